@@ -1,0 +1,3 @@
+//! Data tools for q2jump servers.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The Quake 2 game ABI behind a safe interface.

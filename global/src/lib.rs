@@ -1,0 +1,1 @@
+//! The global time service, its API and its website.

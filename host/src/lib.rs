@@ -1,0 +1,1 @@
+//! Runs a real engine and plays on it without a window.

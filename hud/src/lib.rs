@@ -1,0 +1,1 @@
+//! Layouts, status bars and pictures for the HUD.

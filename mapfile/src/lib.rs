@@ -1,0 +1,1 @@
+//! BSPs, entity text, map settings, overrides and fingerprints.

@@ -1,0 +1,1 @@
+//! Names, times, ranking, the replay format and the API's types.

@@ -1,0 +1,1 @@
+//! The per-port database, its workers and the outbox.

@@ -1,0 +1,1 @@
+//! Scenario helpers, the course builder and benchmarks.
