@@ -1,1 +1,17 @@
-//! Names, times, ranking, the replay format and the API's types.
+//! Names, times, ranking, the replay format and the API's types. Nothing here does I/O.
+
+mod fingerprint;
+mod map_name;
+mod player_name;
+mod run;
+pub mod score;
+pub mod text;
+mod time;
+mod verdict;
+
+pub use fingerprint::{Digest, Fingerprint, FingerprintPart, InvalidDigest};
+pub use map_name::{InvalidMapName, MapName};
+pub use player_name::{InvalidPlayerName, PlayerName};
+pub use run::{Clock, InvalidRunId, Run, RunId, Team, UnknownWord, Unranked};
+pub use time::{Gap, InvalidRunTime, RunTime, Timestamp};
+pub use verdict::Verdict;

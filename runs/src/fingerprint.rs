@@ -1,0 +1,140 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// Everything that decides a time on a map, hashed part by part so that a change can be named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// The version of the algorithm that made the parts.
+    pub version: u16,
+    /// The map's geometry; `None` if the server could not find the BSP.
+    pub bsp: Option<Digest>,
+    /// The entities in effect, after overrides.
+    pub entities: Digest,
+    /// The map settings that affect play.
+    pub msets: Digest,
+    /// The physics cvars.
+    pub physics: Digest,
+}
+
+/// One of the things that a [`Fingerprint`] covers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FingerprintPart {
+    Algorithm,
+    Bsp,
+    Entities,
+    Msets,
+    Physics,
+}
+
+impl Fingerprint {
+    /// One hash of all the parts, which names this version of the map.
+    pub fn id(&self) -> Digest {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(&self.version.to_le_bytes());
+        hasher.update(&[u8::from(self.is_resolved())]);
+        for part in self
+            .bsp
+            .iter()
+            .chain([&self.entities, &self.msets, &self.physics])
+        {
+            hasher.update(&part.0);
+        }
+        hasher.finalize().into()
+    }
+
+    /// Whether the BSP was found and hashed.
+    pub fn is_resolved(&self) -> bool {
+        self.bsp.is_some()
+    }
+
+    /// The parts in which two fingerprints differ.
+    pub fn differences(&self, other: &Self) -> Vec<FingerprintPart> {
+        [
+            (self.version != other.version, FingerprintPart::Algorithm),
+            (self.bsp != other.bsp, FingerprintPart::Bsp),
+            (self.entities != other.entities, FingerprintPart::Entities),
+            (self.msets != other.msets, FingerprintPart::Msets),
+            (self.physics != other.physics, FingerprintPart::Physics),
+        ]
+        .into_iter()
+        .filter_map(|(differs, part)| differs.then_some(part))
+        .collect()
+    }
+}
+
+impl fmt::Display for FingerprintPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Algorithm => "fingerprint algorithm",
+            Self::Bsp => "BSP",
+            Self::Entities => "entities",
+            Self::Msets => "map settings",
+            Self::Physics => "physics",
+        })
+    }
+}
+
+/// The first 16 bytes of a BLAKE3 hash. As text, 32 hexadecimal digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Digest(pub [u8; 16]);
+
+/// Text that is not a [`Digest`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("a hash is 32 hexadecimal digits")]
+pub struct InvalidDigest;
+
+impl Digest {
+    /// Hashes the bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+
+    /// The first eight digits, enough for people to tell versions apart.
+    pub fn short(&self) -> String {
+        hex::encode(&self.0[..4])
+    }
+}
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(std::array::from_fn(|i| hash.as_bytes()[i]))
+    }
+}
+
+impl FromStr for Digest {
+    type Err = InvalidDigest;
+
+    fn from_str(digits: &str) -> Result<Self, Self::Err> {
+        hex::FromHex::from_hex(digits)
+            .map(Self)
+            .or(Err(InvalidDigest))
+    }
+}
+
+impl TryFrom<String> for Digest {
+    type Error = InvalidDigest;
+
+    fn try_from(digits: String) -> Result<Self, Self::Error> {
+        digits.parse()
+    }
+}
+
+impl From<Digest> for String {
+    fn from(digest: Digest) -> Self {
+        hex::encode(digest.0)
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&hex::encode(self.0))
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,50 @@
+//! Quake 2 text is bytes. It crosses JSON and SQL as a string in which byte n is code point n.
+
+/// Carries game bytes in a string without loss.
+pub fn from_bytes(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+/// Undoes [`from_bytes`]. `None` if a character is above U+00FF, and so never was a game byte.
+pub fn to_bytes(text: &str) -> Option<Vec<u8>> {
+    text.chars().map(|c| u8::try_from(c).ok()).collect()
+}
+
+/// Like [`to_bytes`], with `?` for each character that the game cannot show.
+pub fn to_bytes_lossy(text: &str) -> Vec<u8> {
+    text.chars()
+        .map(|c| u8::try_from(c).unwrap_or(b'?'))
+        .collect()
+}
+
+/// Printable ASCII of the same length, for display only: distinct texts can look alike.
+pub fn plain(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(plain_char).collect()
+}
+
+/// The high bit only colours a glyph; the font has brackets and digits among the control codes.
+fn plain_char(byte: u8) -> char {
+    match byte & 0x7f {
+        0x10 => '[',
+        0x11 => ']',
+        digit @ 0x12..=0x1b => char::from(b'0' + digit - 0x12),
+        printable @ b' '..=b'~' => char::from(printable),
+        _ => '.',
+    }
+}
+
+/// For `#[serde(with = "jump_runs::text::lossless")]` on a `Vec<u8>` of game text.
+pub mod lossless {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    /// Writes the bytes as a string.
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&super::from_bytes(bytes))
+    }
+
+    /// Reads a string of characters up to U+00FF.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        super::to_bytes(&String::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("game text holds only characters up to U+00FF"))
+    }
+}
