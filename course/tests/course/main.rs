@@ -1,0 +1,4 @@
+//! What the builder writes, read back as an engine would.
+
+mod bsp;
+mod builder;
