@@ -1,1 +1,29 @@
-//! BSPs, entity text, map settings, overrides and fingerprints.
+//! What a map is made of: its BSP, entity text, settings and overrides, and the fingerprint of them all.
+//!
+//! [`MapFiles::load`] is the way in. Readers never refuse a map: they return what they understood, with warnings.
+//! Text keeps its bytes: byte *n* of a file is code point *n* of a string.
+
+mod archive;
+mod bsp;
+mod check;
+mod class;
+mod entity;
+mod files;
+mod fingerprint;
+mod load;
+mod mset;
+mod number;
+mod overrides;
+mod text;
+mod warning;
+
+pub use bsp::BspError;
+pub use check::{Problem, Report, Verdict, describe_unknown_class};
+pub use class::{Class, ClassGroup, Role};
+pub use entity::{Entity, Source};
+pub use files::MapFiles;
+pub use fingerprint::{Physics, bearing_on_play};
+pub use load::LoadedMap;
+pub use mset::{Mset, MsetError, MsetKind, Msets};
+pub use overrides::{Overrides, WriteError};
+pub use warning::Warning;

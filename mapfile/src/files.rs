@@ -1,0 +1,120 @@
+//! An index of the maps and override files that a server has.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jump_runs::MapName;
+
+use crate::archive::{self, Location};
+use crate::bsp::{Bsp, BspError};
+use crate::warning::FileWarnings;
+use crate::{Warning, text};
+
+/// Where each map and override file is. Names match in any letter case, as they do on Windows.
+#[derive(Debug)]
+pub struct MapFiles {
+    maps: BTreeMap<String, Location>,
+    /// By lower-case path from the jump folder, such as `ent/lane.cfg`.
+    overrides: BTreeMap<String, PathBuf>,
+    warnings: Vec<Warning>,
+}
+
+impl MapFiles {
+    /// Lists the overrides of `jump_dir`, and the maps of `search_dirs`, the first of which wins.
+    ///
+    /// The search folders are game folders in the engine's order, such as `jump` and then `baseq2`. `jump_dir` is
+    /// searched last if it is not among them.
+    pub fn scan(jump_dir: &Path, search_dirs: &[PathBuf]) -> Self {
+        let mut files = Self { maps: BTreeMap::new(), overrides: BTreeMap::new(), warnings: Vec::new() };
+        for folder in ["ent", "mapsent"] {
+            let entries = list(&find_ignoring_case(jump_dir, folder));
+            files.overrides.extend(entries.into_iter().map(|(name, path)| (format!("{folder}/{name}"), path)));
+        }
+        if !search_dirs.iter().any(|dir| dir == jump_dir) {
+            files.add_game_folder(jump_dir);
+        }
+        for dir in search_dirs.iter().rev() {
+            files.add_game_folder(dir);
+        }
+        files
+    }
+
+    /// Adds the `.bsp` files that lie directly in `folder`, in place of any of the same names.
+    pub fn add_maps_folder(&mut self, folder: &Path) {
+        for (name, path) in list(folder) {
+            if let Some(map) = name.strip_suffix(".bsp") {
+                self.maps.insert(map.to_owned(), Location::Loose(path));
+            }
+        }
+    }
+
+    /// The name of every map found, in lower case and in order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.maps.keys().map(String::as_str)
+    }
+
+    /// Whether the map was found.
+    pub fn contains(&self, map: &MapName) -> bool {
+        self.maps.contains_key(&map.key())
+    }
+
+    /// The archives that could not be read.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(crate) fn open_bsp(&self, map: &MapName) -> Result<Bsp, BspError> {
+        self.maps.get(&map.key()).ok_or(BspError::NotFound)?.open()
+    }
+
+    /// Reads an override file with `read`, if it is there.
+    pub(crate) fn read_override<T>(
+        &self,
+        file: &str,
+        warnings: &mut Vec<Warning>,
+        read: impl FnOnce(&str, &mut FileWarnings) -> T,
+    ) -> Option<T> {
+        let path = self.overrides.get(&file.to_ascii_lowercase())?;
+        let mut warnings = FileWarnings::new(file, warnings);
+        match fs::read(path) {
+            Ok(bytes) => Some(read(&text::from_saved_file(&bytes), &mut warnings)),
+            Err(error) => {
+                warnings.whole_file(format!("cannot be read, so the map plays without it: {error}"));
+                None
+            }
+        }
+    }
+
+    /// Within a game folder, archives win over loose files.
+    fn add_game_folder(&mut self, dir: &Path) {
+        self.add_maps_folder(&find_ignoring_case(dir, "maps"));
+        let mut archives = list(dir);
+        archives.retain(|(name, _)| archive::is_archive(name));
+        archives.sort_by_key(|(name, _)| archive::load_order(name));
+        for (name, path) in archives {
+            match archive::maps_in(&path) {
+                Ok(maps) => self.maps.extend(maps),
+                Err(error) => FileWarnings::new(&name, &mut self.warnings)
+                    .whole_file(format!("is not a readable archive, so its maps are not found: {error}")),
+            }
+        }
+    }
+}
+
+/// The entry of `folder` that is `name` in any letter case, or else the path that it would have.
+pub(crate) fn find_ignoring_case(folder: &Path, name: &str) -> PathBuf {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return exact;
+    }
+    list(folder).into_iter().rfind(|(entry, _)| entry.eq_ignore_ascii_case(name)).map_or(exact, |(_, path)| path)
+}
+
+/// Lower-case names with their paths. Of names that differ only in case, the lower-case one comes last.
+fn list(folder: &Path) -> Vec<(String, PathBuf)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    names.into_iter().map(|name| (name.to_ascii_lowercase(), folder.join(name))).collect()
+}

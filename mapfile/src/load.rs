@@ -1,0 +1,139 @@
+//! Puts a map's own entities, its overrides and its settings together.
+
+use jump_runs::{Fingerprint, MapName};
+
+use crate::warning::FileWarnings;
+use crate::{Class, Entity, MapFiles, Msets, Overrides, Physics, Source, Warning};
+use crate::{entity, fingerprint, mset, overrides, text};
+
+/// A map as it is played.
+#[derive(Clone, Debug)]
+pub struct LoadedMap {
+    /// The entities to spawn, in order. The first is always the only `worldspawn`.
+    pub entities: Vec<Entity>,
+    /// The map's settings over the server's defaults.
+    pub msets: Msets,
+    /// What `.add` and `.rem` hold; `entities` has them applied.
+    pub overrides: Overrides,
+    /// Identifies all that decides a time.
+    pub fingerprint: Fingerprint,
+    /// How many models the BSP has, the world's included, if the BSP was found.
+    pub model_count: Option<u32>,
+    /// What to tell the admin.
+    pub warnings: Vec<Warning>,
+}
+
+/// A map before its BSP is hashed.
+pub(crate) struct Contents {
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) msets: Msets,
+    pub(crate) overrides: Overrides,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl MapFiles {
+    /// Loads a map, given the entity text that the engine passed and the server's default settings.
+    pub fn load(&self, map: &MapName, engine_text: &[u8], defaults: &Msets, physics: &Physics) -> LoadedMap {
+        let Contents { entities, msets, overrides, mut warnings } = self.contents(map, engine_text, defaults);
+        let read = self.open_bsp(map).and_then(|mut bsp| Ok((fingerprint::of_bsp(&mut bsp)?, bsp.model_count())));
+        if let Err(error) = &read {
+            warnings.extend_from_slice(self.warnings());
+            FileWarnings::new(&Source::Bsp.file(map), &mut warnings)
+                .whole_file(format!("{error}; runs on it get an unresolved fingerprint"));
+        }
+        let (bsp, model_count) = read.ok().unzip();
+        let fingerprint = fingerprint::assemble(bsp, &entities, &msets, physics);
+        LoadedMap { entities, msets, overrides, fingerprint, model_count, warnings }
+    }
+
+    /// The entity text inside the map's BSP, for loading a map without an engine.
+    pub fn entity_text(&self, map: &MapName) -> Result<Vec<u8>, crate::BspError> {
+        self.open_bsp(map)?.entity_text()
+    }
+
+    pub(crate) fn contents(&self, map: &MapName, own_text: &[u8], defaults: &Msets) -> Contents {
+        let mut warnings = Vec::new();
+        let mut entities = self.own_entities(map, own_text, &mut warnings);
+        let msets = self.msets(map, &entities[0], defaults, &mut warnings);
+        let added = self.read_override(&Source::Added.file(map), &mut warnings, |text, warnings| {
+            entity::parse(text, Source::Added, warnings)
+        });
+        let removed = self.read_override(&format!("ent/{map}.rem"), &mut warnings, overrides::read_removals);
+        let overrides = Overrides { added: added.unwrap_or_default(), removed: removed.unwrap_or_default() };
+
+        let world = entities.remove(0);
+        entities.retain(|entity| is_in_deathmatch(entity) && !overrides.removes(entity.classname()));
+        if msets.singlespawn {
+            let mut seen = false;
+            entities.retain(|entity| {
+                entity.class() != Some(Class::PlayerDeathmatch) || !std::mem::replace(&mut seen, true)
+            });
+        }
+        entities.extend(overrides.added.iter().filter(|entity| is_in_deathmatch(entity)).cloned());
+        entities.retain(|entity| {
+            let is_second_world = entity.class() == Some(Class::Worldspawn);
+            if is_second_world {
+                warnings.push(entity.warning(map, "is left out: a map has only one"));
+            }
+            !is_second_world
+        });
+        entities.insert(0, world);
+        Contents { entities, msets, overrides, warnings }
+    }
+
+    /// The map's entities or their replacement, with a worldspawn first.
+    fn own_entities(&self, map: &MapName, own_text: &[u8], warnings: &mut Vec<Warning>) -> Vec<Entity> {
+        let replacement = self.read_override(&Source::Replacement.file(map), warnings, |text, warnings| {
+            let entities = entity::parse(text, Source::Replacement, warnings);
+            if entities.is_empty() {
+                warnings.whole_file("holds no entities, so the map's own are used");
+            }
+            entities
+        });
+        let mut entities = replacement.filter(|entities| !entities.is_empty()).unwrap_or_else(|| {
+            let file = Source::Bsp.file(map);
+            entity::parse(&text::from_bytes(own_text), Source::Bsp, &mut FileWarnings::new(&file, warnings))
+        });
+        match entities.iter().position(|entity| entity.class() == Some(Class::Worldspawn)) {
+            Some(world) => entities[..=world].rotate_right(1),
+            None => {
+                let file = entities.first().map_or(Source::Bsp, |entity| entity.source).file(map);
+                FileWarnings::new(&file, warnings).whole_file("has no \"worldspawn\" entity; an empty one is used");
+                entities.insert(0, Entity::new("worldspawn"));
+            }
+        }
+        entities
+    }
+
+    /// As in classic, a `.cfg` file stands in for the whole worldspawn key: records were set that way.
+    fn msets(&self, map: &MapName, world: &Entity, defaults: &Msets, warnings: &mut Vec<Warning>) -> Msets {
+        let world_file = world.source.file(map);
+        let mut own = defaults.clone();
+        let mut own_warnings = Vec::new();
+        let key = world.get("mset").unwrap_or_default();
+        mset::read_worldspawn(key, world.line, &mut own, &mut FileWarnings::new(&world_file, &mut own_warnings));
+
+        let from_file = self.read_override(&format!("ent/{map}.cfg"), warnings, |text, warnings| {
+            let mut msets = defaults.clone();
+            mset::read_file(text, &mut msets, warnings);
+            for lost in own.differences(defaults).filter(|mset| mset.value(&msets) == mset.value(defaults)) {
+                let (name, value) = (lost.name, lost.value(&own));
+                if !text.to_ascii_lowercase().contains(name) {
+                    warnings.whole_file(format!(
+                        "replaces the map's own settings; add {name} \"{value}\" to keep that one"
+                    ));
+                }
+            }
+            msets
+        });
+        from_file.unwrap_or_else(|| {
+            warnings.append(&mut own_warnings);
+            own
+        })
+    }
+}
+
+fn is_in_deathmatch(entity: &Entity) -> bool {
+    const NOT_IN_DEATHMATCH: i32 = 2048;
+    entity.int("spawnflags") & NOT_IN_DEATHMATCH == 0
+}

@@ -1,0 +1,69 @@
+//! Reads settings from `ent/<map>.cfg` and from the worldspawn key.
+
+use super::{Mset, MsetError, Msets};
+use crate::text::{is_blank, statements};
+use crate::warning::FileWarnings;
+
+/// Applies lines of `name "value"`.
+pub(crate) fn read_file(text: &str, msets: &mut Msets, warnings: &mut FileWarnings) {
+    for (line, statement) in statements(text) {
+        let (mut name, mut value) = split(statement);
+        // A line pasted from the console.
+        if name.eq_ignore_ascii_case("mset") || name.eq_ignore_ascii_case("set") {
+            (name, value) = split(value);
+        }
+        if let Err(problem) = apply(msets, unquote(name), unquote(value)) {
+            warnings.at(line, problem);
+        }
+    }
+}
+
+/// Applies `name value name value ...`, written on `line`.
+pub(crate) fn read_worldspawn(text: &str, line: u32, msets: &mut Msets, warnings: &mut FileWarnings) {
+    let mut words = text.split(is_separator).filter(|word| !word.is_empty()).peekable();
+    while let Some(name) = words.next() {
+        // A missing value must not shift the pairs after it.
+        let value = words.next_if(|word| Mset::find(word).is_err()).unwrap_or_default();
+        if let Err(problem) = apply(msets, name, value) {
+            warnings.at(line, format!("in the worldspawn key \"mset\", {problem}"));
+        }
+    }
+}
+
+/// Files are not held to the ranges, since records were set under whatever they say.
+fn apply(msets: &mut Msets, name: &str, value: &str) -> Result<(), String> {
+    let mset = find_or_complete(name).map_err(|error| error.to_string())?;
+    let refusal = mset.refusal(value);
+    if value.is_empty() || (mset.set)(msets, value).is_none() {
+        return Err(format!("{refusal}; it stays {}", mset.value(msets)));
+    }
+    if !mset.kind.allows(value) {
+        return Err(format!("{refusal}; {} is used", mset.value(msets)));
+    }
+    Ok(())
+}
+
+/// Classic takes any beginning of a name for the first setting that has it, and files rely on that.
+fn find_or_complete(name: &str) -> Result<&'static Mset, MsetError> {
+    Mset::find(name).or_else(|unknown| {
+        let start = name.to_ascii_lowercase();
+        Mset::ALL.iter().find(|mset| start.len() >= 3 && mset.name.starts_with(&start)).ok_or(unknown)
+    })
+}
+
+fn split(statement: &str) -> (&str, &str) {
+    let inside = statement.trim_start_matches('"');
+    let (name, rest) = inside.split_at(inside.find(|c| is_separator(c) || c == '"').unwrap_or(inside.len()));
+    let name_is_quoted = inside.len() < statement.len();
+    let rest = rest.strip_prefix('"').filter(|_| name_is_quoted).unwrap_or(rest);
+    (name, rest.trim_start_matches(is_separator))
+}
+
+fn is_separator(c: char) -> bool {
+    is_blank(c) || matches!(c, '=' | ':')
+}
+
+fn unquote(text: &str) -> &str {
+    let text = text.strip_prefix('\'').and_then(|inner| inner.strip_suffix('\'')).unwrap_or(text);
+    text.trim_matches(|c| c == '"' || is_blank(c))
+}

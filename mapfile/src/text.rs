@@ -1,0 +1,67 @@
+//! Turns bytes into text, and evens out the ways in which editors save a file.
+
+pub(crate) use jump_runs::text::{from_bytes, to_bytes_lossy as to_bytes};
+
+/// The text of a file that a person saved: no byte order mark, LF line ends, plain quotes and spaces.
+pub(crate) fn from_saved_file(bytes: &[u8]) -> String {
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        [1..=255, 0, 1..=255, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
+        [0, 1..=255, 0, 1..=255, ..] => from_utf16(bytes, u16::from_be_bytes),
+        _ => from_bytes(bytes),
+    };
+    // Marks can stand anywhere, since files get joined. Windows tools may end a file with Ctrl-Z.
+    const TYPOGRAPHY: [(&str, &str); 7] = [
+        ("\u{feff}", ""),
+        ("\u{200b}", ""),
+        ("\u{201c}", "\""),
+        ("\u{201d}", "\""),
+        ("\u{a0}", " "),
+        ("\u{2212}", "-"),
+        ("\u{1a}", ""),
+    ];
+    let plain = |text: String, (from, to): &(&str, &str)| text.replace(&from_bytes(from.as_bytes()), to);
+    TYPOGRAPHY.iter().fold(text, plain).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+    from_bytes(String::from_utf16_lossy(&units).as_bytes())
+}
+
+/// Whether the engine counts `c` as space between words.
+pub(crate) fn is_blank(c: char) -> bool {
+    c <= ' '
+}
+
+/// The numbered lines that say something, trimmed and without their comments.
+pub(crate) fn statements(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    let mut in_block_comment = false;
+    (1..).zip(text.lines()).filter_map(move |(number, line)| {
+        let mut line = line.trim_matches(is_blank);
+        if in_block_comment || line.starts_with("/*") {
+            let after = line.split_once("*/");
+            in_block_comment = after.is_none();
+            line = after?.1;
+        }
+        let line = before_comment(line).trim_matches(is_blank);
+        (!line.is_empty()).then_some((number, line))
+    })
+}
+
+fn before_comment(line: &str) -> &str {
+    let mut in_quotes = false;
+    for (at, c) in line.char_indices() {
+        in_quotes ^= c == '"';
+        if !in_quotes && (starts_line_comment(&line[at..]) || line[at..].starts_with("/*")) {
+            return &line[..at];
+        }
+    }
+    line
+}
+
+/// Whether `text` begins with any of the marks that admins use for a comment.
+pub(crate) fn starts_line_comment(text: &str) -> bool {
+    text.starts_with("//") || text.starts_with([';', '#'])
+}
