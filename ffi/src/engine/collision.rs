@@ -1,0 +1,199 @@
+//! Traces, visibility and the engine's player movement.
+
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::{Bounds, Engine};
+use crate::constants::{Contents, MAX_EDICTS, SurfaceFlags};
+use crate::{EntityId, MoveState, Slot, UserCmd, abi};
+
+/// Yamagi stops the map on a portal number above the BSP's count, which no import reveals; see `set_area_portal`.
+const MAX_AREA_PORTALS: usize = 1024;
+
+/// Where a moving box stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trace {
+    /// The whole way was inside something solid.
+    pub all_solid: bool,
+    pub start_solid: bool,
+    /// How much of the way was clear: 1 if nothing was hit.
+    pub fraction: f32,
+    pub end: Vec3,
+    pub normal: Vec3,
+    pub surface: SurfaceFlags,
+    pub contents: Contents,
+    /// What was hit; the world on a miss.
+    pub entity: EntityId,
+}
+
+/// What one command did to a player.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MoveResult {
+    pub state: MoveState,
+    pub view_angles: Vec3,
+    pub view_height: f32,
+    pub bounds: Bounds,
+    pub ground: Option<EntityId>,
+    pub liquid: Contents,
+    /// 0 dry, 1 feet, 2 waist, 3 eyes.
+    pub water_level: u8,
+    /// The solids that the player ran into, each once.
+    pub touched: ArrayVec<EntityId, 32>,
+}
+
+/// `Pmove`'s trace callback has no argument for who is moving.
+#[derive(Clone, Copy)]
+struct Mover {
+    import: *const abi::Import,
+    edict: *mut abi::Edict,
+    mask: Contents,
+}
+
+thread_local! {
+    static MOVER: Cell<Mover> =
+        const { Cell::new(Mover { import: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }) };
+}
+
+unsafe extern "C" fn trace_for_mover(
+    start: *const Vec3,
+    mins: *const Vec3,
+    maxs: *const Vec3,
+    end: *const Vec3,
+) -> abi::Trace {
+    let mover = MOVER.get();
+    // SAFETY: only `Pmove` calls this, within `move_player`, which set the mover.
+    unsafe { ((*mover.import).trace)(start, mins, maxs, end, mover.edict, mover.mask.bits()) }
+}
+
+impl Engine {
+    /// Runs the engine's `Pmove`. Its rules follow the client being served, so call it from that client's think.
+    /// `snap` says that the state is not what the last command left.
+    pub fn move_player(
+        &mut self,
+        slot: Slot,
+        state: MoveState,
+        command: UserCmd,
+        snap: bool,
+        mask: Contents,
+    ) -> MoveResult {
+        let mut pmove = abi::Pmove {
+            s: state,
+            cmd: command,
+            snapinitial: snap.into(),
+            numtouch: 0,
+            touchents: [std::ptr::null_mut(); 32],
+            viewangles: Vec3::ZERO,
+            viewheight: 0.0,
+            mins: Vec3::ZERO,
+            maxs: Vec3::ZERO,
+            groundentity: std::ptr::null_mut(),
+            watertype: 0,
+            waterlevel: 0,
+            trace: trace_for_mover,
+            pointcontents: self.import.pointcontents,
+        };
+        MOVER.set(Mover { import: &self.import, edict: self.edicts.edict(slot.entity().index()), mask });
+        // SAFETY: the struct is complete, and both callbacks are valid during the call.
+        unsafe { (self.import.pmove)(&mut pmove) };
+
+        let mut touched = ArrayVec::new();
+        for entity in pmove.touchents.iter().take(pmove.numtouch as usize).filter_map(|&edict| self.id_of(edict)) {
+            if !touched.contains(&entity) {
+                touched.push(entity);
+            }
+        }
+        MoveResult {
+            state: pmove.s,
+            view_angles: pmove.viewangles,
+            view_height: pmove.viewheight,
+            bounds: Bounds::new(pmove.mins, pmove.maxs),
+            ground: self.id_of(pmove.groundentity),
+            liquid: Contents::from_bits_retain(pmove.watertype),
+            water_level: pmove.waterlevel as u8,
+            touched,
+        }
+    }
+
+    /// Moves a box from `start` to `end` through everything in `mask`, but `skip`, its owner and what it owns.
+    pub fn trace(&self, start: Vec3, bounds: Bounds, end: Vec3, skip: Option<EntityId>, mask: Contents) -> Trace {
+        // R1Q2 may write to the start.
+        let mut start = start;
+        // SAFETY: the vectors live through the call, and a surface belongs to the loaded map.
+        let (trace, surface) = unsafe {
+            let skip = self.pointer(skip);
+            let trace = (self.import.trace)(&raw mut start, &bounds.mins, &bounds.maxs, &end, skip, mask.bits());
+            (trace, trace.surface.as_ref().map_or(0, |surface| surface.flags))
+        };
+        Trace {
+            all_solid: trace.allsolid != 0,
+            start_solid: trace.startsolid != 0,
+            fraction: trace.fraction,
+            end: trace.endpos,
+            normal: trace.plane.normal,
+            surface: SurfaceFlags::from_bits_retain(surface),
+            contents: Contents::from_bits_retain(trace.contents),
+            entity: self.id_of(trace.ent).unwrap_or(EntityId::WORLD),
+        }
+    }
+
+    /// What fills the map at a point.
+    pub fn contents(&self, point: Vec3) -> Contents {
+        // SAFETY: the vector lives through the call.
+        Contents::from_bits_retain(unsafe { (self.import.pointcontents)(&point) })
+    }
+
+    /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
+    pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
+        self.entities_in(bounds, 2, found);
+    }
+
+    /// Replaces `found` with the linked solids whose boxes touch `bounds`, in the engine's order.
+    pub fn solids_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
+        self.entities_in(bounds, 1, found);
+    }
+
+    fn entities_in(&self, bounds: Bounds, list: i32, found: &mut Vec<EntityId>) {
+        let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();
+        let first = buffer.as_mut_ptr().cast::<*mut abi::Edict>();
+        // SAFETY: the buffer holds every edict there is, and the engine fills as many as it reports.
+        let edicts = unsafe {
+            let count = (self.import.box_edicts)(&bounds.mins, &bounds.maxs, first, MAX_EDICTS as i32, list);
+            std::slice::from_raw_parts(first, count.clamp(0, MAX_EDICTS as i32) as usize)
+        };
+        found.clear();
+        found.extend(edicts.iter().filter_map(|&edict| self.id_of(edict)));
+    }
+
+    /// Whether one point might be seen from another.
+    pub fn in_sight(&self, from: Vec3, to: Vec3) -> bool {
+        // SAFETY: the vectors live through the call.
+        unsafe { (self.import.in_pvs)(&from, &to) != 0 }
+    }
+
+    /// Whether one point might be heard from another.
+    pub fn in_earshot(&self, from: Vec3, to: Vec3) -> bool {
+        // SAFETY: the vectors live through the call.
+        unsafe { (self.import.in_phs)(&from, &to) != 0 }
+    }
+
+    /// Whether open area portals join the areas that two linked entities are in.
+    pub fn areas_connected(&self, first: EntityId, second: EntityId) -> bool {
+        let area = |id: EntityId| self.edict_at(id.index()).areanum;
+        // SAFETY: the engine itself stored both area numbers, for this map.
+        self.exists(first)
+            && self.exists(second)
+            && unsafe { (self.import.areas_connected)(area(first), area(second)) != 0 }
+    }
+
+    /// Opens or shuts an area portal. `portals_in_map` is the number of records in the BSP's area portal lump; give 0
+    /// if it is not known, and nothing happens.
+    pub fn set_area_portal(&mut self, portal: usize, portals_in_map: usize, open: bool) {
+        if portal < portals_in_map.min(MAX_AREA_PORTALS) {
+            // SAFETY: the number is in range.
+            unsafe { (self.import.set_area_portal_state)(portal as i32, open.into()) };
+        }
+    }
+}

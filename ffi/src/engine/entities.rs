@@ -1,0 +1,314 @@
+//! Making, placing and freeing entities. Anything asked of a stale id does nothing.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::constants::{MAX_EDICTS, ServerFlags, Solid};
+use crate::{EntityId, EntityState, ModelIndex, Slot, abi};
+
+/// A freed number rests this many frames, or clients would blend the old entity into the new.
+const REST_FRAMES: u32 = 5;
+/// No client has seen a map's first frames, so nothing rests in them.
+const UNSEEN_FRAMES: u32 = 2;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub mins: Vec3,
+    pub maxs: Vec3,
+}
+
+impl Bounds {
+    /// No extent at all.
+    pub const POINT: Self = Self::new(Vec3::ZERO, Vec3::ZERO);
+
+    /// From its lowest corner to its highest.
+    pub const fn new(mins: Vec3, maxs: Vec3) -> Self {
+        Self { mins, maxs }
+    }
+
+    /// The length of each side.
+    pub fn size(self) -> Vec3 {
+        self.maxs - self.mins
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec3 {
+        (self.mins + self.maxs) * 0.5
+    }
+
+    /// The same box, moved by `offset`.
+    pub fn at(self, offset: Vec3) -> Self {
+        Self::new(self.mins + offset, self.maxs + offset)
+    }
+
+    /// The same box, `margin` larger on every side.
+    pub fn grown(self, margin: f32) -> Self {
+        Self::new(self.mins - margin, self.maxs + margin)
+    }
+
+    /// Whether the boxes overlap or touch.
+    pub fn touches(self, other: Self) -> bool {
+        self.mins.cmple(other.maxs).all() && other.mins.cmple(self.maxs).all()
+    }
+}
+
+/// What the engine does not keep about each entity number.
+pub(super) struct Registry {
+    entries: Box<[Entry]>,
+    frame: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    generation: u32,
+    free_from_frame: u32,
+    inline_model: Option<ModelIndex>,
+}
+
+impl Registry {
+    pub(super) fn new() -> Self {
+        Self { entries: vec![Entry::default(); MAX_EDICTS].into(), frame: 0 }
+    }
+}
+
+/// An entity's looks, open for change. Dropping it puts back what the engine would not survive without.
+pub struct StateMut<'a> {
+    state: &'a mut EntityState,
+    number: i32,
+    brush_model: Option<ModelIndex>,
+}
+
+impl Deref for StateMut<'_> {
+    type Target = EntityState;
+
+    fn deref(&self) -> &EntityState {
+        self.state
+    }
+}
+
+impl DerefMut for StateMut<'_> {
+    fn deref_mut(&mut self) -> &mut EntityState {
+        self.state
+    }
+}
+
+impl Drop for StateMut<'_> {
+    fn drop(&mut self) {
+        self.state.number = self.number;
+        // Tracing against a brush entity without its inline model is fatal.
+        self.state.model = self.brush_model.unwrap_or(self.state.model);
+    }
+}
+
+impl Engine {
+    /// A new entity, with the lowest free number; `None` when the engine holds no more.
+    pub fn spawn(&mut self) -> Option<EntityId> {
+        let index = (self.max_clients() + 1..MAX_EDICTS).find(|&index| {
+            self.edict_at(index).inuse == 0 && self.registry.entries[index].free_from_frame <= self.registry.frame
+        })?;
+        self.edict_at_mut(index).inuse = 1;
+        // SAFETY: the export table outlives the engine.
+        unsafe { (*self.export).num_edicts = (*self.export).num_edicts.max(index as i32 + 1) };
+        Some(self.id_at(index))
+    }
+
+    /// Removes an entity. The world and players stay.
+    pub fn free(&mut self, id: EntityId) {
+        if id.index() > self.max_clients() && self.exists(id) {
+            self.unlink(id);
+            let frame = self.registry.frame;
+            self.retire(id.index(), if frame < UNSEEN_FRAMES { 0 } else { frame + REST_FRAMES });
+        }
+    }
+
+    /// Whether the id still names an entity.
+    pub fn exists(&self, id: EntityId) -> bool {
+        self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)
+            && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
+    }
+
+    /// The player that an entity is.
+    pub fn slot_of(&self, id: EntityId) -> Option<Slot> {
+        self.edicts.slot_at(id.index())
+    }
+
+    /// Takes a player's entity out of the map and blanks it, with everything that the client sees.
+    pub fn reset_player(&mut self, slot: Slot) {
+        self.unlink(slot.entity());
+        self.edicts.wipe(slot.entity().index());
+        *self.player_state_mut(slot) = crate::PlayerState::default();
+        self.set_eyes(slot, slot);
+        self.visibility.forget_entity(slot.entity().index());
+    }
+
+    /// Blanks a player's entity and marks it as in the game, so that it can be linked.
+    pub fn enter_player(&mut self, slot: Slot) {
+        self.reset_player(slot);
+        self.edict_at_mut(slot.entity().index()).inuse = 1;
+    }
+
+    /// How an entity looks.
+    pub fn state(&self, id: EntityId) -> Option<&EntityState> {
+        self.edict(id).map(|edict| &edict.s)
+    }
+
+    /// Changes how an entity looks. Call [`Self::link`] after moving it.
+    pub fn state_mut(&mut self, id: EntityId) -> Option<StateMut<'_>> {
+        self.exists(id).then(|| self.state_at_mut(id.index()))
+    }
+
+    /// Changes how a player's body looks to others.
+    pub fn body_mut(&mut self, slot: Slot) -> StateMut<'_> {
+        self.state_at_mut(slot.entity().index())
+    }
+
+    /// Moves an entity and links it there.
+    pub fn place(&mut self, id: EntityId, origin: Vec3) {
+        self.change(id, |edict| edict.s.origin = origin);
+        self.link(id);
+    }
+
+    /// Gives an entity inline model `*number` and its bounds, and links it. False if the map has no such model.
+    pub fn set_inline_model(&mut self, id: EntityId, number: usize) -> bool {
+        if id.index() <= self.max_clients() || !self.exists(id) || !(1..=self.inline_models()).contains(&number) {
+            return false;
+        }
+        let name = crate::text::CText::<8>::new(format!("*{number}").as_bytes());
+        // SAFETY: the edict is ours, and the map has that model.
+        unsafe { (self.import.setmodel)(self.edicts.edict(id.index()), name.as_ptr()) };
+        self.registry.entries[id.index()].inline_model = Some(self.edict_at(id.index()).s.model);
+        true
+    }
+
+    /// An entity's box around its own origin.
+    pub fn bounds(&self, id: EntityId) -> Option<Bounds> {
+        self.edict(id).map(|edict| Bounds::new(edict.mins, edict.maxs))
+    }
+
+    /// An entity's box in the map as of its last link, one unit larger on every side.
+    pub fn linked_bounds(&self, id: EntityId) -> Option<Bounds> {
+        self.edict(id).map(|edict| Bounds::new(edict.absmin, edict.absmax))
+    }
+
+    /// Sets an entity's box around its own origin. It counts from the next link.
+    pub fn set_bounds(&mut self, id: EntityId, bounds: Bounds) {
+        self.change(id, |edict| (edict.mins, edict.maxs) = (bounds.mins, bounds.maxs));
+    }
+
+    /// How an entity collides.
+    pub fn solid(&self, id: EntityId) -> Solid {
+        let solid = self.edict(id).map_or(0, |edict| edict.solid);
+        [Solid::Trigger, Solid::Box, Solid::Brush].into_iter().find(|&kind| kind as i32 == solid).unwrap_or_default()
+    }
+
+    /// Sets how an entity collides. Traces skip a `Not` at once; all else counts from the next link.
+    /// `Brush` without an inline model gives `Not`.
+    pub fn set_solid(&mut self, id: EntityId, solid: Solid) {
+        let inline_model = self.registry.entries.get(id.index()).and_then(|entry| entry.inline_model);
+        self.change(id, |edict| match (solid, inline_model) {
+            (Solid::Brush, Some(model)) => (edict.solid, edict.s.model) = (solid as i32, model),
+            (Solid::Brush, None) => edict.solid = Solid::Not as i32,
+            _ => edict.solid = solid as i32,
+        });
+    }
+
+    /// How the server treats an entity.
+    pub fn flags(&self, id: EntityId) -> ServerFlags {
+        ServerFlags::from_bits_retain(self.edict(id).map_or(0, |edict| edict.svflags))
+    }
+
+    /// Sets how the server treats an entity.
+    pub fn set_flags(&mut self, id: EntityId, flags: ServerFlags) {
+        self.change(id, |edict| edict.svflags = flags.bits());
+    }
+
+    /// A trace that skips either of an entity and its owner skips both, and the owner's client does not collide
+    /// with it.
+    pub fn set_owner(&mut self, id: EntityId, owner: Option<EntityId>) {
+        let owner = self.pointer(owner);
+        self.change(id, |edict| edict.owner = owner);
+    }
+
+    /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
+    pub fn link(&mut self, id: EntityId) {
+        if id != EntityId::WORLD && self.edict(id).is_some_and(|edict| edict.inuse != 0) {
+            // SAFETY: the edict is ours and in use.
+            unsafe { (self.import.linkentity)(self.edicts.edict(id.index())) };
+        }
+    }
+
+    /// Takes an entity out of collision.
+    pub fn unlink(&mut self, id: EntityId) {
+        if self.edict(id).is_some_and(|edict| !edict.area[0].is_null()) {
+            // SAFETY: the edict is ours and linked in this map.
+            unsafe { (self.import.unlinkentity)(self.edicts.edict(id.index())) };
+        }
+    }
+
+    /// Counts a frame, for the numbers that rest.
+    pub(crate) fn begin_frame(&mut self) {
+        self.registry.frame = self.registry.frame.saturating_add(1);
+    }
+
+    /// Blanks every edict without unlinking it: the engine has rebuilt its lists and left our links dangling.
+    pub(super) fn forget_entities(&mut self) {
+        let players = self.max_clients();
+        (0..=players).for_each(|index| self.edicts.wipe(index));
+        (players + 1..MAX_EDICTS).for_each(|index| self.retire(index, 0));
+        self.registry.frame = 0;
+        // SAFETY: the export table outlives the engine.
+        unsafe { (*self.export).num_edicts = players as i32 + 1 };
+    }
+
+    fn retire(&mut self, index: usize, free_from_frame: u32) {
+        self.edicts.wipe(index);
+        self.visibility.forget_entity(index);
+        let entry = &mut self.registry.entries[index];
+        *entry = Entry { generation: entry.generation.wrapping_add(1), free_from_frame, inline_model: None };
+    }
+
+    fn state_at_mut(&mut self, index: usize) -> StateMut<'_> {
+        let inline_model = self.registry.entries[index].inline_model;
+        let edict = self.edict_at_mut(index);
+        let brush_model = inline_model.filter(|_| edict.solid == Solid::Brush as i32);
+        StateMut { state: &mut edict.s, number: index as i32, brush_model }
+    }
+
+    fn change(&mut self, id: EntityId, change: impl FnOnce(&mut abi::Edict)) {
+        if self.exists(id) {
+            change(self.edict_at_mut(id.index()));
+        }
+    }
+
+    fn id_at(&self, index: usize) -> EntityId {
+        EntityId { index: index as u16, generation: self.registry.entries[index].generation }
+    }
+
+    /// The entity behind a pointer that the engine gave.
+    pub(super) fn id_of(&self, pointer: *const abi::Edict) -> Option<EntityId> {
+        self.edicts.index_of(pointer).map(|index| self.id_at(index))
+    }
+
+    /// A pointer for the engine; null for nothing or a stale id.
+    pub(super) fn pointer(&self, id: Option<EntityId>) -> *mut abi::Edict {
+        id.filter(|&id| self.exists(id)).map_or(std::ptr::null_mut(), |id| self.edicts.edict(id.index()))
+    }
+
+    fn edict(&self, id: EntityId) -> Option<&abi::Edict> {
+        self.exists(id).then(|| self.edict_at(id.index()))
+    }
+
+    pub(super) fn edict_at(&self, index: usize) -> &abi::Edict {
+        // SAFETY: within our calls the engine writes to edicts only in imports that take `&mut self`.
+        unsafe { &*self.edicts.edict(index) }
+    }
+
+    fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
+        // SAFETY: as in `edict_at`, and `&mut self` rules out another reference.
+        unsafe { &mut *self.edicts.edict(index) }
+    }
+}

@@ -1,0 +1,36 @@
+//! Turns a panic into a log line.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+
+thread_local! {
+    /// What the hook saw. No destructor, which would keep the library mapped; `guard` always takes the text back.
+    static REPORT: Cell<Option<std::mem::ManuallyDrop<String>>> = const { Cell::new(None) };
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work`. If it panics, logs where and that it was in `context`, and gives `None`.
+pub fn guard<T>(context: impl Display, work: impl FnOnce() -> T) -> Option<T> {
+    let was_guarded = GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDED.set(was_guarded);
+    if outcome.is_err() {
+        let report = REPORT.take().map(std::mem::ManuallyDrop::into_inner);
+        log::error!("panic in {context}: {}", report.as_deref().unwrap_or("no details"));
+    }
+    outcome.ok()
+}
+
+/// Replaces the default hook, which would write to standard error from the game thread.
+pub(crate) fn install_hook() {
+    panic::set_hook(Box::new(|panic: &PanicHookInfo<'_>| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let report = format!("{} at {place}", panic.payload_as_str().unwrap_or("no message"));
+        if GUARDED.get() {
+            REPORT.set(Some(std::mem::ManuallyDrop::new(report)));
+        } else {
+            log::error!("panic in thread {}: {report}", std::thread::current().name().unwrap_or("without a name"));
+        }
+    }));
+}
