@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// Everything that decides a time on a map, hashed part by part so that a change can be named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,11 +33,7 @@ impl Fingerprint {
         let mut hasher = blake3::Hasher::new();
         hasher.update(&self.version.to_le_bytes());
         hasher.update(&[u8::from(self.is_resolved())]);
-        for part in self
-            .bsp
-            .iter()
-            .chain([&self.entities, &self.msets, &self.physics])
-        {
+        for part in self.bsp.iter().chain([&self.entities, &self.msets, &self.physics]) {
             hasher.update(&part.0);
         }
         hasher.finalize().into()
@@ -76,8 +72,7 @@ impl fmt::Display for FingerprintPart {
 }
 
 /// The first 16 bytes of a BLAKE3 hash. As text, 32 hexadecimal digits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Digest(pub [u8; 16]);
 
 /// Text that is not a [`Digest`].
@@ -107,23 +102,23 @@ impl FromStr for Digest {
     type Err = InvalidDigest;
 
     fn from_str(digits: &str) -> Result<Self, Self::Err> {
-        hex::FromHex::from_hex(digits)
-            .map(Self)
-            .or(Err(InvalidDigest))
+        hex::FromHex::from_hex(digits).map(Self).or(Err(InvalidDigest))
     }
 }
 
-impl TryFrom<String> for Digest {
-    type Error = InvalidDigest;
-
-    fn try_from(digits: String) -> Result<Self, Self::Error> {
-        digits.parse()
+impl Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() { serializer.collect_str(self) } else { self.0.serialize(serializer) }
     }
 }
 
-impl From<Digest> for String {
-    fn from(digest: Digest) -> Self {
-        hex::encode(digest.0)
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+        } else {
+            Deserialize::deserialize(deserializer).map(Self)
+        }
     }
 }
 

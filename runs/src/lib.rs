@@ -3,6 +3,7 @@
 mod fingerprint;
 mod map_name;
 mod player_name;
+pub mod replay;
 mod run;
 pub mod score;
 pub mod text;

@@ -43,20 +43,13 @@ impl PlayerName {
 
     /// Makes a name of whatever a client sent: cut to size, and `unnamed` if nothing is left.
     pub fn truncated(name: &[u8]) -> Self {
-        let len = name
-            .iter()
-            .take(Self::MAX_LEN)
-            .take_while(|&&byte| byte != 0)
-            .count();
+        let len = name.iter().take(Self::MAX_LEN).take_while(|&&byte| byte != 0).count();
         if len == 0 {
             return Self::truncated(b"unnamed");
         }
         let mut bytes = [0; Self::MAX_LEN];
         bytes[..len].copy_from_slice(&name[..len]);
-        Self {
-            bytes,
-            len: len as u8,
-        }
+        Self { bytes, len: len as u8 }
     }
 
     /// The raw bytes, as the game prints them.

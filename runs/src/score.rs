@@ -14,9 +14,7 @@ pub fn points(place: u32) -> u32 {
 }
 
 fn index(place: u32) -> Option<usize> {
-    (place as usize)
-        .checked_sub(1)
-        .filter(|&index| index < SCORING_PLACES)
+    (place as usize).checked_sub(1).filter(|&index| index < SCORING_PLACES)
 }
 
 /// A player's places over all maps.
@@ -39,11 +37,7 @@ impl Standing {
 
     /// The total points.
     pub fn points(&self) -> u32 {
-        self.places
-            .iter()
-            .zip(POINTS)
-            .map(|(count, points)| count * points)
-            .sum()
+        self.places.iter().zip(POINTS).map(|(count, points)| count * points).sum()
     }
 
     /// The share of the points that first places on all finished maps would give, from 0 to 100.
@@ -57,9 +51,5 @@ impl Standing {
 
 /// `part` as a percentage of `whole`, and 0 of nothing.
 pub fn percent(part: u32, whole: u32) -> f64 {
-    if whole == 0 {
-        0.0
-    } else {
-        100.0 * f64::from(part) / f64::from(whole)
-    }
+    if whole == 0 { 0.0 } else { 100.0 * f64::from(part) / f64::from(whole) }
 }

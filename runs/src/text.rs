@@ -12,9 +12,7 @@ pub fn to_bytes(text: &str) -> Option<Vec<u8>> {
 
 /// Like [`to_bytes`], with `?` for each character that the game cannot show.
 pub fn to_bytes_lossy(text: &str) -> Vec<u8> {
-    text.chars()
-        .map(|c| u8::try_from(c).unwrap_or(b'?'))
-        .collect()
+    text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
 }
 
 /// Printable ASCII of the same length, for display only: distinct texts can look alike.

@@ -4,9 +4,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 
 /// A length of time in whole milliseconds. Prints as `s.mmm`; `a - b` is a signed [`Gap`].
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct RunTime(u32);
 
@@ -27,9 +25,7 @@ impl RunTime {
     /// Rounds to the nearest millisecond. `None` for a negative, endless or absurd number.
     pub fn from_seconds(seconds: f64) -> Option<Self> {
         let ms = (seconds * 1000.0).round();
-        (0.0..=f64::from(u32::MAX))
-            .contains(&ms)
-            .then_some(Self(ms as u32))
+        (0.0..=f64::from(u32::MAX)).contains(&ms).then_some(Self(ms as u32))
     }
 
     /// The time in milliseconds.
@@ -67,9 +63,7 @@ impl Sub for RunTime {
 }
 
 /// How much slower (`+0.120`) or faster (`-0.016`) one time is than another. A tie is `+0.000`.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Gap(i64);
 
@@ -99,9 +93,7 @@ impl fmt::Display for Gap {
 }
 
 /// A moment, in milliseconds since 1970 UTC. Prints as RFC 3339, to the second.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Timestamp(i64);
 

@@ -36,15 +36,8 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Verified => f.write_str("verified"),
-            Self::Mismatch {
-                command,
-                distance,
-                reason,
-            } => {
-                write!(
-                    f,
-                    "mismatch at command {command}, {distance:.3} units off: {reason}"
-                )
+            Self::Mismatch { command, distance, reason } => {
+                write!(f, "mismatch at command {command}, {distance:.3} units off: {reason}")
             }
             Self::Unverifiable { reason } => write!(f, "unverifiable: {reason}"),
         }

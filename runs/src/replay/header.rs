@@ -1,0 +1,84 @@
+//! What a replay says about itself. Fields are stored in order: add new ones only at the end of a section.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Run;
+
+/// The part of a replay that can be read without unpacking the rest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub run: Run,
+    pub span: Span,
+    /// `None` in an imported replay.
+    pub setup: Option<Setup>,
+}
+
+/// Where the timed run lies within the recording.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    /// The index of the sample, and the command, that started the timer.
+    pub start: u32,
+    /// The index of the one that finished the run. `None` if the recording was cut before it.
+    pub finish: Option<u32>,
+    /// The value of [`super::Sample::at`] at which the timer read zero.
+    pub zero_at: u32,
+}
+
+/// The software and settings that a run was made with.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// The game library's version and commit.
+    pub game_version: String,
+    /// Rises whenever the same inputs may give another path.
+    pub rules_version: u16,
+    /// The server's `version` cvar.
+    pub engine: String,
+    pub client: Client,
+    pub movement: Movement,
+}
+
+/// The player's program, as far as it told the server. Its text is untrusted.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Client {
+    /// Its name and version as it states them; empty if it did not.
+    pub version: String,
+    /// 34 for the original protocol, 35 for R1Q2's and 36 for Q2PRO's; 0 if unknown.
+    pub protocol: u16,
+    /// The revision of protocol 35 or 36.
+    pub protocol_minor: u16,
+}
+
+/// The settings that `Pmove` used for this client.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Movement {
+    /// `sv_airaccelerate`.
+    pub air_accelerate: f32,
+    /// Whether a hard landing allowed an immediate jump.
+    pub strafejump_hack: bool,
+    /// Q2PRO's `sv_waterjump_hack`, as it applied to this client.
+    pub waterjump_hack: bool,
+    /// Q2PRO's `sv_qwmod`.
+    pub qw_mode: u8,
+}
+
+/// The state before a recording's first command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Beginning {
+    /// Where this attempt spawned, in eighths of a unit.
+    pub spawn: [i16; 3],
+    /// How much command time after the spawn was left out. The player pressed nothing during it.
+    pub skipped_ms: u32,
+    /// How many server frames the map had run.
+    pub server_frame: u32,
+    /// The state of the player's random generator.
+    pub seed: u64,
+    /// The fields of the engine's `pmove_state_t`, from here to `delta_angles`.
+    pub origin: [i16; 3],
+    pub velocity: [i16; 3],
+    pub pm_flags: u8,
+    pub pm_time: u8,
+    pub gravity: i16,
+    pub delta_angles: [i16; 3],
+    /// Movers, projectiles and the rest, in the game's own encoding for [`Setup::rules_version`].
+    pub world: Vec<u8>,
+}

@@ -1,0 +1,67 @@
+//! The copy of a replay that anybody may have.
+
+use super::{Event, EventKind, Header, Keys, Replay, Sample, Span, Stance, Track};
+
+/// A sample for every command would give the inputs away through its view and keys.
+const PUBLIC_INTERVAL_MS: u32 = 40;
+
+impl Replay {
+    /// A copy that can be watched and raced, but not fed to a client as a cheat: it has no commands or seeds,
+    /// and the path is thinned to about 25 samples a second.
+    pub fn without_inputs(&self) -> Self {
+        if self.inputs.is_none() {
+            return self.clone();
+        }
+        let kept = self.public_samples();
+        let renumber = |sample: u32| kept.partition_point(|&index| index < sample as usize) as u32;
+
+        let mut path = Track::default();
+        let mut first_unseen = 0;
+        for &index in &kept {
+            // A tap between two kept samples should still light its key.
+            let passed = self.path.iter_from(first_unseen).take(index + 1 - first_unseen);
+            let taps = passed.fold(Keys::empty(), |keys, sample| keys | sample.keys) & (Keys::JUMP | Keys::ATTACK);
+            let sample = self.path[index];
+            let smooth = self.pose_at(self.moment_of(index));
+            let origin =
+                if smooth.sample == index { smooth.origin.map(|x| (x * 8.0).round() as i16) } else { sample.origin };
+            path.push(Sample { origin, keys: sample.keys | taps, stance: sample.stance - Stance::CARRIED, ..sample });
+            first_unseen = index + 1;
+        }
+
+        let events = self.events.iter().filter(|event| !matches!(event.kind, EventKind::Seed { .. }));
+        let span = self.header.span;
+        let span = Span { start: renumber(span.start), finish: span.finish.map(renumber), ..span };
+        Self {
+            header: Header { span, ..self.header.clone() },
+            path,
+            events: events.map(|event| Event { sample: renumber(event.sample), ..*event }).collect(),
+            inputs: None,
+        }
+    }
+
+    /// The indices of evenly spaced samples, and of those whose exact moment matters.
+    fn public_samples(&self) -> Vec<usize> {
+        let span = self.header.span;
+        let splits =
+            self.events.iter().filter(|e| matches!(e.kind, EventKind::Checkpoint { .. } | EventKind::Lap { .. }));
+        let mut kept: Vec<usize> =
+            splits.map(|event| event.sample).chain([span.start]).chain(span.finish).map(|i| i as usize).collect();
+        kept.extend(self.path.len().checked_sub(1));
+
+        let mut due = 0;
+        for (index, sample) in self.path.iter().enumerate() {
+            let snapped = sample.stance.contains(Stance::SNAPPED);
+            if snapped {
+                kept.push(index.saturating_sub(1));
+            }
+            if snapped || sample.at >= due {
+                kept.push(index);
+                due = sample.at.saturating_add(PUBLIC_INTERVAL_MS);
+            }
+        }
+        kept.sort_unstable();
+        kept.dedup();
+        kept
+    }
+}

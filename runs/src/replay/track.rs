@@ -1,0 +1,115 @@
+use std::{ops::Index, sync::Arc};
+
+const CHUNK: usize = 512;
+
+/// A long list that grows without ever moving its bulk, and whose clones share that bulk.
+///
+/// [`Self::push`] does not allocate as long as [`Self::make_room`] is called at least every 512 pushes.
+#[derive(Debug, Clone)]
+pub struct Track<T> {
+    /// Each exactly `CHUNK` long.
+    sealed: Vec<Arc<[T]>>,
+    open: Vec<T>,
+}
+
+impl<T: Copy> Track<T> {
+    /// Appends an item.
+    pub fn push(&mut self, item: T) {
+        if self.open.len() >= 2 * CHUNK {
+            self.make_room();
+        }
+        self.open.push(item);
+    }
+
+    /// Does now whatever allocating the next 512 pushes would need.
+    pub fn make_room(&mut self) {
+        while self.open.len() >= CHUNK {
+            self.sealed.push(self.open[..CHUNK].into());
+            self.open.drain(..CHUNK);
+        }
+        self.open.reserve_exact(2 * CHUNK - self.open.len());
+    }
+
+    /// Empties the list and keeps the room for new items.
+    pub fn clear(&mut self) {
+        self.sealed.clear();
+        self.open.clear();
+    }
+
+    /// Keeps the items for which `keep` returns true, as it left them. It visits every item.
+    pub fn retain_mut(&mut self, keep: impl FnMut(&mut T) -> bool) {
+        if !self.sealed.is_empty() {
+            self.open = self.iter().copied().collect();
+            self.sealed.clear();
+        }
+        self.open.retain_mut(keep);
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.sealed.len() * CHUNK + self.open.len()
+    }
+
+    /// Whether there are no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The item at an index.
+    pub fn get(&self, index: usize) -> Option<&T> {
+        match self.sealed.get(index / CHUNK) {
+            Some(chunk) => chunk.get(index % CHUNK),
+            None => self.open.get(index - self.sealed.len() * CHUNK),
+        }
+    }
+
+    /// The newest item.
+    pub fn last(&self) -> Option<&T> {
+        self.get(self.len().checked_sub(1)?)
+    }
+
+    /// All items, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
+        self.iter_from(0)
+    }
+
+    /// The items from an index on.
+    pub fn iter_from(&self, first: usize) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
+        (first..self.len()).map(|index| &self[index])
+    }
+
+    /// How many leading items satisfy `before`, by binary search: it must hold for a prefix of the list.
+    pub fn partition_point(&self, before: impl Fn(&T) -> bool) -> usize {
+        let whole_chunks = self.sealed.partition_point(|chunk| before(&chunk[CHUNK - 1]));
+        let rest = self.sealed.get(whole_chunks).map_or(&self.open[..], |chunk| chunk);
+        whole_chunks * CHUNK + rest.partition_point(before)
+    }
+}
+
+impl<T> Default for Track<T> {
+    fn default() -> Self {
+        Self { sealed: Vec::new(), open: Vec::new() }
+    }
+}
+
+impl<T: Copy> Index<usize> for Track<T> {
+    type Output = T;
+
+    fn index(&self, index: usize) -> &T {
+        self.get(index).expect("the index is within the track")
+    }
+}
+
+impl<T: Copy + PartialEq> PartialEq for Track<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl<T: Copy> FromIterator<T> for Track<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut track = Self::default();
+        items.into_iter().for_each(|item| track.push(item));
+        track
+    }
+}

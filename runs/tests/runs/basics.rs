@@ -1,0 +1,78 @@
+use jump_runs::{score::Standing, *};
+use proptest::prelude::*;
+
+use crate::fixture;
+
+proptest! {
+    #[test]
+    fn any_name_crosses_json_unchanged(bytes in prop::collection::vec(1..=255u8, 1..=15)) {
+        let name = PlayerName::new(&bytes).unwrap();
+        let back: PlayerName = serde_json::from_str(&serde_json::to_string(&name).unwrap()).unwrap();
+        prop_assert_eq!(back.as_bytes(), bytes);
+        prop_assert!(name.to_string().bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+    }
+
+    #[test]
+    fn a_printed_time_reads_back(ms: u32) {
+        let time = RunTime::from_ms(ms);
+        prop_assert_eq!(time.to_string().parse(), Ok(time));
+    }
+}
+
+#[test]
+fn case_is_one_player_but_a_high_bit_twin_is_another() {
+    let name = |bytes: &[u8]| PlayerName::new(bytes).unwrap();
+    assert!(name(b"Ann").same_player(&name(b"aNN")));
+    assert_ne!(name(b"\xc1nn").key(), name(b"Ann").key());
+    assert_ne!(name(b"\xc1nn").key(), name(b"\xe1nn").key());
+    assert_eq!(name(b"\xc1nn").to_string(), "Ann");
+}
+
+#[test]
+fn whatever_a_client_sends_becomes_a_name() {
+    assert_eq!(PlayerName::truncated(b"").to_text(), "unnamed");
+    assert_eq!(PlayerName::truncated(b"a_name_that_goes_on").to_text(), "a_name_that_goe");
+    assert_eq!("\u{416}".parse::<PlayerName>(), Err(InvalidPlayerName::ForeignCharacter));
+}
+
+#[test]
+fn map_names_are_safe_in_paths_and_commands() {
+    for good in ["q2dm1", "Jump#3!", "1337", "-v1.2_12"] {
+        assert_eq!(MapName::new(good).unwrap().as_str(), good);
+    }
+    for bad in ["", "../x", "a/b", "a\\b", "a;quit", "a b", "a\n", "$rcon", "a+b", "*a", ".a", "x.DM2", &"m".repeat(55)]
+    {
+        assert!(MapName::new(bad).is_err(), "{bad:?}");
+    }
+}
+
+#[test]
+fn times_round_and_gaps_are_signed() {
+    assert_eq!(RunTime::from_seconds(f64::from(12.345_f32)), Some(RunTime::from_ms(12_345)));
+    assert_eq!(RunTime::from_seconds(f64::NAN), None);
+    let [fast, slow] = [2984, 3000].map(RunTime::from_ms);
+    assert_eq!([fast - slow, slow - fast, fast - fast].map(|gap| gap.to_string()), ["-0.016", "+0.016", "+0.000"]);
+}
+
+#[test]
+fn a_percent_score_needs_eleven_firsts() {
+    let mut standing = Standing::default();
+    [1; 10].into_iter().chain([2, 15, 16]).for_each(|place| standing.add(place));
+    assert_eq!((standing.points(), standing.percent()), (271, None));
+    standing.add(1);
+    assert_eq!(standing.percent(), Some(296.0 * 4.0 / 14.0));
+}
+
+#[test]
+fn a_fingerprint_names_what_changed() {
+    let old = fixture::run().fingerprint.unwrap();
+    let new = Fingerprint { bsp: None, msets: Digest::of(b"gravity 100"), ..old };
+    assert_ne!(old.id(), new.id());
+    assert_eq!(old.differences(&new), [FingerprintPart::Bsp, FingerprintPart::Msets]);
+}
+
+#[test]
+fn a_run_crosses_json_unchanged() {
+    let json = serde_json::to_string(&fixture::run()).unwrap();
+    assert_eq!(serde_json::from_str::<Run>(&json).unwrap(), fixture::run());
+}

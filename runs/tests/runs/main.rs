@@ -1,0 +1,7 @@
+//! The crate's rules, through its public interface.
+
+mod basics;
+mod fixture;
+mod format;
+mod legacy;
+mod path;
