@@ -1,0 +1,9 @@
+//! Maps and their override files, read from a real folder.
+
+mod check;
+mod docs;
+mod fingerprint;
+mod folder;
+mod overrides;
+mod properties;
+mod search;

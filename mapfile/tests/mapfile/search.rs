@@ -1,0 +1,64 @@
+//! Finding the BSP that the engine loads.
+
+use std::io::{Cursor, Write};
+
+use jump_course::Course;
+use jump_mapfile::{MapFiles, Msets, Physics};
+use jump_runs::Digest;
+
+use crate::folder::{Folder, lane, warnings};
+
+fn pak(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let number = |value: usize| (value as u32).to_le_bytes();
+    let mut entry = name.as_bytes().to_vec();
+    entry.resize(56, 0);
+    [b"PACK", &number(12 + bytes.len())[..], &number(64), bytes, &entry, &number(12), &number(bytes.len())].concat()
+}
+
+fn pkz(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let deflated = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+    archive.start_file(name, deflated).unwrap();
+    archive.write_all(bytes).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+fn hash(folder: &Folder) -> Digest {
+    folder.load().fingerprint.bsp.unwrap()
+}
+
+#[test]
+fn a_map_hashes_alike_wherever_it_is_kept() {
+    let bsp = Course::lane().to_bsp();
+    assert_eq!(hash(&Folder::empty().file("pak0.pak", pak("maps/lane.bsp", &bsp))), hash(&Folder::lane()));
+    assert_eq!(hash(&Folder::empty().file("Maps.PKZ", pkz("Maps/Lane.bsp", &bsp))), hash(&Folder::lane()));
+}
+
+#[test]
+fn later_archives_win_over_earlier_ones_and_loose_files() {
+    let (wanted, other) = (Course::lane().to_bsp(), Course::room("lane").to_bsp());
+    let folder = Folder::empty()
+        .file("maps/lane.bsp", &other)
+        .file("pak2.pak", pak("maps/lane.bsp", &other))
+        .file("pak10.pak", pak("maps/lane.bsp", &wanted));
+    assert_eq!(hash(&folder), hash(&Folder::lane()));
+}
+
+#[test]
+fn the_first_search_folder_wins() {
+    let (game, base) = (Folder::lane(), Folder::with(&Course::room("lane")));
+    let files = MapFiles::scan(Folder::empty().path(), &[game.path().to_owned(), base.path().to_owned()]);
+    assert_eq!(files.load(&lane(), b"", &Msets::default(), &Physics::default()).fingerprint.bsp, Some(hash(&game)));
+}
+
+#[test]
+fn a_missing_bsp_leaves_the_fingerprint_unresolved() {
+    let map = Folder::empty().file("pak0.pak", "PACK").load_text(b"{ classname worldspawn }");
+    assert!(!map.fingerprint.is_resolved());
+    let told = warnings(&map);
+    assert!(told[0].starts_with("pak0.pak: is not a readable archive"), "{told:?}");
+    assert_eq!(
+        told[1],
+        "maps/lane.bsp: not found in any maps folder, .pak or .pkz; runs on it get an unresolved fingerprint"
+    );
+}
