@@ -1,4 +1,5 @@
-//! Maps described in code and compiled to BSP files that servers and clients load.
+//! Maps described in code and compiled to BSP files that servers and clients load, the built-in
+//! course, and the pictures and models that a server offers for download.
 //!
 //! ```
 //! use jump_course::{Brush, Course, Entity};
@@ -11,16 +12,20 @@
 //! assert!(course.to_bsp().starts_with(b"IBSP"));
 //! ```
 
+pub mod assets;
 mod brush;
 mod compile;
 mod course;
 mod entity;
+mod first_leap;
 mod lighting;
+mod route;
 
 pub use brush::{Brush, Rise, contents, surface};
 pub use course::Course;
 pub use entity::Entity;
 pub use lighting::{Lamp, Lighting};
+pub use route::{Route, Step};
 
 /// A position in whole map units.
 pub type Point = [i32; 3];

@@ -1,1 +1,3 @@
 //! Layouts, status bars and pictures for the HUD.
+
+pub mod pictures;
