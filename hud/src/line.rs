@@ -1,0 +1,75 @@
+//! Short text in the game's character set.
+
+use std::fmt;
+
+use arrayvec::ArrayVec;
+
+/// The text in the font's alternate colour.
+pub fn green(text: impl fmt::Display) -> String {
+    text.to_string().chars().map(|c| if c.is_ascii_graphic() { char::from(c as u8 | 0x80) } else { c }).collect()
+}
+
+pub(crate) fn game_byte(character: char) -> u8 {
+    u8::try_from(character).ok().filter(|&byte| byte != 0).unwrap_or(b'?')
+}
+
+/// As much text as one configstring holds. Writing never fails or allocates: what does not fit is left off.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line(ArrayVec<u8, 63>);
+
+impl Line {
+    /// Appends text; this is what `write!` calls.
+    pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) {
+        // Only a broken `Display` can fail, and then the line is just shorter.
+        let _ = fmt::write(self, text);
+    }
+
+    /// Appends text in the alternate colour.
+    pub fn green(&mut self, text: impl fmt::Display) {
+        let start = self.0.len();
+        write!(self, "{text}");
+        self.0[start..].iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte |= 0x80);
+    }
+
+    /// Pads on the left, so that the text ends at column `width`.
+    pub fn align_right(&mut self, width: usize) {
+        while !self.0.is_empty() && self.0.len() < width.min(self.0.capacity()) {
+            self.0.insert(0, b' ');
+        }
+    }
+
+    /// The game's bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Write for Line {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let room = self.0.remaining_capacity();
+        self.0.extend(text.chars().take(room).map(game_byte));
+        Ok(())
+    }
+}
+
+impl From<&str> for Line {
+    fn from(text: &str) -> Self {
+        let mut line = Self::default();
+        write!(line, "{text}");
+        line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_holds_game_bytes_up_to_its_limit() {
+        let mut line = Line::from("\u{e9}\u{20ac}\0");
+        line.green("a b");
+        line.align_right(8);
+        assert_eq!(line.as_bytes(), b"  \xe9??\xe1 \xe2");
+        assert_eq!(Line::from("x".repeat(100).as_str()).as_bytes().len(), 63);
+    }
+}
