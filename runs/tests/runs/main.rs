@@ -5,3 +5,4 @@ mod fixture;
 mod format;
 mod legacy;
 mod path;
+mod playback;

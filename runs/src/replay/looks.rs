@@ -1,0 +1,77 @@
+//! The stock models, frames and effects that show a weapon, in the game and in an exported demo alike.
+
+use super::{Projectile, Weapon};
+
+/// How a weapon appears.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Looks {
+    /// The model in the player's hands.
+    pub view_model: &'static str,
+    /// The frame that follows a shot.
+    pub shot_frame: u8,
+    /// The frame at rest, to which the animation runs on.
+    pub idle_frame: u8,
+    pub projectile: Option<ProjectileLooks>,
+}
+
+/// How a projectile appears.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ProjectileLooks {
+    pub model: &'static str,
+    /// The engine's `EF_` bits for its trail and light.
+    pub effects: u32,
+}
+
+impl Weapon {
+    /// Every weapon.
+    pub const ALL: [Self; 12] = [
+        Self::Blaster,
+        Self::Shotgun,
+        Self::SuperShotgun,
+        Self::Machinegun,
+        Self::Chaingun,
+        Self::HandGrenade,
+        Self::GrenadeLauncher,
+        Self::RocketLauncher,
+        Self::Hyperblaster,
+        Self::Railgun,
+        Self::Bfg,
+        Self::Grapple,
+    ];
+
+    /// How the weapon appears.
+    pub fn looks(self) -> Looks {
+        let flies = |model, effect_bit: u32| Some(ProjectileLooks { model, effects: 1 << effect_bit });
+        let (view_model, shot_frame, idle_frame, projectile) = match self {
+            Self::Blaster => ("models/weapons/v_blast/tris.md2", 6, 9, flies("models/objects/laser/tris.md2", 3)),
+            Self::Shotgun => ("models/weapons/v_shotg/tris.md2", 9, 19, None),
+            Self::SuperShotgun => ("models/weapons/v_shotg2/tris.md2", 8, 18, None),
+            Self::Machinegun => ("models/weapons/v_machn/tris.md2", 4, 6, None),
+            Self::Chaingun => ("models/weapons/v_chain/tris.md2", 16, 32, None),
+            Self::HandGrenade => {
+                ("models/weapons/v_handgr/tris.md2", 13, 16, flies("models/objects/grenade2/tris.md2", 5))
+            }
+            Self::GrenadeLauncher => {
+                ("models/weapons/v_launch/tris.md2", 7, 17, flies("models/objects/grenade/tris.md2", 5))
+            }
+            Self::RocketLauncher => {
+                ("models/weapons/v_rocket/tris.md2", 6, 13, flies("models/objects/rocket/tris.md2", 4))
+            }
+            Self::Hyperblaster => {
+                ("models/weapons/v_hyperb/tris.md2", 7, 21, flies("models/objects/laser/tris.md2", 6))
+            }
+            Self::Railgun => ("models/weapons/v_rail/tris.md2", 5, 19, None),
+            Self::Bfg => ("models/weapons/v_bfg/tris.md2", 18, 33, flies("sprites/s_bfg1.sp2", 7)),
+            Self::Grapple => ("models/weapons/grapple/tris.md2", 7, 10, None),
+        };
+        Looks { view_model, shot_frame, idle_frame, projectile }
+    }
+}
+
+impl Projectile {
+    /// Pitch, yaw and roll in degrees that point its model along its flight.
+    pub fn angles(&self) -> [f32; 3] {
+        let [x, y, z] = self.velocity;
+        [-z.atan2(x.hypot(y)).to_degrees(), y.atan2(x).to_degrees(), 0.0]
+    }
+}

@@ -1,0 +1,29 @@
+use jump_runs::replay::*;
+
+use crate::fixture;
+
+#[test]
+fn the_status_is_that_of_the_moment() {
+    let playback = Playback::new(fixture::replay());
+    let [before, after] = [-500.0, 800.0].map(|ms| playback.status_at(ms));
+    assert_eq!((before.checkpoints, before.weapon), (Tally { done: 0, total: 1 }, None));
+    assert_eq!((after.checkpoints, after.weapon), (Tally { done: 1, total: 1 }, Some(Weapon::RocketLauncher)));
+    assert_eq!(playback.splits(), [800.0]);
+    assert_eq!([-500.0, 750.5, 2500.0].map(|ms| playback.timer_at(ms)), [0, 750, 2000]);
+}
+
+#[test]
+fn a_rocket_flies_from_its_shot_to_its_explosion() {
+    let playback = Playback::new(fixture::replay());
+    let x_at = |ms| playback.projectiles_at(ms).map(|rocket| rocket.origin[0].round()).next();
+    assert_eq!([199.0, 200.0, 400.0, 600.0].map(x_at), [None, Some(300.0), Some(430.0), None]);
+    assert_eq!([100.0, 200.0, 450.0, 1500.0].map(|ms| playback.status_at(ms).gun_frame(ms)), [13, 6, 8, 13]);
+}
+
+#[test]
+fn each_event_and_teleport_falls_in_exactly_one_frame() {
+    let playback = Playback::new(fixture::replay());
+    let frames = || (-11..30).map(|tenth| f64::from(tenth * 100));
+    assert!(frames().flat_map(|ms| playback.events_between(ms, ms + 100.0)).eq(playback.events.iter()));
+    assert_eq!(frames().filter(|&ms| playback.snaps_between(ms + 100.0, ms)).collect::<Vec<_>>(), [1400.0]);
+}
