@@ -1,3 +1,42 @@
 //! Data tools for q2jump servers.
 
-fn main() {}
+mod outbox;
+mod table;
+mod times;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Data tools for q2jump servers.
+#[derive(Parser)]
+#[command(name = "jumpctl", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a map's board
+    Times(times::Args),
+    /// List and retry what the global service has yet to acknowledge
+    #[command(subcommand)]
+    Outbox(outbox::Command),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Times(args) => times::run(args),
+        Command::Outbox(command) => outbox::run(command),
+    };
+    outcome.unwrap_or_else(|error| {
+        // As in `jumpctl times ... | head`.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("jumpctl: {error:#}");
+        ExitCode::FAILURE
+    })
+}

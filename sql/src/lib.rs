@@ -1,1 +1,35 @@
 //! The per-port database, its workers and the outbox.
+//!
+//! The game starts a [`Storage`], asks it a [`Request`] and polls the [`Pending`] reply. Tools run the same
+//! requests on a [`Database`]. Each public module holds the requests of one subject.
+
+pub mod boards;
+mod database;
+pub mod documents;
+mod error;
+pub mod finish;
+mod keys;
+mod lock;
+pub mod maps;
+pub mod outbox;
+mod page;
+pub mod players;
+mod query;
+pub mod replays;
+mod request;
+pub mod runs;
+mod salvage;
+mod scoring;
+mod spool;
+pub mod stats;
+mod status;
+mod storage;
+mod worker;
+
+pub use database::{Database, FILE_NAME, OpenError};
+pub use error::{Error, Fault, Result};
+pub use lock::{FolderInUse, FolderLock};
+pub use page::{Page, Paged};
+pub use request::{Access, Pending, Progress, Request};
+pub use status::{Health, Status};
+pub use storage::{Handle, MAX_QUEUED_READS, MAX_QUEUED_WRITES, Settings, StartError, Storage};

@@ -1,0 +1,230 @@
+//! A map's boards: reading them, and starting a fresh one.
+
+use jump_runs::{Clock, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
+use rusqlite::{Connection, Row};
+
+use crate::query::{Columns, Query};
+use crate::runs::{Line, read_verdict};
+use crate::{Access, Error, Page, Paged, Request, Result, keys, scoring};
+
+/// Reads a page of a board. A map that nobody has finished has an empty one.
+#[derive(Clone, Debug)]
+pub struct GetBoard {
+    pub map: MapName,
+    /// An earlier board's number, or `None` for the one that takes new times.
+    pub number: Option<u32>,
+    /// Leaves out imported wall-clock times, and ranks each player's best without them.
+    pub command_clock: bool,
+    pub page: Page,
+    /// Whose line to fetch as well, wherever it ranks.
+    pub viewer: Option<PlayerName>,
+}
+
+impl GetBoard {
+    /// A page of the map's present board, with all times.
+    pub fn new(map: MapName, page: Page) -> Self {
+        Self { map, number: None, command_clock: false, page, viewer: None }
+    }
+}
+
+/// A page of a board, and what is shown around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    /// `total` is the number of players.
+    pub entries: Paged<Entry>,
+    /// All players' finishes.
+    pub completions: u64,
+    pub record: Option<Entry>,
+    /// The best time that was not imported.
+    pub command_clock_record: Option<Entry>,
+    pub viewer: Option<Entry>,
+    pub number: u32,
+    /// The number of the map's newest board.
+    pub boards: u32,
+}
+
+/// A player's line on a board.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub rank: u32,
+    pub player: PlayerName,
+    pub run: RunId,
+    pub time: RunTime,
+    pub date: Timestamp,
+    pub clock: Clock,
+    pub completions: u32,
+    /// 0 without a replay.
+    pub replay_bytes: u64,
+    pub verdict: Option<Verdict>,
+    /// Set on another version of the map than the one last played here.
+    pub other_version: bool,
+}
+
+impl Request for GetBoard {
+    type Reply = Board;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Board> {
+        let boards = db.lookup("SELECT board FROM maps WHERE name = ?1", &[&self.map])?.unwrap_or(1);
+        let number = self.number.unwrap_or(boards);
+        if !(1..=boards).contains(&number) {
+            return Err(Error::refused(format!("{} has no board {number}; its newest is {boards}", self.map)));
+        }
+        let list = List::of(db, &self.map, self.number, self.command_clock)?;
+        let (players, completions) = list.totals(db)?;
+        Ok(Board {
+            entries: self.page.fetch(db, players, &List::ranked(), &[&list.board, &list.command_clock], read_entry)?,
+            completions,
+            record: list.at_rank(db, 1)?,
+            command_clock_record: List { command_clock: true, ..list }.at_rank(db, 1)?,
+            viewer: self.viewer.map(|name| list.of_player(db, &name)).transpose()?.flatten(),
+            number,
+            boards,
+        })
+    }
+}
+
+/// Reads one player's line on a map's present board.
+pub struct GetBest {
+    pub map: MapName,
+    pub player: PlayerName,
+}
+
+impl Request for GetBest {
+    type Reply = Option<Entry>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        List::of(db, &self.map, None, false)?.of_player(db, &self.player)
+    }
+}
+
+/// Starts a fresh board, which scores in place of the present one. Replies with its number.
+pub struct NewBoard {
+    pub map: MapName,
+    pub by: String,
+}
+
+impl Request for NewBoard {
+    type Reply = u32;
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<u32> {
+        let old = keys::board(db, &self.map)?;
+        if List::full(old).at_rank(db, 1)?.is_none() {
+            return Err(Error::refused(format!("the board of {} is empty already", self.map)));
+        }
+        let number = db.value(
+            "INSERT INTO boards (map_id, number, scores, opened_at, opened_by)
+             SELECT map_id, number + 1, scores, ?2, ?3 FROM boards WHERE id = ?1 RETURNING number",
+            &[&old, &Timestamp::now(), &self.by],
+        )?;
+        db.change("UPDATE maps SET board = ?2 WHERE name = ?1", &[&self.map, &number])?;
+        scoring::set_scores(db, old, false)?;
+        Ok(number)
+    }
+}
+
+/// Undoes the latest [`NewBoard`]. Runs set since then join the earlier board; replies with how many.
+pub struct UndoNewBoard(pub MapName);
+
+impl Request for UndoNewBoard {
+    type Reply = usize;
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<usize> {
+        let fresh = keys::board(db, &self.0)?;
+        let number: u32 = db.value("SELECT number - 1 FROM boards WHERE id = ?1", &[&fresh])?;
+        let earlier = keys::find_board(db, &self.0, Some(number))?
+            .ok_or_else(|| Error::refused(format!("{} has only ever had one board", self.0)))?;
+        let scores = scoring::scores(db, fresh)?;
+        scoring::set_scores(db, fresh, false)?;
+        let lines = db.all(
+            "SELECT DISTINCT ?2 AS board_id, player_id FROM runs WHERE board_id = ?1",
+            &[&fresh, &earlier],
+            Line::read,
+        )?;
+        let moved = db.change("UPDATE runs SET board_id = ?2 WHERE board_id = ?1", &[&fresh, &earlier])?;
+        db.change("DELETE FROM bests WHERE board_id = ?1", &[&fresh])?;
+        db.change("DELETE FROM boards WHERE id = ?1", &[&fresh])?;
+        db.change("UPDATE maps SET board = ?2 WHERE name = ?1", &[&self.0, &number])?;
+        scoring::refresh(db, &lines)?;
+        scoring::set_scores(db, earlier, scores)?;
+        Ok(moved)
+    }
+}
+
+/// One of a board's two rankings. Without a board it is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct List {
+    pub board: Option<i64>,
+    command_clock: bool,
+}
+
+const ENTRIES: &str = "
+    SELECT players.name, uid, runs.time_ms, date, clock, bests.completions, verdict,
+           coalesce((SELECT length(data) FROM replays WHERE run_id = runs.id), 0) AS replay_bytes,
+           coalesce(runs.fingerprint_id <> maps.fingerprint_id, 0) AS other_version
+    FROM bests
+    CROSS JOIN runs ON runs.id = bests.run_id
+    CROSS JOIN players ON players.id = bests.player_id
+    CROSS JOIN boards ON boards.id = bests.board_id
+    CROSS JOIN maps ON maps.id = boards.map_id
+    WHERE bests.board_id = ?1 AND command_clock = ?2";
+
+impl List {
+    pub fn of(db: &Connection, map: &MapName, number: Option<u32>, command_clock: bool) -> Result<Self> {
+        Ok(Self { board: keys::find_board(db, map, number)?, command_clock })
+    }
+
+    pub fn full(board: i64) -> Self {
+        Self { board: Some(board), command_clock: false }
+    }
+
+    /// How many players, and how many finishes.
+    pub fn totals(self, db: &Connection) -> Result<(u32, u64)> {
+        let totals = db.first(
+            "SELECT count(*), coalesce(sum(completions), 0) FROM bests WHERE board_id = ?1 AND command_clock = ?2",
+            &[&self.board, &self.command_clock],
+            |row| Ok((row.column(0)?, row.column(1)?)),
+        )?;
+        Ok(totals.unwrap_or_default())
+    }
+
+    pub fn at_rank(self, db: &Connection, rank: u32) -> Result<Option<Entry>> {
+        let Some(skipped) = rank.checked_sub(1) else { return Ok(None) };
+        let sql = format!("{} LIMIT 1 OFFSET ?3", Self::ranked());
+        db.first(&sql, &[&self.board, &self.command_clock, &skipped], |row| read_entry(row, rank))
+    }
+
+    pub fn of_player(self, db: &Connection, name: &PlayerName) -> Result<Option<Entry>> {
+        let player = keys::find_player(db, name)?;
+        let rank = db.value(
+            "SELECT count(*) FROM bests AS own CROSS JOIN bests AS other USING (board_id, command_clock)
+             WHERE own.board_id = ?1 AND own.command_clock = ?2 AND own.player_id = ?3
+               AND (other.time_ms, other.tie_date, other.run_id) <= (own.time_ms, own.tie_date, own.run_id)",
+            &[&self.board, &self.command_clock, &player],
+        )?;
+        let sql = format!("{ENTRIES} AND bests.player_id = ?3");
+        db.first(&sql, &[&self.board, &self.command_clock, &player], |row| read_entry(row, rank))
+    }
+
+    fn ranked() -> String {
+        format!("{ENTRIES} ORDER BY bests.time_ms, bests.tie_date, bests.run_id")
+    }
+}
+
+fn read_entry(row: &Row, rank: u32) -> rusqlite::Result<Entry> {
+    Ok(Entry {
+        rank,
+        player: row.column("name")?,
+        run: row.column("uid")?,
+        time: row.column("time_ms")?,
+        date: row.column("date")?,
+        clock: row.column("clock")?,
+        completions: row.column("completions")?,
+        replay_bytes: row.column("replay_bytes")?,
+        verdict: read_verdict(row)?,
+        other_version: row.column("other_version")?,
+    })
+}

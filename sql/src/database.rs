@@ -1,0 +1,182 @@
+//! Opening and migrating the database file, and using it directly from a tool.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::query::Query;
+use crate::{Access, Error, Fault, Request, Result};
+
+/// The database's name in a port's folder.
+pub const FILE_NAME: &str = "local_db.sqlite3";
+
+/// Applied in order. `user_version` is how many a database has had.
+const MIGRATIONS: [&str; 1] = [include_str!("../migrations/0001_initial.sql")];
+/// "Q2JP".
+const APPLICATION_ID: i64 = 0x5132_4a50;
+/// Short, because the worker retries by itself and must notice a shutdown.
+const WORKER_PATIENCE: Duration = Duration::from_millis(100);
+const TOOL_PATIENCE: Duration = Duration::from_secs(10);
+
+/// A port's database, used without workers. Safe beside a running server.
+pub struct Database {
+    pub(crate) connection: Connection,
+}
+
+/// Why a tool cannot use a port's database.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("{} has no {FILE_NAME}; give a port's folder, such as jump/27910", .0.display())]
+    Missing(PathBuf),
+    #[error("{} is not in this version's format yet; start the server on it once", .0.display())]
+    Unmigrated(PathBuf),
+    #[error("{}: {}", .0.display(), .1)]
+    Unusable(PathBuf, Error),
+}
+
+impl Database {
+    /// Opens a port's existing database.
+    pub fn open(port_dir: &Path) -> Result<Self, OpenError> {
+        let path = port_dir.join(FILE_NAME);
+        if !path.is_file() {
+            return Err(OpenError::Missing(port_dir.to_owned()));
+        }
+        match identify(&path) {
+            Ok(Contents::Current) => {}
+            Ok(_) => return Err(OpenError::Unmigrated(path)),
+            Err(error) => return Err(OpenError::Unusable(path, error)),
+        }
+        Self::from(connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).or_else(|_| connect_read_only(&path)), path)
+    }
+
+    /// Opens a port's database, creating or migrating it as a server would.
+    pub fn create(port_dir: &Path) -> Result<Self, OpenError> {
+        let path = port_dir.join(FILE_NAME);
+        Self::from(open_for_writing(&path, None), path)
+    }
+
+    /// Runs a request in a transaction of its own.
+    pub fn run<R: Request>(&mut self, request: R) -> Result<R::Reply> {
+        let transaction = self.connection.transaction_with_behavior(match R::ACCESS {
+            Access::Read => TransactionBehavior::Deferred,
+            Access::Write => TransactionBehavior::Immediate,
+        })?;
+        let reply = request.run(&transaction)?;
+        transaction.commit()?;
+        Ok(reply)
+    }
+
+    fn from(opened: Result<Connection>, path: PathBuf) -> Result<Self, OpenError> {
+        let patient = opened.and_then(|connection| Ok(connection.busy_timeout(TOOL_PATIENCE).map(|()| connection)?));
+        patient.map(|connection| Self { connection }).map_err(|error| OpenError::Unusable(path, error))
+    }
+}
+
+/// What a database file holds, if it is something we may write to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Current,
+    /// Ours, with migrations to come; or nothing yet.
+    Older,
+    Refresh,
+}
+
+/// Looks without writing, so that a file we must leave alone is not even checkpointed.
+pub(crate) fn identify(path: &Path) -> Result<Contents> {
+    if !path.try_exists()? {
+        return Ok(Contents::Older);
+    }
+    let db = connect_read_only(path)?;
+    let tables: Vec<String> = db.values("SELECT name FROM sqlite_schema WHERE type = 'table'", &[])?;
+    if db.value::<i64>("PRAGMA application_id", &[])? == APPLICATION_ID {
+        return match version(&db)?.cmp(&MIGRATIONS.len()) {
+            std::cmp::Ordering::Less => Ok(Contents::Older),
+            std::cmp::Ordering::Equal => Ok(Contents::Current),
+            std::cmp::Ordering::Greater => Err(Fault::Newer.into()),
+        };
+    }
+    match tables.as_slice() {
+        [] => Ok(Contents::Older),
+        _ if tables.iter().any(|table| table == "MapTimes") => Ok(Contents::Refresh),
+        _ => Err(Fault::Foreign.into()),
+    }
+}
+
+pub(crate) fn open_for_writing(path: &Path, max_bytes: Option<u64>) -> Result<Connection> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let contents = identify(path)?;
+    if contents == Contents::Refresh {
+        return Err(Fault::Foreign.into());
+    }
+    let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    if db.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(Fault::ReadOnly.into());
+    }
+    db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216")?;
+    if contents == Contents::Older {
+        migrate(&mut db)?;
+    }
+    if let Some(max_bytes) = max_bytes {
+        let pages = (max_bytes / db.value::<u64>("PRAGMA page_size", &[])?).clamp(1, u64::from(u32::MAX - 1));
+        db.execute_batch(&format!("PRAGMA max_page_count = {pages}"))?;
+    }
+    Ok(db)
+}
+
+pub(crate) fn open_for_reading(path: &Path) -> Result<Connection> {
+    match identify(path)? {
+        Contents::Current => connect_read_only(path),
+        Contents::Older | Contents::Refresh => Err(Fault::ReadOnly.into()),
+    }
+}
+
+pub(crate) fn migrate(db: &mut Connection) -> Result<()> {
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for migration in MIGRATIONS.iter().skip(version(&transaction)?) {
+        transaction.execute_batch(migration)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+    Ok(transaction.commit()?)
+}
+
+fn version(db: &Connection) -> Result<usize> {
+    Ok(db.value::<u64>("PRAGMA user_version", &[])? as usize)
+}
+
+pub(crate) fn connect_read_only(path: &Path) -> Result<Connection> {
+    match connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY) {
+        // A read-only folder has no room for the log's index. Without a log, the file alone is the whole database.
+        Err(Error::Fault(Fault::ReadOnly | Fault::Full | Fault::Io)) if !has_log(path) => {
+            connect(immutable_uri(path).as_ref(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
+        }
+        opened => opened,
+    }
+}
+
+pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    db.busy_timeout(WORKER_PATIENCE)?;
+    db.set_prepared_statement_cache_capacity(128);
+    db.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; SELECT count(*) FROM sqlite_schema")?;
+    Ok(db)
+}
+
+fn has_log(path: &Path) -> bool {
+    with_suffix(path, "-wal").metadata().is_ok_and(|log| log.len() > 0)
+}
+
+fn immutable_uri(path: &Path) -> String {
+    let path = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+    format!("file:{path}?immutable=1")
+}
+
+/// `path` with more after its name, as SQLite names the files that go with a database.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

@@ -1,0 +1,155 @@
+//! Players: visits, preferences, renames and merges.
+
+use std::collections::BTreeMap;
+
+use jump_runs::{PlayerName, Timestamp};
+use rusqlite::Connection;
+
+use crate::query::{Columns, Query};
+use crate::runs::Line;
+use crate::{Access, Error, Page, Paged, Request, Result, keys, scoring};
+
+/// Notes that a player is here now, under this spelling. Send it on joining, renaming and leaving.
+pub struct Visit(pub PlayerName);
+
+impl Request for Visit {
+    type Reply = ();
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<()> {
+        let sql = "INSERT INTO players (name, last_seen) VALUES (?1, ?2)
+                   ON CONFLICT (name) DO UPDATE SET name = ?1, last_seen = ?2";
+        db.change(sql, &[&self.0, &Timestamp::now()]).map(drop)
+    }
+}
+
+/// Lists last visits, newest first.
+pub struct ListSeen {
+    /// Only names that contain this, in any case. An exact match comes first.
+    pub containing: Option<PlayerName>,
+    pub page: Page,
+}
+
+/// A player's last visit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seen {
+    pub player: PlayerName,
+    pub at: Timestamp,
+}
+
+impl Request for ListSeen {
+    type Reply = Paged<Seen>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        self.page.count_and_fetch(
+            db,
+            "SELECT name, last_seen FROM players
+             WHERE last_seen IS NOT NULL AND (?1 IS NULL OR instr(lower(name), lower(?1)))
+             ORDER BY name IS NOT ?1, last_seen DESC, name",
+            &[&self.containing],
+            |row, _| Ok(Seen { player: row.column(0)?, at: row.column(1)? }),
+        )
+    }
+}
+
+/// Reads all of a player's remembered choices, by name.
+pub struct GetPreferences(pub PlayerName);
+
+impl Request for GetPreferences {
+    type Reply = BTreeMap<String, String>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        let player = keys::find_player(db, &self.0)?;
+        let sql = "SELECT name, value FROM preferences WHERE player_id = ?1";
+        Ok(db.all(sql, &[&player], |row| Ok((row.column(0)?, row.column(1)?)))?.into_iter().collect())
+    }
+}
+
+/// Remembers one choice, or forgets it.
+pub struct SetPreference {
+    pub player: PlayerName,
+    pub name: String,
+    pub value: Option<String>,
+}
+
+impl Request for SetPreference {
+    type Reply = ();
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<()> {
+        let (player, name) = (&keys::player(db, &self.player)?, &self.name);
+        match &self.value {
+            Some(value) => db.change("INSERT OR REPLACE INTO preferences VALUES (?1, ?2, ?3)", &[player, name, value]),
+            None => db.change("DELETE FROM preferences WHERE player_id = ?1 AND name = ?2", &[player, name]),
+        }
+        .map(drop)
+    }
+}
+
+/// Gives a player, with all their times, a name under which nobody has a run.
+pub struct Rename {
+    pub from: PlayerName,
+    pub to: PlayerName,
+}
+
+impl Request for Rename {
+    type Reply = ();
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<()> {
+        let player = keys::known_player(db, &self.from)?;
+        if let Some(holder) = keys::find_player(db, &self.to)?.filter(|holder| *holder != player) {
+            if db.value("SELECT EXISTS (SELECT 1 FROM runs WHERE player_id = ?1)", &[&holder])? {
+                return Err(Error::refused(format!("{} has times already; merge the two players instead", self.to)));
+            }
+            // Usually the same person, who has come back under the new name.
+            merge(db, holder, player)?;
+        }
+        db.change("UPDATE players SET name = ?2 WHERE id = ?1", &[&player, &self.to]).map(drop)
+    }
+}
+
+/// Credits everything of one player to another, who keeps the better time on each map. Replies with the runs moved.
+pub struct Merge {
+    pub from: PlayerName,
+    pub into: PlayerName,
+}
+
+impl Request for Merge {
+    type Reply = usize;
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<usize> {
+        match (keys::known_player(db, &self.from)?, keys::known_player(db, &self.into)?) {
+            (from, into) if from == into => {
+                Err(Error::refused(format!("{} and {} are one player already", self.from, self.into)))
+            }
+            (from, into) => merge(db, from, into),
+        }
+    }
+}
+
+fn merge(db: &Connection, from: i64, into: i64) -> Result<usize> {
+    let boards: Vec<i64> = db.values("SELECT DISTINCT board_id FROM runs WHERE player_id = ?1", &[&from])?;
+    let moved = db.change("UPDATE runs SET player_id = ?2 WHERE player_id = ?1", &[&from, &into])?;
+    let lines = boards.into_iter().flat_map(|board| [from, into].map(|player| Line { board, player }));
+    scoring::refresh(db, &lines.collect::<Vec<_>>())?;
+    db.change(
+        "INSERT INTO efforts SELECT ?2, map_id, attempts, played_ms FROM efforts WHERE player_id = ?1
+         ON CONFLICT DO UPDATE SET attempts = attempts + excluded.attempts, played_ms = played_ms + excluded.played_ms",
+        &[&from, &into],
+    )?;
+    // Where both have a row, the one of the player who stays wins.
+    for table in ["efforts", "preferences", "stores", "heat_entrants"] {
+        db.change(&format!("UPDATE OR IGNORE {table} SET player_id = ?2 WHERE player_id = ?1"), &[&from, &into])?;
+        db.change(&format!("DELETE FROM {table} WHERE player_id = ?1"), &[&from])?;
+    }
+    db.change(
+        "UPDATE players SET last_seen = (SELECT max(last_seen) FROM players WHERE id IN (?1, ?2)) WHERE id = ?2",
+        &[&from, &into],
+    )?;
+    db.change("DELETE FROM players WHERE id = ?1", &[&from])?;
+    Ok(moved)
+}

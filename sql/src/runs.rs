@@ -1,0 +1,152 @@
+//! Single runs: their rows, and their verdicts.
+
+use jump_runs::{Fingerprint, Run, RunId, Verdict};
+use rusqlite::{Connection, Row};
+
+use crate::query::{Columns, Json, Query};
+use crate::{Access, Error, Request, Result, keys};
+
+/// A run as it is stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredRun {
+    pub run: Run,
+    /// 1, or as many finishes as an imported best stands for.
+    pub completions: u32,
+    pub verdict: Option<Verdict>,
+    pub removed: bool,
+}
+
+/// Fetches one run.
+pub struct GetRun(pub RunId);
+
+impl Request for GetRun {
+    type Reply = Option<StoredRun>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        keys::find_run(db, self.0)?.map(|id| load(db, id)).transpose()
+    }
+}
+
+/// Stores what verification showed.
+pub struct SetVerdict(pub RunId, pub Verdict);
+
+impl Request for SetVerdict {
+    type Reply = ();
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<()> {
+        match db.change("UPDATE runs SET verdict = ?2 WHERE uid = ?1", &[&self.0, &Json(&self.1)])? {
+            0 => Err(Error::refused(format!("there is no run {}", self.0))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Lists the runs that are a best on some board, map by map.
+pub struct ListBests {
+    /// Whether to include those that have a verdict.
+    pub judged_too: bool,
+}
+
+impl Request for ListBests {
+    type Reply = Vec<RunId>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        db.values(
+            "SELECT uid FROM runs WHERE id IN (SELECT run_id FROM bests) AND (?1 OR verdict IS NULL)
+             ORDER BY board_id, fingerprint_id, time_ms",
+            &[&self.judged_too],
+        )
+    }
+}
+
+/// What [`read`] needs, to be followed by joins and conditions.
+pub(crate) const SELECT: &str = "SELECT runs.*, version, bsp, entities, msets, physics
+    FROM runs LEFT JOIN fingerprints ON fingerprints.id = runs.fingerprint_id";
+
+pub(crate) fn load(db: &Connection, id: i64) -> Result<StoredRun> {
+    let run = db.first(&format!("{SELECT} WHERE runs.id = ?1"), &[&id], read)?;
+    Ok(run.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+}
+
+pub(crate) fn read(row: &Row) -> rusqlite::Result<StoredRun> {
+    let run = Run {
+        id: row.column("uid")?,
+        player: row.column("player")?,
+        map: row.column("map")?,
+        fingerprint: read_fingerprint(row)?,
+        team: row.column("team")?,
+        command_time: row.column("command_ms")?,
+        wall_time: row.column("wall_ms")?,
+        time: row.column("time_ms")?,
+        clock: row.column("clock")?,
+        unranked: row.column("unranked")?,
+        date: row.column("date")?,
+        splits: row.column::<Option<Json<_>>>("splits")?.map(|json| json.0).unwrap_or_default(),
+    };
+    Ok(StoredRun {
+        run,
+        completions: row.column("completions")?,
+        verdict: read_verdict(row)?,
+        removed: row.column::<Option<i64>>("removal_id")?.is_some(),
+    })
+}
+
+pub(crate) fn read_verdict(row: &Row) -> rusqlite::Result<Option<Verdict>> {
+    Ok(row.column::<Option<Json<_>>>("verdict")?.map(|json| json.0))
+}
+
+pub(crate) fn read_fingerprint(row: &Row) -> rusqlite::Result<Option<Fingerprint>> {
+    let Some(version) = row.column("version")? else { return Ok(None) };
+    Ok(Some(Fingerprint {
+        version,
+        bsp: row.column("bsp")?,
+        entities: row.column("entities")?,
+        msets: row.column("msets")?,
+        physics: row.column("physics")?,
+    }))
+}
+
+/// Where a run is credited.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Line {
+    pub board: i64,
+    pub player: i64,
+}
+
+impl Line {
+    pub fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self { board: row.column("board_id")?, player: row.column("player_id")? })
+    }
+}
+
+/// Adds the row and returns its id. Boards are the caller's to refresh.
+pub(crate) fn insert(db: &Connection, run: &Run, line: Line, completions: u32) -> Result<i64> {
+    let fingerprint = run.fingerprint.map(|parts| keys::fingerprint(db, &parts)).transpose()?;
+    let splits = (!run.splits.is_empty()).then_some(Json(&run.splits));
+    db.change(
+        "INSERT INTO runs (uid, board_id, player_id, player, map, fingerprint_id, team, command_ms, wall_ms, time_ms,
+                           clock, unranked, date, tie_date, splits, completions)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?13, ?14, ?15)",
+        &[
+            &run.id,
+            &line.board,
+            &line.player,
+            &run.player,
+            &run.map,
+            &fingerprint,
+            &run.team,
+            &run.command_time,
+            &run.wall_time,
+            &run.time,
+            &run.clock,
+            &run.unranked,
+            &run.date,
+            &splits,
+            &completions,
+        ],
+    )?;
+    Ok(db.last_insert_rowid())
+}

@@ -1,0 +1,94 @@
+//! The state of storage, published by the workers and read by the game thread without waiting.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize, Ordering::SeqCst};
+
+use crate::Fault;
+
+/// A snapshot for `sv status`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Status {
+    pub health: Health,
+    /// Requests that a worker has yet to answer or report as delayed. Zero means settled.
+    pub in_flight: usize,
+    /// Writes that the disk has refused, and that are being retried.
+    pub delayed: usize,
+    /// Outbox rows waiting for the service's acknowledgement.
+    pub outbox: u64,
+    /// Outbox rows that the service has refused for good.
+    pub parked: u64,
+    /// A damaged database was set aside since this start; the log names the file.
+    pub set_aside: bool,
+}
+
+/// Whether the database takes writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Health {
+    Opening,
+    Ready,
+    Failing(Fault),
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.health {
+            Health::Opening => f.write_str("opening")?,
+            Health::Ready => f.write_str("ok")?,
+            Health::Failing(fault) => write!(f, "{fault}")?,
+        }
+        if self.delayed > 0 {
+            write!(f, " ({} writes are waiting)", self.delayed)?;
+        }
+        if self.set_aside {
+            f.write_str(" (a damaged database was set aside; see logs/server.txt)")?;
+        }
+        Ok(())
+    }
+}
+
+/// Every health, so that one fits in an atomic byte.
+const HEALTHS: [Health; 9] = [
+    Health::Opening,
+    Health::Ready,
+    Health::Failing(Fault::Locked),
+    Health::Failing(Fault::ReadOnly),
+    Health::Failing(Fault::Full),
+    Health::Failing(Fault::Io),
+    Health::Failing(Fault::Corrupt),
+    Health::Failing(Fault::Newer),
+    Health::Failing(Fault::Foreign),
+];
+
+#[derive(Debug, Default)]
+pub(crate) struct Gauges {
+    health: AtomicU8,
+    pub in_flight: AtomicUsize,
+    pub delayed: AtomicUsize,
+    pub outbox: AtomicU64,
+    pub parked: AtomicU64,
+    pub set_aside: AtomicBool,
+}
+
+impl Gauges {
+    pub fn status(&self) -> Status {
+        // Read first, because the workers lower it last: settled implies that the rest is current.
+        let in_flight = self.in_flight.load(SeqCst);
+        Status {
+            in_flight,
+            health: self.health(),
+            delayed: self.delayed.load(SeqCst),
+            outbox: self.outbox.load(SeqCst),
+            parked: self.parked.load(SeqCst),
+            set_aside: self.set_aside.load(SeqCst),
+        }
+    }
+
+    pub fn health(&self) -> Health {
+        HEALTHS[usize::from(self.health.load(SeqCst))]
+    }
+
+    pub fn set_health(&self, health: Health) {
+        let index = HEALTHS.iter().position(|known| *known == health);
+        self.health.store(index.expect("every health is listed") as u8, SeqCst);
+    }
+}

@@ -1,0 +1,4 @@
+//! Storage on real SQLite files.
+
+mod finishing;
+mod port;
