@@ -1,5 +1,6 @@
 //! Names, times, ranking, the replay format and the API's types. Nothing here does I/O.
 
+pub mod api;
 mod fingerprint;
 mod map_name;
 mod player_name;
