@@ -123,6 +123,12 @@ macro_rules! c_enums {
                 self.0
             }
         }
+
+        impl From<u8> for $name {
+            fn from(on_the_wire: u8) -> Self {
+                Self(on_the_wire.into())
+            }
+        }
     )*};
 }
 

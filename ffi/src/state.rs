@@ -48,7 +48,7 @@ impl MoveState {
 
 /// What one client sees (`player_state_t`).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerState {
     pub movement: MoveState,
     pub view_angles: Vec3,
@@ -66,7 +66,7 @@ pub struct PlayerState {
 
 /// How an entity looks to every client (`entity_state_t`).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EntityState {
     pub(crate) number: i32,
     pub origin: Vec3,
@@ -94,6 +94,11 @@ impl EntityState {
     /// The bounds that clients predict against, as the engine packed them; 0 if they pass through.
     pub fn packed_solid(&self) -> i32 {
         self.packed_solid
+    }
+
+    /// For a client's decoder: the same state with the two fields that, on a server, only the engine sets.
+    pub fn as_received(self, number: u16, packed_solid: i32) -> Self {
+        Self { number: number.into(), packed_solid, ..self }
     }
 }
 
