@@ -1,1 +1,27 @@
-//! Scenario helpers, the course builder and benchmarks.
+//! Scenario helpers: a real engine in lockstep with the test, and virtual clients that play on it.
+//!
+//! ```text
+//! let mut server = Server::on(Course::lane());
+//! let ann = server.join("Ann", Team::Hard);
+//! server.run_to_finish(ann);
+//! server.kill_and_restart();
+//! assert_eq!(server.maptimes(), [("Ann", "2.984")]);
+//! ```
+//!
+//! Everything here panics on failure, with the server's console in the message.
+
+mod live;
+mod server;
+mod setup;
+mod transcript;
+
+pub use glam::Vec3;
+pub use jump_course as course;
+pub use jump_course::Course;
+pub use jump_host as host;
+pub use jump_host::{Input, Link};
+pub use jump_runs::Team;
+pub use live::LiveServer;
+pub use server::{PlayerId, Server};
+pub use setup::{Setup, built_library, test_data};
+pub use transcript::{BoardRow, Finish};

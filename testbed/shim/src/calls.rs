@@ -1,0 +1,129 @@
+//! The test's calls, made on the game as the engine would make them for a real client.
+
+use std::sync::atomic::Ordering;
+
+use jump_ffi::abi::Edict;
+use jump_ffi::{EntityEvent, Features, ServerFlags};
+use jump_rig_link::{Call, Event, Slot};
+
+use crate::arguments::Arguments;
+use crate::exports::CLOCK;
+use crate::shim::{self, Shim, c_string, player};
+use crate::workers;
+
+/// The engine's userinfo buffer, which the game may write to.
+const USERINFO_SIZE: usize = 512;
+
+/// Takes calls until one hands control to the engine.
+pub fn serve() {
+    shim::with(|shim| shim.is_serving = true);
+    while shim::with(|shim| shim.is_serving) {
+        shim::with(Shim::answer);
+        let Ok(calls) = shim::with(|shim| jump_rig_link::receive::<Vec<Call>>(&mut shim.test)) else {
+            std::process::exit(0);
+        };
+        calls.into_iter().for_each(perform);
+    }
+}
+
+fn perform(call: Call) {
+    let game = shim::game();
+    // SAFETY: the test names only slots below `maxclients`, whose edicts and clients the game keeps valid.
+    unsafe {
+        match call {
+            Call::Clock(microseconds) => CLOCK.store(microseconds, Ordering::Relaxed),
+            Call::Connect { slot, userinfo, address } => connect(slot, &userinfo, &address),
+            Call::Begin(slot) => {
+                shim::with(|shim| shim.in_game.insert(slot));
+                (game.client_begin)(player(slot));
+            }
+            Call::Userinfo(slot, text) => {
+                (game.client_userinfo_changed)(player(slot), buffer(&text).as_mut_ptr().cast())
+            }
+            Call::Disconnect(slot) => {
+                (game.client_disconnect)(player(slot));
+                shim::with(|shim| shim.in_game.remove(&slot));
+            }
+            Call::Command(slot, line) => with_arguments(&line, || (game.client_command)(player(slot))),
+            Call::Think(slot, mut command) => (game.client_think)(player(slot), &raw mut command),
+            Call::Ping(slot, ms) => (*(*player(slot)).client).ping = ms.into(),
+            Call::AwaitWorkers => workers::await_idle(),
+            Call::Frame => frame(),
+            Call::ServerCommand(line) => with_arguments(&line, || (game.server_command)()),
+            Call::SetCvar(name, value) => {
+                (shim::engine().cvar_forceset)(c_string(&name).as_ptr(), c_string(&value).as_ptr());
+            }
+            Call::ReadCvar(name) => shim::report(Event::Cvar(cvar(&name))),
+            Call::ReadPlayer(slot) => shim::report(Event::Player(Box::new((*(*player(slot)).client).ps))),
+            Call::ReadEntities => shim::report(Event::Entities(shim::with(|shim| shim.last_frame.clone()))),
+            Call::RunEngine(text) => {
+                (shim::engine().add_command_string)(c_string(&text).as_ptr());
+                shim::with(|shim| shim.is_serving = false);
+            }
+        }
+    }
+}
+
+/// Runs a frame, keeps what it would send, and clears the events as the engine does.
+pub fn frame() {
+    // SAFETY: a map is loaded.
+    unsafe { (shim::game().run_frame)() };
+    let game = shim::game();
+    let mut sent = Vec::new();
+    for number in 1..game.num_edicts as u16 {
+        let address = game.edicts.wrapping_byte_add(usize::from(number) * game.edict_size as usize);
+        // SAFETY: edicts below `num_edicts` exist, and the game is not running.
+        let edict = unsafe { &mut *address };
+        if is_sent(edict) {
+            sent.push(edict.s.as_received(number, edict.s.packed_solid()));
+        }
+        edict.s.event = EntityEvent::NONE;
+    }
+    shim::with(|shim| shim.last_frame = sent);
+    shim::report(Event::FrameEnded);
+}
+
+fn is_sent(edict: &Edict) -> bool {
+    let state = &edict.s;
+    let shows = state.model.get() != 0 || !state.effects.is_empty() || state.sound.get() != 0 || state.event.get() != 0;
+    shows && edict.svflags & ServerFlags::NO_CLIENT.bits() == 0
+}
+
+fn connect(slot: Slot, userinfo: &[u8], address: &str) {
+    let is_agreed = |side: &[u8]| {
+        let bits = cvar(side).and_then(|value| String::from_utf8_lossy(&value).parse().ok()).unwrap_or(0);
+        Features::from_bits_retain(bits).contains(Features::EXTRA_USERINFO)
+    };
+    let separator: &[u8] = if is_agreed(b"sv_features") && is_agreed(b"g_features") { b"\0" } else { b"" };
+    let mut text = buffer(&[userinfo, separator, b"\\ip\\", address.as_bytes()].concat());
+    let (game, text) = (shim::game(), text.as_mut_ptr().cast());
+    // SAFETY: the slot is valid, and the buffer is terminated and as large as the game expects.
+    unsafe {
+        if (game.client_connect)(player(slot), text) == 0 {
+            shim::report(Event::Refused(slot, shim::bytes(text).to_vec()));
+        } else {
+            (game.client_userinfo_changed)(player(slot), text);
+        }
+    }
+}
+
+/// Twice the usual size, as Q2PRO's is for the second info string.
+fn buffer(userinfo: &[u8]) -> Vec<u8> {
+    let mut buffer = userinfo[..userinfo.len().min(USERINFO_SIZE - 1)].to_vec();
+    buffer.resize(2 * USERINFO_SIZE, 0);
+    buffer
+}
+
+fn cvar(name: &[u8]) -> Option<Vec<u8>> {
+    // SAFETY: without a default the engine only looks the cvar up, and returns it or null.
+    unsafe {
+        let cvar = (shim::engine().cvar)(c_string(name).as_ptr(), std::ptr::null(), 0).as_ref()?;
+        Some(shim::bytes(cvar.string).to_vec())
+    }
+}
+
+fn with_arguments(line: &[u8], call: impl FnOnce()) {
+    shim::with(|shim| shim.arguments = Some(Arguments::split(line)));
+    call();
+    shim::with(|shim| shim.arguments = None);
+}

@@ -1,0 +1,117 @@
+//! The state between the engine and the game. C's callbacks carry no context, so it belongs to the thread.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ffi::{CStr, CString, c_char};
+use std::os::unix::net::UnixStream;
+
+use jump_ffi::EntityState;
+use jump_ffi::abi::{Edict, Export, Import};
+use jump_host::wire::Writer;
+use jump_rig_link::{Event, Slot};
+
+use crate::arguments::Arguments;
+
+thread_local! {
+    static SHIM: RefCell<Option<Shim>> = const { RefCell::new(None) };
+}
+
+pub struct Shim {
+    pub engine: Import,
+    /// The game's own table; null until it is loaded.
+    pub game: *mut Export,
+    pub library: Option<libloading::Library>,
+    pub test: UnixStream,
+    pub events: Vec<Event>,
+    /// The engine's shared write buffer.
+    pub message: Writer,
+    /// The virtual command being run. Without one, the engine's own arguments apply.
+    pub arguments: Option<Arguments>,
+    pub in_game: BTreeSet<Slot>,
+    /// The model, sound and image configstrings that the test has been told of.
+    pub assets: BTreeSet<u16>,
+    pub last_frame: Vec<EntityState>,
+    /// The engine runs this many more frames as part of loading the map.
+    pub loading_frames: u8,
+    pub is_serving: bool,
+}
+
+impl Shim {
+    pub fn install(engine: Import, test: UnixStream) {
+        SHIM.set(Some(Self {
+            engine,
+            game: std::ptr::null_mut(),
+            library: None,
+            test,
+            events: Vec::new(),
+            message: Writer::default(),
+            arguments: None,
+            in_game: BTreeSet::new(),
+            assets: BTreeSet::new(),
+            last_frame: Vec::new(),
+            loading_frames: 0,
+            is_serving: false,
+        }));
+    }
+
+    /// Sends the events so far. With the test gone there is nothing left to do.
+    pub fn answer(&mut self) {
+        if jump_rig_link::send(&mut self.test, &self.events).is_err() {
+            std::process::exit(0);
+        }
+        self.events.clear();
+    }
+}
+
+/// Borrows the state. `action` must call neither the game nor the engine, since both call back.
+pub fn with<T>(action: impl FnOnce(&mut Shim) -> T) -> T {
+    SHIM.with_borrow_mut(|shim| action(shim.as_mut().expect("the game called the engine from another thread")))
+}
+
+pub fn engine() -> Import {
+    with(|shim| shim.engine)
+}
+
+pub fn game() -> Export {
+    // SAFETY: the game keeps its table alive while it is loaded.
+    with(|shim| unsafe { *shim.game })
+}
+
+pub fn report(event: Event) {
+    with(|shim| shim.events.push(event));
+}
+
+/// Tells the test why a real server would have stopped here, and ends the process.
+pub fn fail(reason: String) -> ! {
+    report(Event::Fatal(reason));
+    with(Shim::answer);
+    std::process::exit(1)
+}
+
+pub fn edict(number: usize) -> *mut Edict {
+    let game = game();
+    game.edicts.wrapping_byte_add(number * game.edict_size as usize)
+}
+
+pub fn player(slot: Slot) -> *mut Edict {
+    edict(usize::from(slot) + 1)
+}
+
+pub fn number_of(edict: *mut Edict) -> usize {
+    let game = game();
+    edict.addr().wrapping_sub(game.edicts.addr()) / game.edict_size as usize
+}
+
+/// The bytes of a C string; none for null.
+///
+/// # Safety
+/// `text` is null, or a C string that outlives the result.
+pub unsafe fn bytes<'a>(text: *const c_char) -> &'a [u8] {
+    // SAFETY: the caller's promise.
+    if text.is_null() { &[] } else { unsafe { CStr::from_ptr(text) }.to_bytes() }
+}
+
+/// Text for C, which sees no further than a zero byte.
+pub fn c_string(text: &[u8]) -> CString {
+    CString::new(text.split(|&byte| byte == 0).next().unwrap_or_default()).unwrap_or_default()
+}

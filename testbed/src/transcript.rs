@@ -1,0 +1,63 @@
+//! Reading what the game prints, as a player's script would.
+
+/// A finish, as it was announced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finish {
+    pub line: String,
+    /// As printed, such as `2.984`.
+    pub time: String,
+    pub ms: u32,
+}
+
+impl Finish {
+    /// Reads a line in which this player, by name or as "You", is said to have finished.
+    pub fn parse(line: &str, name: &str) -> Option<Self> {
+        let rest = [name, "You"].into_iter().find_map(|who| line.strip_prefix(who)?.strip_prefix(' '))?;
+        let time = rest.split_once("finished")?.1.split_whitespace().find(|word| is_time(word))?;
+        Some(Self { line: line.to_owned(), time: time.to_owned(), ms: time.replace('.', "").parse().ok()? })
+    }
+}
+
+/// One row of `maptimes`. It equals a pair of name and time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardRow {
+    pub name: String,
+    pub time: String,
+}
+
+impl BoardRow {
+    /// The rows among some lines: those with a rank, a one-word name and, last of its kind, a time.
+    pub fn parse_all(lines: &[String]) -> Vec<Self> {
+        lines.iter().filter_map(|line| Self::parse(line)).collect()
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        let mut words = line.split_whitespace();
+        words.next()?.trim_end_matches('.').parse::<u32>().ok()?;
+        let name = words.find(|word| *word != "*")?.to_owned();
+        Some(Self { name, time: words.rfind(|word| is_time(word))?.to_owned() })
+    }
+}
+
+impl PartialEq<(&str, &str)> for BoardRow {
+    fn eq(&self, (name, time): &(&str, &str)) -> bool {
+        self.name == *name && self.time == *time
+    }
+}
+
+fn is_time(word: &str) -> bool {
+    let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    word.split_once('.').is_some_and(|(seconds, ms)| is_number(seconds) && is_number(ms) && ms.len() == 3)
+}
+
+/// The count on the `pending:` line of `sv status`. Other games have none.
+pub(crate) fn pending(status: &[String]) -> u32 {
+    let count = status.iter().find_map(|line| line.trim().strip_prefix("pending:")?.split_whitespace().next());
+    count.and_then(|count| count.parse().ok()).unwrap_or(0)
+}
+
+/// The value of a key in an info string.
+pub(crate) fn info_value<'a>(info: &'a str, key: &str) -> Option<&'a str> {
+    let fields: Vec<&str> = info.split('\\').skip(1).collect();
+    fields.chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1])
+}

@@ -1,0 +1,1 @@
+//! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
