@@ -1,6 +1,7 @@
 //! Data tools for q2jump servers.
 
 mod outbox;
+mod replay;
 mod table;
 mod times;
 
@@ -24,12 +25,16 @@ enum Command {
     /// List and retry what the global service has yet to acknowledge
     #[command(subcommand)]
     Outbox(outbox::Command),
+    /// Inspect and export replays
+    #[command(subcommand)]
+    Replay(replay::Command),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Times(args) => times::run(args),
         Command::Outbox(command) => outbox::run(command),
+        Command::Replay(command) => replay::run(command),
     };
     outcome.unwrap_or_else(|error| {
         // As in `jumpctl times ... | head`.

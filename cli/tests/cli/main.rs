@@ -1,0 +1,3 @@
+//! Runs `jumpctl` as a user would.
+
+mod replay;
