@@ -1,5 +1,6 @@
 //! Data tools for q2jump servers.
 
+mod maps;
 mod outbox;
 mod replay;
 mod table;
@@ -25,6 +26,9 @@ enum Command {
     /// List and retry what the global service has yet to acknowledge
     #[command(subcommand)]
     Outbox(outbox::Command),
+    /// Check maps without a server
+    #[command(subcommand)]
+    Maps(maps::Command),
     /// Inspect and export replays
     #[command(subcommand)]
     Replay(replay::Command),
@@ -33,6 +37,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Times(args) => times::run(args),
+        Command::Maps(command) => maps::run(command),
         Command::Outbox(command) => outbox::run(command),
         Command::Replay(command) => replay::run(command),
     };

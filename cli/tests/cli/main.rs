@@ -1,3 +1,4 @@
 //! Runs `jumpctl` as a user would.
 
+mod maps;
 mod replay;
