@@ -40,7 +40,7 @@ CREATE TABLE boards (
 ) STRICT;
 
 CREATE TABLE removals (
-    id          INTEGER PRIMARY KEY,
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
     map_id      INTEGER NOT NULL REFERENCES maps,
     removed_at  INTEGER NOT NULL,
     removed_by  TEXT NOT NULL

@@ -77,7 +77,8 @@ impl Database {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contents {
     Current,
-    /// Ours, with migrations to come; or nothing yet.
+    Empty,
+    /// Ours, with migrations to come.
     Older,
     Refresh,
 }
@@ -85,19 +86,22 @@ pub(crate) enum Contents {
 /// Looks without writing, so that a file we must leave alone is not even checkpointed.
 pub(crate) fn identify(path: &Path) -> Result<Contents> {
     if !path.try_exists()? {
-        return Ok(Contents::Older);
+        return Ok(Contents::Empty);
     }
-    let db = connect_read_only(path)?;
+    contents(&connect_read_only(path)?)
+}
+
+pub(crate) fn contents(db: &Connection) -> Result<Contents> {
     let tables: Vec<String> = db.values("SELECT name FROM sqlite_schema WHERE type = 'table'", &[])?;
     if db.value::<i64>("PRAGMA application_id", &[])? == APPLICATION_ID {
-        return match version(&db)?.cmp(&MIGRATIONS.len()) {
+        return match version(db)?.cmp(&MIGRATIONS.len()) {
             std::cmp::Ordering::Less => Ok(Contents::Older),
             std::cmp::Ordering::Equal => Ok(Contents::Current),
             std::cmp::Ordering::Greater => Err(Fault::Newer.into()),
         };
     }
     match tables.as_slice() {
-        [] => Ok(Contents::Older),
+        [] => Ok(Contents::Empty),
         _ if tables.iter().any(|table| table == "MapTimes") => Ok(Contents::Refresh),
         _ => Err(Fault::Foreign.into()),
     }
@@ -116,7 +120,7 @@ pub(crate) fn open_for_writing(path: &Path, max_bytes: Option<u64>) -> Result<Co
         return Err(Fault::ReadOnly.into());
     }
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216")?;
-    if contents == Contents::Older {
+    if contents != Contents::Current {
         migrate(&mut db)?;
     }
     if let Some(max_bytes) = max_bytes {
@@ -129,7 +133,7 @@ pub(crate) fn open_for_writing(path: &Path, max_bytes: Option<u64>) -> Result<Co
 pub(crate) fn open_for_reading(path: &Path) -> Result<Connection> {
     match identify(path)? {
         Contents::Current => connect_read_only(path),
-        Contents::Older | Contents::Refresh => Err(Fault::ReadOnly.into()),
+        _ => Err(Fault::ReadOnly.into()),
     }
 }
 
@@ -150,11 +154,17 @@ fn version(db: &Connection) -> Result<usize> {
 pub(crate) fn connect_read_only(path: &Path) -> Result<Connection> {
     match connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY) {
         // A read-only folder has no room for the log's index. Without a log, the file alone is the whole database.
-        Err(Error::Fault(Fault::ReadOnly | Fault::Full | Fault::Io)) if !has_log(path) => {
-            connect(immutable_uri(path).as_ref(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
-        }
+        Err(Error::Fault(Fault::ReadOnly | Fault::Full | Fault::Io)) if !has_log(path) => connect_unchanging(path),
         opened => opened,
     }
+}
+
+/// Reads a file that nobody is writing, and leaves no trace beside it unless it has a log.
+pub(crate) fn connect_unchanging(path: &Path) -> Result<Connection> {
+    if has_log(path) {
+        return connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+    }
+    connect(immutable_uri(path).as_ref(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
 }
 
 pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {

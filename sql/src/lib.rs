@@ -3,18 +3,24 @@
 //! The game starts a [`Storage`], asks it a [`Request`] and polls the [`Pending`] reply. Tools run the same
 //! requests on a [`Database`]. Each public module holds the requests of one subject.
 
+pub mod admins;
+pub mod bans;
 pub mod boards;
 mod database;
 pub mod documents;
 mod error;
 pub mod finish;
+pub mod heats;
 mod keys;
 mod lock;
+pub mod maintenance;
 pub mod maps;
 pub mod outbox;
 mod page;
 pub mod players;
+pub mod progress;
 mod query;
+pub mod removals;
 pub mod replays;
 mod request;
 pub mod runs;
@@ -24,6 +30,7 @@ mod spool;
 pub mod stats;
 mod status;
 mod storage;
+pub mod stores;
 mod worker;
 
 pub use database::{Database, FILE_NAME, OpenError};

@@ -229,6 +229,16 @@ pub(crate) fn add_finish(db: &Connection, run: i64, with_replay: bool, login: Op
     db.change(sql, &[&run, &with_replay, &login, &tail_due]).map(drop)
 }
 
+/// Queues news of each run in a removal, behind any row that the run still has in the backlog.
+pub(crate) fn add_removal(db: &Connection, removal: i64, kind: Kind) -> Result<()> {
+    db.change(
+        "INSERT INTO outbox (run_id, kind, backlog)
+         SELECT id, ?2, EXISTS (SELECT 1 FROM outbox WHERE run_id = runs.id AND backlog) FROM runs WHERE removal_id = ?1",
+        &[&removal, &kind.as_str()],
+    )
+    .map(drop)
+}
+
 #[derive(Default)]
 pub(crate) struct Counts {
     pub waiting: u64,

@@ -1,5 +1,6 @@
 //! Running cached statements with the project's own types as parameters and columns.
 
+use ipnet::IpNet;
 use jump_runs::{Clock, Digest, MapName, PlayerName, RunId, RunTime, Team, Timestamp, Unranked};
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Params, Row, RowIndex};
@@ -163,7 +164,7 @@ stored_as!(RunTime: |time| time.ms(), |value| u32::column_result(value).map(Self
 stored_as!(Timestamp: |moment| moment.ms(), |value| value.as_i64().map(Self::from_ms));
 stored_as!(RunId: |id| id.to_bytes().to_vec(), |value| FromSql::column_result(value).map(Self::from_bytes));
 stored_as!(PlayerName: |name| name.to_text(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
-stored_as!(Digest: |hash| hash.to_string(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
+stored_as!(Digest, IpNet: |shown| shown.to_string(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
 stored_as!(
     MapName, Team, Clock, Unranked:
     |word| word.as_str(),

@@ -11,6 +11,8 @@ use crate::database::{self, with_suffix};
 use crate::query::Query;
 use crate::{Result, scoring};
 
+/// What SQLite adds to a database's name for the files that go with it.
+const SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
 /// Tables that are computed from the others.
 const DERIVED: [&str; 3] = ["bests", "standings", "outbox_counts"];
 
@@ -24,7 +26,7 @@ pub(crate) fn replace_damaged(path: &Path) -> Result<()> {
         Ok(())
     })?;
     let aside = set_aside(path, "damaged")?;
-    fs::rename(replacement, path)?;
+    move_into_place(&replacement, path)?;
     log::error!(
         "{} was damaged and is now {}; the {copied} runs that could be read are in a new database. \
          If some are missing, `jumpctl restore` brings back a backup",
@@ -56,12 +58,20 @@ pub(crate) fn build_beside(path: &Path, fill: impl FnOnce(&Connection) -> Result
 pub(crate) fn set_aside(path: &Path, why: &str) -> Result<PathBuf> {
     let aside = unused_name(path, why);
     fs::rename(path, &aside)?;
-    for suffix in ["-wal", "-shm", "-journal"] {
+    for suffix in SIDE_FILES {
         if with_suffix(path, suffix).exists() {
             fs::rename(with_suffix(path, suffix), with_suffix(&aside, suffix))?;
         }
     }
     Ok(aside)
+}
+
+/// Renames a whole database to `path`. A log left there by another one would be replayed into it.
+pub(crate) fn move_into_place(whole: &Path, path: &Path) -> Result<()> {
+    for suffix in SIDE_FILES {
+        let _ = fs::remove_file(with_suffix(path, suffix));
+    }
+    Ok(fs::rename(whole, path)?)
 }
 
 pub(crate) fn unused_name(path: &Path, why: &str) -> PathBuf {

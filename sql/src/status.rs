@@ -37,7 +37,7 @@ impl fmt::Display for Status {
             Health::Failing(fault) => write!(f, "{fault}")?,
         }
         if self.delayed > 0 {
-            write!(f, " ({} writes are waiting)", self.delayed)?;
+            write!(f, " (writes waiting: {})", self.delayed)?;
         }
         if self.set_aside {
             f.write_str(" (a damaged database was set aside; see logs/server.txt)")?;
