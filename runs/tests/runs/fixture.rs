@@ -35,7 +35,7 @@ pub const FINISH: u32 = 375;
 pub fn replay() -> Replay {
     let command = |n: u32| Command {
         msec: 8,
-        angles: [(n * n % 7) as i16, (n * 150) as i16, 0],
+        angles: [(n * n % 7 * 131 / 10) as i16, (n * 150) as i16, 0],
         forward: if n >= START { 400 } else { 0 },
         up: if n == 201 { 200 } else { 0 },
         ..Command::default()

@@ -1,38 +1,21 @@
-//! Usercmds: keys change seldom, and the mouse is followed by a small filter.
+//! Usercmds: apart from the mouse, they seldom change.
 
 use super::{
     DecodeError,
-    coder::{self, Coder, Encoder, Model, Number, Odds},
+    coder::{self, Coder, Model, Number, Odds},
+    mouse::{AngleModel, Tuning},
     pack, take,
 };
 use crate::replay::{Command, Track};
 
-/// The filters that the encoder tries for pitch and yaw, from a steady hand to a noisy sensor.
-const GAINS: [Gains; 6] = [(16, 0), (16, 16), (16, 8), (16, 3), (12, 3), (7, 2)];
-/// How many commands it tries them on.
-const TRIAL_COMMANDS: usize = 2000;
-
-/// How many sixteenths of each surprise go into the angle, and into the rate of turn.
-type Gains = (u8, u8);
-
 pub fn encode(commands: &Track<Command>) -> Vec<u8> {
-    let gains =
-        [0, 1].map(|axis| GAINS.into_iter().min_by_key(|&gains| trial(commands, axis, gains)).unwrap_or_default());
-    [pack(&gains), coder::encode(CommandModel::new(gains), commands)].concat()
+    let tunings = [0, 1].map(|axis| Tuning::best_for(commands.iter().map(|command| command.angles[axis])));
+    [pack(&tunings), coder::encode(CommandModel::new(tunings), commands)].concat()
 }
 
 pub fn decode(section: &[u8]) -> Result<Track<Command>, DecodeError> {
-    let (gains, rest) = take(section)?;
-    coder::decode(CommandModel::new(gains), rest)
-}
-
-/// The bytes that one angle takes with a filter.
-fn trial(commands: &Track<Command>, axis: usize, gains: Gains) -> usize {
-    let (mut encoder, mut angle) = (Encoder::default(), AngleModel { gains, ..AngleModel::default() });
-    for command in commands.iter().take(TRIAL_COMMANDS) {
-        angle.code(&mut encoder, command.angles[axis]);
-    }
-    encoder.finish().len()
+    let (tunings, rest) = take(section)?;
+    coder::decode(CommandModel::new(tunings), rest)
 }
 
 #[derive(Default)]
@@ -52,9 +35,9 @@ struct CommandModel {
 }
 
 impl CommandModel {
-    fn new([pitch, yaw]: [Gains; 2]) -> Self {
+    fn new([pitch, yaw]: [Tuning; 2]) -> Self {
         let mut model = Self::default();
-        (model.pitch.gains, model.yaw.gains) = (pitch, yaw);
+        (model.pitch.tuning, model.yaw.tuning) = (pitch, yaw);
         model
     }
 }
@@ -101,28 +84,5 @@ impl MoveModel {
             self.previous = self.value[usize::from(self.previous != 0)].code_i16(coder, speed, 0);
         }
         self.previous
-    }
-}
-
-/// An alpha-beta filter in 256ths of the angle's unit. It wraps as the angle does.
-#[derive(Default)]
-struct AngleModel {
-    gains: Gains,
-    angle: i32,
-    rate: i32,
-    /// After a right prediction, and after a wrong one.
-    surprise: [Number; 2],
-    was_wrong: bool,
-}
-
-impl AngleModel {
-    fn code(&mut self, coder: &mut impl Coder, angle: i16) -> i16 {
-        let predicted = (self.angle.wrapping_add(self.rate).wrapping_add(128) >> 8) as i16;
-        let angle = self.surprise[usize::from(self.was_wrong)].code_i16(coder, angle, predicted);
-        let surprise = i32::from(angle.wrapping_sub(predicted));
-        self.angle = (i32::from(predicted) << 8) + surprise * 16 * i32::from(self.gains.0);
-        self.rate = self.rate.wrapping_add(surprise * 16 * i32::from(self.gains.1));
-        self.was_wrong = surprise != 0;
-        angle
     }
 }

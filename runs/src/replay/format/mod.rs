@@ -5,6 +5,7 @@ mod commands;
 mod container;
 mod events;
 mod frames;
+mod mouse;
 mod path;
 
 use serde::{Serialize, de::DeserializeOwned};
