@@ -4,8 +4,9 @@
 
 use crate::{Brush, Course, Entity, Lamp, Lighting, Point, Rise, Route, assets, contents, surface};
 
-const YARD_MINS: Point = [-384, -384, -192];
-const YARD_MAXS: Point = [2240, 1280, 768];
+/// The sky is drawn 2,300 units from the eye and hides what is farther, so the yard cannot be longer.
+const YARD_MINS: Point = [-224, -384, -192];
+const YARD_MAXS: Point = [2112, 1280, 768];
 const WATER_LEVEL: i32 = -128;
 const WALL_TOP: i32 = 192;
 const SPAWN: Point = [-64, 0, 25];
@@ -23,7 +24,7 @@ const PILLARS: [Pillar; 12] = [
     Pillar([288, 448], [-96, 96], 0, CYAN),
     Pillar([576, 736], [-96, 96], 16, CYAN),
     Pillar([864, 1024], [-96, 96], 32, CYAN),
-    Pillar([1184, 1504], [-64, 64], 32, CYAN),
+    Pillar([1184, 1568], [-64, 64], 32, CYAN),
     Pillar([1728, 1984], [-128, 128], 96, GREEN),
     Pillar([1792, 1920], [256, 384], 112, VIOLET),
     Pillar([1792, 1920], [512, 640], 128, VIOLET),
@@ -43,8 +44,8 @@ impl Course {
             .spawn(SPAWN, 0)
             .entity(checkpoint(0, [1856, 0, 128]))
             .entity(checkpoint(1, [1856, 896, 160]))
-            .entity(Entity::new("info_player_intermission").at([-256, -256, 448]).key("angles", "20 32 0"))
-            .brush(paved(Brush::ramp([1376, -64, 32], [1504, 64, 96], Rise::PlusX)))
+            .entity(Entity::new("info_player_intermission").at([-160, -256, 448]).key("angles", "20 32 0"))
+            .brush(paved(Brush::ramp([1440, -64, 32], [1568, 64, 96], Rise::PlusX)))
             .brush(paved(Brush::cuboid([1376, 864, 112], [1728, 928, 128])))
             .brush(strip([1376, 888, 104], [1728, 904, 112], GOLD))
             .lit(lighting());
@@ -60,16 +61,16 @@ impl Route {
             .run(0.0, 824)
             .leap(0.0, 904)
             .leap(0.0, 984)
-            .leap(0.0, 1016)
-            .leap(0.0, 1640)
-            .leap(0.0, 1160)
-            .run(90.0, 488)
+            .leap(0.0, 976)
+            .leap(0.0, 1824)
+            .leap(0.0, 880)
+            .run(90.0, 472)
             .leap(90.0, 856)
             .leap(90.0, 856)
             .leap(90.0, 776)
-            .run(180.0, 1664)
-            .leap(180.0, 2840)
-            .leap(180.0, 1400)
+            .run(180.0, 1544)
+            .leap(180.0, 2576)
+            .leap(180.0, 1480)
     }
 }
 
@@ -140,8 +141,8 @@ fn lighting() -> Lighting {
         around.map(|[x, y]| Lamp { origin: [x, y, top - 40], colour, reach: 240.0 })
     });
     Lighting {
-        ambient: [0.26, 0.29, 0.46],
-        sun: [0.85, 0.58, 0.3],
+        ambient: [0.24, 0.31, 0.46],
+        sun: [0.8, 0.62, 0.3],
         toward_sun: [-0.45, -0.6, 0.66],
         lamps: lamps.collect(),
     }

@@ -10,6 +10,7 @@
 //!
 //! Everything here panics on failure, with the server's console in the message.
 
+pub mod client;
 mod live;
 mod server;
 mod setup;

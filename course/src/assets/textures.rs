@@ -40,11 +40,11 @@ fn grid(x: i32, y: i32) -> u8 {
 
 fn tile(x: i32, y: i32) -> u8 {
     let bevel = match (x % 32, y % 32) {
-        (0, _) | (_, 0) => -0.18,
+        (0, _) | (_, 0) => -0.15,
         (1, _) | (_, 1) => 0.06,
         _ => 0.0,
     };
-    Hue::Grey.shade(0.4 + bevel + 0.02 * grain(x / 32, y / 32) + 0.02 * grain(x, y))
+    Hue::Grey.shade(0.3 + bevel + 0.05 * grain(x / 32, y / 32) + 0.02 * grain(x, y))
 }
 
 fn stone(x: i32, y: i32) -> u8 {

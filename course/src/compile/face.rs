@@ -13,8 +13,8 @@ const WIDEST: f64 = 224.0;
 /// The directions, in texels per unit, in which a texture's columns and rows count up on a plane.
 pub fn texture_axes(brush: &Brush, plane: Plane) -> [DVec3; 2] {
     let axes = match plane.main_axis() {
-        0 => [DVec3::Y, DVec3::NEG_Z],
-        1 => [DVec3::X, DVec3::NEG_Z],
+        0 => [DVec3::Y * plane.normal.x.signum(), DVec3::NEG_Z],
+        1 => [DVec3::NEG_X * plane.normal.y.signum(), DVec3::NEG_Z],
         _ => [DVec3::X, DVec3::NEG_Y],
     };
     axes.map(|axis| axis / brush.texel_size)

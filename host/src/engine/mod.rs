@@ -51,6 +51,11 @@ impl Engine {
         Ok(run_find_script(&["--debian"])?.with_file_name("baseq2/game.so"))
     }
 
+    /// Yamagi's graphical client: the one that `Q2_CLIENT` names, else Debian's.
+    pub fn client() -> Result<PathBuf> {
+        std::env::var_os("Q2_CLIENT").map_or_else(|| run_find_script(&["--client"]), |program| Ok(program.into()))
+    }
+
     /// Where the server is.
     pub fn program(&self) -> &Path {
         &self.program
