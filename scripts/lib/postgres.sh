@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A private PostgreSQL on loopback for the service's tests. Source this file, then:
+# A private PostgreSQL on loopback for the service's tests. Source tools.sh and this file, then:
 #
 #   postgres_start CACHE_DIR    exports JUMP_TEST_POSTGRES, unless it is set already
 #   postgres_stop               ends that server and deletes its data; safe to call twice
@@ -8,7 +8,8 @@
 
 postgres_start() {
     [ -z "${JUMP_TEST_POSTGRES:-}" ] || return 0
-    postgres_bin=$(postgres_find "$1") || { postgres_unpack "$1" && postgres_bin=$(postgres_find "$1"); } || {
+    postgres_bin=$(postgres_find "$1") ||
+        { unpack_packages "$1/postgres" postgresql && postgres_bin=$(postgres_find "$1"); } || {
         echo "PostgreSQL is not installed and could not be fetched: install it, or set JUMP_TEST_POSTGRES to a URL." >&2
         return 1
     }
@@ -53,22 +54,6 @@ postgres_find_under() {
     local initdb
     initdb=$(find "$1/usr/lib/postgresql" -name initdb 2>/dev/null | sort -V | tail -n 1)
     [ -n "$initdb" ] && dirname "$initdb"
-}
-
-# Fetches the server and whichever of its libraries this machine lacks, with package lists of our own.
-postgres_unpack() {
-    local work deb apt
-    mkdir -p "$1"
-    work=$(mktemp -d "$(realpath "$1")/postgres.XXXXXX")
-    mkdir -p "$work/lists/partial" "$work/cache/archives/partial"
-    apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache"
-        -o Debug::NoLocking=1 -o "APT::Sandbox::User=$(id -un)")
-    echo "Fetching PostgreSQL from Debian's packages" >&2
-    if "${apt[@]}" update && "${apt[@]}" install -y --download-only --no-install-recommends postgresql; then
-        for deb in "$work"/cache/archives/*.deb; do dpkg-deb -x "$deb" "$work/root"; done
-        mv "$work/root" "$1/postgres"
-    fi >&2
-    rm -rf "$work"
 }
 
 postgres_run() {
