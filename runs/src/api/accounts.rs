@@ -70,7 +70,7 @@ pub struct Account {
     pub settings: BTreeMap<String, String>,
 }
 
-/// `PATCH /logins/{id}/account`. What is left out stays as it is.
+/// `POST /logins/{id}/account`. What is left out stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AccountChange {
     pub hidden: Option<bool>,

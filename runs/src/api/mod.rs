@@ -38,6 +38,8 @@ pub enum ProblemKind {
     /// A player's password, code or login was not accepted, or the caller may not do this.
     Denied,
     NotFound,
+    /// The service has no such request: the URL is wrong, or the service is older than its caller.
+    NoRoute,
     Conflict,
     TooLarge,
     RateLimited,

@@ -81,7 +81,7 @@ pub struct Placing {
     pub other_version: Option<Digest>,
 }
 
-/// `PUT /runs/{id}/replay`: the answer to a request for a replay.
+/// `POST /runs/{id}/replay`: the answer to a request for a replay.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReplayUpload {
     /// `None` if the server no longer has it.
