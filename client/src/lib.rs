@@ -33,7 +33,8 @@ impl Client {
     /// Certificates are checked against Mozilla's roots, or against those in `authority_pem` if it is given.
     pub fn new(url: &str, token: Option<Secret>, authority_pem: Option<&[u8]>) -> Result<Self, SetupError> {
         let url = url.trim().trim_end_matches('/');
-        let is_plain = |uri: &Uri| uri.query().is_none() && uri.authority().is_some_and(|at| !at.as_str().contains('@'));
+        let is_plain =
+            |uri: &Uri| uri.query().is_none() && uri.authority().is_some_and(|at| !at.as_str().contains('@'));
         if !url.parse().is_ok_and(|uri: Uri| matches!(uri.scheme_str(), Some("http" | "https")) && is_plain(&uri)) {
             return Err(SetupError::Url);
         }

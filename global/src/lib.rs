@@ -1,1 +1,19 @@
-//! The global time service, its API and its website.
+//! The global time service: one board for all game servers, with a JSON API and a website.
+//!
+//! Everything outside [`http`] and `web` is blocking code that takes a transaction, and knows nothing of HTTP.
+
+pub mod accounts;
+pub mod clients;
+pub mod db;
+mod discord;
+mod error;
+pub mod http;
+pub mod live;
+pub mod moderation;
+pub mod overrides;
+pub mod records;
+mod secrets;
+pub mod verification;
+
+pub use error::{Error, Result};
+pub use http::{Options, Service};

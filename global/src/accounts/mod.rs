@@ -1,0 +1,96 @@
+//! Optional accounts, which claim a name on every server.
+
+pub mod logins;
+pub mod passwords;
+
+use std::collections::BTreeMap;
+
+use jump_runs::api::{Account, AccountChange, Credentials};
+use jump_runs::{PlayerName, Timestamp};
+
+use crate::db::{Database, Json, Tx};
+use crate::error::{Error, Result};
+use crate::records::players::{self, PlayerId};
+
+const MAX_SETTINGS_BYTES: usize = 8192;
+
+/// Claims a name. Returns its player, unless a moderator must approve the claim first.
+pub fn register(database: &Database, credentials: &Credentials) -> Result<Option<PlayerId>> {
+    let name = credentials.name;
+    database.read(|tx| check_free(tx, name))?;
+    let hash = passwords::hash_new(&credentials.password)?;
+    database.write(|tx| {
+        check_free(tx, name)?;
+        let player = players::find_or_add(tx, name)?;
+        let approved = !tx.exists("SELECT 1 FROM runs WHERE player = ?1 AND clock = 'imported' LIMIT 1", &[&player])?;
+        tx.execute(
+            "INSERT INTO accounts (player, password_hash, created, approved) VALUES (?1, ?2, ?3, ?4)",
+            &[&player, &hash, &Timestamp::now(), &approved],
+        )?;
+        Ok(approved.then_some(player))
+    })
+}
+
+/// Since when the player's name has been claimed, if it is.
+pub fn claimed_since(tx: &mut Tx, player: PlayerId) -> Result<Option<Timestamp>> {
+    tx.find("SELECT created FROM accounts WHERE player = ?1 AND approved = 1", &[&player])
+}
+
+/// Whether the player has an account, approved or not.
+pub fn exists(tx: &mut Tx, player: PlayerId) -> Result<bool> {
+    tx.exists("SELECT 1 FROM accounts WHERE player = ?1", &[&player])
+}
+
+/// Whether the account may moderate on the website.
+pub fn is_moderator(tx: &mut Tx, player: PlayerId) -> Result<bool> {
+    tx.exists("SELECT 1 FROM accounts WHERE player = ?1 AND moderator = 1", &[&player])
+}
+
+/// Whether the player hides their presence.
+pub fn is_hidden(tx: &mut Tx, player: PlayerId) -> Result<bool> {
+    tx.exists("SELECT 1 FROM accounts WHERE player = ?1 AND hidden = 1", &[&player])
+}
+
+/// An account that exists.
+pub fn load(tx: &mut Tx, player: PlayerId) -> Result<Account> {
+    tx.one("SELECT name, hidden, settings FROM accounts JOIN players ON id = player WHERE id = ?1", &[&player], |row| {
+        Ok(Account { name: row.take()?, hidden: row.take()?, settings: row.take::<Json<_>>()?.0 })
+    })
+}
+
+/// Changes an account. Settings are added to those that it has.
+pub fn change(tx: &mut Tx, player: PlayerId, change: AccountChange) -> Result<Account> {
+    let mut account = load(tx, player)?;
+    account.hidden = change.hidden.unwrap_or(account.hidden);
+    account.settings.extend(change.settings.unwrap_or_default());
+    if size(&account.settings) > MAX_SETTINGS_BYTES {
+        return Err(Error::TooLarge(MAX_SETTINGS_BYTES));
+    }
+    tx.execute(
+        "UPDATE accounts SET hidden = ?2, settings = ?3 WHERE player = ?1",
+        &[&player, &account.hidden, &Json(&account.settings)],
+    )?;
+    Ok(account)
+}
+
+/// Erases the password, settings and logins. The name's times stay, and anyone may use it again.
+pub fn delete(tx: &mut Tx, player: PlayerId) -> Result<()> {
+    tx.execute("DELETE FROM accounts WHERE player = ?1", &[&player]).map(drop)
+}
+
+fn check_free(tx: &mut Tx, name: PlayerName) -> Result<()> {
+    if players::likeness(name).is_empty() {
+        return Err(Error::Invalid("a name of blanks cannot be registered: choose one that can be read".into()));
+    }
+    match players::identify(tx, name)? {
+        Some(player) if players::is_banned(tx, player)? => Err(Error::Denied(format!("\"{name}\" is banned"))),
+        Some(player) if exists(tx, player)? => {
+            Err(Error::Conflict(format!("\"{name}\", or a name that looks like it, is registered already")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn size(settings: &BTreeMap<String, String>) -> usize {
+    settings.iter().map(|(name, value)| name.len() + value.len() + 6).sum()
+}

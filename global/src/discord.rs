@@ -1,0 +1,85 @@
+//! Announcing world records through a Discord webhook.
+
+use std::time::Duration;
+
+use jump_runs::api::{Event, WorldRecord};
+use serde_json::json;
+use ureq::Agent;
+
+use crate::db::Tx;
+use crate::error::Result;
+use crate::http::App;
+use crate::live;
+
+const POLL: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const ATTEMPTS: u32 = 6;
+
+/// Skips the records from before the webhook was first set.
+pub fn begin(tx: &mut Tx) -> Result<()> {
+    let (_, latest) = live::events_after(tx, None)?;
+    tx.execute("INSERT INTO counters VALUES ('discord_cursor', ?1) ON CONFLICT DO NOTHING", &[&latest]).map(drop)
+}
+
+/// Posts each new record, for as long as the service runs.
+pub async fn announce(app: App, webhook: String) {
+    let agent = jump_client::agent();
+    loop {
+        tokio::time::sleep(POLL).await;
+        if !app.read(|tx| Ok(unseen(tx)?.is_some())).await.unwrap_or(false) {
+            continue;
+        }
+        for record in app.write(take_records).await.unwrap_or_default() {
+            let text = message(&record, app.options.public_url.as_deref());
+            deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
+        }
+    }
+}
+
+/// The events that no copy of the service has looked at, and the cursor after them.
+fn unseen(tx: &mut Tx) -> Result<Option<(Vec<Event>, u64)>> {
+    let cursor = tx.value("SELECT value FROM counters WHERE name = 'discord_cursor'", &[])?;
+    Ok(Some(live::events_after(tx, Some(cursor))?).filter(|(_, next)| *next != cursor))
+}
+
+/// Moving the cursor first means that only one copy of the service posts a record.
+fn take_records(tx: &mut Tx) -> Result<Vec<WorldRecord>> {
+    let Some((events, next)) = unseen(tx)? else { return Ok(Vec::new()) };
+    tx.execute("UPDATE counters SET value = ?1 WHERE name = 'discord_cursor'", &[&next])?;
+    Ok(events
+        .into_iter()
+        .filter_map(|event| if let Event::Record(record) = event { Some(record) } else { None })
+        .collect())
+}
+
+/// The webhook's URL is a secret, and so stays out of the log.
+async fn deliver(agent: &Agent, webhook: &str, body: serde_json::Value) {
+    for attempt in 0..ATTEMPTS {
+        let request = agent.post(webhook).content_type("application/json");
+        let body = body.to_string();
+        let answer = tokio::task::spawn_blocking(move || request.send(body).ok()).await.ok().flatten();
+        let asked_wait = match answer {
+            Some(answer) if answer.status().is_success() => return,
+            Some(answer) if answer.status().is_client_error() && answer.status() != 429 => {
+                return log::warn!("Discord refused a record with {}: check the webhook's URL", answer.status());
+            }
+            Some(answer) => jump_client::retry_after(answer.headers()),
+            None => None,
+        };
+        tokio::time::sleep(asked_wait.unwrap_or(Duration::from_secs(1 << attempt)).min(LONGEST_WAIT)).await;
+    }
+    log::warn!("Discord could not be reached: a record was not announced there");
+}
+
+fn message(record: &WorldRecord, public_url: Option<&str>) -> String {
+    let gap = record.previous.map(|previous| format!(" ({})", record.time - previous)).unwrap_or_default();
+    let link =
+        public_url.map(|url| format!("\n<{}/runs/{}>", url.trim_end_matches('/'), record.run)).unwrap_or_default();
+    let [player, map, server] = [&record.player.to_string(), record.map.as_str(), &record.server].map(literal);
+    format!("**{player}** set the world record on **{map}**: {} s{gap}, on {server}{link}", record.time)
+}
+
+/// Escapes everything that Discord could read as formatting, a link or a mention.
+fn literal(text: &str) -> String {
+    text.chars().flat_map(|c| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c])).collect()
+}

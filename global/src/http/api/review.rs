@@ -1,0 +1,40 @@
+//! What verifiers and moderators do.
+
+use axum::Json;
+use axum::extract::State;
+use jump_runs::RunId;
+use jump_runs::api::{DONE, Done, Lease, ModerationQueue, VerificationReport};
+use serde_json::{Value, json};
+
+use super::Answer;
+use crate::http::App;
+use crate::http::extract::{Body, Moderator, Path, Verifier};
+use crate::moderation::{self, Action};
+use crate::verification;
+
+pub async fn lease(State(app): State<App>, Verifier(verifier): Verifier) -> Answer<Lease> {
+    let seconds = app.options.lease_seconds;
+    app.write(move |tx| verification::lease(tx, &verifier, seconds)).await.map(Json)
+}
+
+pub async fn report(
+    State(app): State<App>,
+    _: Verifier,
+    Path(id): Path<RunId>,
+    Body(report): Body<VerificationReport>,
+) -> Answer<Done> {
+    app.write(move |tx| verification::report(tx, id, &report)).await.map(|()| Json(DONE))
+}
+
+pub async fn queue(State(app): State<App>, _: Moderator) -> Answer<ModerationQueue> {
+    app.read(moderation::queue).await.map(Json)
+}
+
+pub async fn moderate(
+    State(app): State<App>,
+    Moderator(moderator): Moderator,
+    Body(action): Body<Action>,
+) -> Answer<Value> {
+    let outcome = app.write(move |tx| moderation::apply(tx, &moderator.name, &action)).await?;
+    Ok(Json(json!({ "outcome": outcome })))
+}

@@ -1,0 +1,82 @@
+//! What game servers send.
+
+use axum::Json;
+use axum::extract::State;
+use jump_runs::RunId;
+use jump_runs::api::{
+    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, Receipt, Receipts, ReplayUpload, Submission, Submissions,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Answer;
+use crate::error::{Error, Result};
+use crate::http::App;
+use crate::http::extract::{Body, GameServer, LARGE, Path};
+use crate::http::limits::Source;
+use crate::live;
+use crate::records::replays;
+use crate::records::runs::{self, Authority};
+use crate::records::submit::{self, Checked};
+
+const CHAT_PER_PLAYER: u32 = 6;
+const CHAT_PER_SERVER: u32 = 40;
+
+/// Each submission is read by itself, so that a bad one costs only itself.
+pub async fn submit(
+    State(app): State<App>,
+    GameServer(server): GameServer,
+    Body(batch): Body<Submissions<Value>, LARGE>,
+) -> Answer<Receipts> {
+    if batch.submissions.len() > MAX_SUBMISSIONS {
+        return Err(Error::Invalid(format!("send at most {MAX_SUBMISSIONS} runs at a time")));
+    }
+    let checked: Vec<_> = app.compute(|_| batch.submissions.into_iter().map(check).collect()).await?;
+    let receipts = app.write(move |tx| {
+        checked.into_iter().map(|run| run.map_or_else(Ok, |run| submit::store(tx, &server, &run))).collect()
+    });
+    Ok(Json(Receipts { receipts: receipts.await? }))
+}
+
+/// The submission, or the receipt that refuses it. Without an id there can be no receipt.
+fn check(json: Value) -> Result<std::result::Result<Checked, Receipt>> {
+    let id =
+        RunId::deserialize(&json["run"]["id"]).map_err(|_| Error::Invalid("each run needs a UUID as its id".into()))?;
+    let submission = Submission::deserialize(json).map_err(|error| Error::Invalid(error.to_string()));
+    Ok(submission.and_then(submit::check).map_err(|error| submit::refusal(id, error.to_string())))
+}
+
+pub async fn upload_replay(
+    State(app): State<App>,
+    GameServer(server): GameServer,
+    Path(id): Path<RunId>,
+    Body(upload): Body<ReplayUpload, LARGE>,
+) -> Answer<Done> {
+    app.compute(move |database| replays::receive(database, &server, id, upload.replay)).await.map(|()| Json(DONE))
+}
+
+pub async fn remove(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
+    app.write(move |tx| runs::set_removed(tx, id, true, Authority::Server(server.id))).await.map(|_| Json(DONE))
+}
+
+pub async fn restore(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
+    app.write(move |tx| runs::set_removed(tx, id, false, Authority::Server(server.id))).await.map(|_| Json(DONE))
+}
+
+pub async fn heartbeat(
+    State(app): State<App>,
+    GameServer(server): GameServer,
+    Body(beat): Body<Heartbeat>,
+) -> Answer<News> {
+    app.compute(move |database| live::heartbeat(database, &server, &beat)).await.map(Json)
+}
+
+pub async fn chat(
+    State(app): State<App>,
+    GameServer(server): GameServer,
+    Body(message): Body<ChatMessage>,
+) -> Answer<Done> {
+    app.limits.count("messages", Source::Player(server.id, message.from.name.folded()), CHAT_PER_PLAYER)?;
+    app.limits.count("messages from this server", Source::Client(server.id), CHAT_PER_SERVER)?;
+    app.write(move |tx| live::say(tx, &server, &message)).await.map(|()| Json(DONE))
+}

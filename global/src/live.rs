@@ -1,0 +1,168 @@
+//! What is happening now: who plays where, new records and chat. It all goes through the database, so that every
+//! copy of the service knows it.
+
+use jump_runs::api::{ChatMessage, Event, Heartbeat, LiveServer, MAX_CHAT, News, Visitor};
+use jump_runs::{Timestamp, text};
+
+use crate::accounts::{self, logins};
+use crate::clients::Client;
+use crate::db::{Database, Json, Tx};
+use crate::error::{Error, Result};
+use crate::overrides;
+use crate::records::players::{self, PlayerId};
+use crate::records::{maps, replays};
+
+/// A server that has been silent for this long is no longer listed.
+const LISTED_FOR_MS: i64 = 60_000;
+/// A server in which nothing has changed is written down this often.
+const REWRITE_AFTER_MS: i64 = 20_000;
+const EVENTS_KEPT_MS: i64 = 24 * 60 * 60 * 1000;
+/// A server that comes back from an outage does not get older chat than this.
+const CHAT_KEPT_MS: i64 = 60_000;
+const EVENTS_AT_ONCE: u32 = 50;
+const MAX_VISITORS: usize = 256;
+const MAX_TITLE: usize = 64;
+
+/// Notes how a server is, and tells it what it should know.
+pub fn heartbeat(database: &Database, server: &Client, beat: &Heartbeat) -> Result<News> {
+    if beat.players.len() > MAX_VISITORS {
+        return Err(Error::Invalid(format!("a server has at most {MAX_VISITORS} players")));
+    }
+    let (news, presence, is_noted) = database.read(|tx| {
+        let presence = presence(tx, server, beat)?;
+        let sql = "SELECT 1 FROM clients WHERE id = ?1 AND presence = ?2 AND seen > ?3";
+        let is_noted = tx.exists(sql, &[&server.id, &Json(&presence), &ago(REWRITE_AFTER_MS)])?;
+        Ok((news(tx, server, beat)?, presence, is_noted))
+    })?;
+    if !is_noted {
+        let sql = "UPDATE clients SET presence = ?2, seen = ?3 WHERE id = ?1";
+        database.write(|tx| tx.execute(sql, &[&server.id, &Json(&presence), &Timestamp::now()]))?;
+    }
+    Ok(news)
+}
+
+/// The servers that are up, the busiest first.
+pub fn servers(tx: &mut Tx) -> Result<Vec<LiveServer>> {
+    let sql = "SELECT presence FROM clients WHERE presence IS NOT NULL AND seen > ?1 ORDER BY name";
+    let mut servers = tx.all(sql, &[&ago(LISTED_FOR_MS)], |row| Ok(row.take::<Json<LiveServer>>()?.0))?;
+    servers.sort_by_key(|server| std::cmp::Reverse(server.players.len()));
+    Ok(servers)
+}
+
+/// Passes a chat message on to every server.
+pub fn say(tx: &mut Tx, server: &Client, message: &ChatMessage) -> Result<()> {
+    let name = message.from.name;
+    if let Some(player) = players::identify(tx, name)? {
+        if players::is_banned(tx, player)? {
+            return Err(Error::Denied(format!("\"{name}\" is banned")));
+        }
+        if must_log_in(tx, server, message.from, player)? {
+            return Err(Error::Denied(format!("\"{name}\" is a registered name: log in to chat under it")));
+        }
+    }
+    let words: Vec<String> = tx.column("SELECT word FROM filtered_words", &[])?;
+    let text = masked(&one_line(&message.text, MAX_CHAT), &words);
+    if text.is_empty() {
+        return Err(Error::Invalid("the message is empty".into()));
+    }
+    publish(tx, &Event::Chat { server: server.name.clone(), player: name, text })
+}
+
+/// Adds to the news.
+pub fn publish(tx: &mut Tx, event: &Event) -> Result<()> {
+    let id: i64 = tx.value("INSERT INTO events (date, body) VALUES (?1, ?2) RETURNING id", &[&ago(0), &Json(event)])?;
+    if id % 100 == 0 {
+        tx.execute("DELETE FROM events WHERE date < ?1", &[&ago(EVENTS_KEPT_MS)])?;
+    }
+    Ok(())
+}
+
+/// The next events after a cursor, and the cursor that follows them.
+pub fn events_after(tx: &mut Tx, cursor: Option<u64>) -> Result<(Vec<Event>, u64)> {
+    let latest: u64 = tx.value("SELECT COALESCE(MAX(id), 0) FROM events", &[])?;
+    // A cursor from the future is one from before a backup was restored.
+    let cursor = cursor.map_or(latest, |cursor| cursor.min(latest));
+    let sql = "SELECT id, date, body FROM events WHERE id > ?1 ORDER BY id LIMIT ?2";
+    let rows: Vec<(u64, i64, Json<Event>)> =
+        tx.all(sql, &[&cursor, &EVENTS_AT_ONCE], |row| Ok((row.take()?, row.take()?, row.take()?)))?;
+    let next = rows.last().map_or(cursor, |row| row.0);
+    let is_stale = |date: i64, event: &Event| matches!(event, Event::Chat { .. }) && date < ago(CHAT_KEPT_MS);
+    Ok((rows.into_iter().filter(|(_, date, event)| !is_stale(*date, &event.0)).map(|row| row.2.0).collect(), next))
+}
+
+fn news(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<News> {
+    let (events, cursor) = events_after(tx, beat.cursor)?;
+    let mut news = News {
+        server: server.name.clone(),
+        cursor,
+        events,
+        canonical: None,
+        board_revision: 0,
+        overrides_revision: overrides::revision(tx)?,
+        wanted_replays: replays::wanted_from(tx, server.id)?,
+        must_log_in: Vec::new(),
+        revoked: Vec::new(),
+    };
+    if let Some(name) = &beat.map
+        && let Some(map) = maps::find(tx, name)?
+    {
+        news.canonical = maps::canonical_fingerprint(tx, &map)?;
+        news.board_revision = map.revision;
+    }
+    for &visitor in &beat.players {
+        if let Some(login) = visitor.login
+            && logins::find(tx, login, server.id)?.is_none()
+        {
+            news.revoked.push(login);
+        }
+        if let Some(player) = players::identify(tx, visitor.name)?
+            && must_log_in(tx, server, visitor, player)?
+        {
+            news.must_log_in.push(visitor.name);
+        }
+    }
+    Ok(news)
+}
+
+fn presence(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<LiveServer> {
+    let mut shown = Vec::new();
+    for visitor in &beat.players {
+        let by_login = visitor.login.map_or(Ok(None), |login| logins::find(tx, login, server.id))?;
+        let player = by_login.or(players::find(tx, visitor.name)?);
+        if !player.map_or(Ok(false), |player| accounts::is_hidden(tx, player))? {
+            shown.push(visitor.name);
+        }
+    }
+    Ok(LiveServer {
+        name: server.name.clone(),
+        title: one_line(&beat.title, MAX_TITLE),
+        address: one_line(&beat.address, MAX_TITLE),
+        map: beat.map.clone(),
+        players: shown,
+    })
+}
+
+fn must_log_in(tx: &mut Tx, server: &Client, visitor: Visitor, player: PlayerId) -> Result<bool> {
+    let logged_in_as = visitor.login.map_or(Ok(None), |login| logins::find(tx, login, server.id))?;
+    Ok(logged_in_as != Some(player) && accounts::claimed_since(tx, player)?.is_some())
+}
+
+/// Printable ASCII, so that no colour hides a word from the filter and no line break fakes a second message.
+fn one_line(game_text: &str, longest: usize) -> String {
+    let bytes = text::to_bytes_lossy(game_text);
+    text::plain(&bytes[..bytes.len().min(longest)]).trim().to_owned()
+}
+
+/// Stars out the lower-case `words` wherever they stand in ASCII text.
+fn masked(line: &str, words: &[String]) -> String {
+    let lower = line.to_ascii_lowercase();
+    let mut masked = line.to_owned();
+    for (start, word) in words.iter().flat_map(|word| lower.match_indices(word.as_str())) {
+        masked.replace_range(start..start + word.len(), &"*".repeat(word.len()));
+    }
+    masked
+}
+
+fn ago(ms: i64) -> i64 {
+    Timestamp::now().ms() - ms
+}

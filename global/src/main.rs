@@ -1,0 +1,153 @@
+//! `jump-global`: runs and administers the global time service.
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Parser, Subcommand};
+use jump_global::clients::{self, Role};
+use jump_global::db::{self, Database};
+use jump_global::moderation::{self, Action};
+use jump_global::{Options, Service, overrides};
+use jump_runs::MapName;
+
+/// The global time service of q2jump: one board for all servers.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    /// A SQLite file, or a postgres:// URL
+    #[arg(long, global = true, value_name = "PATH_OR_URL", default_value = "global.sqlite3")]
+    #[arg(env = "JUMP_GLOBAL_DB", hide_env_values = true)]
+    db: String,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the API and the website until interrupted
+    Serve {
+        /// The address and port to listen on
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:57540")]
+        listen: SocketAddr,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Admit a game server, and print its token
+    AddServer(Named),
+    /// Admit a verifier, and print its token
+    AddVerifier(Named),
+    /// Print a token for moderating through the API
+    AddModerator(Named),
+    /// End a token; adding its name again gives a new one
+    Revoke(Named),
+    /// List who has a token
+    Tokens,
+    /// List the flagged runs and waiting claims
+    Queue,
+    /// Remove runs, ban and merge players, approve claims, choose map versions
+    #[command(subcommand)]
+    Moderate(Action),
+    /// Publish a jump folder's ent/ and mapsent/ files for servers to copy
+    PublishOverrides {
+        jump_folder: PathBuf,
+        /// Only these maps; one that has no files is published as having none
+        maps: Vec<MapName>,
+    },
+    /// Copy a SQLite database to a new file, also while it is being served
+    Backup { file: PathBuf },
+}
+
+#[derive(Args)]
+struct Named {
+    name: String,
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("jump-global: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let may_create = matches!(
+        cli.command,
+        Command::Serve { .. } | Command::AddServer(_) | Command::AddVerifier(_) | Command::AddModerator(_)
+    );
+    let database = open(&cli.db, may_create)?;
+    let add = |named: Named, role| database.write(|tx| Ok(vec![clients::add(tx, &named.name, role)?.0]));
+    let lines = match cli.command {
+        Command::Serve { listen, options } => return serve(database, listen, options),
+        Command::AddServer(named) => add(named, Role::Server)?,
+        Command::AddVerifier(named) => add(named, Role::Verifier)?,
+        Command::AddModerator(named) => add(named, Role::Moderator)?,
+        Command::Revoke(Named { name }) => {
+            database.write(|tx| clients::revoke(tx, &name))?;
+            vec![format!("Revoked the token of {name}")]
+        }
+        Command::Tokens => tokens(&database)?,
+        Command::Queue => queue(&database)?,
+        Command::Moderate(action) => vec![database.write(|tx| moderation::apply(tx, "console", &action))?],
+        Command::PublishOverrides { jump_folder, maps } => {
+            let found = overrides::read_folder(&jump_folder, &maps)?;
+            ensure!(
+                !found.is_empty(),
+                "{} has no files in ent/ or mapsent/: name a jump folder",
+                jump_folder.display()
+            );
+            database.write(|tx| found.iter().try_for_each(|(map, files)| overrides::publish(tx, map, files)))?;
+            vec![format!("Maps whose overrides are now published: {}", found.len())]
+        }
+        Command::Backup { file } => {
+            database.backup(&file)?;
+            vec![format!("Backed up to {}", file.display())]
+        }
+    };
+    lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}")).context("cannot print")
+}
+
+fn open(location: &str, may_create: bool) -> Result<Database> {
+    if db::is_postgres_url(location) {
+        // The URL may hold a password.
+        return Database::open(location).context("cannot use the PostgreSQL database");
+    }
+    ensure!(!location.contains("://"), "--db takes the path of a SQLite file, or a postgres:// URL");
+    ensure!(may_create || Path::new(location).exists(), "there is no database at {location}: name it with --db");
+    Database::open(location).with_context(|| format!("cannot use {location}"))
+}
+
+fn serve(database: Database, listen: SocketAddr, options: Options) -> Result<()> {
+    let log_format =
+        simplelog::ConfigBuilder::new().set_time_format_rfc3339().add_filter_allow_str("jump_global").build();
+    simplelog::WriteLogger::init(log::LevelFilter::Info, log_format, std::io::stderr())?;
+    let service = Service::start(database, listen, options)
+        .with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
+    service.run_until_interrupted(|address| println!("Listening on http://{address}"))?;
+    log::info!("stopped");
+    Ok(())
+}
+
+fn tokens(database: &Database) -> Result<Vec<String>> {
+    let describe = |(client, valid): (clients::Client, bool)| {
+        format!("{:<24}  {:<9}  {}", client.name, client.role.as_str(), if valid { "valid" } else { "revoked" })
+    };
+    Ok(database.read(clients::list)?.into_iter().map(describe).collect())
+}
+
+fn queue(database: &Database) -> Result<Vec<String>> {
+    let queue = database.read(moderation::queue)?;
+    let flags = queue.flags.iter().map(|run| {
+        let (kind, detail) = (run.flag.kind.escape_debug(), run.flag.detail.escape_debug());
+        format!("flag   {}  {} on {} in {} s  {kind}: {detail}", run.run, run.player, run.map, run.time)
+    });
+    let claims =
+        queue.claims.iter().map(|claim| format!("claim  {:?}  {} maps  {}", claim.name, claim.maps, claim.date));
+    let lines: Vec<String> = flags.chain(claims).collect();
+    Ok(if lines.is_empty() { vec!["Nothing is waiting".into()] } else { lines })
+}

@@ -1,0 +1,156 @@
+//! Keeping bests and players' totals up to date. A change touches one board's scoring places, never all boards.
+
+use std::collections::BTreeMap;
+
+use jump_runs::score::{SCORING_PLACES, Standing};
+use jump_runs::{RunTime, Timestamp};
+
+use super::players::PlayerId;
+use super::replays;
+use crate::db::{Json, Row, Tx};
+use crate::error::Result;
+
+/// The number of a map's scoring board. Its other boards are numbered by their versions.
+pub const SCORING: i64 = 0;
+
+/// One board of one map.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BoardId {
+    pub map: i64,
+    pub board: i64,
+}
+
+impl BoardId {
+    /// Whether places on it earn points.
+    pub fn scores(self) -> bool {
+        self.board == SCORING
+    }
+}
+
+/// A player's entry on a board. Entries compare in the order of the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Best {
+    pub time: RunTime,
+    pub date: Timestamp,
+    pub run: i64,
+    pub completions: u32,
+}
+
+impl Best {
+    /// From the columns `time_ms, date, run, completions`.
+    pub fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { time: row.take()?, date: row.take()?, run: row.take()?, completions: row.take()? })
+    }
+
+    fn joined_with(self, other: Self) -> Self {
+        Self { completions: self.completions.saturating_add(other.completions), ..self.min(other) }
+    }
+}
+
+/// The player's entry on a board.
+pub fn find(tx: &mut Tx, player: PlayerId, board: BoardId) -> Result<Option<Best>> {
+    tx.first(
+        "SELECT time_ms, date, run, completions FROM bests WHERE player = ?1 AND map = ?2 AND board = ?3",
+        &[&player, &board.map, &board.board],
+        Best::read,
+    )
+}
+
+/// Takes in one more run that counts.
+pub fn count(tx: &mut Tx, player: PlayerId, board: BoardId, run: Best) -> Result<()> {
+    let old = find(tx, player, board)?;
+    replace(tx, player, board, old, Some(old.map_or(run, |old| old.joined_with(run))))
+}
+
+/// Works a player's bests on a map out again, after runs of theirs stopped counting or moved.
+pub fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
+    let on_boards = |row: &mut Row| Ok((row.take::<i64>()?, Best::read(row)?));
+    let mut boards = BTreeMap::<i64, (Option<Best>, Option<Best>)>::new();
+
+    let sql = "SELECT board, time_ms, date, run, completions FROM bests WHERE player = ?1 AND map = ?2";
+    for (board, old) in tx.all(sql, &[&player, &map], on_boards)? {
+        boards.entry(board).or_default().0 = Some(old);
+    }
+    let sql = "SELECT board, time_ms, date, id, completions FROM counted_runs WHERE player = ?1 AND map = ?2";
+    for (board, run) in tx.all(sql, &[&player, &map], on_boards)? {
+        let new = &mut boards.entry(board).or_default().1;
+        *new = Some(new.map_or(run, |best| best.joined_with(run)));
+    }
+    boards.into_iter().try_for_each(|(board, (old, new))| replace(tx, player, BoardId { map, board }, old, new))
+}
+
+/// [`recount`] on every map that the player has runs or bests on.
+pub fn recount_player(tx: &mut Tx, player: PlayerId) -> Result<()> {
+    let sql = "SELECT map FROM runs WHERE player = ?1 UNION SELECT map FROM bests WHERE player = ?1";
+    tx.column(sql, &[&player])?.into_iter().try_for_each(|map| recount(tx, player, map))
+}
+
+fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new: Option<Best>) -> Result<()> {
+    if old.map(|best| best.run) == new.map(|best| best.run) {
+        let sql = "UPDATE bests SET completions = ?4 WHERE player = ?1 AND map = ?2 AND board = ?3";
+        tx.execute(sql, &[&player, &board.map, &board.board, &new.map_or(0, |best| best.completions)])?;
+        return Ok(());
+    }
+
+    let before = scorers(tx, board)?;
+    tx.execute(
+        "DELETE FROM bests WHERE player = ?1 AND map = ?2 AND board = ?3",
+        &[&player, &board.map, &board.board],
+    )?;
+    if let Some(best) = new {
+        tx.execute(
+            "INSERT INTO bests (player, map, board, run, time_ms, date, completions) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+            &[&player, &board.map, &board.board, &best.run, &best.time, &best.date, &best.completions],
+        )?;
+        replays::became_best(tx, best.run)?;
+    }
+    tx.execute("UPDATE maps SET revision = revision + 1 WHERE id = ?1", &[&board.map])?;
+    if !board.scores() {
+        return Ok(());
+    }
+
+    let after = scorers(tx, board)?;
+    let mut affected = [&before[..], &after, &[player]].concat();
+    affected.sort_unstable();
+    affected.dedup();
+    for other in affected {
+        let place_in = |scorers: &[PlayerId]| scorers.iter().position(|&scorer| scorer == other);
+        let maps = if other == player { i32::from(new.is_some()) - i32::from(old.is_some()) } else { 0 };
+        move_player(tx, other, place_in(&before), place_in(&after), maps)?;
+    }
+    Ok(())
+}
+
+/// The players in a board's scoring places, in order.
+fn scorers(tx: &mut Tx, board: BoardId) -> Result<Vec<PlayerId>> {
+    tx.column(
+        "SELECT player FROM bests WHERE map = ?1 AND board = ?2 ORDER BY time_ms, date, run LIMIT ?3",
+        &[&board.map, &board.board, &SCORING_PLACES],
+    )
+}
+
+/// Changes a player's totals for a move between places (from 0) and a change in maps finished.
+fn move_player(tx: &mut Tx, player: PlayerId, from: Option<usize>, to: Option<usize>, maps: i32) -> Result<()> {
+    if from == to && maps == 0 {
+        return Ok(());
+    }
+    let mut standing = tx.one("SELECT places, maps FROM players WHERE id = ?1", &[&player], read_standing)?;
+    if let Some(place) = from {
+        standing.places[place] = standing.places[place].saturating_sub(1);
+    }
+    if let Some(place) = to {
+        standing.places[place] += 1;
+    }
+    standing.maps = standing.maps.saturating_add_signed(maps);
+    let score = standing.percent().map_or(0, |percent| (percent * 1e6).round() as i64);
+    tx.execute(
+        "UPDATE players SET places = ?2, maps = ?3, points = ?4, score = ?5 WHERE id = ?1",
+        &[&player, &Json(standing.places), &standing.maps, &standing.points(), &score],
+    )?;
+    Ok(())
+}
+
+/// From the columns `places, maps`.
+pub fn read_standing(row: &mut Row) -> Result<Standing> {
+    Ok(Standing { places: row.take::<Json<_>>()?.0, maps: row.take()? })
+}

@@ -1,0 +1,148 @@
+//! Maps, their versions, and which of those scores.
+
+use jump_runs::api::{MapDetail, MapSummary, MapVersion, Page};
+use jump_runs::{Digest, Fingerprint, MapName, Timestamp};
+
+use super::bests::{self, BoardId, SCORING};
+use super::players::PlayerId;
+use super::{Paging, boards, containing};
+use crate::db::{Json, Row, Tx};
+use crate::error::{Error, Result};
+
+/// A row of `maps`.
+#[derive(Debug, Clone)]
+pub struct Map {
+    pub id: i64,
+    pub name: MapName,
+    canonical: Option<i64>,
+    pub revision: u64,
+}
+
+impl Map {
+    /// The board that earns points.
+    pub fn scoring_board(&self) -> BoardId {
+        BoardId { map: self.id, board: SCORING }
+    }
+
+    /// Where runs on a version go. Imported runs, which have none, go to the scoring board.
+    pub fn board_of(&self, version: Option<i64>) -> BoardId {
+        BoardId { map: self.id, board: version.filter(|_| version != self.canonical).unwrap_or(SCORING) }
+    }
+
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { id: row.take()?, name: row.take()?, canonical: row.take()?, revision: row.take()? })
+    }
+}
+
+/// The map of this name, in any letter case.
+pub fn find(tx: &mut Tx, name: &MapName) -> Result<Option<Map>> {
+    tx.first("SELECT id, name, canonical, revision FROM maps WHERE key = ?1", &[&name.key()], Map::read)
+}
+
+/// Like [`find`], for a map that must exist.
+pub fn require(tx: &mut Tx, name: &MapName) -> Result<Map> {
+    find(tx, name)?.ok_or_else(|| Error::NotFound(format!("nobody has finished a map named \"{name}\"")))
+}
+
+/// Like [`find`], adding a new map.
+pub fn find_or_add(tx: &mut Tx, name: &MapName) -> Result<Map> {
+    if let Some(map) = find(tx, name)? {
+        return Ok(map);
+    }
+    let id = tx.value("INSERT INTO maps (key, name) VALUES (?1, ?2) RETURNING id", &[&name.key(), name])?;
+    Ok(Map { id, name: name.clone(), canonical: None, revision: 0 })
+}
+
+/// How many maps there are.
+pub fn count(tx: &mut Tx) -> Result<u32> {
+    tx.value("SELECT COUNT(*) FROM maps", &[])
+}
+
+/// The version with this fingerprint, added if new. The first that may score becomes the canonical one.
+pub fn note_version(tx: &mut Tx, map: &mut Map, fingerprint: &Fingerprint, may_score: bool) -> Result<i64> {
+    let digest = fingerprint.id();
+    let version = match tx.find("SELECT id FROM versions WHERE map = ?1 AND digest = ?2", &[&map.id, &digest])? {
+        Some(version) => version,
+        None => tx.value(
+            "INSERT INTO versions (map, digest, fingerprint, first_seen) VALUES (?1, ?2, ?3, ?4) RETURNING id",
+            &[&map.id, &digest, &Json(fingerprint), &Timestamp::now()],
+        )?,
+    };
+    if map.canonical.is_none() && may_score && fingerprint.is_resolved() {
+        make_canonical(tx, map, version)?;
+    }
+    Ok(version)
+}
+
+/// The version whose hash starts with these digits.
+pub fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i64> {
+    let sql = "SELECT id FROM versions WHERE map = ?1 AND substr(digest, 1, length(?2)) = ?2";
+    match tx.column(sql, &[&map.id, &digits.to_ascii_lowercase()])?[..] {
+        [version] => Ok(version),
+        [] => Err(Error::NotFound(format!("{} has no version {digits:?}: its page lists them", map.name))),
+        _ => Err(Error::Invalid(format!("several versions of {} start with {digits:?}: give more digits", map.name))),
+    }
+}
+
+/// Makes a version the one that scores. The runs of the one before get a board of their own.
+pub fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
+    map.canonical = Some(version);
+    tx.execute("UPDATE maps SET canonical = ?2 WHERE id = ?1", &[&map.id, &version])?;
+    let moved = tx.execute(
+        "UPDATE runs SET board = CASE WHEN version = ?2 THEN 0 ELSE version END
+         WHERE map = ?1 AND version IS NOT NULL AND (version = ?2) <> (board = 0)",
+        &[&map.id, &version],
+    )?;
+    if moved > 0 {
+        for player in tx.column("SELECT DISTINCT player FROM runs WHERE map = ?1", &[&map.id])? {
+            bests::recount(tx, player, map.id)?;
+        }
+    }
+    Ok(())
+}
+
+/// The fingerprint that scores.
+pub fn canonical_fingerprint(tx: &mut Tx, map: &Map) -> Result<Option<Fingerprint>> {
+    Ok(tx.find("SELECT fingerprint FROM versions WHERE id = ?1", &[&map.canonical])?.map(|Json(parts)| parts))
+}
+
+/// The version that a board is for, unless it is the scoring board.
+pub fn other_version(tx: &mut Tx, board: BoardId) -> Result<Option<Digest>> {
+    tx.find("SELECT digest FROM versions WHERE id = ?1", &[&board.board])
+}
+
+/// A map's versions and the history of its record.
+pub fn detail(tx: &mut Tx, name: &MapName) -> Result<MapDetail> {
+    let map = require(tx, name)?;
+    let known: Vec<(i64, Json<Fingerprint>, Timestamp)> =
+        tx.all("SELECT id, fingerprint, first_seen FROM versions WHERE map = ?1 ORDER BY id", &[&map.id], |row| {
+            Ok((row.take()?, row.take()?, row.take()?))
+        })?;
+    let mut versions = Vec::new();
+    for (id, Json(fingerprint), first_seen) in known {
+        let board = map.board_of(Some(id));
+        let players = boards::size(tx, board)?;
+        versions.push(MapVersion { id: fingerprint.id(), fingerprint, canonical: board.scores(), players, first_seen });
+    }
+    Ok(MapDetail { history: boards::history(tx, map.scoring_board())?, map: map.name, versions })
+}
+
+/// Maps in alphabetical order: those whose names hold `search`, less those that `unfinished_by` has finished.
+pub fn list(tx: &mut Tx, search: &str, unfinished_by: Option<PlayerId>, paging: Paging) -> Result<Page<MapSummary>> {
+    const MATCHING: &str = "FROM maps WHERE key LIKE ?1 ESCAPE '!'
+        AND id NOT IN (SELECT map FROM bests WHERE player = ?2 AND board = 0)";
+    let pattern = containing(&search.to_ascii_lowercase());
+    let total = tx.value(&format!("SELECT COUNT(*) {MATCHING}"), &[&pattern, &unfinished_by])?;
+    let maps = tx.all(
+        &format!("SELECT id, name, canonical, revision {MATCHING} ORDER BY key LIMIT ?3 OFFSET ?4"),
+        &[&pattern, &unfinished_by, &paging.limit(), &paging.offset()],
+        Map::read,
+    )?;
+    let mut rows = Vec::new();
+    for map in maps {
+        let board = map.scoring_board();
+        let record = boards::rows(tx, board, Paging::first(1))?.pop();
+        rows.push(MapSummary { map: map.name, players: boards::size(tx, board)?, record });
+    }
+    Ok(paging.of(total, rows))
+}

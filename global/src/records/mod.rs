@@ -1,0 +1,51 @@
+//! Runs and everything that follows from them: bests, boards and rankings.
+
+pub mod bests;
+pub mod boards;
+pub mod maps;
+pub mod players;
+pub mod rankings;
+pub mod replays;
+pub mod runs;
+pub mod submit;
+
+use jump_runs::api::{MAX_PER_PAGE, Page};
+use serde::Deserialize;
+
+/// Which part of a list is wanted. Numbers out of range are brought into it.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+pub struct Paging {
+    pub page: Option<u32>,
+    pub per_page: Option<u32>,
+}
+
+impl Paging {
+    /// The first `rows` rows.
+    pub const fn first(rows: u32) -> Self {
+        Self { page: None, per_page: Some(rows) }
+    }
+
+    /// The most rows on the page.
+    pub fn limit(self) -> u32 {
+        self.per_page.unwrap_or(25).clamp(1, MAX_PER_PAGE)
+    }
+
+    /// How many rows come before the page.
+    pub fn offset(self) -> u32 {
+        (self.number() - 1) * self.limit()
+    }
+
+    /// Wraps the page's rows.
+    pub fn of<T>(self, total: u32, rows: Vec<T>) -> Page<T> {
+        Page { page: self.number(), pages: total.div_ceil(self.limit()), total, rows }
+    }
+
+    fn number(self) -> u32 {
+        self.page.unwrap_or(1).clamp(1, 1_000_000)
+    }
+}
+
+/// A `LIKE ... ESCAPE '!'` pattern that finds the text anywhere.
+fn containing(text: &str) -> String {
+    format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}

@@ -1,0 +1,82 @@
+//! Replays: checking them, keeping them, and asking servers for the missing ones.
+
+use jump_runs::api::Base64;
+use jump_runs::replay::Replay;
+use jump_runs::{Clock, Run, RunId};
+
+use super::runs::{self, StoredRun};
+use super::submit::same_finish;
+use crate::clients::Client;
+use crate::db::{Database, Tx};
+use crate::error::{Error, Result};
+use crate::verification;
+
+/// How many replays one heartbeat asks for.
+const WANTED_AT_ONCE: u32 = 16;
+
+/// Refuses a replay that is damaged or tells of another run.
+pub fn check(run: &Run, bytes: &[u8]) -> Result<()> {
+    let replay = Replay::decode(bytes).map_err(|error| Error::Invalid(format!("its replay is unreadable: {error}")))?;
+    let recorded = &replay.header.run;
+    let agrees = same_finish(recorded, run)
+        && (run.clock == Clock::Imported
+            || Run { map: run.map.clone(), player: run.player, ..recorded.clone() } == *run);
+    if !agrees {
+        return Err(Error::Invalid(format!(
+            "its replay is of another run: {} on {} in {} s",
+            recorded.player, recorded.map, recorded.time
+        )));
+    }
+    if let Some(commands) = replay.command_time().filter(|&commands| Some(commands) != run.command_time) {
+        return Err(Error::Invalid(format!("the commands in its replay take {commands} s, which is not its time")));
+    }
+    Ok(())
+}
+
+/// Keeps a checked replay. The first that a run gets is never replaced.
+pub fn store(tx: &mut Tx, run: i64, bytes: &Vec<u8>) -> Result<()> {
+    tx.execute("INSERT INTO replays (run, data) VALUES (?1, ?2) ON CONFLICT DO NOTHING", &[&run, bytes])?;
+    tx.execute("UPDATE runs SET replay = 'stored' WHERE id = ?1", &[&run])?;
+    verification::enqueue(tx, run)
+}
+
+/// Takes a server's answer to a request for a replay. If it has none, or a bad one, it is not asked again.
+pub fn receive(database: &Database, server: &Client, id: RunId, replay: Option<Base64>) -> Result<()> {
+    let stored = database.read(|tx| runs::require(tx, id))?;
+    if stored.server != server.id {
+        return Err(Error::Denied(format!(
+            "run {id} came from {}, which alone can send its replay",
+            stored.server_name
+        )));
+    }
+    let checked = replay.map(|Base64(bytes)| check(&stored.run, &bytes).map(|()| bytes)).transpose();
+    database.write(|tx| {
+        tx.execute("UPDATE runs SET replay = 'lost' WHERE id = ?1 AND replay = 'wanted'", &[&stored.id])?;
+        checked.iter().flatten().try_for_each(|bytes| store(tx, stored.id, bytes))
+    })?;
+    checked.map(drop)
+}
+
+/// A best should be watchable and verified: asks its server for the replay, or queues the one that is here.
+pub fn became_best(tx: &mut Tx, run: i64) -> Result<()> {
+    tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none' AND clock <> 'imported'", &[&run])?;
+    verification::enqueue(tx, run)
+}
+
+/// Some of the runs whose replays a server should send.
+pub fn wanted_from(tx: &mut Tx, server: i64) -> Result<Vec<RunId>> {
+    tx.column("SELECT uuid FROM runs WHERE replay = 'wanted' AND server = ?1 LIMIT ?2", &[&server, &WANTED_AT_ONCE])
+}
+
+/// A run and its whole replay, inputs included.
+pub fn load(tx: &mut Tx, id: RunId) -> Result<(StoredRun, Vec<u8>)> {
+    let stored = runs::require(tx, id)?;
+    let bytes = tx.find("SELECT data FROM replays WHERE run = ?1", &[&stored.id])?;
+    Ok((stored, bytes.ok_or_else(|| Error::NotFound(format!("run {id} has no replay")))?))
+}
+
+/// Decodes a stored replay for the public: without the inputs, which could be played back as a cheat.
+pub fn public(bytes: &[u8]) -> Result<Replay> {
+    let replay = Replay::decode(bytes).map_err(|error| Error::Storage(format!("a replay is unreadable: {error}")))?;
+    Ok(replay.without_inputs())
+}

@@ -1,0 +1,128 @@
+//! Taking in runs.
+
+use jump_runs::api::{Receipt, RunStatus, Submission};
+use jump_runs::{Clock, Run, RunId, RunTime, Team, Timestamp};
+
+use super::runs::{self, StoredRun};
+use super::{bests, maps, players, replays};
+use crate::accounts::{self, logins};
+use crate::clients::Client;
+use crate::db::{Json, Tx};
+use crate::error::{Error, Result};
+
+/// How far a game server's clock may run ahead of the service's.
+const MAX_CLOCK_LEAD_MS: i64 = 24 * 60 * 60 * 1000;
+const MAX_SPLITS: usize = 4096;
+
+/// A submission that agrees with itself and its replay.
+pub struct Checked(Submission);
+
+/// Checks all that needs no database. It decodes the replay, so call it outside a transaction.
+pub fn check(submission: Submission) -> Result<Checked> {
+    if let Some(fault) = fault(&submission.run) {
+        return Err(Error::Invalid(fault.into()));
+    }
+    if let Some(replay) = &submission.replay {
+        replays::check(&submission.run, &replay.0)?;
+    }
+    Ok(Checked(submission))
+}
+
+/// Stores a run and ranks it. A run that is here already changes nothing, and gets its receipt again.
+pub fn store(tx: &mut Tx, server: &Client, Checked(submission): &Checked) -> Result<Receipt> {
+    let run = &submission.run;
+    let known = runs::find(tx, run.id)?;
+    let is_new = known.is_none();
+    let stored = match known {
+        Some(stored) if same_finish(&stored.run, run) => stored,
+        Some(_) => return Ok(refusal(run.id, "another run has this id".into())),
+        None => insert(tx, server, submission)?,
+    };
+    if let Some(replay) = &submission.replay
+        && (stored.server == server.id || run.clock == Clock::Imported)
+    {
+        replays::store(tx, stored.id, &replay.0)?;
+    }
+    if is_new {
+        runs::credit(tx, &stored)?;
+    } else if completions(submission) > stored.completions {
+        // The same old best, imported again from a server that has been played on since.
+        tx.execute("UPDATE runs SET completions = ?2 WHERE id = ?1", &[&stored.id, &completions(submission)])?;
+        bests::recount(tx, stored.player, stored.board.map)?;
+    }
+    Ok(Receipt { id: run.id, status: stored.status, reason: None, placing: runs::placing(tx, &stored)? })
+}
+
+/// The receipt of a run that can never be stored.
+pub fn refusal(id: RunId, reason: String) -> Receipt {
+    Receipt { id, status: RunStatus::Refused, reason: Some(reason), placing: None }
+}
+
+fn fault(run: &Run) -> Option<&'static str> {
+    let imported = run.clock == Clock::Imported;
+    let follows_its_clock = match run.clock {
+        Clock::Command => run.command_time == Some(run.time),
+        Clock::Charged | Clock::Wall => run.command_time.is_some_and(|commands| commands <= run.time),
+        Clock::Imported => run.wall_time == run.time,
+    };
+    let latest = Timestamp::now().ms() + MAX_CLOCK_LEAD_MS;
+    [
+        (run.team != Team::Hard, "only runs on Hard are kept"),
+        (run.time == RunTime::ZERO, "its time is zero"),
+        (!follows_its_clock, "its time is not that of the clock it names"),
+        (imported == run.fingerprint.is_some(), "a run has a fingerprint unless it is imported"),
+        (!(0..latest).contains(&run.date.ms()), "its date is before 1970 or in the future: check the server's clock"),
+        (run.splits.len() > MAX_SPLITS, "it has too many splits"),
+    ]
+    .into_iter()
+    .find_map(|(faulty, reason)| faulty.then_some(reason))
+}
+
+/// Servers that import one old best may spell and date it differently.
+pub fn same_finish(a: &Run, b: &Run) -> bool {
+    a.player.same_player(&b.player) && a.map.same_map(&b.map) && a.time == b.time && a.clock == b.clock
+}
+
+fn completions(submission: &Submission) -> u32 {
+    submission.completions.filter(|_| submission.run.clock == Clock::Imported).unwrap_or(1).max(1)
+}
+
+fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<StoredRun> {
+    let run = &submission.run;
+    let imported = run.clock == Clock::Imported;
+    // Twins that an earlier mod kept apart stay apart, even if one of them is claimed here.
+    let owner = if imported { None } else { players::identify(tx, run.player)? };
+    let player = owner.map_or_else(|| players::find_or_add(tx, run.player), Ok)?;
+    let held = !imported
+        && run.is_ranked()
+        && accounts::claimed_since(tx, player)?.is_some_and(|since| since <= run.date)
+        && !logins::vouches(tx, player, server.id, submission.login, run.date)?;
+
+    let mut map = maps::find_or_add(tx, &run.map)?;
+    let version = run.fingerprint.map(|parts| maps::note_version(tx, &mut map, &parts, run.is_ranked())).transpose()?;
+    tx.execute(
+        "INSERT INTO runs (uuid, player, name, map, version, board, server, time_ms, command_ms, wall_ms, clock, date,
+                           splits, completions, unranked, held)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
+        &[
+            &run.id,
+            &player,
+            &run.player,
+            &map.id,
+            &version,
+            &map.board_of(version).board,
+            &server.id,
+            &run.time,
+            &run.command_time,
+            &run.wall_time,
+            &run.clock,
+            &run.date,
+            &Json(&run.splits),
+            &completions(submission),
+            &run.unranked,
+            &held,
+        ],
+    )?;
+    tx.execute("UPDATE counters SET value = value + 1 WHERE name = 'runs'", &[])?;
+    runs::require(tx, run.id)
+}

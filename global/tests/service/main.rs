@@ -1,0 +1,11 @@
+//! The service through HTTP. Each test runs on SQLite, and again on PostgreSQL if `JUMP_TEST_POSTGRES` holds a URL.
+
+mod accounts;
+mod boards;
+mod fixture;
+mod live;
+mod moderation;
+mod operations;
+mod refresh;
+mod submitting;
+mod verification;

@@ -1,0 +1,121 @@
+use jump_runs::api::*;
+use jump_runs::replay::Replay;
+use jump_runs::{Run, RunTime, Team, Timestamp, Unranked};
+use serde_json::{Value, json};
+
+use crate::fixture::*;
+
+#[test]
+fn a_run_sent_twice_is_one_row_and_one_announcement() {
+    on_each_database(|world| {
+        let ann = with_replay(&run("Ann", "lane", 3000));
+        let receipt = world.submit(ann.clone());
+        assert_eq!((receipt.status, receipt.placing.unwrap().rank), (RunStatus::Ranked, 1));
+        assert_eq!(world.submit(ann), receipt);
+        assert_eq!(world.board("lane").page.rows[0].completions, 1);
+        assert_eq!(world.events().len(), 1);
+    });
+}
+
+#[test]
+fn a_bad_run_is_refused_with_its_reason_and_costs_only_itself() {
+    on_each_database(|world| {
+        let good = run("Ann", "lane", 3000);
+        world.submit(good.clone());
+        let bob = || run("Bob", "lane", 4000);
+        let mut misnamed = json!(Submission::from(bob()));
+        misnamed["run"]["map"] = json!("../lane");
+        let mut stretched = replay(&bob());
+        stretched.header.span.finish = Some(300);
+        let bad = [
+            (json!(Submission::from(Run { team: Team::Easy, ..bob() })), "only runs on Hard"),
+            (json!(Submission::from(Run { time: RunTime::from_ms(1), ..bob() })), "not that of the clock"),
+            (json!(Submission::from(Run { date: Timestamp::from_ms(i64::MAX), ..bob() })), "in the future"),
+            (json!(Submission::from(Run { id: good.id, ..bob() })), "another run has this id"),
+            (json!(Submission { replay: Some(Base64(vec![1, 2, 3])), ..bob().into() }), "replay is unreadable"),
+            (json!(Submission { run: bob(), ..with_replay(&good) }), "replay is of another run: Ann"),
+            (json!(Submission { replay: Some(Base64(stretched.encode())), ..stretched.header.run.into() }), "3.000 s"),
+            (misnamed, "a map's name cannot hold"),
+        ];
+        let mut submissions: Vec<Value> = bad.iter().map(|(json, _)| json.clone()).collect();
+        submissions.push(json!(Submission::from(run("Cy", "lane", 5000))));
+
+        let Receipts { receipts } = world.north.post("/runs", &Submissions { submissions }).unwrap();
+        for (receipt, (_, reason)) in receipts.iter().zip(&bad) {
+            assert_eq!(receipt.status, RunStatus::Refused);
+            assert!(receipt.reason.as_ref().unwrap().contains(reason), "{receipt:?}");
+        }
+        assert_eq!(world.times("lane"), "Ann 3.000, Cy 5.000");
+    });
+}
+
+#[test]
+fn unknown_fields_are_ignored() {
+    on_each_database(|world| {
+        let mut submission = json!({ "run": run("Ann", "lane", 3000), "mood": "fine" });
+        submission["run"]["weather"] = json!({ "rain": true });
+        let mut answer: Value = world.north.post("/runs", &json!({ "submissions": [submission], "v": 9 })).unwrap();
+        answer["receipts"][0]["applause"] = json!(11);
+        assert_eq!(serde_json::from_value::<Receipts>(answer).unwrap().receipts[0].status, RunStatus::Ranked);
+        assert_eq!(serde_json::from_value::<Event>(json!({ "kind": "later", "x": 1 })).unwrap(), Event::Unknown);
+    });
+}
+
+#[test]
+fn an_unranked_run_is_kept_off_the_board() {
+    on_each_database(|world| {
+        let fast = Run { unranked: Some(Unranked::FpsTooHigh), ..run("Ann", "lane", 1000) };
+        assert_eq!(world.submit(fast.clone()).status, RunStatus::Unranked);
+        assert_eq!(world.times("lane"), "");
+        assert_eq!(world.public.get::<RunDetail>(&format!("/runs/{}", fast.id)).unwrap().run, fast);
+    });
+}
+
+#[test]
+fn only_the_sender_and_reviewers_get_a_replays_inputs() {
+    on_each_database(|world| {
+        let ann = run("Ann", "lane", 3000);
+        world.submit(with_replay(&ann));
+        let has_inputs = |client: &jump_client::Client| {
+            let replay = Replay::decode(&client.download(&format!("/runs/{}/replay", ann.id)).unwrap()).unwrap();
+            assert!(replay.path.len() > 50);
+            replay.inputs.is_some()
+        };
+        assert_eq!(
+            [&world.north, &world.moderator, &world.south, &world.public].map(has_inputs),
+            [true, true, false, false]
+        );
+    });
+}
+
+#[test]
+fn the_service_asks_for_the_replay_of_a_run_that_moves_up() {
+    on_each_database(|world| {
+        let (best, second) = (run("Ann", "lane", 3000), run("Ann", "lane", 3500));
+        world.submit(with_replay(&best));
+        world.submit(second.clone());
+        let wanted = |server| heartbeat(server, Heartbeat::default()).wanted_replays;
+        assert_eq!(wanted(&world.north), []);
+
+        assert_eq!(refusal(world.south.post(&format!("/runs/{}/remove", best.id), &())).0, 403);
+        world.north.post::<Done>(&format!("/runs/{}/remove", best.id), &()).unwrap();
+        assert_eq!((wanted(&world.north), wanted(&world.south)), (vec![second.id], vec![]));
+
+        let (path, upload) =
+            (format!("/runs/{}/replay", second.id), ReplayUpload { replay: with_replay(&second).replay });
+        assert_eq!(refusal(world.south.post(&path, &upload)).0, 403);
+        world.north.post::<Done>(&path, &upload).unwrap();
+        assert_eq!(wanted(&world.north), []);
+        assert!(world.board("lane").page.rows[0].has_replay);
+    });
+}
+
+#[test]
+fn a_server_that_has_lost_a_replay_is_not_asked_again() {
+    on_each_database(|world| {
+        let id = world.submit(run("Ann", "lane", 3000)).id;
+        assert_eq!(heartbeat(&world.north, Heartbeat::default()).wanted_replays, [id]);
+        world.north.post::<Done>(&format!("/runs/{id}/replay"), &ReplayUpload { replay: None }).unwrap();
+        assert_eq!(heartbeat(&world.north, Heartbeat::default()).wanted_replays, []);
+    });
+}
