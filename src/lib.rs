@@ -1,1 +1,35 @@
-//! The game library.
+//! The q2jump game library. `docs/architecture.md` is its map.
+//!
+//! Strings here hold game text: code point n is byte n, so a name goes through `format!` as `name.to_text()`.
+
+pub mod chat;
+pub mod command;
+pub mod display;
+pub mod game;
+pub mod level;
+pub mod output;
+pub mod player;
+pub mod run;
+pub mod server;
+pub mod world;
+
+use game::Feature;
+
+/// The version and the commit that it was built from.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUMP_COMMIT"));
+
+/// Everything that the game does beyond moving and timing players. Hooks run in this order.
+const FEATURES: &[&dyn Feature] = &[
+    &server::Operation,
+    &player::Teams,
+    // What moves a player.
+    &world::Entities,
+    // What only watches.
+    &run::Records,
+    &display::Hud,
+    &display::Screens,
+    &command::Help,
+    &chat::Chat,
+];
+
+jump_ffi::export_game!(game::Game);

@@ -172,15 +172,16 @@ unsafe extern "C" fn init<G: Game>() {
         let game = guard(Call::Init, || {
             let engine = Engine::new(import, export, LIBRARY.extensions.get());
             *LIBRARY.edicts.get() = Some(engine.edicts.clone());
-            Box::new(G::init(engine)) as Box<dyn Any>
+            G::init(engine)
         });
-        if game.is_none() {
-            (import.dprintf)(
-                c"%s".as_ptr(),
-                c"q2jump failed to start and admits nobody; see logs/server.txt.\n".as_ptr(),
-            );
+        match game.unwrap_or_else(|| Err("it panicked; see logs/server.txt".to_owned())) {
+            Ok(game) => *LIBRARY.game.get() = Some(Box::new(game)),
+            Err(reason) => {
+                let notice = text::CText::<1024>::new(format!("q2jump cannot start: {reason}\n").as_bytes());
+                (import.dprintf)(c"%s".as_ptr(), notice.as_ptr());
+                (import.add_command_string)(c"quit\n".as_ptr());
+            }
         }
-        *LIBRARY.game.get() = game;
     }
 }
 

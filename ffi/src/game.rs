@@ -7,7 +7,8 @@ use crate::{Engine, Slot, UserCmd};
 /// A game library. Text arrives as bytes, which need not be UTF-8.
 pub trait Game: Sized + 'static {
     /// The library was loaded. It may have been loaded before in this process, with its statics still set.
-    fn init(engine: Engine) -> Self;
+    /// An error is printed, and the server quits.
+    fn init(engine: Engine) -> Result<Self, String>;
 
     /// The library is about to be unloaded: every thread must have ended on return.
     fn shutdown(self);

@@ -1,0 +1,79 @@
+//! Finds the command that was typed and runs it.
+
+use jump_ffi::Slot;
+
+use super::{Args, Caller, Command, Handler, Outcome, Refusal};
+use crate::game::Game;
+use crate::{FEATURES, chat};
+
+/// Every command.
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    FEATURES.iter().flat_map(|feature| feature.commands())
+}
+
+/// The command that has this name or alias, in any case, for this kind of caller.
+pub fn find(name: &str, caller: Caller) -> Option<&'static Command> {
+    all().find(|command| command.is_for(caller) && command.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+}
+
+/// Runs a line as if the caller had typed it.
+pub fn run_line(game: &mut Game, caller: Caller, line: &str) {
+    run(game, caller, &Args::from_line(line));
+}
+
+pub(crate) fn from_client(game: &mut Game, slot: Slot) {
+    let player = &game.players[slot];
+    if player.is_present() {
+        run(game, player.id.into(), &Args::from_engine(&game.engine));
+    }
+}
+
+pub(crate) fn from_console(game: &mut Game) {
+    run(game, Caller::Console, &Args::from_engine(&game.engine).shifted());
+}
+
+fn run(game: &mut Game, caller: Caller, args: &Args) {
+    let command = find(&args.name, caller);
+    let outcome = match (command, caller.slot()) {
+        (Some(command), _) => permit_and_run(game, caller, command, args),
+        (None, Some(slot)) => chat::unknown_command(game, slot, args),
+        (None, None) => Err(format!("\"sv {}\" is not a command; \"sv help\" lists them.", args.name).into()),
+    };
+    match (outcome, command) {
+        (Err(Refusal::Because(reason)), _) => game.reply(caller, reason),
+        (Err(Refusal::Usage), Some(command)) => game.reply(caller, format!("Usage: {}", command.synopsis())),
+        _ => {}
+    }
+}
+
+fn permit_and_run(game: &mut Game, caller: Caller, command: &Command, args: &Args) -> Outcome {
+    if caller.slot().is_some_and(|slot| game.players[slot].admin_level < command.level) {
+        return Err(format!("\"{}\" needs admin level {}.", command.name(), command.level).into());
+    }
+    FEATURES.iter().try_for_each(|feature| feature.permit(game, caller, command, args))?;
+    match (command.handler, caller.slot()) {
+        (Handler::Anyone(run), _) => run(game, caller, args),
+        (Handler::Player(run), Some(slot)) => run(game, slot, args),
+        (Handler::Console(run), None) => run(game, args),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_name_has_two_meanings_for_one_caller() {
+        let (mut for_players, mut for_console) = (HashSet::new(), HashSet::new());
+        for command in all() {
+            for name in command.names {
+                assert_eq!(*name, name.to_ascii_lowercase());
+                assert!(matches!(command.handler, Handler::Console(_)) || for_players.insert(name), "{name}");
+                assert!(matches!(command.handler, Handler::Player(_)) || for_console.insert(name), "{name}");
+            }
+        }
+    }
+}

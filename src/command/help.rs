@@ -1,0 +1,80 @@
+//! `help`, from the commands' declarations.
+
+use jump_hud::green;
+
+use super::{Args, Caller, Command, Outcome, all, find};
+use crate::display;
+use crate::game::{Feature, Game, Scope, State};
+
+const COLUMNS: usize = 78;
+
+/// Lists and explains commands.
+pub struct Help;
+
+impl Feature for Help {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[
+                Command::anyone(
+                    &["help"],
+                    "[command]",
+                    "Explains a command; alone, as F1, it works like `score`",
+                    help,
+                ),
+                Command::anyone(&["commands", "!commands", "!help"], "[command]", "Lists the commands", commands),
+            ]
+        }
+    }
+}
+
+#[derive(Default)]
+struct HasSeenList(bool);
+
+impl State for HasSeenList {
+    const SCOPE: Scope = Scope::Forever;
+}
+
+/// F1 sends `help`, and has opened the scoreboard for twenty years. So only the first press prints the list too.
+fn help(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    if let (Some(slot), None) = (caller.slot(), args.get(0)) {
+        display::next_board(game, slot);
+        if std::mem::replace(&mut game.players[slot].states.get_mut::<HasSeenList>().0, true) {
+            return Ok(());
+        }
+    }
+    commands(game, caller, args)
+}
+
+fn commands(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let text = match args.get(0) {
+        None => list(game, caller),
+        Some(name) => explain(find(name, caller).ok_or_else(|| format!("There is no command \"{name:.32}\"."))?),
+    };
+    game.reply(caller, text);
+    Ok(())
+}
+
+fn list(game: &Game, caller: Caller) -> String {
+    let level = caller.slot().map_or(u8::MAX, |slot| game.players[slot].admin_level);
+    let mut names: Vec<&str> = all()
+        .filter(|command| command.is_for(caller) && command.level <= level && !command.help.is_empty())
+        .map(Command::name)
+        .collect();
+    names.sort_unstable();
+    let mut lines = vec![green("Commands (\"help <command>\" explains one):"), String::new()];
+    for name in names {
+        match lines.last_mut().filter(|line| line.len() + name.len() < COLUMNS) {
+            Some(line) => line.extend([" ", name]),
+            None => lines.push(format!(" {name}")),
+        }
+    }
+    lines.join("\n")
+}
+
+fn explain(command: &Command) -> String {
+    let mut text = format!("{}\n  {}.", green(command.synopsis()), command.help.replace('`', "\""));
+    if command.names.len() > 1 {
+        text += &format!("\n  Also: {}", command.names[1..].join(", "));
+    }
+    text
+}

@@ -1,0 +1,152 @@
+//! Console commands. Each is declared once; `help`, the manual and the usage message all read that declaration.
+
+mod args;
+mod dispatch;
+mod help;
+
+pub use args::Args;
+pub use dispatch::{all, find, run_line};
+pub(crate) use dispatch::{from_client, from_console};
+pub use help::Help;
+use jump_ffi::Slot;
+
+use crate::game::Game;
+use crate::player::PlayerId;
+
+/// A command, with all that is said about it.
+#[derive(Clone, Copy)]
+pub struct Command {
+    /// Its name, then its aliases, in lower case.
+    pub names: &'static [&'static str],
+    /// Its arguments, as in `<map> [page]`.
+    pub usage: &'static str,
+    /// One line, without a full stop. Empty for a command that only clients' own scripts send.
+    pub help: &'static str,
+    /// The admin level that it needs by default; 0 for everyone.
+    pub level: u8,
+    pub handler: Handler,
+}
+
+/// Who can give a command, and what it does.
+#[derive(Clone, Copy)]
+pub enum Handler {
+    Player(fn(&mut Game, Slot, &Args) -> Outcome),
+    /// A player, or the console and rcon as `sv <name>`.
+    Anyone(fn(&mut Game, Caller, &Args) -> Outcome),
+    Console(fn(&mut Game, &Args) -> Outcome),
+}
+
+type Names = &'static [&'static str];
+
+impl Command {
+    /// A command for players.
+    pub const fn player(
+        names: Names,
+        usage: &'static str,
+        help: &'static str,
+        run: fn(&mut Game, Slot, &Args) -> Outcome,
+    ) -> Self {
+        Self { names, usage, help, level: 0, handler: Handler::Player(run) }
+    }
+
+    /// A command for players and the console.
+    pub const fn anyone(
+        names: Names,
+        usage: &'static str,
+        help: &'static str,
+        run: fn(&mut Game, Caller, &Args) -> Outcome,
+    ) -> Self {
+        Self { names, usage, help, level: 0, handler: Handler::Anyone(run) }
+    }
+
+    /// A command for the console alone.
+    pub const fn console(
+        names: Names,
+        usage: &'static str,
+        help: &'static str,
+        run: fn(&mut Game, &Args) -> Outcome,
+    ) -> Self {
+        Self { names, usage, help, level: 0, handler: Handler::Console(run) }
+    }
+
+    /// Keeps the command for admins of this level or higher.
+    pub const fn level(self, level: u8) -> Self {
+        Self { level, ..self }
+    }
+
+    /// The first of its names.
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    /// Its name and arguments.
+    pub fn synopsis(&self) -> String {
+        format!("{} {}", self.name(), self.usage).trim_end().to_owned()
+    }
+
+    /// Whether the command is meant for this kind of caller, whatever their level.
+    pub fn is_for(&self, caller: Caller) -> bool {
+        !matches!(
+            (self.handler, caller),
+            (Handler::Player(_), Caller::Console) | (Handler::Console(_), Caller::Player(_))
+        )
+    }
+}
+
+/// Who gave a command. It can be kept: it never comes to mean a later player in the same slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    Player(PlayerId),
+    /// The server's console, or rcon.
+    Console,
+}
+
+impl Caller {
+    /// The player's slot; `None` for the console.
+    pub fn slot(self) -> Option<Slot> {
+        match self {
+            Self::Player(id) => Some(id.slot),
+            Self::Console => None,
+        }
+    }
+}
+
+impl From<PlayerId> for Caller {
+    fn from(id: PlayerId) -> Self {
+        Self::Player(id)
+    }
+}
+
+impl Game {
+    /// Whether a caller is still connected.
+    pub fn is_here(&self, caller: Caller) -> bool {
+        match caller {
+            Caller::Player(id) => self.players.find(id).is_some(),
+            Caller::Console => true,
+        }
+    }
+}
+
+/// How a command ended.
+pub type Outcome = Result<(), Refusal>;
+
+/// Why a command did nothing. The caller is told.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The arguments do not fit the declaration's usage.
+    Usage,
+    /// A sentence that names the cause and, if there is one, the remedy.
+    Because(String),
+}
+
+impl From<String> for Refusal {
+    fn from(reason: String) -> Self {
+        Self::Because(reason)
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(reason: &str) -> Self {
+        Self::Because(reason.to_owned())
+    }
+}

@@ -1,0 +1,31 @@
+//! What is drawn over a player's view: the status bar, and a menu or scoreboard.
+
+mod join_menu;
+mod scoreboards;
+mod screen;
+mod status_bar;
+mod view;
+mod widgets;
+
+use jump_ffi::Slot;
+pub use screen::{BoardSource, Choices, MenuSource, Screens, close_screen, next_board, open_menu, redraw_screen};
+pub use status_bar::{Bar, HiddenWidgets, Modes, Widget, all_widgets, rebuild_status_bar};
+pub use view::View;
+pub use widgets::Hud;
+
+use crate::game::Game;
+
+/// Sets a player's stats, and queues whatever else of their HUD has changed.
+pub(crate) fn update(game: &mut Game, slot: Slot) {
+    let view = View::of(game, slot);
+    let mut stats = status_bar::fill(game, &view);
+    stats[Bar::HEALTH] = view.health;
+    stats[Bar::LAYOUTS] = screen::update(game, slot).into();
+    // Server browsers have long told the teams apart by these scores.
+    stats[Bar::FRAGS] = match game.players[slot].team {
+        Some(jump_runs::Team::Easy) => -1,
+        Some(jump_runs::Team::Hard) => 0,
+        None => 1,
+    };
+    game.engine.player_state_mut(slot).stats = stats;
+}

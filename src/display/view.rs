@@ -1,0 +1,60 @@
+//! Whose figures a HUD shows.
+
+use jump_ffi::{Buttons, Slot, UserCmd};
+use jump_runs::replay::Keys;
+use jump_runs::{RunTime, Team};
+
+use super::Modes;
+use crate::FEATURES;
+use crate::game::Game;
+
+/// What a player's HUD is about in this frame: themselves, a player they chase, or a replay.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub viewer: Slot,
+    /// The player whose state widgets read: the viewer, unless they are chasing.
+    pub subject: Slot,
+    /// Exactly one mode.
+    pub mode: Modes,
+    pub elapsed: RunTime,
+    pub speed: f32,
+    pub keys: Keys,
+    /// Measured; 0 if unknown.
+    pub fps: u32,
+    pub is_async: Option<bool>,
+    pub health: i16,
+}
+
+impl View {
+    /// A player's figures, as `viewer` sees them.
+    pub fn showing(game: &Game, viewer: Slot, subject: Slot) -> Self {
+        let player = &game.players[subject];
+        Self {
+            viewer,
+            subject,
+            mode: match player.team {
+                Some(Team::Easy) => Modes::EASY,
+                Some(Team::Hard) => Modes::HARD,
+                None => Modes::SPECTATING,
+            },
+            elapsed: player.timer.elapsed(),
+            speed: player.body.speed(),
+            keys: keys_held(&player.input),
+            fps: player.frame_rate.fps(),
+            is_async: player.userinfo.is_async,
+            health: 100,
+        }
+    }
+
+    pub(super) fn of(game: &Game, viewer: Slot) -> Self {
+        let mut view = Self::showing(game, viewer, viewer);
+        FEATURES.iter().for_each(|feature| feature.hud_view(game, &mut view));
+        view
+    }
+}
+
+fn keys_held(command: &UserCmd) -> Keys {
+    let (forward, side, up) = (command.forward, command.side, command.up);
+    let buttons = (command.buttons & Buttons::ATTACK).bits();
+    Keys::of(&jump_runs::replay::Command { buttons, forward, side, up, ..Default::default() })
+}

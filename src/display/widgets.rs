@@ -1,0 +1,146 @@
+//! The basic elements of the HUD, where classic has them.
+
+use jump_ffi::ImageIndex;
+use jump_hud::{BarFull, Line, X, Y};
+use jump_runs::RunTime;
+use jump_runs::replay::Keys;
+
+use super::{Bar, BoardSource, Modes, View, Widget, scoreboards};
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::team_name;
+use crate::run::{PersonalBest, TopTimes};
+
+const KEY_PICTURES: [(Keys, &str); 7] = [
+    (Keys::FORWARD, "forward"),
+    (Keys::BACK, "back"),
+    (Keys::LEFT, "left"),
+    (Keys::RIGHT, "right"),
+    (Keys::JUMP, "jump"),
+    (Keys::CROUCH, "duck"),
+    (Keys::ATTACK, "attack"),
+];
+
+/// The timer, keys and the rest of the everyday HUD, and the first two scoreboards.
+pub struct Hud;
+
+impl Feature for Hud {
+    fn widgets(&self) -> &'static [Widget] {
+        &[
+            Widget { name: "timer", help: "The run's time", modes: Modes::TIMED, draw: timer },
+            Widget { name: "speed", help: "Horizontal speed", modes: Modes::TIMED, draw: speed },
+            Widget { name: "keys", help: "The keys held", modes: Modes::TIMED, draw: keys },
+            Widget { name: "fps", help: "Measured frame rate, and `cl_async`", modes: Modes::TIMED, draw: fps },
+            Widget { name: "team", help: "The team", modes: Modes::PLAYING, draw: team },
+            Widget { name: "map", help: "The map's name", modes: Modes::EVERY, draw: map },
+            Widget { name: "timeleft", help: "Minutes left on the map", modes: Modes::EVERY, draw: time_left },
+            Widget { name: "records", help: "Personal best and the record", modes: Modes::EVERY, draw: records },
+        ]
+    }
+
+    fn boards(&self) -> &'static [BoardSource] {
+        &[scoreboards::players, scoreboards::best_times]
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        let pictures = KEY_PICTURES.map(|(_, name)| game.engine.image(name));
+        game.states.get_mut::<KeyPictures>().0 = pictures;
+    }
+}
+
+fn timer(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let seconds = bar.number(|_, view| (view.elapsed.ms() / 1000).min(9999) as i32)?;
+    let tenths = bar.number(|_, view| (view.elapsed.ms() / 100 % 10) as i32)?;
+    let mut block = bar.always();
+    block.digits(X::Right(94), Y::Bottom(32), 4, seconds);
+    block.digits(X::Right(18), Y::Bottom(32), 1, tenths);
+    block.label(X::Right(24), Y::Bottom(16), ".");
+    block.label(X::Right(32), Y::Bottom(8), "Time");
+    Ok(())
+}
+
+fn speed(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let speed = bar.number(|_, view| view.speed as i32)?;
+    let mut block = bar.always();
+    block.label(X::Middle(226), Y::Bottom(8), "Speed");
+    block.digits(X::Middle(200), Y::Bottom(32), 4, speed);
+    Ok(())
+}
+
+#[derive(Default)]
+struct KeyPictures([ImageIndex; 7]);
+
+impl State for KeyPictures {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// Opposite keys cannot both show, so each pair shares a slot.
+fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let (x, y) = (X::Left(2), Y::Bottom(42));
+    bar.picture(x, y, |game, view| key_picture(game, view, Keys::FORWARD | Keys::BACK))?;
+    bar.picture(x, y, |game, view| key_picture(game, view, Keys::LEFT | Keys::RIGHT))?;
+    bar.picture(x, y, |game, view| key_picture(game, view, Keys::JUMP | Keys::CROUCH))?;
+    bar.picture(x, y, |game, view| key_picture(game, view, Keys::ATTACK))
+}
+
+fn key_picture(game: &Game, view: &View, among: Keys) -> u8 {
+    let held = KEY_PICTURES.iter().position(|&(key, _)| (view.keys & among).contains(key));
+    held.map_or(0, |index| game.states.get::<KeyPictures>().0[index].get())
+}
+
+fn fps(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let fps = bar.number(|_, view| view.fps.min(999) as i32)?;
+    let caption = bar.text(|_, view, line| {
+        line.green("FPS");
+        if let Some(is_async) = view.is_async {
+            write!(line, " async {}", u8::from(is_async));
+        }
+    })?;
+    bar.when(fps, |block| {
+        block.digits(X::Left(0), Y::Bottom(76), 3, fps);
+        block.line(X::Left(54), Y::Bottom(60), caption);
+    });
+    Ok(())
+}
+
+fn team(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    bar.line(X::Middle(72), Y::Bottom(32), |game, view, line| {
+        write!(line, "  Team: ");
+        line.green(team_name(game.players[view.subject].team));
+    })
+}
+
+fn map(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let name = game.level.name.as_str();
+    bar.fixed_text(X::Right(name.len() as i16 * 8), Y::Top(2), name);
+    Ok(())
+}
+
+fn time_left(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let minutes = bar.number(|game, _| {
+        let left = game.level.ends_at.map(|end| end.saturating_sub(game.engine.now()));
+        left.map_or(0, |left| left.as_secs().div_ceil(60).min(999) as i32)
+    })?;
+    bar.when(minutes, |block| {
+        block.label(X::Right(32), Y::Top(64), "Time");
+        block.digits(X::Right(50), Y::Top(74), 3, minutes);
+    });
+    Ok(())
+}
+
+fn records(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    bar.line(X::Right(128), Y::Bottom(58), |game, _, line| {
+        labelled_time(line, "Record", game.states.get::<TopTimes>().record().map(|record| record.time));
+    })?;
+    bar.line(X::Right(128), Y::Bottom(48), |game, view, line| {
+        let best = &game.players[view.subject].states.get::<PersonalBest>().0;
+        labelled_time(line, "Best", best.as_ref().map(|best| best.time));
+    })
+}
+
+fn labelled_time(line: &mut Line, label: &str, time: Option<RunTime>) {
+    if let Some(time) = time {
+        line.green(label);
+        write!(line, " {time}");
+        line.align_right(16);
+    }
+}

@@ -1,0 +1,111 @@
+//! How a feature plugs into the game.
+
+use jump_ffi::{Slot, UserCmd};
+use jump_mapfile::Msets;
+use jump_runs::{PlayerName, Run};
+use jump_sql::finish::{Finish, Saved};
+
+use super::Game;
+use crate::command::{Args, Caller, Command, Outcome};
+use crate::display::{BoardSource, View, Widget};
+use crate::player::{Moved, Step};
+use crate::server::CvarDeclaration;
+
+/// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
+///
+/// A feature is a unit struct listed in `FEATURES`. Its data is a [`super::State`].
+#[expect(unused_variables, reason = "the default bodies are empty, and the names document the arguments")]
+pub trait Feature: Sync {
+    /// Its console commands.
+    fn commands(&self) -> &'static [Command] {
+        &[]
+    }
+
+    /// Its cvars, which exist by the time of `start`.
+    fn cvars(&self) -> &'static [CvarDeclaration] {
+        &[]
+    }
+
+    /// Its parts of the status bar.
+    fn widgets(&self) -> &'static [Widget] {
+        &[]
+    }
+
+    /// Its pages of `score`.
+    fn boards(&self) -> &'static [BoardSource] {
+        &[]
+    }
+
+    /// The library was loaded. There is no map yet, and the disk may be used.
+    fn start(&self, game: &mut Game) {}
+
+    /// The library is being unloaded: end every thread. Storage still takes writes.
+    fn stop(&self, game: &mut Game) {}
+
+    /// A map is loading. `game.level` and all state are still the last one's, but its entities are gone.
+    /// `defaults` are the server's map settings, which the map's own will override.
+    fn map_changing(&self, game: &mut Game, defaults: &mut Msets) {}
+
+    /// A map was loaded: register assets and make entities. The disk may be used.
+    fn map_loaded(&self, game: &mut Game) {}
+
+    /// A client is connecting, and `game.players[slot]` describes it. An error is the reason to refuse it.
+    fn admit(&self, game: &mut Game, slot: Slot) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// A player has loaded the map and is a spectator. This comes again on every map.
+    fn entered(&self, game: &mut Game, slot: Slot) {}
+
+    /// A player's settings changed, or their name, which was `old_name`.
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {}
+
+    /// A player is leaving, or the server is stopping. Their state is dropped next.
+    fn leaving(&self, game: &mut Game, slot: Slot) {}
+
+    /// A player's attempt is over, since they are about to spawn, change team, leave or change map.
+    fn attempt_ending(&self, game: &mut Game, slot: Slot) {}
+
+    /// A player stands at a spawn point with a fresh timer, or has become a spectator.
+    fn spawned(&self, game: &mut Game, slot: Slot) {}
+
+    /// A command is about to run. An error stops it, and is told to the caller.
+    fn permit(&self, game: &mut Game, caller: Caller, command: &Command, args: &Args) -> Outcome {
+        Ok(())
+    }
+
+    /// A player sent input. True keeps it from moving or timing them, as for a camera.
+    fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
+        false
+    }
+
+    /// A player's timer has started or restarted, with the command now being run.
+    fn run_started(&self, game: &mut Game, slot: Slot) {}
+
+    /// A command is about to move a player. Must not allocate.
+    fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {}
+
+    /// A command has moved a player. Must not allocate unless something happened.
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {}
+
+    /// A run is about to be saved, after every `after_move` of its last command.
+    fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {}
+
+    /// A run is durable and announced. `slot` is `None` if its player has left; the map may have changed too.
+    fn saved(&self, game: &mut Game, slot: Option<Slot>, run: &Run, saved: &Saved) {}
+
+    /// [`crate::run::TopTimes`] has been loaded or has changed.
+    fn records_changed(&self, game: &mut Game) {}
+
+    /// The first half of a frame: move things.
+    fn frame(&self, game: &mut Game) {}
+
+    /// The second half, once every player's plain view is set: change what this one sees, or how they look.
+    fn view(&self, game: &mut Game, slot: Slot) {}
+
+    /// Changes whose figures a player's HUD shows.
+    fn hud_view(&self, game: &Game, view: &mut View) {}
+
+    /// Adds `label: value` lines to `sv status`.
+    fn status(&self, game: &Game, lines: &mut Vec<String>) {}
+}

@@ -1,0 +1,29 @@
+//! The 10 Hz loop: first players and entities, then views and the HUD.
+
+use jump_ffi::guard;
+
+use super::Game;
+use crate::{FEATURES, display, output, player, run};
+
+pub(super) fn run(game: &mut Game) {
+    game.level.begin_frame(game.engine.now());
+    super::replies::deliver(game);
+    game.notify("a feature's frame", |feature, game| feature.frame(game));
+
+    for_each_player(game, "a player's view", |game, slot| {
+        // A mover may have pushed the player over the line.
+        run::conclude(game, slot);
+        player::update_view(game, slot);
+    });
+    for &feature in FEATURES {
+        for_each_player(game, "a feature's view", |game, slot| feature.view(game, slot));
+    }
+    for_each_player(game, "a player's HUD", display::update);
+    for_each_player(game, "a player's output", output::flush);
+}
+
+fn for_each_player(game: &mut Game, step: &str, mut work: impl FnMut(&mut Game, jump_ffi::Slot)) {
+    for slot in game.players.present_slots() {
+        guard(step, || work(game, slot));
+    }
+}

@@ -1,0 +1,123 @@
+//! The map being played.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jump_ffi::{Engine, cs};
+use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics};
+use jump_runs::MapName;
+
+use crate::game::{Game, Scope};
+use crate::player;
+use crate::server::Place;
+
+/// The length of a server frame.
+pub const FRAME: Duration = Duration::from_millis(100);
+
+/// The map, as loaded, and its clocks.
+pub struct Level {
+    pub name: MapName,
+    /// Its entities, settings and fingerprint.
+    pub map: LoadedMap,
+    /// The maps and overrides that were on disk when it loaded.
+    pub files: Arc<MapFiles>,
+    /// The server's map settings, under the map's own.
+    pub default_msets: Msets,
+    /// Counts loads, so that a late answer can tell that its map is gone. 0 before the first.
+    pub serial: u32,
+    /// Frames run so far.
+    pub frame: u32,
+    /// When it loaded, by [`Engine::now`].
+    pub loaded_at: Duration,
+    /// When its time is up, by [`Engine::now`]; `None` without a limit.
+    pub ends_at: Option<Duration>,
+    frame_began_at: Duration,
+}
+
+impl Level {
+    pub(crate) fn before_the_first_map(place: &Place) -> Self {
+        let files = MapFiles::scan(&place.jump_dir, &place.game_dirs);
+        Self::new(storable_name(b""), b"", files, Msets::default(), &Physics::default(), Duration::ZERO)
+    }
+
+    fn new(
+        name: MapName,
+        text: &[u8],
+        files: MapFiles,
+        default_msets: Msets,
+        physics: &Physics,
+        now: Duration,
+    ) -> Self {
+        let map = files.load(&name, text, &default_msets, physics);
+        let minutes = u64::try_from(map.msets.timelimit).ok().filter(|&minutes| minutes > 0);
+        Self {
+            name,
+            map,
+            files: Arc::new(files),
+            default_msets,
+            serial: 0,
+            frame: 0,
+            loaded_at: now,
+            ends_at: minutes.map(|minutes| now + Duration::from_secs(minutes * 60)),
+            frame_began_at: now,
+        }
+    }
+
+    /// The settings in effect.
+    pub fn msets(&self) -> &Msets {
+        &self.map.msets
+    }
+
+    /// How far movers have come. Unlike the wall clock, this stands still while the server does.
+    pub fn clock(&self, now: Duration) -> Duration {
+        FRAME * self.frame + now.saturating_sub(self.frame_began_at).min(FRAME)
+    }
+
+    pub(crate) fn begin_frame(&mut self, now: Duration) {
+        self.frame += 1;
+        self.frame_began_at = now;
+    }
+}
+
+/// Replaces the level, and ends everything that belonged to the last one.
+pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
+    for slot in game.players.present_slots() {
+        player::leave_map(game, slot);
+    }
+    let mut defaults = Msets::default();
+    game.notify("map_changing", |feature, game| feature.map_changing(game, &mut defaults));
+    game.states.end(Scope::Map);
+    game.players.end_map();
+
+    let files = MapFiles::scan(&game.place.jump_dir, &game.place.game_dirs);
+    let level =
+        Level::new(storable_name(name), entity_text, files, defaults, &physics(&game.engine), game.engine.now());
+    game.level = Level { serial: game.level.serial + 1, ..level };
+    log::info!("map {}", game.level.name);
+    for warning in &game.level.map.warnings {
+        log::warn!("{warning}");
+        game.engine.print_to_console(format!("{warning}\n").as_bytes());
+    }
+
+    game.engine.set_configstring(cs::MAX_CLIENTS, game.engine.max_clients().to_string().as_bytes());
+    game.notify("map_loaded", |feature, game| feature.map_loaded(game));
+}
+
+/// The cvars that change how a map plays.
+pub fn physics(engine: &Engine) -> Physics {
+    let number = |name: &str, default: f32| engine.cvar(name).map_or(default, jump_ffi::Cvar::number);
+    Physics {
+        air_accelerate: number("sv_airaccelerate", 0.0),
+        max_velocity: number("sv_maxvelocity", Physics::default().max_velocity),
+        qw_mod: number("sv_qwmod", 0.0) as i32,
+    }
+}
+
+/// The engine loads names that we would not store, such as one in a subfolder. Its times are kept under the nearest.
+fn storable_name(name: &[u8]) -> MapName {
+    let simple = name.iter().take(MapName::MAX_LEN).map(|&byte| if byte.is_ascii_alphanumeric() { byte } else { b'_' });
+    MapName::new(name)
+        .or_else(|_| MapName::new(simple.collect::<Vec<u8>>()))
+        .or_else(|_| MapName::new("unnamed"))
+        .expect("that is a valid name")
+}

@@ -1,0 +1,193 @@
+//! All reliable output to clients. It is queued here and leaves at the end of a frame, as fast as is safe.
+
+mod pacer;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use jump_ffi::{Message, PrintLevel, Slot, cs};
+use jump_hud::PrivateStrings;
+use jump_runs::text;
+
+use crate::command::Caller;
+use crate::game::Game;
+use pacer::Pacer;
+
+/// Text beyond this, waiting for one client, is dropped.
+const MAX_QUEUED_BYTES: usize = 24 * 1024;
+/// Longer lines go in pieces, so that none has to wait for an empty window.
+const MAX_PIECE: usize = 400;
+const DROPPED_NOTICE: &[u8] = b"(Some text was left out: it came faster than it can be sent.)\n";
+
+impl Game {
+    /// Prints lines to one player.
+    pub fn tell(&mut self, slot: Slot, lines: impl AsRef<str>) {
+        self.print(slot, PrintLevel::High, lines);
+    }
+
+    /// Prints lines to everyone, and to the console.
+    pub fn announce(&mut self, lines: impl AsRef<str>) {
+        self.print_to_all(PrintLevel::High, lines);
+    }
+
+    /// Prints lines to whoever gave a command, or to nobody if they have left.
+    pub fn reply(&mut self, caller: Caller, lines: impl AsRef<str>) {
+        match caller {
+            Caller::Console => self.print_to_console(lines),
+            Caller::Player(id) if self.is_here(caller) => self.tell(id.slot, lines),
+            Caller::Player(_) => {}
+        }
+    }
+
+    /// Prints lines to one player. At [`PrintLevel::Chat`] each beeps.
+    pub fn print(&mut self, slot: Slot, level: PrintLevel, lines: impl AsRef<str>) {
+        for line in lines.as_ref().lines() {
+            let mut line = text::to_bytes_lossy(line);
+            line.push(b'\n');
+            line.chunks(MAX_PIECE).for_each(|piece| self.players[slot].output.queue(Kind::Print(level), piece));
+        }
+    }
+
+    /// Prints lines to everyone, and to the console.
+    pub fn print_to_all(&mut self, level: PrintLevel, lines: impl AsRef<str>) {
+        for slot in self.players.connected_slots() {
+            self.print(slot, level, &lines);
+        }
+        self.print_to_console(lines);
+    }
+
+    /// Prints lines to the server's console, without colours or control codes.
+    pub fn print_to_console(&self, lines: impl AsRef<str>) {
+        let plain = lines.as_ref().lines().map(|line| text::plain(&text::to_bytes_lossy(line)) + "\n");
+        self.engine.print_to_console(plain.collect::<String>().as_bytes());
+    }
+
+    /// Shows text in the middle of a player's screen, in place of any that has not gone out yet.
+    pub fn center_print(&mut self, slot: Slot, message: impl AsRef<str>) {
+        let output = &mut self.players[slot].output;
+        output.queue.retain(|(kind, _)| *kind != Kind::Center);
+        output.queued_bytes = output.queue.iter().map(|(_, text)| text.len()).sum();
+        output.queue(Kind::Center, &text::to_bytes_lossy(message.as_ref()));
+    }
+
+    /// Has a player's client run a console command. Never put a player's text in one.
+    pub fn stuff(&mut self, slot: Slot, command: impl AsRef<str>) {
+        self.players[slot].output.queue(Kind::Stuff, &text::to_bytes_lossy(command.as_ref()));
+    }
+}
+
+/// What one client has yet to be sent.
+#[derive(Default)]
+pub struct Output {
+    /// The client's own configstrings.
+    pub strings: PrivateStrings,
+    status_bar: Latest,
+    layout: Latest,
+    queue: VecDeque<(Kind, Box<[u8]>)>,
+    queued_bytes: usize,
+    dropped_text: bool,
+    pacer: Pacer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Print(PrintLevel),
+    Center,
+    Stuff,
+}
+
+/// A value of which only the newest matters.
+#[derive(Default)]
+struct Latest {
+    sent: Rc<[u8]>,
+    unsent: Option<Rc<[u8]>>,
+}
+
+impl Latest {
+    fn set(&mut self, value: &[u8]) {
+        self.unsent = (*self.sent != *value).then(|| value.into());
+    }
+
+    /// False if the value is still waiting.
+    fn flush(&mut self, send: impl FnOnce(&[u8]) -> bool) -> bool {
+        if let Some(sent) = self.unsent.take_if(|value| send(value)) {
+            self.sent = sent;
+        }
+        self.unsent.is_none()
+    }
+}
+
+impl Output {
+    /// Sends a status bar, if it is not the one that the client has.
+    pub fn set_status_bar(&mut self, bar: &[u8]) {
+        self.status_bar.set(bar);
+    }
+
+    /// Sends a layout, if it is not the one that the client has.
+    pub fn set_layout(&mut self, layout: &[u8]) {
+        self.layout.set(layout);
+    }
+
+    /// Whether the client has been sent the newest layout.
+    pub fn has_sent_layout(&self) -> bool {
+        self.layout.unsent.is_none()
+    }
+
+    /// Whether prints, a layout or a status bar are waiting.
+    pub fn has_unsent_text(&self) -> bool {
+        !self.queue.is_empty() || self.layout.unsent.is_some() || self.status_bar.unsent.is_some()
+    }
+
+    /// The client is alive, so it is acknowledging what it was sent.
+    pub(crate) fn heard_from(&mut self) {
+        self.pacer.heard_from();
+    }
+
+    /// The client has loaded a map, and with that forgotten all but its prints.
+    pub(crate) fn restart(&mut self) {
+        *self = Self { queue: std::mem::take(&mut self.queue), queued_bytes: self.queued_bytes, ..Self::default() };
+    }
+
+    fn queue(&mut self, kind: Kind, text: &[u8]) {
+        if self.queued_bytes + text.len() > MAX_QUEUED_BYTES {
+            self.dropped_text = true;
+        } else {
+            self.queued_bytes += text.len();
+            self.queue.push_back((kind, text.into()));
+        }
+    }
+}
+
+/// Sends a client what there is room for. Something big holds back all behind it, or it might never get its turn.
+pub(crate) fn flush(game: &mut Game, slot: Slot) {
+    let (engine, output) = (&mut game.engine, &mut game.players[slot].output);
+    let mut allowance = output.pacer.begin_frame(engine.ping(slot), engine.take_reliable_bytes(slot));
+    let mut send = |message: Message<'_>| {
+        let fits = allowance.spend(message.wire_size());
+        if fits {
+            engine.unicast_reliable(slot, message);
+        }
+        fits
+    };
+    if output.status_bar.flush(|bar| send(Message::ConfigString(cs::STATUS_BAR, bar)))
+        && output.layout.flush(|layout| send(Message::Layout(layout)))
+    {
+        output.strings.flush(|index, value| send(Message::ConfigString(index, value)));
+        while let Some((kind, text)) = output.queue.front() {
+            let message = match *kind {
+                Kind::Print(level) => Message::Print(level, text),
+                Kind::Center => Message::CenterPrint(text),
+                Kind::Stuff => Message::Stuff(text),
+            };
+            if !send(message) {
+                break;
+            }
+            output.queued_bytes -= text.len();
+            output.queue.pop_front();
+        }
+    }
+    output.pacer.record(engine.take_reliable_bytes(slot));
+    if output.queue.is_empty() && std::mem::take(&mut output.dropped_text) {
+        output.queue(Kind::Print(PrintLevel::High), DROPPED_NOTICE);
+    }
+}

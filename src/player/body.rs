@@ -1,0 +1,114 @@
+//! Where a player is, and everything else that their next move depends on.
+
+use glam::Vec3;
+use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveState, Slot, units};
+use serde::{Deserialize, Serialize};
+
+use crate::game::Game;
+
+/// A player's physical state. Change `origin` or `velocity` freely; the next move starts from them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub mode: Mode,
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    /// Pitch, yaw and roll in degrees. To change them, use [`Game::aim`].
+    pub view_angles: Vec3,
+    pub view_height: f32,
+    pub bounds: Bounds,
+    /// The flags, timer, gravity and angle offset for the next move. Its origin and velocity may be stale.
+    pub movement: MoveState,
+    /// What the last move left, to tell whether anything has changed it since.
+    pub last_result: MoveState,
+    pub ground: Option<EntityId>,
+    pub liquid: Contents,
+    /// 0 dry, 1 feet, 2 waist, 3 eyes.
+    pub water_level: u8,
+}
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    Walking,
+    /// Through walls, touching nothing: a spectator, or `noclip`.
+    Flying,
+    Dead,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Flying,
+            origin: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            view_angles: Vec3::ZERO,
+            view_height: 22.0,
+            bounds: Self::STANDING,
+            movement: MoveState::default(),
+            last_result: MoveState::default(),
+            ground: None,
+            liquid: Contents::empty(),
+            water_level: 0,
+        }
+    }
+}
+
+impl Body {
+    /// The box of a player who is not crouching.
+    pub const STANDING: Bounds = Bounds::new(Vec3::new(-16.0, -16.0, -24.0), Vec3::new(16.0, 16.0, 32.0));
+
+    /// The horizontal speed.
+    pub fn speed(&self) -> f32 {
+        self.velocity.truncate().length()
+    }
+
+    /// Where the eyes are.
+    pub fn eyes(&self) -> Vec3 {
+        self.origin + Vec3::Z * self.view_height
+    }
+
+    /// Whether the player is crouching.
+    pub fn is_ducked(&self) -> bool {
+        self.movement.flags.contains(MoveFlags::DUCKED)
+    }
+
+    /// Stops the player for `ms` of their own commands, as a teleporter does. At most 2,040.
+    pub fn freeze(&mut self, ms: u32) {
+        self.movement.flags = MoveFlags::TIME_TELEPORT;
+        self.movement.time = u8::try_from(ms / 8).unwrap_or(u8::MAX);
+    }
+
+    /// The state that a move starts from, and that the client predicts from.
+    pub fn move_state(&self) -> MoveState {
+        let mut state = self.movement;
+        state.set_motion(self.origin, self.velocity);
+        state
+    }
+}
+
+impl Game {
+    /// Tells the engine where a player's body is. Needed after changing its origin or bounds.
+    pub fn link_player(&mut self, slot: Slot) {
+        let body = &self.players[slot].body;
+        self.engine.set_bounds(slot.entity(), body.bounds);
+        self.engine.place(slot.entity(), body.origin);
+    }
+
+    /// Puts a player somewhere at once, so that nobody sees them slide there. Velocity and view stay.
+    pub fn teleport(&mut self, slot: Slot, origin: Vec3) {
+        let body = &mut self.players[slot].body;
+        (body.origin, body.ground) = (origin, None);
+        let mut state = self.engine.body_mut(slot);
+        (state.old_origin, state.event) = (origin, EntityEvent::OTHER_TELEPORT);
+        drop(state);
+        self.link_player(slot);
+    }
+
+    /// Turns a player's view to these angles.
+    pub fn aim(&mut self, slot: Slot, angles: Vec3) {
+        let player = &mut self.players[slot];
+        player.body.view_angles = angles;
+        player.body.movement.delta_angles =
+            std::array::from_fn(|axis| units::angle_to_short(angles[axis]).wrapping_sub(player.input.angles[axis]));
+    }
+}

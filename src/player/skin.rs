@@ -1,0 +1,37 @@
+//! Players' names and skins.
+//!
+//! They go out as each client's own configstrings. Shared ones cannot be paced, and a full server joining teams at
+//! once would overflow every client.
+
+use jump_ffi::{MAX_CLIENTS, Slot, cs};
+use jump_hud::Line;
+use jump_runs::Team;
+
+use crate::game::Game;
+
+const EASY: &str = "female/ctf_r";
+const HARD: &str = "female/ctf_b";
+
+/// Names the team skins in slots that no player has, so that clients download and load them with the map.
+pub(super) fn precache(game: &mut Game) {
+    for (index, skin) in (game.engine.max_clients()..MAX_CLIENTS).rev().zip([EASY, HARD]) {
+        game.engine.set_configstring(cs::PLAYER_SKINS + index as u16, format!("\\{skin}").as_bytes());
+    }
+}
+
+/// Tells everyone how a player looks.
+pub(super) fn publish(game: &mut Game, subject: Slot) {
+    game.players.present_slots().for_each(|viewer| send(game, viewer, subject));
+}
+
+/// Tells a player how everyone looks.
+pub(super) fn send_all_to(game: &mut Game, viewer: Slot) {
+    game.players.present_slots().for_each(|subject| send(game, viewer, subject));
+}
+
+fn send(game: &mut Game, viewer: Slot, subject: Slot) {
+    let player = &game.players[subject];
+    let mut line = Line::default();
+    write!(line, "{}\\{}", player.name.to_text(), if player.team == Some(Team::Hard) { HARD } else { EASY });
+    game.players[viewer].output.strings.set(cs::PLAYER_SKINS + subject.index() as u16, line);
+}

@@ -1,0 +1,118 @@
+//! Joining a team, and spawning.
+
+use jump_ffi::{ModelIndex, ServerFlags, Slot, Solid};
+use jump_runs::Team;
+
+use super::{Body, Mode, movement, skin};
+use crate::command::{Args, Command, Outcome, Refusal};
+use crate::game::{Feature, Game, Scope};
+use crate::run::{self, Timer};
+use crate::{FEATURES, display, world};
+
+/// Easy, Hard and spectator.
+pub struct Teams;
+
+impl Feature for Teams {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[
+                Command::player(
+                    &["team"],
+                    "<easy|hard|spectator>",
+                    "Joins Easy to practise or Hard to set times",
+                    team,
+                ),
+                Command::player(&["observer", "spectate"], "", "Becomes a spectator", spectate),
+                Command::player(&["kill"], "", "Starts again", kill),
+            ]
+        }
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        skin::precache(game);
+        game.engine.sound(movement::JUMP_SOUND);
+    }
+}
+
+fn team(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let team = match args.keyword(0).as_str() {
+        "easy" | "red" => Some(Team::Easy),
+        "hard" | "blue" => Some(Team::Hard),
+        "spectator" | "spec" | "observer" => None,
+        "" => return Err(format!("You are on {}.", team_name(game.players[slot].team)).into()),
+        _ => return Err(Refusal::Usage),
+    };
+    join(game, slot, team);
+    Ok(())
+}
+
+fn spectate(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    join(game, slot, None);
+    Ok(())
+}
+
+fn kill(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    game.players[slot].team.ok_or("Join a team first: \"team easy\" or \"team hard\".")?;
+    spawn(game, slot);
+    Ok(())
+}
+
+/// A team as players see it written.
+pub fn team_name(team: Option<Team>) -> &'static str {
+    match team {
+        Some(Team::Easy) => "Easy",
+        Some(Team::Hard) => "Hard",
+        None => "Spectator",
+    }
+}
+
+/// Puts a player on a team, at the start; or makes them a spectator where they are.
+pub fn join(game: &mut Game, slot: Slot, team: Option<Team>) {
+    end_attempt(game, slot);
+    game.players[slot].team = team;
+    skin::publish(game, slot);
+    display::close_screen(game, slot);
+    begin_attempt(game, slot, team.is_some());
+}
+
+/// Ends a player's attempt, and begins a new one at a spawn point.
+pub fn spawn(game: &mut Game, slot: Slot) {
+    end_attempt(game, slot);
+    begin_attempt(game, slot, true);
+}
+
+/// A player arrives on a map as a spectator at the start.
+pub(super) fn enter(game: &mut Game, slot: Slot) {
+    skin::publish(game, slot);
+    begin_attempt(game, slot, true);
+}
+
+pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
+    if game.players[slot].is_present() {
+        run::conclude(game, slot);
+        game.notify("attempt_ending", |feature, game| feature.attempt_ending(game, slot));
+    }
+    let player = &mut game.players[slot];
+    player.timer = Timer::default();
+    player.states.end(Scope::Attempt);
+}
+
+fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool) {
+    let Body { origin, view_angles, .. } = game.players[slot].body;
+    let (origin, angles) = if at_spawn_point { world::spawn_point(game, slot) } else { (origin, view_angles) };
+    let player = &mut game.players[slot];
+    let plays = player.team.is_some();
+    player.body = Body { mode: if plays { Mode::Walking } else { Mode::Flying }, ..Body::default() };
+    player.body.movement.gravity = jump_ffi::units::wrap_to_i16(game.level.map.msets.gravity as f32);
+
+    // A trigger blocks no player or shot, but movers can still find it.
+    game.engine.set_solid(slot.entity(), if plays { Solid::Trigger } else { Solid::Not });
+    game.engine.set_flags(slot.entity(), if plays { ServerFlags::empty() } else { ServerFlags::NO_CLIENT });
+    let mut state = game.engine.body_mut(slot);
+    *state = jump_ffi::EntityState::default();
+    (state.model, state.skin) = (if plays { ModelIndex::PLAYER } else { ModelIndex::NONE }, slot.index() as i32);
+    drop(state);
+    game.teleport(slot, origin);
+    game.aim(slot, angles.with_z(0.0));
+    FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
+}

@@ -1,0 +1,69 @@
+//! The settings that a client publishes. Yamagi passes them on unchecked.
+
+use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+
+use jump_runs::{PlayerName, text};
+
+/// A client's `\key\value` pairs, as game text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Userinfo {
+    pairs: Vec<(String, String)>,
+    /// Degrees, from 1 to 160.
+    pub fov: f32,
+    /// `cl_async`, if the client has such a setting.
+    pub is_async: Option<bool>,
+}
+
+impl Userinfo {
+    /// Reads whatever a client sent.
+    pub fn parse(bytes: &[u8]) -> Self {
+        let text = text::from_bytes(bytes);
+        let mut words = text.strip_prefix('\\').unwrap_or(&text).split('\\').map(str::to_owned);
+        let mut userinfo =
+            Self { pairs: std::iter::from_fn(|| words.next().zip(words.next())).collect(), ..Self::default() };
+        userinfo.fov = userinfo.number::<f32>("fov").filter(|&fov| fov >= 1.0).map_or(90.0, |fov| fov.min(160.0));
+        userinfo.is_async = userinfo.number::<f32>("cl_async").map(|value| value != 0.0);
+        userinfo
+    }
+
+    /// A key's value. Like the engine, this takes the first of two.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
+    /// A key's value, if it is a number.
+    pub fn number<T: FromStr>(&self, key: &str) -> Option<T> {
+        self.get(key)?.trim().parse().ok()
+    }
+
+    /// The name, without the line ends that would let it forge a line of its own.
+    pub fn name(&self) -> PlayerName {
+        let mut name = text::to_bytes_lossy(self.get("name").unwrap_or_default());
+        name.retain(|byte| byte & 0x7f != b'\n');
+        PlayerName::truncated(&name)
+    }
+
+    /// The address that the engine added. Only the userinfo of a connect can be trusted with it.
+    pub(super) fn address(&self) -> Option<IpAddr> {
+        // The engine's own comes last, should a client have sent one too.
+        let (_, address) = self.pairs.iter().rfind(|(key, _)| key == "ip")?;
+        let address = address.parse::<SocketAddr>().map(|address| address.ip()).or_else(|_| address.parse::<IpAddr>());
+        address.ok().map(|address| address.to_canonical())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_userinfo_gives_sane_values() {
+        let userinfo =
+            Userinfo::parse(b"\\name\\a\nb\x8a\xe3\\fov\\NaN\\ip\\10.0.0.1\\ip\\[::ffff:127.0.0.1]:27901\\odd");
+        assert_eq!(userinfo.name().as_bytes(), b"ab\xe3");
+        assert_eq!((userinfo.fov, userinfo.is_async), (90.0, None));
+        assert_eq!(userinfo.address(), Some(IpAddr::from([127, 0, 0, 1])));
+        assert_eq!(Userinfo::parse(b"").name().as_bytes(), b"unnamed");
+    }
+}

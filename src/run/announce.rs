@@ -1,0 +1,102 @@
+//! Hands a finish to storage, and speaks of it once it is safe.
+
+use jump_ffi::Slot;
+use jump_hud::green;
+use jump_runs::{Clock, Gap, Run, Team};
+use jump_sql::Progress;
+use jump_sql::finish::{Finish, Saved};
+
+use super::records;
+use crate::game::{Game, Poll};
+use crate::player::PlayerId;
+use crate::server::log_completion;
+
+pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
+    let (run, player) = (finish.run.clone(), game.players[slot].id);
+    log_completion(vec![
+        run.player.to_text(),
+        game.players[slot].address.map(|address| address.to_string()).unwrap_or_default(),
+        run.map.to_string(),
+        run.time.to_string(),
+        run.unranked.map_or("ranked", |reason| reason.as_str()).to_owned(),
+        run.team.to_string(),
+    ]);
+    let pending = game.storage.save(finish);
+    game.wait_for(None, move |game| match pending.poll() {
+        Progress::Waiting => Poll::Waiting,
+        Progress::Delayed(fault) => {
+            let notice =
+                format!("Your time of {} is not saved yet: {fault}. It is kept and will be retried.", run.time);
+            game.reply(player.into(), notice);
+            Poll::Stalled
+        }
+        Progress::Done(Ok(saved)) => {
+            announce(game, player, &run, &saved);
+            Poll::Done
+        }
+        Progress::Done(Err(error)) => {
+            game.reply(player.into(), format!("Your time of {} could not be saved: {error}.", run.time));
+            Poll::Done
+        }
+    });
+}
+
+fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
+    let on_this_map = run.map.same_map(&game.level.name);
+    if run.is_ranked() {
+        game.announce(finish_line(run, saved, on_this_map));
+    }
+    for note in private_notes(run, saved) {
+        game.reply(player.into(), note);
+    }
+    if run.is_ranked() && on_this_map {
+        records::note_finish(game, run, saved);
+    }
+    let slot = game.players.find(player).map(|_| player.slot);
+    game.notify("saved", |feature, game| feature.saved(game, slot, run, saved));
+}
+
+/// Players' scripts and bots read the start of this line, so it never changes.
+fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
+    let name = run.player.to_text();
+    let gap = |label: &str, gap: Gap| format!("{label} {}", if gap.is_faster() { green(gap) } else { gap.to_string() });
+    let details = [
+        saved.previous_best.as_ref().map(|best| gap("PB", run.time - best.time)),
+        saved.previous_record.as_ref().map(|record| gap("1st", run.time - record.time)),
+        saved.best.as_ref().filter(|_| saved.is_best).map(|best| format!("rank {}/{}", best.rank, saved.players)),
+        (!on_this_map).then(|| format!("on {}", run.map)),
+    ];
+    let details: Vec<String> = details.into_iter().flatten().collect();
+    let mut text = format!("{name} finished in {} seconds ({})", run.time, details.join(" | "));
+    if saved.is_record() {
+        let news = if saved.previous_record.is_some() { "has set a new record" } else { "has set the first time" };
+        text += &format!("\n{}", green(format_args!("{name} {news} on {}!", run.map)));
+    }
+    text
+}
+
+fn private_notes(run: &Run, saved: &Saved) -> Vec<String> {
+    let commands = run.command_time.unwrap_or(run.time);
+    let note = match (run.unranked, run.clock) {
+        _ if run.team == Team::Easy => Some(format!("Practice time: {} seconds. Join Hard to rank.", run.time)),
+        (Some(reason), _) => {
+            Some(format!("Your time of {} seconds is not ranked: {}.", run.time, reason.explanation()))
+        }
+        (None, Clock::Wall) => Some(format!(
+            "Your commands added up to {commands} s while {} s passed, so the server's clock ranks this run.",
+            run.wall_time
+        )),
+        (None, Clock::Charged) => Some(format!(
+            "Your commands added up to {commands} s; {} s is for time that passed while they lagged or were too short.",
+            run.time - commands
+        )),
+        (None, _) if run.wall_time.ms().saturating_add(200 + commands.ms() / 20) < commands.ms() => Some(format!(
+            "Your commands added up to {commands} s in only {} s; the slower of the two clocks ranks.",
+            run.wall_time
+        )),
+        (None, _) => None,
+    };
+    let unlisted = (run.is_ranked() && saved.is_best && !saved.scores)
+        .then(|| format!("{} is not in the map list, so the time is kept but earns no points.", run.map));
+    note.into_iter().chain(unlisted).collect()
+}

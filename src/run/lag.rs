@@ -1,0 +1,101 @@
+//! How far a run's commands have fallen behind the server.
+//!
+//! Lag grows by the time that passed less the time that a command claims, and never goes below zero. So jitter cannot
+//! add up, and running ahead, or behaving for a long time, saves up nothing.
+
+use std::time::Duration;
+
+use crate::level::FRAME;
+
+/// More lag than this is not ordinary jitter.
+const JITTER: Duration = Duration::from_millis(200);
+/// Lag that is still there after this much play is slow motion. A stall's is gone with the burst that ends it.
+const LASTING: Duration = Duration::from_millis(500);
+/// A gap between two commands counts as this much play at most.
+const LONGEST_STEP: Duration = Duration::from_millis(100);
+/// How long after a mover's last word the player is taken to be waiting on it.
+const WAITING: Duration = Duration::from_millis(300);
+
+fn claimed(msec: u8) -> Duration {
+    Duration::from_millis(msec.into())
+}
+
+/// Yamagi's client drops the fraction of each `msec`, so a command may have lasted up to 1 ms longer than it says.
+/// Short commands get less, or sending many would buy time.
+fn claimed_with_fraction(msec: u8) -> Duration {
+    claimed(msec) + Duration::from_micros(125 * u64::from(msec.min(8)))
+}
+
+fn whole_ms(duration: Duration) -> u32 {
+    duration.as_millis().try_into().unwrap_or(u32::MAX)
+}
+
+/// Lag behind the wall clock.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SlowMotion {
+    lag: Duration,
+    /// How much of this stretch of play has passed, and the least lag in it.
+    stretch: Duration,
+    least: Duration,
+    lasting: Duration,
+}
+
+impl SlowMotion {
+    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
+        self.lag = (self.lag + passed).saturating_sub(claimed_with_fraction(msec));
+        self.least = self.least.min(self.lag);
+        self.stretch += passed.min(LONGEST_STEP);
+        if self.stretch >= LASTING {
+            self.lasting = self.lasting.max(self.least);
+            (self.stretch, self.least) = (Duration::ZERO, self.lag);
+        }
+    }
+
+    /// Whether the clocks disagree now, or have done so for a whole stretch.
+    pub(super) fn is_evident(&self) -> bool {
+        self.lag.max(self.lasting) > JITTER
+    }
+
+    /// The most lag that lasted, if it was beyond jitter. Catching up later does not give it back.
+    pub(super) fn lasting_ms(&self) -> u32 {
+        if self.lasting > JITTER { whole_ms(self.lasting) } else { 0 }
+    }
+}
+
+/// Lag behind the server's frames, which is time that doors and lifts gave the player for free.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct MoverLag {
+    lag: Duration,
+    /// `None` until a mover or projectile has affected the run.
+    waiting_left: Option<Duration>,
+    charged: Duration,
+}
+
+impl MoverLag {
+    pub(super) fn affect(&mut self) {
+        self.waiting_left = Some(WAITING);
+    }
+
+    pub(super) fn restarted(&self) -> Self {
+        Self { waiting_left: self.waiting_left, ..Self::default() }
+    }
+
+    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
+        // While a player waits on a mover, even a dropped fraction is time saved.
+        let waiting = self.waiting_left.is_some_and(|left| !left.is_zero());
+        self.lag =
+            (self.lag + passed).saturating_sub(if waiting { claimed(msec) } else { claimed_with_fraction(msec) });
+        if let Some(left) = &mut self.waiting_left {
+            *left = left.saturating_sub(claimed(msec));
+            if self.lag >= FRAME {
+                let whole_frames = FRAME * (whole_ms(self.lag) / whole_ms(FRAME));
+                self.charged += whole_frames;
+                self.lag -= whole_frames;
+            }
+        }
+    }
+
+    pub(super) fn charged_ms(&self) -> u32 {
+        whole_ms(self.charged)
+    }
+}

@@ -1,0 +1,29 @@
+//! What the operator deals with: the folder, cvars, logs and `sv status`.
+
+mod cvars;
+mod logs;
+mod place;
+mod status;
+
+pub use cvars::CvarDeclaration;
+pub(crate) use cvars::{declare_cvars, storage_settings};
+pub(crate) use logs::Logs;
+pub use logs::{log_activity, log_completion};
+pub use place::Place;
+pub(crate) use status::FrameCost;
+
+use crate::command::Command;
+use crate::game::Feature;
+
+/// The server's own cvars, and its health.
+pub struct Operation;
+
+impl Feature for Operation {
+    fn commands(&self) -> &'static [Command] {
+        status::COMMANDS
+    }
+
+    fn cvars(&self) -> &'static [CvarDeclaration] {
+        cvars::ALL
+    }
+}
