@@ -14,6 +14,7 @@ pub mod client;
 mod live;
 mod server;
 mod setup;
+mod trace;
 mod transcript;
 
 pub use glam::Vec3;
@@ -21,8 +22,10 @@ pub use jump_course as course;
 pub use jump_course::Course;
 pub use jump_host as host;
 pub use jump_host::{Input, Link};
+pub use jump_rig_link::{Cost, Entry};
 pub use jump_runs::Team;
 pub use live::LiveServer;
 pub use server::{PlayerId, Server};
 pub use setup::{Setup, built_library, test_data};
+pub use trace::Trace;
 pub use transcript::{BoardRow, Finish};

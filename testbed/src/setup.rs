@@ -14,6 +14,7 @@ use crate::{LiveServer, Server};
 pub struct Setup {
     pub(crate) sandbox: Sandbox,
     pub(crate) first_map: String,
+    pub(crate) shim: jump_rig_link::Setup,
     library: Option<PathBuf>,
 }
 
@@ -32,7 +33,7 @@ impl Setup {
 
     fn empty(first_map: &str) -> Self {
         let sandbox = must(Engine::find().and_then(|engine| Sandbox::new(&engine)));
-        Self { sandbox, first_map: first_map.to_owned(), library: None }
+        Self { sandbox, first_map: first_map.to_owned(), shim: jump_rig_link::Setup::default(), library: None }
     }
 
     /// Adds another map.
@@ -73,6 +74,19 @@ impl Setup {
     /// Runs Debian's build of the original game in place of ours.
     pub fn stock_game(self) -> Self {
         self.library(must(Engine::stock_game()))
+    }
+
+    /// In lockstep, lets the game hide entities from single clients, as Q2PRO does and Yamagi does not.
+    pub fn filtering_entities(mut self) -> Self {
+        self.shim.filters_entities = true;
+        self
+    }
+
+    /// In lockstep, measures each call into the game: see [`Server::take_costs`].
+    pub fn metered(mut self) -> Self {
+        self.shim.is_metered = true;
+        let shim = self.sandbox.jump_dir().join(self.sandbox.engine().library_name());
+        self.env("LD_PRELOAD", shim)
     }
 
     /// The folders and the port.

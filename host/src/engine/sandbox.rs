@@ -21,6 +21,7 @@ pub struct Sandbox {
     port: Port,
     cvars: Vec<(String, String)>,
     environment: Vec<(OsString, OsString)>,
+    wrapper: Vec<OsString>,
 }
 
 impl Sandbox {
@@ -34,7 +35,14 @@ impl Sandbox {
             fs::create_dir(folder.path().join(name)).map_err(Error::during(format!("create the folder {name}")))?;
         }
         let engine = Engine { program, kind: engine.kind };
-        let mut sandbox = Self { folder, engine, port: Port::reserve()?, cvars: Vec::new(), environment: Vec::new() };
+        let mut sandbox = Self {
+            folder,
+            engine,
+            port: Port::reserve()?,
+            cvars: Vec::new(),
+            environment: Vec::new(),
+            wrapper: Vec::new(),
+        };
         sandbox.set_cvar("deathmatch", "1");
         sandbox.set_cvar("maxclients", "16");
         Ok(sandbox)
@@ -74,6 +82,11 @@ impl Sandbox {
     /// Sets an environment variable for each later start.
     pub fn set_env(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
         self.environment.push((name.into(), value.into()));
+    }
+
+    /// Has each later start run under a tool, such as a tracer, given with its arguments.
+    pub fn run_under(&mut self, tool: impl IntoIterator<Item = OsString>) {
+        self.wrapper = tool.into_iter().collect();
     }
 
     /// Writes a file, and the folders above it. A relative path counts from the mod's folder.
@@ -122,7 +135,9 @@ impl Sandbox {
         let settings: String = self.cvars.iter().map(|(name, value)| format!("set {name} \"{value}\"\n")).collect();
         self.write("sandbox.cfg", crate::text::to_bytes(&settings))?;
 
-        let mut command = confined(&self.engine.program);
+        let words: Vec<&Path> = self.wrapper.iter().map(Path::new).chain([self.engine.program()]).collect();
+        let mut command = confined(words[0]);
+        command.args(&words[1..]);
         command.current_dir(self.root()).env("HOME", self.root()).env_remove("XDG_DATA_HOME");
         command.envs(self.environment.iter().cloned());
         let root = self.root().to_string_lossy();

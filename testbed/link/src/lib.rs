@@ -6,6 +6,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use jump_ffi::{EntityState, PlayerState, UserCmd};
 use serde::de::DeserializeOwned;
@@ -18,11 +19,15 @@ pub const SOCKET_VARIABLE: &str = "JUMP_RIG_SOCKET";
 pub type Slot = u8;
 
 /// What the shim must know before the engine's first call.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub library: PathBuf,
     /// The virtual clock, in microseconds.
     pub clock: u64,
+    /// Whether each call into the game is reported as a [`Cost`].
+    pub is_metered: bool,
+    /// Whether the game may hide entities from single clients, as on Q2PRO.
+    pub filters_entities: bool,
 }
 
 /// Something for the shim to do.
@@ -48,7 +53,8 @@ pub enum Call {
     SetCvar(Vec<u8>, Vec<u8>),
     ReadCvar(Vec<u8>),
     ReadPlayer(Slot),
-    ReadEntities,
+    /// All of them, or those that the game lets this client see.
+    ReadEntities(Option<Slot>),
     /// Hands text to the engine's console and lets the engine run. It must come last.
     RunEngine(Vec<u8>),
 }
@@ -71,6 +77,7 @@ pub enum Event {
     Refused(Slot, Vec<u8>),
     MapStarted(Vec<u8>),
     FrameEnded,
+    Cost(Cost),
     /// The library is gone, and the shim hangs up.
     Unloaded,
     /// The game did something that stops a real server.
@@ -79,6 +86,31 @@ pub enum Event {
     Player(Box<PlayerState>),
     /// What the last frame would have sent to a client that sees everywhere.
     Entities(Vec<EntityState>),
+}
+
+/// What one call into the game took.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Cost {
+    pub entry: Entry,
+    pub wall: Duration,
+    /// The thread's processor time, which leaves out whatever else the machine did meanwhile.
+    pub processor: Duration,
+    /// The part of `wall` spent in the engine's `Pmove`.
+    pub pmove: Duration,
+    /// Heap allocations on the game's thread. A call that sends something includes the shim's for recording it.
+    pub allocations: u32,
+}
+
+/// Which of the game's functions was called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Entry {
+    Init,
+    SpawnEntities,
+    /// Connecting, beginning, a new userinfo or leaving.
+    Client,
+    Command,
+    Think,
+    Frame,
 }
 
 /// Who a message is for.

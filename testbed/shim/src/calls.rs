@@ -3,11 +3,12 @@
 use std::sync::atomic::Ordering;
 
 use jump_ffi::abi::Edict;
-use jump_ffi::{EntityEvent, Features, ServerFlags};
-use jump_rig_link::{Call, Event, Slot};
+use jump_ffi::{EntityEvent, EntityState, Features, ServerFlags};
+use jump_rig_link::{Call, Entry, Event, Slot};
 
 use crate::arguments::Arguments;
 use crate::exports::CLOCK;
+use crate::meter::measure;
 use crate::shim::{self, Shim, c_string, player};
 use crate::workers;
 
@@ -35,17 +36,22 @@ fn perform(call: Call) {
             Call::Connect { slot, userinfo, address } => connect(slot, &userinfo, &address),
             Call::Begin(slot) => {
                 shim::with(|shim| shim.in_game.insert(slot));
-                (game.client_begin)(player(slot));
+                call_for(slot, Entry::Client, |edict| (game.client_begin)(edict));
             }
             Call::Userinfo(slot, text) => {
-                (game.client_userinfo_changed)(player(slot), buffer(&text).as_mut_ptr().cast())
+                let mut text = buffer(&text);
+                call_for(slot, Entry::Client, |edict| (game.client_userinfo_changed)(edict, text.as_mut_ptr().cast()));
             }
             Call::Disconnect(slot) => {
-                (game.client_disconnect)(player(slot));
+                call_for(slot, Entry::Client, |edict| (game.client_disconnect)(edict));
                 shim::with(|shim| shim.in_game.remove(&slot));
             }
-            Call::Command(slot, line) => with_arguments(&line, || (game.client_command)(player(slot))),
-            Call::Think(slot, mut command) => (game.client_think)(player(slot), &raw mut command),
+            Call::Command(slot, line) => {
+                with_arguments(&line, || call_for(slot, Entry::Command, |edict| (game.client_command)(edict)));
+            }
+            Call::Think(slot, mut command) => {
+                call_for(slot, Entry::Think, |edict| (game.client_think)(edict, &raw mut command));
+            }
             Call::Ping(slot, ms) => (*(*player(slot)).client).ping = ms.into(),
             Call::AwaitWorkers => workers::await_idle(),
             Call::Frame => frame(),
@@ -55,7 +61,7 @@ fn perform(call: Call) {
             }
             Call::ReadCvar(name) => shim::report(Event::Cvar(cvar(&name))),
             Call::ReadPlayer(slot) => shim::report(Event::Player(Box::new((*(*player(slot)).client).ps))),
-            Call::ReadEntities => shim::report(Event::Entities(shim::with(|shim| shim.last_frame.clone()))),
+            Call::ReadEntities(viewer) => shim::report(Event::Entities(entities_for(viewer))),
             Call::RunEngine(text) => {
                 (shim::engine().add_command_string)(c_string(&text).as_ptr());
                 shim::with(|shim| shim.is_serving = false);
@@ -64,10 +70,16 @@ fn perform(call: Call) {
     }
 }
 
+fn call_for<T>(slot: Slot, entry: Entry, call: impl FnOnce(*mut Edict) -> T) -> T {
+    let edict = player(slot);
+    measure(entry, || call(edict))
+}
+
 /// Runs a frame, keeps what it would send, and clears the events as the engine does.
 pub fn frame() {
+    let run_frame = shim::game().run_frame;
     // SAFETY: a map is loaded.
-    unsafe { (shim::game().run_frame)() };
+    measure(Entry::Frame, || unsafe { run_frame() });
     let game = shim::game();
     let mut sent = Vec::new();
     for number in 1..game.num_edicts as u16 {
@@ -81,6 +93,18 @@ pub fn frame() {
     }
     shim::with(|shim| shim.last_frame = sent);
     shim::report(Event::FrameEnded);
+}
+
+fn entities_for(viewer: Option<Slot>) -> Vec<EntityState> {
+    let (mut entities, game_ex) = shim::with(|shim| (shim.last_frame.clone(), shim.game_ex));
+    // SAFETY: the game keeps its table alive, and is asked about its own edicts, between frames as on Q2PRO.
+    unsafe {
+        if let (Some(viewer), Some(is_visible)) = (viewer, game_ex.as_ref().and_then(|ex| ex.entity_visible_to_client))
+        {
+            entities.retain(|entity| is_visible(player(viewer), shim::edict(entity.number() as usize)) != 0);
+        }
+    }
+    entities
 }
 
 fn is_sent(edict: &Edict) -> bool {
@@ -99,10 +123,10 @@ fn connect(slot: Slot, userinfo: &[u8], address: &str) {
     let (game, text) = (shim::game(), text.as_mut_ptr().cast());
     // SAFETY: the slot is valid, and the buffer is terminated and as large as the game expects.
     unsafe {
-        if (game.client_connect)(player(slot), text) == 0 {
+        if call_for(slot, Entry::Client, |edict| (game.client_connect)(edict, text)) == 0 {
             shim::report(Event::Refused(slot, shim::bytes(text).to_vec()));
         } else {
-            (game.client_userinfo_changed)(player(slot), text);
+            call_for(slot, Entry::Client, |edict| (game.client_userinfo_changed)(edict, text));
         }
     }
 }

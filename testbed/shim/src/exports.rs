@@ -5,9 +5,10 @@ use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
 
 use jump_ffi::abi::{API_VERSION_EX, Export, ExportEx, Import, ImportEx};
-use jump_rig_link::{Event, SOCKET_VARIABLE, Setup};
+use jump_rig_link::{Entry, Event, SOCKET_VARIABLE, Setup};
 use libloading::Library;
 
+use crate::meter::{self, measure};
 use crate::shim::{self, Shim};
 use crate::{calls, imports};
 
@@ -16,26 +17,12 @@ pub static CLOCK: AtomicU64 = AtomicU64::new(0);
 /// The table that the engine holds.
 static TABLE: AtomicPtr<Export> = AtomicPtr::new(std::ptr::null_mut());
 
-static EXTENSIONS: Extensions = Extensions(ImportEx {
-    version: API_VERSION_EX,
-    size: size_of::<ImportEx>() as u32,
-    local_sound: std::ptr::null(),
-    get_configstring: None,
-    clip: std::ptr::null(),
-    in_vis: std::ptr::null(),
-    get_extension: Some(get_extension),
-    tag_realloc: std::ptr::null(),
-});
-
-struct Extensions(ImportEx);
-// SAFETY: the table is never written, and its data pointers are null.
-unsafe impl Sync for Extensions {}
-
 pub fn load(engine: Import) -> *mut Export {
     let socket = std::env::var_os(SOCKET_VARIABLE).expect("the shim runs only under jump-testbed");
     let mut test = UnixStream::connect(socket).expect("the test listens");
     let setup: Setup = jump_rig_link::receive(&mut test).expect("the test sends a setup");
     CLOCK.store(setup.clock, Ordering::Relaxed);
+    meter::IS_ON.store(setup.is_metered, Ordering::Relaxed);
     Shim::install(engine, test);
     if let Err(error) = load_game(&setup, engine) {
         shim::fail(format!("cannot load {}: {error}", setup.library.display()));
@@ -52,11 +39,28 @@ fn load_game(setup: &Setup, engine: Import) -> Result<(), libloading::Error> {
         let library = Library::new(&setup.library)?;
         let game = library.get::<Entry<Import, Export>>(b"GetGameAPI")?(&imports::table(engine));
         if let Ok(extended) = library.get::<Entry<ImportEx, ExportEx>>(b"GetGameAPIEx") {
-            extended(&EXTENSIONS.0);
+            let game_ex = extended(Box::leak(Box::new(extensions(setup))));
+            if setup.filters_entities {
+                shim::with(|shim| shim.game_ex = game_ex);
+            }
         }
         shim::with(|shim| (shim.game, shim.library) = (game, Some(library)));
     }
     Ok(())
+}
+
+/// Q2PRO's second table, which is how the game gets the clock. Its version says whether entities are filtered.
+fn extensions(setup: &Setup) -> ImportEx {
+    ImportEx {
+        version: if setup.filters_entities { API_VERSION_EX } else { API_VERSION_EX - 1 },
+        size: size_of::<ImportEx>() as u32,
+        local_sound: std::ptr::null(),
+        get_configstring: None,
+        clip: std::ptr::null(),
+        in_vis: std::ptr::null(),
+        get_extension: Some(get_extension),
+        tag_realloc: std::ptr::null(),
+    }
 }
 
 unsafe extern "C" fn get_extension(name: *const c_char) -> *mut c_void {
@@ -75,7 +79,7 @@ fn publish_edicts() {
 
 unsafe extern "C" fn init() {
     // SAFETY: the engine's call, passed on.
-    unsafe { (shim::game().init)() };
+    measure(Entry::Init, || unsafe { (shim::game().init)() });
     publish_edicts();
 }
 
@@ -99,7 +103,7 @@ unsafe extern "C" fn spawn_entities(map: *const c_char, entities: *const c_char,
     // SAFETY: the engine's call, passed on.
     unsafe {
         shim::report(Event::MapStarted(shim::bytes(map).to_vec()));
-        (shim::game().spawn_entities)(map, entities, spawn_point);
+        measure(Entry::SpawnEntities, || (shim::game().spawn_entities)(map, entities, spawn_point));
     }
     publish_edicts();
 }

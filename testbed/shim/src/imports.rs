@@ -37,6 +37,7 @@ pub fn table(engine: Import) -> Import {
         soundindex,
         imageindex,
         setmodel,
+        pmove: crate::meter::pmove,
         multicast,
         unicast,
         write_char: write_byte,

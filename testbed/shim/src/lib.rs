@@ -10,6 +10,7 @@ mod arguments;
 mod calls;
 mod exports;
 mod imports;
+mod meter;
 mod shim;
 mod workers;
 

@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::os::unix::net::UnixStream;
 
 use jump_ffi::EntityState;
-use jump_ffi::abi::{Edict, Export, Import};
+use jump_ffi::abi::{Edict, Export, ExportEx, Import};
 use jump_host::wire::Writer;
 use jump_rig_link::{Event, Slot};
 
@@ -20,6 +20,8 @@ pub struct Shim {
     pub engine: Import,
     /// The game's own table; null until it is loaded.
     pub game: *mut Export,
+    /// Null unless the game may filter entities.
+    pub game_ex: *const ExportEx,
     pub library: Option<libloading::Library>,
     pub test: UnixStream,
     pub events: Vec<Event>,
@@ -41,6 +43,7 @@ impl Shim {
         SHIM.set(Some(Self {
             engine,
             game: std::ptr::null_mut(),
+            game_ex: std::ptr::null(),
             library: None,
             test,
             events: Vec::new(),

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use jump_host::{Process, Sandbox};
@@ -18,7 +17,7 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 #[derive(Debug)]
 pub(super) struct Door {
     listener: UnixListener,
-    library: PathBuf,
+    setup: jump_rig_link::Setup,
 }
 
 impl Door {
@@ -29,7 +28,7 @@ impl Door {
         let listener = must(UnixListener::bind(&socket));
         must(listener.set_nonblocking(true));
         setup.sandbox.set_env(SOCKET_VARIABLE, socket);
-        Self { listener, library }
+        Self { listener, setup: jump_rig_link::Setup { library, ..setup.shim.clone() } }
     }
 
     /// Waits for the engine to load the shim, and tells the shim what to load.
@@ -44,7 +43,7 @@ impl Door {
             std::thread::sleep(Duration::from_millis(2));
         };
         must(shim.set_read_timeout(Some(PATIENCE)));
-        must(jump_rig_link::send(&mut shim, &jump_rig_link::Setup { library: self.library.clone(), clock }));
+        must(jump_rig_link::send(&mut shim, &jump_rig_link::Setup { clock, ..self.setup.clone() }));
         shim
     }
 }

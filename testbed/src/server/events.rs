@@ -43,6 +43,7 @@ impl Server {
                     self.present().for_each(|client| client.stage = Stage::Loading);
                 }
                 Event::FrameEnded => self.present().for_each(Client::end_frame),
+                Event::Cost(cost) => self.costs.push(cost),
                 Event::Unloaded => outcome.unloaded = true,
                 Event::Fatal(reason) => self.fail(&reason),
                 Event::Cvar(_) | Event::Player(_) | Event::Entities(_) => unreachable!("only a read asks for these"),

@@ -13,7 +13,7 @@ use client::{Client, Stage};
 use connection::{Connection, Door};
 use jump_course::Course;
 use jump_host::{Process, Sandbox, text};
-use jump_rig_link::{Call, Event};
+use jump_rig_link::{Call, Cost, Event};
 pub(crate) use players::LANDING_MS;
 
 use crate::Setup;
@@ -43,6 +43,7 @@ pub struct Server {
     map: String,
     configstrings: BTreeMap<u16, String>,
     console: String,
+    costs: Vec<Cost>,
     /// What the game has asked the engine to run after this frame.
     engine_commands: String,
 }
@@ -71,6 +72,7 @@ impl Server {
             map: String::new(),
             configstrings: BTreeMap::new(),
             console: String::new(),
+            costs: Vec::new(),
             engine_commands: String::new(),
         };
         server.take_answer(server.connection.receive());

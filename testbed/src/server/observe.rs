@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{EntityState, PlayerState, cs, units};
 use jump_host::{Inbox, text};
-use jump_rig_link::{Call, Event};
+use jump_rig_link::{Call, Cost, Event};
 
 use super::client::Stage;
 use super::{PlayerId, Server};
@@ -44,7 +44,16 @@ impl Server {
 
     /// Every entity that the last frame would send to a client in sight of it, with that frame's events.
     pub fn entities(&self) -> Vec<EntityState> {
-        let Event::Entities(entities) = self.read(Call::ReadEntities) else { unreachable!() };
+        self.read_entities(None)
+    }
+
+    /// Those of [`Self::entities`] that the game lets this player see. See [`crate::Setup::filtering_entities`].
+    pub fn entities_seen_by(&self, player: PlayerId) -> Vec<EntityState> {
+        self.read_entities(Some(self.slot(player)))
+    }
+
+    fn read_entities(&self, viewer: Option<u8>) -> Vec<EntityState> {
+        let Event::Entities(entities) = self.read(Call::ReadEntities(viewer)) else { unreachable!() };
         entities
     }
 
@@ -78,6 +87,11 @@ impl Server {
     /// All that the game has printed to the server's console, across restarts.
     pub fn console_lines(&self) -> Vec<String> {
         text::plain_lines(&self.console)
+    }
+
+    /// What each call into the game cost since this was last asked. See [`crate::Setup::metered`].
+    pub fn take_costs(&mut self) -> Vec<Cost> {
+        std::mem::take(&mut self.costs)
     }
 
     /// The connected players, in the order they came.

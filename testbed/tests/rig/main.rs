@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jump_testbed::host::Player;
-use jump_testbed::{Course, Input, Link, Server, Setup};
+use jump_testbed::{Course, Entry, Input, Link, Server, Setup, Trace};
 
 fn stock_room() -> Setup {
     Setup::new(Course::room("room")).course(Course::room("other")).stock_game()
@@ -101,4 +101,32 @@ fn a_headless_player_on_a_lossy_link_follows_map_changes_and_reloads() {
     ann.wait_for_map(3).unwrap();
     assert!(ann.ask("say hello", "hello").unwrap().contains(&"Ann: hello".to_owned()));
     assert!(server.console("status").iter().any(|line| line.contains("Ann")));
+}
+
+#[test]
+fn the_meter_sees_pmove_and_allocations() {
+    let mut server = stock_room().metered().start();
+    let loading = server.take_costs();
+    assert!(loading.iter().any(|cost| cost.entry == Entry::Init && cost.allocations > 0));
+
+    let ann = landed_player(&mut server);
+    server.take_costs();
+    server.hold(ann, Input::FORWARD, 800);
+    let thinks: Vec<_> = server.take_costs().into_iter().filter(|cost| cost.entry == Entry::Think).collect();
+    assert_eq!(thinks.len(), 100);
+    assert!(thinks.iter().all(|cost| !cost.pmove.is_zero() && cost.pmove < cost.wall && cost.allocations == 0));
+}
+
+#[test]
+fn the_trace_sees_a_file_being_written() {
+    let mut setup = stock_room();
+    let Some(mut trace) = Trace::attach(&mut setup) else { return eprintln!("skipped: strace is not installed") };
+    let mut server = setup.start();
+    let ann = landed_player(&mut server);
+    server.await_workers(false);
+    trace.clear();
+    server.hold(ann, Input::FORWARD, 500);
+    assert_eq!(trace.blocking(), [].into());
+    server.sv("writeip");
+    assert!(trace.blocking().contains_key("openat"), "{:?}", trace.counts());
 }
