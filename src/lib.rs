@@ -21,6 +21,8 @@ pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUMP_COM
 /// Everything that the game does beyond moving and timing players. Hooks run in this order.
 const FEATURES: &[&dyn Feature] = &[
     &server::Operation,
+    #[cfg(debug_assertions)]
+    &server::faults::Faults,
     &player::Teams,
     // What moves a player.
     &world::Entities,

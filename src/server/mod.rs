@@ -1,6 +1,8 @@
 //! What the operator deals with: the folder, cvars, logs and `sv status`.
 
 mod cvars;
+#[cfg(debug_assertions)]
+pub mod faults;
 mod logs;
 mod place;
 mod status;

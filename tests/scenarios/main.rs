@@ -1,1 +1,3 @@
 //! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
+mod spine;
+mod timer;

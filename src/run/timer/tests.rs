@@ -104,7 +104,7 @@ fn frames_that_pass_at_a_mover_are_charged_and_never_refunded() {
 
 #[test]
 fn running_ahead_first_buys_no_frames() {
-    let result = Runner::start().near_mover().send(125, 8, 0).send(1, 8, 1_008_000).play(100).finish();
+    let result = Runner::start().send(125, 8, 0).near_mover().send(1, 8, 1_008_000).play(100).finish();
     assert_eq!(result, (1808 + 1000, Clock::Charged, None));
 }
 
