@@ -9,6 +9,7 @@ pub mod game;
 pub mod level;
 pub mod output;
 pub mod player;
+pub mod practice;
 pub mod run;
 pub mod server;
 pub mod world;
@@ -24,9 +25,15 @@ const FEATURES: &[&dyn Feature] = &[
     #[cfg(debug_assertions)]
     &server::faults::Faults,
     &player::Teams,
+    &player::Preferences,
     // What moves a player.
     &world::Entities,
+    &practice::Stores,
+    &practice::Flight,
     // What only watches.
+    &practice::NamedStores,
+    &practice::Rewind,
+    &practice::KillGuard,
     &run::Records,
     &display::Hud,
     &display::Screens,

@@ -60,6 +60,9 @@ pub trait Feature: Sync {
     /// A player's settings changed, or their name, which was `old_name`.
     fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {}
 
+    /// A player's remembered choices have arrived, shortly after they entered or changed their name.
+    fn preferences_loaded(&self, game: &mut Game, slot: Slot) {}
+
     /// A player is leaving, or the server is stopping. Their state is dropped next.
     fn leaving(&self, game: &mut Game, slot: Slot) {}
 

@@ -4,6 +4,7 @@ mod animation;
 mod body;
 mod connection;
 mod movement;
+mod preferences;
 mod skin;
 mod team;
 mod userinfo;
@@ -18,6 +19,7 @@ pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget,
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
+pub use preferences::{Preferences, Switch};
 pub use team::{Teams, join, spawn, team_name};
 pub use userinfo::Userinfo;
 pub(crate) use view::update_view;

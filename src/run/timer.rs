@@ -101,6 +101,11 @@ impl Timer {
         self.splits.push(self.elapsed());
     }
 
+    /// Forgets all but the first splits, for a player who has gone back along their run.
+    pub fn keep_splits(&mut self, count: usize) {
+        self.splits.truncate(count);
+    }
+
     /// Says that a mover or projectile is acting on this run, so that server frames matter to it from now on.
     /// Say so in every frame in which one carries or blocks the player, or moves because of them.
     pub fn affected_by_world(&mut self) {
@@ -124,6 +129,11 @@ impl Timer {
             splits: splits.to_vec(),
             ..Self::default()
         };
+    }
+
+    /// Stands as after a finish, with no run to save.
+    pub fn stop(&mut self) {
+        self.phase = Phase::Finished;
     }
 
     /// Starts from zero, with a command of `msec`. What has unranked or affected the attempt still does.

@@ -1,3 +1,4 @@
 //! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
+mod practice;
 mod spine;
 mod timer;

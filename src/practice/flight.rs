@@ -1,0 +1,50 @@
+//! Getting around a map without jumping: `noclip` and `goto`.
+
+use glam::Vec3;
+use jump_ffi::Slot;
+use jump_runs::Team;
+
+use super::{require_easy, rewind};
+use crate::command::{Args, Command, Outcome};
+use crate::game::{Feature, Game};
+use crate::player::Mode;
+
+/// Flying through walls, and to other players.
+pub struct Flight;
+
+impl Feature for Flight {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[
+                Command::player(&["noclip"], "", "Flies through walls on Easy, touching nothing; or lands", noclip),
+                Command::player(&["goto"], "<player>", "Moves you to a player, on Easy or as a spectator", goto),
+            ]
+        }
+    }
+}
+
+fn noclip(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    require_easy(game, slot, "noclip")?;
+    let body = &mut game.players[slot].body;
+    let (mode, line) = match body.mode {
+        Mode::Walking => (Mode::Flying, "Noclip is on."),
+        Mode::Flying => (Mode::Walking, "Noclip is off."),
+        Mode::Dead => return Err("You cannot fly while dead.".into()),
+    };
+    body.mode = mode;
+    game.tell(slot, line);
+    Ok(())
+}
+
+fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    if game.players[slot].team == Some(Team::Hard) {
+        require_easy(game, slot, "goto")?;
+    }
+    let word: String = args.required(0)?;
+    let target = game.players.present().find(|player| player.name.to_text().eq_ignore_ascii_case(&word));
+    let target = target.ok_or("No such player.")?.body;
+    rewind::allow_undo(game, slot);
+    game.players[slot].body.velocity = Vec3::ZERO;
+    game.teleport(slot, target.origin);
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! Ways to practise a map. None of them reaches a ranked run: see `docs/practice.md`.
+
+mod flight;
+mod kill_guard;
+mod named;
+mod rewind;
+mod snapshot;
+mod stores;
+
+pub use flight::Flight;
+use jump_ffi::Slot;
+use jump_runs::Team;
+pub use kill_guard::KillGuard;
+pub use named::NamedStores;
+pub use rewind::Rewind;
+pub use snapshot::Snapshot;
+pub use stores::Stores;
+
+use crate::command::Outcome;
+use crate::game::Game;
+
+fn require_easy(game: &Game, slot: Slot, command: &str) -> Outcome {
+    match game.players[slot].team {
+        Some(Team::Easy) => Ok(()),
+        _ => Err(format!("\"{command}\" is for practice: join \"team easy\" first.").into()),
+    }
+}
+
+fn require_team(game: &Game, slot: Slot) -> Outcome {
+    game.players[slot].team.map(drop).ok_or("Join a team first: \"team easy\" or \"team hard\".".into())
+}

@@ -1,0 +1,88 @@
+//! Going back in time on Easy: `rewind` and `undo`.
+
+use std::collections::VecDeque;
+
+use jump_ffi::Slot;
+use jump_runs::Team;
+
+use super::{Snapshot, require_easy, stores};
+use crate::command::{Args, Command, Outcome, Refusal};
+use crate::game::{Feature, Game, Scope, State};
+use crate::level::FRAME;
+use crate::player::Mode;
+
+const MEMORY_SECONDS: f32 = 60.0;
+const DEFAULT_SECONDS: f32 = 2.0;
+
+/// The last minute of every Easy player.
+pub struct Rewind;
+
+#[derive(Default)]
+struct Past {
+    /// One for each server frame in which the player was alive on Easy, oldest first.
+    frames: VecDeque<Snapshot>,
+    /// Where they were before their last jump in place or time.
+    undo: Option<Snapshot>,
+}
+
+impl State for Past {
+    const SCOPE: Scope = Scope::Map;
+}
+
+impl Feature for Rewind {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[
+                Command::player(&["rewind"], "[seconds]", "Goes back up to a minute on Easy; 2 s by default", rewind),
+                Command::player(&["undo"], "", "Takes back your last recall, rewind or goto on Easy", undo),
+            ]
+        }
+    }
+
+    /// In the frame's second half, when everything has moved.
+    fn view(&self, game: &mut Game, slot: Slot) {
+        let Some(snapshot) = while_practising(game, slot) else { return };
+        let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
+        if frames.len() > frames_in(MEMORY_SECONDS) {
+            frames.pop_front();
+        }
+        frames.push_back(snapshot);
+    }
+}
+
+/// Lets `undo` bring a player back to the present.
+pub(super) fn allow_undo(game: &mut Game, slot: Slot) {
+    game.players[slot].states.get_mut::<Past>().undo = while_practising(game, slot);
+}
+
+fn while_practising(game: &Game, slot: Slot) -> Option<Snapshot> {
+    let player = &game.players[slot];
+    (player.team == Some(Team::Easy) && player.body.mode != Mode::Dead).then(|| Snapshot::of(game, slot))
+}
+
+fn frames_in(seconds: f32) -> usize {
+    (seconds / FRAME.as_secs_f32()).round() as usize
+}
+
+fn rewind(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    require_easy(game, slot, "rewind")?;
+    let seconds = args.optional::<f32>(0)?.unwrap_or(DEFAULT_SECONDS);
+    if !(0.0..=MEMORY_SECONDS).contains(&seconds) {
+        return Err(Refusal::Because(format!("You can rewind from 0 to {MEMORY_SECONDS} seconds.")));
+    }
+    // What follows that moment is forgotten, so that another rewind goes further back.
+    let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
+    frames.truncate(frames.len().saturating_sub(frames_in(seconds)).max(1));
+    let snapshot = frames.back().cloned().ok_or("There is nothing to rewind to yet.")?;
+    allow_undo(game, slot);
+    stores::return_to(game, slot, snapshot);
+    Ok(())
+}
+
+fn undo(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    require_easy(game, slot, "undo")?;
+    let snapshot = game.players[slot].states.get_mut::<Past>().undo.take().ok_or("There is nothing to undo.")?;
+    allow_undo(game, slot);
+    stores::return_to(game, slot, snapshot);
+    Ok(())
+}
