@@ -7,11 +7,14 @@ pub mod command;
 pub mod display;
 pub mod game;
 pub mod level;
+pub mod maps;
 pub mod output;
 pub mod player;
 pub mod practice;
 pub mod run;
 pub mod server;
+pub mod settings;
+pub mod stats;
 pub mod world;
 
 use game::Feature;
@@ -24,6 +27,10 @@ const FEATURES: &[&dyn Feature] = &[
     &server::Operation,
     #[cfg(debug_assertions)]
     &server::faults::Faults,
+    &server::Disk,
+    &settings::Configuration,
+    &maps::Listing,
+    &player::Dropping,
     &player::Teams,
     &player::Preferences,
     // What moves a player.
@@ -38,6 +45,7 @@ const FEATURES: &[&dyn Feature] = &[
     &display::Hud,
     &display::Screens,
     &command::Help,
+    &stats::Statistics,
     &chat::Chat,
 ];
 

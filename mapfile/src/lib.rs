@@ -14,6 +14,7 @@ mod load;
 mod mset;
 mod number;
 mod overrides;
+mod server;
 mod text;
 mod warning;
 
@@ -26,4 +27,5 @@ pub use fingerprint::{Physics, bearing_on_play};
 pub use load::LoadedMap;
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError};
+pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};
 pub use warning::Warning;

@@ -100,12 +100,22 @@ fn removals_of_mask(mask: u8) -> Vec<String> {
 fn save(jump_dir: &Path, map: &MapName, extension: &str, text: Option<String>) -> Result<(), WriteError> {
     let folder = find_ignoring_case(jump_dir, "ent");
     let path = find_ignoring_case(&folder, &format!("{map}.{extension}"));
-    let outcome = match text {
-        Some(text) => replace(&folder, &path, &text::to_bytes(&text)),
-        None if path.exists() => fs::remove_file(&path),
+    match text {
+        Some(text) => write_file(&path, &text),
+        None if path.exists() => fs::remove_file(&path).map_err(|cause| WriteError::new(&path, cause)),
         None => Ok(()),
-    };
-    outcome.map_err(|cause| WriteError { path, cause })
+    }
+}
+
+impl WriteError {
+    pub(crate) fn new(path: &Path, cause: io::Error) -> Self {
+        Self { path: path.to_owned(), cause }
+    }
+}
+
+/// Replaces a file with game text, atomically.
+pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), WriteError> {
+    replace(path.parent().unwrap_or(path), path, &text::to_bytes(text)).map_err(|cause| WriteError::new(path, cause))
 }
 
 /// A crash leaves the old file or the new one, never a part.

@@ -138,6 +138,12 @@ impl Output {
         !self.queue.is_empty() || self.layout.unsent.is_some() || self.status_bar.unsent.is_some()
     }
 
+    /// Forgets the text that is waiting, so that what follows goes out first.
+    pub(crate) fn discard_prints(&mut self) {
+        self.queue.clear();
+        (self.queued_bytes, self.dropped_text) = (0, false);
+    }
+
     /// The client is alive, so it is acknowledging what it was sent.
     pub(crate) fn heard_from(&mut self) {
         self.pacer.heard_from();

@@ -3,7 +3,9 @@
 mod animation;
 mod body;
 mod connection;
+mod dropping;
 mod movement;
+mod naming;
 mod preferences;
 mod skin;
 mod team;
@@ -16,6 +18,7 @@ use std::ops::{Index, IndexMut};
 pub use animation::{Gesture, gesture};
 pub use body::{Body, Mode};
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
+pub use dropping::Dropping;
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};

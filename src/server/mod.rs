@@ -1,6 +1,7 @@
 //! What the operator deals with: the folder, cvars, logs and `sv status`.
 
 mod cvars;
+mod disk;
 #[cfg(debug_assertions)]
 pub mod faults;
 mod logs;
@@ -9,6 +10,7 @@ mod status;
 
 pub use cvars::CvarDeclaration;
 pub(crate) use cvars::{declare_cvars, storage_settings};
+pub use disk::Disk;
 pub(crate) use logs::Logs;
 pub use logs::{log_activity, log_completion};
 pub use place::Place;

@@ -5,8 +5,8 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use read::{read_file, read_worldspawn};
-use value::Value;
+pub(crate) use read::{apply, read_file, read_worldspawn, split, unquote};
+pub(crate) use value::Value;
 pub use value::{MsetError, MsetKind};
 
 use crate::warning::{quoted, suggestion};

@@ -31,7 +31,7 @@ pub(crate) fn read_worldspawn(text: &str, line: u32, msets: &mut Msets, warnings
 }
 
 /// Files are not held to the ranges, since records were set under whatever they say.
-fn apply(msets: &mut Msets, name: &str, value: &str) -> Result<(), String> {
+pub(crate) fn apply(msets: &mut Msets, name: &str, value: &str) -> Result<(), String> {
     let mset = find_or_complete(name).map_err(|error| error.to_string())?;
     let refusal = mset.refusal(value);
     if value.is_empty() || (mset.set)(msets, value).is_none() {
@@ -51,7 +51,7 @@ fn find_or_complete(name: &str) -> Result<&'static Mset, MsetError> {
     })
 }
 
-fn split(statement: &str) -> (&str, &str) {
+pub(crate) fn split(statement: &str) -> (&str, &str) {
     let inside = statement.trim_start_matches('"');
     let (name, rest) = inside.split_at(inside.find(|c| is_separator(c) || c == '"').unwrap_or(inside.len()));
     let name_is_quoted = inside.len() < statement.len();
@@ -63,7 +63,7 @@ fn is_separator(c: char) -> bool {
     is_blank(c) || matches!(c, '=' | ':')
 }
 
-fn unquote(text: &str) -> &str {
+pub(crate) fn unquote(text: &str) -> &str {
     let text = text.strip_prefix('\'').and_then(|inner| inner.strip_suffix('\'')).unwrap_or(text);
     text.trim_matches(|c| c == '"' || is_blank(c))
 }

@@ -30,7 +30,7 @@ pub enum MsetError {
 
 impl MsetKind {
     /// Whether `text` is exactly one of the values.
-    pub(super) fn allows(self, text: &str) -> bool {
+    pub(crate) fn allows(self, text: &str) -> bool {
         match self {
             Self::Switch => switch_word(text).is_some() || Self::Number(0, 1).allows(text),
             Self::Number(least, most) => leading_int(text).is_some_and(|(value, rest)| {
@@ -60,7 +60,7 @@ impl Mset {
 }
 
 /// A setting's value to and from the text of a file.
-pub(super) trait Value: Sized {
+pub(crate) trait Value: Sized {
     fn read(text: &str) -> Option<Self>;
     fn write(&self) -> String;
 }
