@@ -14,6 +14,7 @@ pub mod overrides;
 pub mod records;
 mod secrets;
 pub mod verification;
+mod web;
 
 pub use error::{Error, Result};
 pub use http::{Options, Service};

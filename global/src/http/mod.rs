@@ -14,6 +14,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 use tokio::runtime::Runtime;
@@ -25,7 +26,7 @@ pub(crate) use app::App;
 pub(crate) use guard::Caller;
 
 use crate::db::Database;
-use crate::{discord, verification};
+use crate::{discord, verification, web};
 
 /// How long requests in progress get to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(5);
@@ -138,9 +139,11 @@ impl Drop for Service {
 fn router(app: &App) -> Router {
     Router::new()
         .nest(jump_runs::api::PREFIX, api::router())
+        .merge(web::router())
         .route("/", post(refresh::handle))
         .route("/health", get(metrics::health))
         .route("/metrics", get(metrics::prometheus))
+        .layer(DefaultBodyLimit::max(extract::SMALL))
         .layer(middleware::from_fn_with_state(app.clone(), guard::admit))
         .with_state(app.clone())
 }

@@ -3,6 +3,7 @@
 pub mod bests;
 pub mod boards;
 pub mod maps;
+pub mod paths;
 pub mod players;
 pub mod rankings;
 pub mod replays;

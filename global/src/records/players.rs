@@ -41,6 +41,11 @@ pub fn find_or_add(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     }
 }
 
+/// How many players have finished a map.
+pub fn count(tx: &mut Tx) -> Result<u32> {
+    tx.value("SELECT COUNT(*) FROM players WHERE maps > 0", &[])
+}
+
 /// The name as it is shown.
 pub fn name(tx: &mut Tx, player: PlayerId) -> Result<PlayerName> {
     tx.value("SELECT name FROM players WHERE id = ?1", &[&player])

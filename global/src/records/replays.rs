@@ -75,6 +75,11 @@ pub fn load(tx: &mut Tx, id: RunId) -> Result<(StoredRun, Vec<u8>)> {
     Ok((stored, bytes.ok_or_else(|| Error::NotFound(format!("run {id} has no replay")))?))
 }
 
+/// A run's replay, as [`public`] makes it.
+pub fn load_public(database: &Database, id: RunId) -> Result<Replay> {
+    public(&database.read(|tx| load(tx, id))?.1)
+}
+
 /// Decodes a stored replay for the public: without the inputs, which could be played back as a cheat.
 pub fn public(bytes: &[u8]) -> Result<Replay> {
     let replay = Replay::decode(bytes).map_err(|error| Error::Storage(format!("a replay is unreadable: {error}")))?;

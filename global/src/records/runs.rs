@@ -53,6 +53,11 @@ pub fn require(tx: &mut Tx, id: RunId) -> Result<StoredRun> {
     find(tx, id)?.ok_or_else(|| Error::NotFound(format!("there is no run {id}")))
 }
 
+/// How many runs are stored.
+pub fn count(tx: &mut Tx) -> Result<u64> {
+    tx.value("SELECT value FROM counters WHERE name = 'runs'", &[])
+}
+
 /// What the public may know of a run.
 pub fn detail(tx: &mut Tx, id: RunId) -> Result<RunDetail> {
     let stored = require(tx, id)?;

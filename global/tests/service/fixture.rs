@@ -44,7 +44,7 @@ pub struct World {
 }
 
 impl World {
-    fn start(location: &str, options: Options) -> Self {
+    pub fn start(location: &str, options: Options) -> Self {
         let service = serve(location, options);
         Self {
             north: client(&service, Some(token(&service, "north", Role::Server))),
@@ -177,11 +177,13 @@ pub fn imported(player: &str, map: &str, ms: u32) -> Run {
 pub fn replay(run: &Run) -> Replay {
     let steps = run.time.ms() / 10;
     let wobble = (run.time.ms() % 170) as f32 / 170.0;
+    let shape = f32::from(Digest::of(run.map.as_str().as_bytes()).0[0] % 11);
     let position = |n: u32| {
         let share = n as f32 / steps as f32;
         let along = share.powf(1.35) + 0.012 * (share * 3.0 * std::f32::consts::PI).sin() * wobble * share;
-        let turn = along * 5.2;
-        let radius = 900.0 - 330.0 * along + 130.0 * (turn * 3.0).sin() + 40.0 * wobble * (turn * 1.2).sin();
+        let turn = along * (4.2 + shape / 5.0) + shape;
+        let radius =
+            900.0 - 330.0 * along + 130.0 * (turn * (2.0 + shape % 4.0)).sin() + 40.0 * wobble * (turn * 1.2).sin();
         [1.5 * radius * turn.cos(), radius * turn.sin(), 300.0 * along + 45.0 * (n as f32 / 22.0).sin().abs()]
     };
     let command = |n: u32| Command {

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod boards;
+mod browser;
 mod fixture;
 mod live;
 mod moderation;
@@ -9,3 +10,4 @@ mod operations;
 mod refresh;
 mod submitting;
 mod verification;
+mod website;

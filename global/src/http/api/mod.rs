@@ -36,6 +36,7 @@ routes! {
     get "/records" reading::records,
     get "/runs/{id}" reading::run,
     get "/runs/{id}/replay" reading::replay,
+    get "/runs/{id}/path" reading::path,
     get "/servers" reading::servers,
     get "/overrides" reading::overrides,
     get "/overrides/{hash}" reading::override_file,

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::http::extract::{Path, Query};
 use crate::http::{App, Caller};
 use crate::records::boards::{self, BoardQuery};
+use crate::records::paths::Paths;
 use crate::records::{Paging, maps, players, rankings, replays, runs};
 use crate::{live, overrides};
 
@@ -27,6 +28,11 @@ pub struct MapFilter {
 #[derive(Deserialize)]
 pub struct Named {
     name: PlayerName,
+}
+
+#[derive(Deserialize)]
+pub struct Against {
+    against: Option<RunId>,
 }
 
 pub async fn maps(
@@ -82,6 +88,14 @@ pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId
         return Ok(bytes);
     }
     app.compute(move |_| Ok(replays::public(&bytes)?.encode())).await
+}
+
+pub async fn path(State(app): State<App>, Path(id): Path<RunId>, Query(query): Query<Against>) -> Answer<Paths> {
+    let paths = app.compute(move |database| {
+        let other = query.against.map(|id| replays::load_public(database, id)).transpose()?;
+        Ok(Paths::of(&replays::load_public(database, id)?, other.as_ref()))
+    });
+    paths.await.map(Json)
 }
 
 pub async fn servers(State(app): State<App>) -> Answer<Servers> {

@@ -1,0 +1,126 @@
+//! One run: its page, its picture and its demo.
+
+use askama::Template;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use jump_host::demo::{self, Scenery};
+use jump_runs::api::{BoardRow, RunDetail, RunStatus};
+use jump_runs::replay::Playback;
+use jump_runs::{Clock, RunId, RunTime, Verdict};
+use serde::Deserialize;
+
+use super::account::Session;
+use super::drawing::Outline;
+use super::page::{Given, Page, render};
+use super::view::{self, NameView};
+use crate::http::App;
+use crate::http::extract::{Path, Query};
+use crate::records::{Paging, boards, paths, replays, runs};
+
+const CACHED: (header::HeaderName, &str) = (header::CACHE_CONTROL, "max-age=86400");
+
+#[derive(Deserialize)]
+pub struct RunQuery {
+    /// The id of a run to compare with; empty for none. By default, the fastest other run.
+    against: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct RunPage {
+    detail: RunDetail,
+    record: Option<RunTime>,
+    /// The other bests that have a replay.
+    rivals: Vec<BoardRow>,
+    against: Option<RunDetail>,
+    /// For a moderator's buttons.
+    moderator: Option<Session>,
+}
+
+impl RunPage {
+    fn clock(&self) -> &'static str {
+        match self.detail.run.clock {
+            Clock::Command => "Command clock",
+            Clock::Charged => "Command clock, with lag at a mover charged",
+            Clock::Wall => "Server's clock",
+            Clock::Imported => "Wall clock of an earlier mod",
+        }
+    }
+
+    /// Why the run is on no board, if it is not.
+    fn caveat(&self) -> Option<String> {
+        Some(match self.detail.status {
+            RunStatus::Ranked | RunStatus::Refused => return None,
+            RunStatus::Held => "Held until the owner of this name logs in.".into(),
+            RunStatus::Removed => "Removed from the boards.".into(),
+            RunStatus::Banned => "Its player is banned.".into(),
+            RunStatus::Unranked => format!("Not ranked: {}.", self.detail.run.unranked?.explanation()),
+        })
+    }
+
+    fn gap_to_record(&self) -> Option<jump_runs::Gap> {
+        self.record.filter(|&record| record != self.detail.run.time).map(|record| self.detail.run.time - record)
+    }
+
+    fn is_compared_with(&self, id: &RunId) -> bool {
+        self.against.as_ref().is_some_and(|other| other.run.id == *id)
+    }
+
+    /// Each checkpoint's time, with the gap to the other run's.
+    fn splits(&self) -> Vec<(RunTime, String)> {
+        let other = |index: usize| self.against.as_ref()?.run.splits.get(index).copied();
+        let split = |(index, &time): (usize, &RunTime)| {
+            (time, other(index).map(|at| (time - at).to_string()).unwrap_or_default())
+        };
+        self.detail.run.splits.iter().enumerate().map(split).collect()
+    }
+}
+
+pub async fn page(
+    State(app): State<App>,
+    session: Option<Session>,
+    id: Given<Path<RunId>>,
+    query: Given<Query<RunQuery>>,
+) -> Page {
+    let (id, asked) = (id?.0, query?.0.against);
+    let page = app.read(move |tx| {
+        let board = runs::require(tx, id)?.board;
+        let mut rivals = boards::rows(tx, board, Paging::first(15))?;
+        rivals.retain(|row| row.has_replay && row.run != id);
+        let against = asked.map_or(rivals.first().map(|row| row.run), |text| text.parse().ok());
+        Ok(RunPage {
+            detail: runs::detail(tx, id)?,
+            record: boards::record(tx, board)?,
+            rivals,
+            against: against.map(|id| runs::detail(tx, id)).transpose()?.filter(|other| other.has_replay),
+            moderator: session.filter(|session| session.is_moderator),
+        })
+    });
+    render(&page.await?)
+}
+
+#[derive(Template)]
+#[template(path = "path.svg", escape = "html")]
+struct Picture {
+    outline: Outline,
+}
+
+pub async fn picture(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
+    let id = id?.0;
+    let path = app.compute(move |database| Ok(paths::trace(&replays::load_public(database, id)?))).await?;
+    Ok(([(header::CONTENT_TYPE, super::SVG), CACHED], render(&Picture { outline: Outline::of(&path) })?.0))
+}
+
+pub async fn demo(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
+    let id = id?.0;
+    let (name, bytes) = (app.compute(move |database| {
+        let replay = replays::load_public(database, id)?;
+        let run = &replay.header.run;
+        let name =
+            format!("{}_{}_{}", run.map, run.player, run.time.ms()).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        Ok((name, demo::export(&Playback::new(replay), &Scenery::default())))
+    }))
+    .await?;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.dm2\""))], [CACHED], bytes))
+}
