@@ -30,15 +30,28 @@ impl Location {
                 let end = extent.end.min(file.metadata()?.len());
                 Bsp::open(Box::new(file), extent.start..end)
             }
-            Self::Zip(path, entry) => {
-                // No engine loads a map this large, and a small archive can claim any size.
-                const LARGEST: u64 = 256 << 20;
-                let mut bytes = Vec::new();
-                open_zip(path)?.by_name(entry).map_err(io::Error::from)?.take(LARGEST).read_to_end(&mut bytes)?;
+            Self::Zip(..) => {
+                let bytes = self.read()?;
                 let len = bytes.len() as u64;
                 Bsp::open(Box::new(Cursor::new(bytes)), 0..len)
             }
         }
+    }
+
+    pub(crate) fn read(&self) -> io::Result<Vec<u8>> {
+        // No engine loads a map this large, and a small archive can claim any size.
+        const LARGEST: u64 = 256 << 20;
+        let mut bytes = Vec::new();
+        match self {
+            Self::Loose(path) => File::open(path)?.read_to_end(&mut bytes)?,
+            Self::Pak(path, extent) => {
+                let mut file = File::open(path)?;
+                file.seek(SeekFrom::Start(extent.start))?;
+                file.take(extent.end - extent.start).read_to_end(&mut bytes)?
+            }
+            Self::Zip(path, entry) => open_zip(path)?.by_name(entry)?.take(LARGEST).read_to_end(&mut bytes)?,
+        };
+        Ok(bytes)
     }
 }
 

@@ -64,6 +64,24 @@ impl MapFiles {
         &self.warnings
     }
 
+    /// The files that make up a map, by their paths in a jump folder in which it is called `name`.
+    pub fn copy_as(&self, map: &MapName, name: &str) -> Result<Vec<(String, Vec<u8>)>, BspError> {
+        let location = self.maps.get(&map.key()).ok_or(BspError::NotFound)?;
+        let mut files = vec![(format!("maps/{name}.bsp"), location.read()?)];
+        for (folder, extension) in [("ent", "cfg"), ("ent", "add"), ("ent", "rem"), ("mapsent", "ent")] {
+            if let Some(path) = self.overrides.get(&format!("{folder}/{}.{extension}", map.key())) {
+                files.push((format!("{folder}/{name}.{extension}"), fs::read(path)?));
+            }
+        }
+        // Yamagi itself takes a map's entities from such a file.
+        if let Location::Loose(path) = location
+            && let Ok(entities) = fs::read(path.with_extension("ent"))
+        {
+            files.push((format!("maps/{name}.ent"), entities));
+        }
+        Ok(files)
+    }
+
     pub(crate) fn open_bsp(&self, map: &MapName) -> Result<Bsp, BspError> {
         self.maps.get(&map.key()).ok_or(BspError::NotFound)?.open()
     }

@@ -5,11 +5,13 @@ mod fingerprint;
 mod map_name;
 mod player_name;
 pub mod replay;
+pub mod review;
 mod run;
 pub mod score;
 pub mod text;
 mod time;
 mod verdict;
+pub mod verifying;
 
 pub use fingerprint::{Digest, Fingerprint, FingerprintPart, InvalidDigest};
 pub use map_name::{InvalidMapName, MapName};

@@ -1,6 +1,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use crate::wire::Protocol;
+
 /// A player's frame rate, clock and network path to the server.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
@@ -14,11 +16,13 @@ pub struct Link {
     pub loss: f64,
     /// Decides each packet's delay and loss.
     pub seed: u64,
+    /// Only a Q2PRO server takes any but the original.
+    pub protocol: Protocol,
 }
 
 impl Default for Link {
     fn default() -> Self {
-        Self { msec: 8, speed: 1.0, jitter: Duration::ZERO, loss: 0.0, seed: 0 }
+        Self { msec: 8, speed: 1.0, jitter: Duration::ZERO, loss: 0.0, seed: 0, protocol: Protocol::Original }
     }
 }
 

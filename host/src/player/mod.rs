@@ -49,7 +49,7 @@ impl Player {
             Ok((socket.local_addr()?.port(), socket))
         });
         let (qport, socket) = socket.map_err(Error::during(format!("open a socket to {server}")))?;
-        let session = Mutex::new(Session::new(userinfo.to_owned(), qport));
+        let session = Mutex::new(Session::new(userinfo.to_owned(), link.protocol, qport));
         let shared = Arc::new(Shared { session, changed: Condvar::new() });
         let thread = thread::spawn({
             let shared = Arc::clone(&shared);

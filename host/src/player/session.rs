@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use jump_ffi::UserCmd;
 
-use crate::wire::{self, Channel, Decoder, Frame, Message, Writer};
+use crate::wire::{self, Channel, Decoder, Frame, Message, Protocol, Writer};
 use crate::{Inbox, Input, text};
 
 const CONNECTIONLESS: &[u8] = &[0xff; 4];
@@ -41,6 +41,7 @@ pub(super) struct Session {
     /// The file being fetched, and whether it is complete; no bytes if it was refused.
     pub download: (Option<Vec<u8>>, bool),
     userinfo: String,
+    protocol: Protocol,
     qport: u16,
     channel: Channel,
     decoder: Decoder,
@@ -48,7 +49,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(userinfo: String, qport: u16) -> Self {
+    pub fn new(userinfo: String, protocol: Protocol, qport: u16) -> Self {
         Self {
             stage: Stage::Challenging,
             inbox: Inbox::default(),
@@ -59,8 +60,9 @@ impl Session {
             held: Input::IDLE,
             download: (None, false),
             userinfo,
+            protocol,
             qport,
-            channel: Channel::new(qport),
+            channel: Channel::new(None),
             decoder: Decoder::default(),
             recent: [UserCmd::default(); 3],
         }
@@ -95,19 +97,21 @@ impl Session {
         let connectionless = |line: &str| [CONNECTIONLESS, &text::to_bytes(line)].concat();
         match &self.stage {
             Stage::Challenging => connectionless("getchallenge\n"),
-            Stage::Connecting { challenge } => connectionless(&format!(
-                "connect {} {} {challenge} \"{}\"\n",
-                wire::PROTOCOL,
-                self.qport,
-                self.userinfo
-            )),
+            Stage::Connecting { challenge } => {
+                connectionless(&self.protocol.connect_line(self.qport, challenge, &self.userinfo))
+            }
             Stage::Playing => {
                 let command = match self.script.pop_front().unwrap_or(Step::Hold(self.held)) {
                     Step::Hold(input) => input.command(msec, self.recent[2], self.frame.player.movement.delta_angles),
                     Step::Exact(command) => command,
                 };
                 self.recent = [self.recent[1], self.recent[2], command];
-                let message = wire::move_message(self.channel.next_sequence(), Some(self.frame.number), self.recent);
+                let message = wire::move_message(
+                    self.protocol,
+                    self.channel.next_sequence(),
+                    Some(self.frame.number),
+                    self.recent,
+                );
                 self.channel.packet(&message)
             }
             _ => self.channel.packet(&[]),
@@ -136,7 +140,7 @@ impl Session {
                 self.stage = Stage::Connecting { challenge: words.next().unwrap_or_default().to_owned() };
             }
             (Stage::Connecting { .. }, Some("client_connect")) => {
-                self.channel = Channel::new(self.qport);
+                self.channel = Channel::new((self.protocol == Protocol::Original).then_some(self.qport));
                 self.load();
             }
             (Stage::Connecting { .. }, Some("print")) => {

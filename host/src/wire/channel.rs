@@ -8,7 +8,7 @@ const FLAG: u32 = 1 << 31;
 /// The client's end of a connection: sequence numbers, and one reliable block in flight at a time.
 #[derive(Debug)]
 pub struct Channel {
-    qport: u16,
+    qport: Option<u16>,
     next_sequence: u32,
     last_received: u32,
     last_acknowledged: u32,
@@ -21,8 +21,8 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// A fresh channel for the client that named this `qport` when it connected.
-    pub fn new(qport: u16) -> Self {
+    /// A fresh channel for the client that named this `qport` when it connected. Q2PRO's protocol needs none.
+    pub fn new(qport: Option<u16>) -> Self {
         Self {
             qport,
             next_sequence: 1,
@@ -62,7 +62,9 @@ impl Channel {
         let flagged = |sequence: u32, flag: bool| (sequence | if flag { FLAG } else { 0 }).cast_signed();
         let mut packet = Writer::default();
         packet.i32(flagged(self.next_sequence, is_due)).i32(flagged(self.last_received, self.in_bit));
-        packet.i16(self.qport.cast_signed());
+        if let Some(qport) = self.qport {
+            packet.i16(qport.cast_signed());
+        }
         self.next_sequence += 1;
         if let Some(block) = self.in_flight.as_ref().filter(|_| is_due) {
             packet.bytes(block);

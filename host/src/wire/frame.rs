@@ -1,10 +1,9 @@
 use std::collections::{BTreeMap, VecDeque};
 
-use glam::Vec3;
 use jump_ffi::{Effects, EntityEvent, EntityState, MAX_EDICTS, MoveFlags, PlayerState, RenderFlags, ViewFlags, units};
 
 use super::reader::{Malformed, Parsed, Reader};
-use super::svc;
+use super::{Protocol, svc};
 
 /// A server takes its deltas from no further back than this.
 const FRAMES_KEPT: usize = 16;
@@ -22,19 +21,32 @@ pub struct Frame {
 /// What frames are deltas from.
 #[derive(Debug, Default)]
 pub(super) struct FrameHistory {
+    protocol: Protocol,
     baselines: BTreeMap<u16, EntityState>,
     frames: VecDeque<Frame>,
 }
 
 impl FrameHistory {
+    pub fn new(protocol: Protocol) -> Self {
+        Self { protocol, ..Self::default() }
+    }
+
+    /// Q2PRO keeps flags in the top three bits of a frame's tag.
+    pub fn opens_frame(&self, tag: u8) -> bool {
+        svc::FRAME == if self.protocol == Protocol::Q2pro { tag & 0x1f } else { tag }
+    }
+
     pub fn read_baseline(&mut self, reader: &mut Reader) -> Parsed<()> {
         let (mask, number) = read_entity_header(reader)?;
-        self.baselines.insert(number, read_entity(reader, mask, number, EntityState::default())?);
+        self.baselines.insert(number, read_entity(reader, self.protocol, mask, number, EntityState::default())?);
         Ok(())
     }
 
-    pub fn read_frame(&mut self, reader: &mut Reader) -> Parsed<Option<Frame>> {
-        let (number, base_number, _skipped) = (reader.i32()?, reader.i32()?, reader.u8()?);
+    pub fn read_frame(&mut self, tag: u8, reader: &mut Reader) -> Parsed<Option<Frame>> {
+        let (number, base_number, extra) = match self.protocol {
+            Protocol::Original => (reader.i32()?, reader.i32()?, reader.u8().map(|_skipped| None)?),
+            Protocol::Q2pro => read_q2pro_numbers(tag, reader)?,
+        };
         let area_bytes = reader.u8()?;
         reader.bytes(area_bytes.into())?;
         let empty = Frame::default();
@@ -44,16 +56,16 @@ impl FrameHistory {
         };
         let base = known_base.unwrap_or(&empty);
 
-        expect(reader, svc::PLAYER_STATE)?;
-        let player = read_player(reader, base.player)?;
-        expect(reader, svc::ENTITIES)?;
+        self.expect(reader, svc::PLAYER_STATE)?;
+        let player = read_player(reader, extra, base.player)?;
+        self.expect(reader, svc::ENTITIES)?;
         let mut entities: BTreeMap<_, _> = base.entities.iter().map(|(&key, &old)| (key, carried_over(old))).collect();
         while let (mask, key @ 1..) = read_entity_header(reader)? {
             if mask.has(REMOVE) {
                 entities.remove(&key);
             } else {
                 let from = base.entities.get(&key).or(self.baselines.get(&key)).copied().unwrap_or_default();
-                entities.insert(key, read_entity(reader, mask, key, from)?);
+                entities.insert(key, read_entity(reader, self.protocol, mask, key, from)?);
             }
         }
         if known_base.is_none() {
@@ -66,6 +78,14 @@ impl FrameHistory {
         }
         self.frames.push_back(frame.clone());
         Ok(Some(frame))
+    }
+
+    /// Only the original protocol tags the parts of a frame.
+    fn expect(&self, reader: &mut Reader, wanted: u8) -> Parsed<()> {
+        match (self.protocol == Protocol::Original).then(|| reader.u8()).transpose()? {
+            Some(found) if found != wanted => Err(Malformed::Invalid { what: "part of a frame", value: found.into() }),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -97,36 +117,50 @@ impl Mask {
     }
 }
 
-fn expect(reader: &mut Reader, wanted: u8) -> Parsed<()> {
-    match reader.u8()? {
-        found if found == wanted => Ok(()),
-        found => Err(Malformed::Invalid { what: "part of a frame", value: found.into() }),
-    }
+/// The frame's number, its base's, and the extra mask of its player state.
+fn read_q2pro_numbers(tag: u8, reader: &mut Reader) -> Parsed<(i32, i32, Option<Mask>)> {
+    const NUMBER_BITS: u32 = 27;
+    const NO_BASE: i32 = 31;
+    let packed = reader.i32()?.cast_unsigned();
+    let (number, age) = ((packed % (1 << NUMBER_BITS)).cast_signed(), (packed >> NUMBER_BITS).cast_signed());
+    let extra = Mask(u32::from(tag >> 5 << 4 | reader.u8()? >> 4));
+    Ok((number, if age == NO_BASE { -1 } else { number - age }, Some(extra)))
 }
 
-fn read_player(reader: &mut Reader, mut state: PlayerState) -> Parsed<PlayerState> {
+/// Q2PRO's `extra` mask gives bits of their own to some fields that otherwise come with another.
+fn read_player(reader: &mut Reader, extra: Option<Mask>, mut state: PlayerState) -> Parsed<PlayerState> {
     let mask = Mask(reader.u16()?.into());
+    let with = |bit: u32, extra_bit: u32| Mask(u32::from(mask.has(bit)) << extra_bit);
+    let own = |bit: u32, extra_bit: u32| extra.unwrap_or(with(bit, extra_bit));
     let movement = &mut state.movement;
     mask.update(0, &mut movement.kind, || reader.u8().map(Into::into))?;
-    mask.update(1, &mut movement.origin, || reader.shorts())?;
-    mask.update(2, &mut movement.velocity, || reader.shorts())?;
+    for (bit, extra_bit, [x, y, z]) in [(1, 3, &mut movement.origin), (2, 2, &mut movement.velocity)] {
+        mask.update(bit, x, || reader.i16())?;
+        mask.update(bit, y, || reader.i16())?;
+        own(bit, extra_bit).update(extra_bit, z, || reader.i16())?;
+    }
     mask.update(3, &mut movement.time, || reader.u8())?;
     mask.update(4, &mut movement.flags, || reader.u8().map(MoveFlags::from_bits_retain))?;
     mask.update(5, &mut movement.gravity, || reader.i16())?;
     mask.update(6, &mut movement.delta_angles, || reader.shorts())?;
     mask.update(7, &mut state.view_offset, || reader.quarters())?;
-    mask.update(8, &mut state.view_angles, || Ok(Vec3::from_array(reader.shorts()?.map(units::short_to_angle))))?;
+    mask.update(8, &mut state.view_angles.x, || reader.i16().map(units::short_to_angle))?;
+    mask.update(8, &mut state.view_angles.y, || reader.i16().map(units::short_to_angle))?;
+    own(8, 4).update(4, &mut state.view_angles.z, || reader.i16().map(units::short_to_angle))?;
     mask.update(9, &mut state.kick_angles, || reader.quarters())?;
     mask.update(12, &mut state.gun, || reader.u8().map(Into::into))?;
     mask.update(13, &mut state.gun_frame, || reader.u8().map(Into::into))?;
-    mask.update(13, &mut state.gun_offset, || reader.quarters())?;
-    mask.update(13, &mut state.gun_angles, || reader.quarters())?;
+    own(13, 0).update(0, &mut state.gun_offset, || reader.quarters())?;
+    own(13, 1).update(1, &mut state.gun_angles, || reader.quarters())?;
     mask.update(10, &mut state.blend, || Ok(reader.array()?.map(|byte| f32::from(byte) / 255.0)))?;
     mask.update(11, &mut state.fov, || reader.u8().map(Into::into))?;
     mask.update(14, &mut state.view_flags, || Ok(ViewFlags::from_bits_retain(reader.u8()?.into())))?;
-    let stats = Mask(reader.i32()?.cast_unsigned());
+    let stats = Mask(if extra.is_none_or(|extra| extra.has(5)) { reader.i32()?.cast_unsigned() } else { 0 });
     for (bit, stat) in (0..).zip(&mut state.stats) {
         stats.update(bit, stat, || reader.i16())?;
+    }
+    if extra.is_some_and(|extra| extra.has(6)) {
+        let _viewed_client = reader.u8()?;
     }
     Ok(state)
 }
@@ -151,7 +185,13 @@ fn carried_over(mut state: EntityState) -> EntityState {
     state
 }
 
-fn read_entity(reader: &mut Reader, mask: Mask, number: u16, from: EntityState) -> Parsed<EntityState> {
+fn read_entity(
+    reader: &mut Reader,
+    protocol: Protocol,
+    mask: Mask,
+    number: u16,
+    from: EntityState,
+) -> Parsed<EntityState> {
     let mut state = carried_over(from);
     for (bit, model) in
         [(11, &mut state.model), (20, &mut state.model2), (21, &mut state.model3), (22, &mut state.model4)]
@@ -174,6 +214,10 @@ fn read_entity(reader: &mut Reader, mask: Mask, number: u16, from: EntityState) 
     mask.update(26, &mut state.sound, || reader.u8().map(Into::into))?;
     mask.update(5, &mut state.event, || reader.u8().map(Into::into))?;
     let mut solid = state.packed_solid();
-    mask.update(27, &mut solid, || reader.u16().map(Into::into))?;
+    mask.update(
+        27,
+        &mut solid,
+        || if protocol == Protocol::Q2pro { reader.i32() } else { reader.u16().map(Into::into) },
+    )?;
     Ok(state.as_received(number, solid))
 }

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use jump_ffi::cs;
 
+use super::Protocol;
 use super::frame::{Frame, FrameHistory};
 use super::reader::{Malformed, Parsed, Reader};
 
@@ -117,8 +118,9 @@ impl Decoder {
             svc::PRINT => Message::Print { level: reader.u8()?, text: reader.string()? },
             svc::STUFFTEXT => Message::Stufftext(reader.string()?),
             svc::SERVER_DATA => {
-                self.history = FrameHistory::default();
-                read_server_data(reader)?
+                let (protocol, message) = read_server_data(reader)?;
+                self.history = FrameHistory::new(protocol);
+                message
             }
             svc::CONFIGSTRING => match reader.u16()? {
                 index @ ..cs::END => Message::Configstring { index, text: reader.string()? },
@@ -130,19 +132,26 @@ impl Decoder {
                 let (size, percent) = (usize::try_from(reader.i16()?).ok(), reader.u8()?);
                 Message::Download { percent, bytes: size.map(|size| reader.bytes(size).map(Vec::from)).transpose()? }
             }
-            svc::FRAME => return Ok(self.history.read_frame(reader)?.map(|frame| Message::Frame(Box::new(frame)))),
+            tag if self.history.opens_frame(tag) => {
+                return Ok(self.history.read_frame(tag, reader)?.map(|frame| Message::Frame(Box::new(frame))));
+            }
             other => return Err(Malformed::Invalid { what: "message type", value: other.into() }),
         }))
     }
 }
 
-fn read_server_data(reader: &mut Reader) -> Parsed<Message> {
-    let protocol = reader.i32()?;
-    if protocol != super::PROTOCOL {
-        return Err(Malformed::Invalid { what: "protocol", value: protocol });
-    }
+fn read_server_data(reader: &mut Reader) -> Parsed<(Protocol, Message)> {
+    let protocol = match reader.i32()? {
+        super::PROTOCOL => Protocol::Original,
+        super::Q2PRO_PROTOCOL => Protocol::Q2pro,
+        value => return Err(Malformed::Invalid { what: "protocol", value }),
+    };
     let (_map_id, _is_demo) = (reader.i32()?, reader.u8()?);
-    Ok(Message::ServerData { game: reader.string()?, slot: reader.i16()?, level_name: reader.string()? })
+    let message = Message::ServerData { game: reader.string()?, slot: reader.i16()?, level_name: reader.string()? };
+    if protocol == Protocol::Q2pro {
+        let (_revision, _state, _movement_rules) = (reader.u16()?, reader.u8()?, reader.bytes(3)?);
+    }
+    Ok((protocol, message))
 }
 
 fn read_sound(reader: &mut Reader) -> Parsed<Sound> {

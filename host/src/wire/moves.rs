@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use crc::{CRC_16_IBM_3740, Crc};
 use jump_ffi::UserCmd;
 
-use super::Writer;
+use super::{Protocol, Writer};
 
 const CLC_MOVE: u8 = 2;
 /// The checksum covers no more of a move than this.
@@ -15,7 +15,7 @@ static SALT: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// A move for the packet with this sequence number: the latest frame received, two earlier commands and the new one.
-pub fn move_message(sequence: u32, last_frame: Option<i32>, commands: [UserCmd; 3]) -> Vec<u8> {
+pub fn move_message(protocol: Protocol, sequence: u32, last_frame: Option<i32>, commands: [UserCmd; 3]) -> Vec<u8> {
     let mut body = Writer::default();
     body.i32(last_frame.unwrap_or(-1));
     let mut previous = UserCmd::default();
@@ -23,7 +23,8 @@ pub fn move_message(sequence: u32, last_frame: Option<i32>, commands: [UserCmd; 
         write_delta(&mut body, previous, command);
         previous = command;
     }
-    [&[CLC_MOVE, checksum(&body.0, sequence)], body.0.as_slice()].concat()
+    let checksum = (protocol == Protocol::Original).then(|| checksum(&body.0, sequence));
+    [&[CLC_MOVE], checksum.as_slice(), &body.0].concat()
 }
 
 fn write_delta(out: &mut Writer, from: UserCmd, to: UserCmd) {

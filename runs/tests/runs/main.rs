@@ -6,3 +6,4 @@ mod format;
 mod legacy;
 mod path;
 mod playback;
+mod review;

@@ -1,0 +1,123 @@
+//! Has a real engine play replays again. The judging is the game library's: see its `verify` module.
+
+mod session;
+mod stage;
+
+use std::path::{Path, PathBuf};
+
+use jump_host::Engine;
+use jump_mapfile::MapFiles;
+use jump_runs::replay::Replay;
+use jump_runs::{Clock, Run, Verdict};
+use session::Session;
+use stage::Stage;
+
+/// What runs are verified with.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The folder with the maps, their overrides and the server's default map settings. It is only read.
+    pub jump_dir: PathBuf,
+    /// The game library.
+    pub library: PathBuf,
+    /// Each run gets the first of these that is of the kind that recorded it.
+    pub engines: Vec<Engine>,
+    /// Cvars that the recording server had, and that a replay does not name.
+    pub cvars: Vec<(String, String)>,
+}
+
+/// A fault of the verifier's own setup, which says nothing about any run.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Host(#[from] jump_host::Error),
+    #[error("cannot use {}: {source}", .path.display())]
+    File { path: PathBuf, source: std::io::Error },
+    #[error("{} does not verify: name the q2jump library of this version with --library", .0.display())]
+    WrongLibrary(PathBuf),
+}
+
+impl Error {
+    fn at(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        |source| Self::File { path: path.to_owned(), source }
+    }
+}
+
+/// Verifies runs one after another. It keeps its engine running while they share a map and movement rules.
+#[derive(Debug)]
+pub struct Verifier {
+    settings: Settings,
+    files: MapFiles,
+    session: Option<Session>,
+}
+
+impl Verifier {
+    /// Lists the maps. No engine starts before a run needs one.
+    pub fn new(settings: Settings) -> Self {
+        let jump_dir = &settings.jump_dir;
+        let files = MapFiles::scan(jump_dir, &[jump_dir.clone(), jump_dir.join("../baseq2")]);
+        Self { settings, files, session: None }
+    }
+
+    /// Ends the engine, and takes in any maps and overrides that have changed on disk.
+    pub fn refresh(&mut self) {
+        *self = Self::new(self.settings.clone());
+    }
+
+    /// Judges a run as a database has it: its replay must be of that very run.
+    pub fn verify_stored(&mut self, run: &Run, replay: Option<&Replay>) -> Result<Verdict, Error> {
+        let claim = |run: &Run| (run.id, run.map.key(), run.fingerprint, run.team, run.time, run.command_time);
+        match replay {
+            _ if run.clock == Clock::Imported => Ok(unverifiable(IMPORTED)),
+            None => Ok(unverifiable("it has no replay")),
+            Some(replay) if claim(&replay.header.run) == claim(run) => self.verify(replay),
+            Some(replay) => {
+                let Run { id, map, time, .. } = &replay.header.run;
+                let reason = format!("its replay is of another run: {id}, {time} on {map}");
+                Ok(Verdict::Mismatch { command: 0, distance: 0.0, reason })
+            }
+        }
+    }
+
+    /// Judges the run that a replay claims.
+    pub fn verify(&mut self, replay: &Replay) -> Result<Verdict, Error> {
+        let stage = match self.stage_for(replay) {
+            Ok(stage) => stage,
+            Err(reason) => return Ok(unverifiable(reason)),
+        };
+        let mut session = match self.session.take().filter(|session| *session.stage() == stage) {
+            Some(session) => session,
+            None => match self.files.copy_as(&replay.header.run.map, session::MAP) {
+                Ok(files) => Session::start(&self.settings, stage, &files)?,
+                Err(error) => return Ok(unverifiable(format!("{}: {error}", replay.header.run.map))),
+            },
+        };
+        Ok(match session.judge(replay)? {
+            Some(verdict) => {
+                self.session = Some(session);
+                verdict
+            }
+            None => unverifiable("the engine ended or hung while playing it"),
+        })
+    }
+
+    fn stage_for(&self, replay: &Replay) -> Result<Stage, String> {
+        let setup = replay.header.setup.as_ref().ok_or(IMPORTED)?;
+        let map = &replay.header.run.map;
+        if replay.inputs.is_none() {
+            return Err("the replay is a public copy, without the inputs".to_owned());
+        }
+        if replay.is_cut() {
+            return Err("the replay was cut before the finish".to_owned());
+        }
+        if !self.files.contains(map) {
+            return Err(format!("the map {map} is not in the verifier's folder"));
+        }
+        Stage::choose(map, setup, &self.settings.engines)
+    }
+}
+
+const IMPORTED: &str = "it was imported from an earlier mod, which recorded no inputs";
+
+fn unverifiable(reason: impl Into<String>) -> Verdict {
+    Verdict::Unverifiable { reason: reason.into() }
+}
