@@ -10,10 +10,12 @@ pub struct Finish {
 }
 
 impl Finish {
-    /// Reads a line in which this player, by name or as "You", is said to have finished.
+    /// Reads a line that announces this player's ranked finish, or tells the reader of one that does not rank.
     pub fn parse(line: &str, name: &str) -> Option<Self> {
-        let rest = [name, "You"].into_iter().find_map(|who| line.strip_prefix(who)?.strip_prefix(' '))?;
-        let time = rest.split_once("finished")?.1.split_whitespace().find(|word| is_time(word))?;
+        let rest = (line.strip_prefix(&format!("{name} finished in ")))
+            .or_else(|| line.strip_prefix("Practice time: "))
+            .or_else(|| line.strip_prefix("Your time of ").filter(|rest| rest.contains("not ranked")))?;
+        let time = rest.split(' ').next().filter(|word| is_time(word))?;
         Some(Self { line: line.to_owned(), time: time.to_owned(), ms: time.replace('.', "").parse().ok()? })
     }
 }

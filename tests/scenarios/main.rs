@@ -1,4 +1,7 @@
 //! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
+
+mod cost;
+mod live;
 mod practice;
 mod spine;
 mod timer;

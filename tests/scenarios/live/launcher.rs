@@ -1,0 +1,126 @@
+//! `scripts/server`, as it runs from an installed jump folder.
+
+use std::fs;
+use std::net::UdpSocket;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use jump_testbed::host::{Engine, Player, Port};
+use jump_testbed::{Course, Input, built_library};
+use tempfile::TempDir;
+
+/// A Quake 2 folder whose servers are stopped when it is dropped.
+struct Installation(TempDir);
+
+impl Installation {
+    fn new() -> Self {
+        let installation = Self(tempfile::Builder::new().prefix("q2jump launcher ").tempdir().unwrap());
+        fs::set_permissions(installation.0.path(), fs::Permissions::from_mode(0o755)).unwrap();
+        let (jump, scripts) = (installation.jump(), Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts"));
+        Course::lane().write_into(&jump).unwrap();
+        for (source, name) in [
+            (built_library("q2jump"), "game.so"),
+            (scripts.join("server"), "bin/server"),
+            (scripts.join("engine"), "bin/engine"),
+            (scripts.join("files/server.example.cfg"), "server.example.cfg"),
+        ] {
+            assert!(Command::new("install").arg("-D").arg(source).arg(jump.join(name)).status().unwrap().success());
+        }
+        let name = Engine::find().unwrap().library_name();
+        if name != "game.so" {
+            symlink("game.so", jump.join(name)).unwrap();
+        }
+        installation
+    }
+
+    fn jump(&self) -> PathBuf {
+        self.0.path().join("jump")
+    }
+
+    /// The launcher's exit status, and all that it printed.
+    fn launch(&self, line: &str) -> (Option<i32>, String) {
+        let mut command = Command::new(self.jump().join("bin/server"));
+        let output = command.args(line.split(' ')).stdin(Stdio::null()).output().unwrap();
+        (output.status.code(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    }
+
+    fn must_launch(&self, line: &str) -> String {
+        let (status, output) = self.launch(line);
+        assert_eq!(status, Some(0), "{line}: {output}");
+        output
+    }
+
+    /// One column of a port's row in the list.
+    fn listed(&self, port: u16, column: usize) -> String {
+        let list = self.must_launch("list");
+        let row = list.lines().find(|row| row.starts_with(&port.to_string())).expect("a row for the port");
+        row.split_whitespace().nth(column).unwrap().to_owned()
+    }
+}
+
+impl Drop for Installation {
+    fn drop(&mut self) {
+        self.launch("stop");
+    }
+}
+
+#[test]
+fn two_ports_run_from_one_folder_and_keep_their_data_private() {
+    let ports = [Port::reserve().unwrap(), Port::reserve().unwrap()];
+    let [first, second] = [0, 1].map(|index| ports[index].address().port());
+    let installation = Installation::new();
+    let started = installation.must_launch(&format!("start {first} {second} --map lane"));
+    assert!(started.contains(&format!("connect 127.0.0.1:{second}")), "{started}");
+
+    let ann = Player::connect(ports[0].address(), "Ann").unwrap();
+    ann.command("team hard").unwrap();
+    ann.press(Input::FORWARD);
+    assert_eq!(ann.download("maps/lane.bsp").unwrap(), Some(Course::lane().to_bsp()));
+    assert!(installation.jump().join(format!("{first}/logs/server.txt")).is_file());
+    assert_eq!(ann.download(&format!("{first}/logs/server.txt")).unwrap(), None);
+    ann.wait_for_line("Ann finished in").unwrap();
+
+    assert_eq!(installation.must_launch(&format!("stop {first}")), format!("Stopped port {first}.\n"));
+    assert_eq!([first, second].map(|port| installation.listed(port, 1)), ["stopped", "running"]);
+    let completions = |port| fs::read_to_string(installation.jump().join(format!("{port}/logs/completions.txt")));
+    assert!(completions(first).unwrap().contains("Ann"));
+    assert!(!completions(second).unwrap_or_default().contains("Ann"));
+}
+
+#[test]
+fn a_crashed_server_is_restarted() {
+    let reserved = Port::reserve().unwrap();
+    let port = reserved.address().port();
+    let installation = Installation::new();
+    installation.must_launch(&format!("start {port} --map lane"));
+
+    // The engine is the launcher's oldest child.
+    let launcher = installation.listed(port, 3);
+    let children = fs::read_to_string(format!("/proc/{launcher}/task/{launcher}/children")).unwrap();
+    let engine = children.split(' ').next().unwrap();
+    assert!(Command::new("sh").args(["-c", "kill -KILL $0", engine]).status().unwrap().success());
+
+    Player::connect(reserved.address(), "Ann").unwrap();
+    let console = fs::read_to_string(installation.jump().join(format!("{port}/logs/console.txt"))).unwrap();
+    assert!(console.contains("ended with status 137; restarting it in 1 s"), "{console}");
+}
+
+#[test]
+fn what_cannot_start_gets_one_sentence_and_status_1() {
+    let installation = Installation::new();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let reserved = Port::reserve().unwrap();
+    let (taken, free) = (taken.local_addr().unwrap().port(), reserved.address().port());
+    for (line, cause) in [
+        (format!("{taken}"), "is in use"),
+        (format!("{free} --bind 192.0.2.1"), "is not an address of this machine"),
+        (format!("{free} --bind nowhere"), "is not an IP address"),
+        (format!("{free} --map nowhere"), "There is no map"),
+        ("65536".to_owned(), "is not a port"),
+        (format!("send {free} status"), "is not running"),
+    ] {
+        let (status, output) = installation.launch(&line);
+        assert!(status == Some(1) && output.lines().count() == 1 && output.contains(cause), "{line}: {output}");
+    }
+}

@@ -1,0 +1,64 @@
+//! Loading, map changes, reloading and unloading.
+
+use std::fs;
+use std::process::Command;
+
+use jump_testbed::host::EngineKind;
+use jump_testbed::{Course, Input, LiveServer, Server, Setup, Team, built_library};
+
+fn thread_count(server: &LiveServer) -> usize {
+    fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap().count()
+}
+
+#[test]
+fn the_library_exports_only_its_entry_points() {
+    let listing = Command::new("nm").args(["-D", "--defined-only"]).arg(built_library("q2jump")).output().unwrap();
+    let listing = String::from_utf8(listing.stdout).unwrap();
+    let symbols: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next_back()).collect();
+    assert_eq!(symbols, ["GetGameAPI", "GetGameAPIEx"]);
+}
+
+#[test]
+fn play_goes_on_after_a_map_change_and_a_reload() {
+    let mut server = Setup::new(Course::room("room")).course(Course::lane()).start_live();
+    let ann = server.connect("Ann");
+    let threads = thread_count(&server);
+
+    server.gamemap("lane");
+    ann.wait_for_map(2).unwrap();
+    server.reload("lane");
+    ann.wait_for_map(3).unwrap();
+    assert_eq!(thread_count(&server), threads, "the first load's workers have ended");
+
+    ann.command("team hard").unwrap();
+    ann.press(Input::FORWARD);
+    ann.wait_for_line("Ann finished in").unwrap();
+    assert!(server.process.quit().unwrap().success());
+    let completions = fs::read_to_string(server.sandbox().port_dir().join("logs/completions.txt")).unwrap();
+    assert_eq!(completions.lines().filter(|line| line.contains("Ann")).count(), 1, "{completions}");
+}
+
+#[test]
+fn saving_the_game_is_refused_and_play_goes_on() {
+    let mut server = Server::on(Course::lane());
+    let ann = server.join("Ann", Team::Hard);
+    // In deathmatch the engines refuse by themselves, and Q2PRO does for any game that lacks its save format.
+    server.set_cvar("deathmatch", 0);
+    server.engine_command("save first");
+    match server.sandbox().engine().kind() {
+        EngineKind::Yamagi => assert!(server.console_lines().iter().any(|line| line.contains("has no saved games"))),
+        EngineKind::Q2pro => drop(server.process().wait_for("does not support enhanced savegames").unwrap()),
+    }
+    assert_eq!(server.run_to_finish(ann).time, "2.984");
+}
+
+#[test]
+fn a_second_server_on_the_same_data_folder_is_refused() {
+    let mut first = LiveServer::on(Course::lane());
+    let (jump_dir, port) = (first.sandbox().jump_dir(), first.sandbox().address().port());
+    let second = Setup::new(Course::lane()).cvar("jump_dir", jump_dir.display()).cvar("hostport", port);
+    second.sandbox().install_game(&built_library("q2jump")).unwrap();
+    let refusal = second.sandbox().spawn("lane").unwrap().wait_for("is in use by a running server").unwrap();
+    assert!(refusal.contains(&port.to_string()), "{refusal}");
+    assert!(first.console("sv status").contains(&format!("port: {port}")));
+}

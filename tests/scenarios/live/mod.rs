@@ -1,0 +1,5 @@
+//! The game in real time, with players on UDP.
+
+mod launcher;
+mod lifetime;
+mod timer;
