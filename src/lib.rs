@@ -11,6 +11,7 @@ pub mod maps;
 pub mod output;
 pub mod player;
 pub mod practice;
+pub mod replay;
 pub mod run;
 pub mod server;
 pub mod settings;
@@ -38,6 +39,7 @@ const FEATURES: &[&dyn Feature] = &[
     &practice::Stores,
     &practice::Flight,
     // What only watches.
+    &replay::Recorder,
     &practice::NamedStores,
     &practice::Rewind,
     &practice::KillGuard,

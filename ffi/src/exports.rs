@@ -234,7 +234,13 @@ unsafe extern "C" fn can_save() -> abi::Bool {
 unsafe extern "C" fn client_connect<G: Game>(edict: *mut abi::Edict, userinfo: *mut c_char) -> abi::Bool {
     // SAFETY: the string lasts through the call, and is not borrowed when it is rewritten below.
     let text = unsafe { text::borrow(userinfo) };
-    let reason = match enter_for(edict, Call::ClientConnect, |game: &mut G, slot| game.client_connect(slot, text)) {
+    let connect = |game: &mut G, slot| {
+        let has_extra = !userinfo.is_null() && game.engine().features().contains(crate::Features::EXTRA_USERINFO);
+        // SAFETY: with that feature agreed, the engine's own keys follow the terminator as a second string.
+        let extra = if has_extra { unsafe { text::borrow(userinfo.add(text.len() + 1)) } } else { &[] };
+        game.client_connect(slot, &[text, extra].concat())
+    };
+    let reason = match enter_for(edict, Call::ClientConnect, connect) {
         Some(Ok(())) => return 1,
         Some(Err(reason)) => reason,
         None => "The server failed to admit you.".to_owned(),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jump_runs::replay::Replay;
+use jump_runs::replay::{Playback, Replay};
 use jump_runs::{MapName, PlayerName, RunId, Timestamp};
 use rusqlite::Connection;
 
@@ -60,6 +60,45 @@ impl Request for LoadRunReplay {
     fn run(&self, db: &Connection) -> Result<Self::Reply> {
         let decoded = GetReplayBytes(self.0).run(db)?.map(|bytes| Replay::decode(&bytes));
         decoded.transpose().map_err(|error| Error::refused(error.to_string()))
+    }
+}
+
+/// Finds a line on a map's present board. A refusal says what is missing.
+pub struct FindEntry {
+    pub map: MapName,
+    pub which: Which,
+}
+
+impl Request for FindEntry {
+    type Reply = Entry;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Entry> {
+        self.which.find(db, &self.map)
+    }
+}
+
+/// Loads the replay of any run, ready to be watched.
+pub struct LoadPlayback(pub RunId);
+
+impl Request for LoadPlayback {
+    type Reply = Option<Playback>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        Ok(LoadRunReplay(self.0).run(db)?.map(Playback::new))
+    }
+}
+
+/// Has a worker drop a value that is slow to free, such as hours of replay.
+pub struct Discard<T>(pub T);
+
+impl<T: Send + 'static> Request for Discard<T> {
+    type Reply = ();
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, _: &Connection) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -32,6 +32,11 @@ impl Userinfo {
         self.pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
+    /// A value that the engine adds at a connect. Its own comes last, should a client have sent one too.
+    pub fn added_by_engine(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().rfind(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    }
+
     /// A key's value, if it is a number.
     pub fn number<T: FromStr>(&self, key: &str) -> Option<T> {
         self.get(key)?.trim().parse().ok()
@@ -46,8 +51,7 @@ impl Userinfo {
 
     /// The address that the engine added. Only the userinfo of a connect can be trusted with it.
     pub(super) fn address(&self) -> Option<IpAddr> {
-        // The engine's own comes last, should a client have sent one too.
-        let (_, address) = self.pairs.iter().rfind(|(key, _)| key == "ip")?;
+        let address = self.added_by_engine("ip")?;
         let address = address.parse::<SocketAddr>().map(|address| address.ip()).or_else(|_| address.parse::<IpAddr>());
         address.ok().map(|address| address.to_canonical())
     }

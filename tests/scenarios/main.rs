@@ -3,5 +3,6 @@
 mod cost;
 mod live;
 mod practice;
+mod replay;
 mod spine;
 mod timer;

@@ -52,6 +52,7 @@ impl Engine {
         let wanted = Features::CLIENT_NUM
             | Features::PROPER_IN_USE
             | Features::ALL_DISCONNECTS
+            | Features::EXTRA_USERINFO
             | Features::IPV6
             | Features::INDEX_OVERFLOW;
         let features = Features::from_bits_truncate(console::number(&import, c"sv_features") as i32) & wanted;

@@ -66,7 +66,9 @@ pub struct Movement {
 pub struct Beginning {
     /// Where this attempt spawned, in eighths of a unit.
     pub spawn: [i16; 3],
-    /// How much command time after the spawn was left out. The player pressed nothing during it.
+    /// Whether the recording goes back to that spawn, apart from `skipped_ms` in which the player only came to rest.
+    pub from_spawn: bool,
+    /// How much command time before the first command was left out.
     pub skipped_ms: u32,
     /// How many server frames the map had run.
     pub server_frame: u32,

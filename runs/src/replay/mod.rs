@@ -34,7 +34,7 @@ pub const MAX_EVENTS: usize = 500_000;
 /// How much is shown before the start and after the finish.
 pub const MARGIN_MS: u32 = 1000;
 /// The starting command is not timed, up to this length.
-const FREE_START_MS: u8 = 50;
+pub const FREE_START_MS: u8 = 50;
 
 /// A recorded run. Cloning shares the bulk of it.
 #[derive(Debug, Clone, PartialEq)]

@@ -36,13 +36,16 @@ impl<T: Copy> Track<T> {
         self.open.clear();
     }
 
-    /// Keeps the items for which `keep` returns true, as it left them. It visits every item.
-    pub fn retain_mut(&mut self, keep: impl FnMut(&mut T) -> bool) {
-        if !self.sealed.is_empty() {
-            self.open = self.iter().copied().collect();
+    /// Removes the first `count` items, and adjusts each of the rest.
+    pub fn drop_first(&mut self, count: usize, adjust: impl FnMut(&mut T)) {
+        if self.sealed.is_empty() {
+            self.open.drain(..count.min(self.open.len()));
+        } else {
+            self.open = self.iter_from(count).copied().collect();
             self.sealed.clear();
         }
-        self.open.retain_mut(keep);
+        self.open.iter_mut().for_each(adjust);
+        self.make_room();
     }
 
     /// The number of items.

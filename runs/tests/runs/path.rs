@@ -54,8 +54,8 @@ proptest! {
             }
         }
         let copy = track.clone();
-        track.retain_mut(|item| *item >= probe);
-        prop_assert!(track.iter().copied().eq(probe..length));
+        track.drop_first(probe, |item| *item -= probe);
+        prop_assert!(track.iter().copied().eq(0..length.saturating_sub(probe)));
         prop_assert!(copy.iter().copied().eq(0..length));
         prop_assert_eq!(copy.partition_point(|&item| item < probe), probe.min(length));
     }

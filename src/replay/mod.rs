@@ -1,0 +1,18 @@
+//! Recording runs, and watching them.
+
+mod record;
+
+use jump_sql::replays::Discard;
+pub use record::{RULES_VERSION, Recorder, note};
+
+use crate::game::Game;
+
+/// Freeing more samples than this would take a noticeable part of a frame.
+const SAMPLES_FREED_AT_ONCE: usize = 50_000;
+
+/// Drops something that holds a path of this length, on a worker if it is long.
+fn discard(game: &Game, samples: usize, value: impl Send + 'static) {
+    if samples > SAMPLES_FREED_AT_ONCE {
+        drop(game.storage.ask(Discard(value)));
+    }
+}

@@ -1,0 +1,280 @@
+//! Records every Hard attempt, from its spawn to a second after its finish.
+
+mod lead_in;
+mod recording;
+mod setup;
+
+use jump_ffi::{EntityEvent, MoveFlags, Slot, UserCmd, units};
+use jump_runs::Team;
+use jump_runs::replay::{Beginning, Command as Input, EventKind, Keys, Rates, Sample, Stance};
+use jump_sql::finish::Finish;
+use jump_sql::replays::AppendTail;
+
+use self::lead_in::LeadIn;
+use self::recording::Recording;
+pub use self::setup::RULES_VERSION;
+use crate::command::Command;
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::{Body, Moved, Player, Step};
+
+/// The outbox waits 1.5 s for the tail, so a player who sends nothing more must not hold it up for longer.
+const TAIL_FRAMES: u32 = 12;
+const FRAMES_PER_RATE_CHECK: u32 = 10;
+/// A measured frame rate wavers by less than this.
+const FPS_CHANGE: u16 = 4;
+
+/// Must come after every feature that moves a player, so that it sees what they leave.
+pub struct Recorder;
+
+/// A player's recorder. It outlives their attempts so that its buffers do.
+#[derive(Default)]
+struct Tape {
+    recording: Recording,
+    lead_in: LeadIn,
+    phase: Phase,
+    spawn: [i16; 3],
+    /// The timer started, and the sample at which it did is yet to be taken.
+    is_starting: bool,
+    rates: Rates,
+}
+
+impl State for Tape {
+    const SCOPE: Scope = Scope::Forever;
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Off,
+    /// Spawned, and yet to send a command.
+    Armed,
+    Rolling,
+    /// Past the finish, until this server frame at the latest.
+    Tail {
+        until_frame: u32,
+    },
+    /// Stopped at a limit, while the run goes on.
+    Cut,
+}
+
+/// Puts an event into the player's replay, if one is being recorded. It does not allocate.
+pub fn note(game: &mut Game, slot: Slot, kind: EventKind) {
+    let tape = tape(game, slot);
+    if matches!(tape.phase, Phase::Armed | Phase::Rolling | Phase::Tail { .. }) {
+        tape.recording.note(kind);
+    }
+}
+
+impl Feature for Recorder {
+    fn commands(&self) -> &'static [Command] {
+        const { &[setup::VERSION_REPLY] }
+    }
+
+    fn admit(&self, game: &mut Game, slot: Slot) -> Result<(), String> {
+        setup::note_protocol(game, slot);
+        Ok(())
+    }
+
+    fn entered(&self, game: &mut Game, slot: Slot) {
+        setup::ask_version(game, slot);
+    }
+
+    fn attempt_ending(&self, game: &mut Game, slot: Slot) {
+        stop(game, slot);
+        // The features before this one may have events to note when the player spawns.
+        tape(game, slot).phase = Phase::Armed;
+    }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        let player = &mut game.players[slot];
+        let tape = player.states.get_mut::<Tape>();
+        tape.spawn = units::to_eighths(player.body.origin);
+        tape.phase = if player.team == Some(Team::Hard) { Phase::Armed } else { Phase::Off };
+    }
+
+    fn run_started(&self, game: &mut Game, slot: Slot) {
+        let Tape { phase, recording, .. } = game.players[slot].states.get();
+        let needs_new_recording = match phase {
+            Phase::Armed => false,
+            Phase::Rolling => recording.len() > lead_in::MAX_SAMPLES,
+            _ => game.players[slot].team == Some(Team::Hard),
+        };
+        if needs_new_recording {
+            stop(game, slot);
+            begin(game, slot);
+            tape(game, slot).recording.beginning.from_spawn = false;
+        }
+        tape(game, slot).is_starting = true;
+    }
+
+    fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
+        if tape(game, slot).phase == Phase::Armed {
+            begin(game, slot);
+        }
+        tape(game, slot).recording.begin_command();
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        let Player { body, states, .. } = &mut game.players[slot];
+        let tape = states.get_mut::<Tape>();
+        if !matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
+            return;
+        }
+        let input = input(&moved.command);
+        let mut sample = sample(body, &input);
+        sample.stance.set(Stance::SNAPPED, sample.origin != moved.result.state.origin);
+        tape.recording.push(input, sample, units::to_eighths(moved.before.origin));
+        tape.place_start();
+        if tape.recording.has_whole_tail() {
+            stop(game, slot);
+        } else if tape.recording.is_full() {
+            cut(game, slot);
+        }
+    }
+
+    fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
+        let (setup, until_frame) = (setup::of(game, slot), game.level.frame + TAIL_FRAMES);
+        let tape = tape(game, slot);
+        tape.place_start();
+        match tape.phase {
+            Phase::Rolling => {
+                finish.replay = tape.recording.finish(&finish.run, setup);
+                tape.phase = Phase::Tail { until_frame };
+            }
+            Phase::Cut => {
+                finish.replay = tape.recording.as_cut(&finish.run, setup);
+                game.tell(slot, "Your time counts, but its replay was cut before the finish.");
+            }
+            _ => {}
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        let wall_ms = game.engine.now().as_millis() as u32;
+        for slot in game.players.present_slots() {
+            let tape = tape(game, slot);
+            if matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
+                tape.recording.mark_frame(wall_ms);
+                tape.place_start();
+            }
+        }
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        match game.players[slot].states.get::<Tape>().phase {
+            Phase::Tail { until_frame } if game.level.frame >= until_frame => stop(game, slot),
+            Phase::Rolling => end_frame(game, slot),
+            _ => {}
+        }
+    }
+}
+
+impl Tape {
+    fn place_start(&mut self) {
+        if self.is_starting && self.recording.start_at_last_sample() {
+            self.is_starting = false;
+        }
+    }
+}
+
+fn tape(game: &mut Game, slot: Slot) -> &mut Tape {
+    game.players[slot].states.get_mut()
+}
+
+fn begin(game: &mut Game, slot: Slot) {
+    let (beginning, rates) = (beginning(game, slot), rates(&game.players[slot]));
+    let tape = tape(game, slot);
+    tape.recording.begin(beginning);
+    tape.recording.note(EventKind::Rates(rates));
+    (tape.phase, tape.rates) = (Phase::Rolling, rates);
+}
+
+/// Ends the recording, and completes the stored replay if it was waiting for its tail.
+fn stop(game: &mut Game, slot: Slot) {
+    let tape = tape(game, slot);
+    let (whole, samples) = (tape.recording.with_tail(), tape.recording.len());
+    let used = tape.recording.reset();
+    tape.lead_in.reset();
+    (tape.phase, tape.is_starting) = (Phase::Off, false);
+    if let Some(replay) = whole {
+        game.ask(AppendTail(replay), |_, outcome| {
+            if let Err(error) = outcome {
+                log::warn!("a replay is stored without the second after its finish: {error}");
+            }
+        });
+    }
+    super::discard(game, samples, used);
+}
+
+fn cut(game: &mut Game, slot: Slot) {
+    if tape(game, slot).phase != Phase::Rolling {
+        return stop(game, slot);
+    }
+    tape(game, slot).phase = Phase::Cut;
+    game.tell(slot, "This run has outgrown a replay, which holds six hours. The replay is cut here; your time counts.");
+}
+
+fn end_frame(game: &mut Game, slot: Slot) {
+    let origin = units::to_eighths(game.players[slot].body.origin);
+    if game.engine.state(slot.entity()).is_some_and(|state| state.event == EntityEvent::OTHER_TELEPORT) {
+        tape(game, slot).recording.teleported_to(origin);
+    }
+    if game.level.frame.is_multiple_of(FRAMES_PER_RATE_CHECK) {
+        let (new, old) = (rates(&game.players[slot]), tape(game, slot).rates);
+        let wavers = new.measured_fps.abs_diff(old.measured_fps) < FPS_CHANGE;
+        if !wavers || (new.declared_fps, new.is_async) != (old.declared_fps, old.is_async) {
+            tape(game, slot).rates = new;
+            note(game, slot, EventKind::Rates(new));
+        }
+    }
+    let Tape { recording, lead_in, .. } = game.players[slot].states.get();
+    if recording.is_full() {
+        cut(game, slot);
+    } else if game.players[slot].timer.is_waiting() && lead_in.wants_mark(recording) {
+        let now = beginning(game, slot);
+        let Tape { recording, lead_in, .. } = tape(game, slot);
+        lead_in.mark_and_trim(recording, now);
+    }
+}
+
+/// The state from which a recording could begin now.
+fn beginning(game: &Game, slot: Slot) -> Beginning {
+    let player = &game.players[slot];
+    let state = player.body.move_state();
+    Beginning {
+        spawn: player.states.get::<Tape>().spawn,
+        from_spawn: true,
+        server_frame: game.level.frame,
+        origin: state.origin,
+        velocity: state.velocity,
+        pm_flags: state.flags.bits(),
+        pm_time: state.time,
+        gravity: state.gravity,
+        delta_angles: state.delta_angles,
+        ..Beginning::default()
+    }
+}
+
+fn rates(player: &Player) -> Rates {
+    Rates {
+        declared_fps: player.userinfo.number::<f32>("cl_maxfps").map_or(0, |fps| fps as u16),
+        measured_fps: player.frame_rate.fps().try_into().unwrap_or(u16::MAX),
+        is_async: player.userinfo.is_async,
+    }
+}
+
+fn input(command: &UserCmd) -> Input {
+    let UserCmd { msec, buttons, angles, forward, side, up, impulse, light_level } = *command;
+    Input { msec, buttons: buttons.bits(), angles, forward, side, up, impulse, light_level }
+}
+
+fn sample(body: &Body, input: &Input) -> Sample {
+    let state = body.move_state();
+    let mut stance = Stance::empty();
+    stance.set(Stance::ON_GROUND, body.ground.is_some());
+    stance.set(Stance::DUCKED, body.is_ducked());
+    stance.set(Stance::SWIMMING, body.water_level >= 2);
+    stance.set(Stance::FROZEN, state.flags.contains(MoveFlags::TIME_TELEPORT));
+    let view = body.view_angles.to_array().map(units::angle_to_short);
+    Sample { at: 0, origin: state.origin, velocity: state.velocity, view, keys: Keys::of(input), stance }
+}

@@ -1,0 +1,201 @@
+//! The tracks of one attempt, as they grow.
+
+use std::mem::{discriminant, take};
+
+use jump_runs::Run;
+use jump_runs::replay::{
+    Beginning, Command, Event, EventKind, FREE_START_MS, FrameMark, Header, Inputs, MARGIN_MS, MAX_EVENTS, MAX_RUN_MS,
+    MAX_SAMPLES, Replay, Sample, Setup, Span, Stance, Track,
+};
+
+use crate::replay::SAMPLES_FREED_AT_ONCE;
+
+#[derive(Default)]
+pub struct Recording {
+    pub beginning: Beginning,
+    tracks: Tracks,
+    /// Where the timer started; its `finish` is unused.
+    start: Option<Span>,
+    /// Once the run has finished.
+    header: Option<Header>,
+    in_command: bool,
+    /// Whether the player has been teleported since the last sample.
+    teleported: bool,
+}
+
+#[derive(Default)]
+pub struct Tracks {
+    commands: Track<Command>,
+    path: Track<Sample>,
+    frames: Track<FrameMark>,
+    events: Track<Event>,
+}
+
+/// A place between two commands.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub samples: usize,
+    pub frames: usize,
+    pub events: usize,
+    /// The recording's clock.
+    pub at: u32,
+}
+
+impl Recording {
+    pub fn begin(&mut self, beginning: Beginning) {
+        self.beginning = beginning;
+        self.make_room();
+    }
+
+    /// Empties the recording, and returns the tracks if they were long enough to be worth freeing elsewhere.
+    pub fn reset(&mut self) -> Option<Tracks> {
+        let used = (self.len() > SAMPLES_FREED_AT_ONCE).then(|| take(&mut self.tracks));
+        let mut tracks = take(&mut self.tracks);
+        tracks.commands.clear();
+        tracks.path.clear();
+        tracks.frames.clear();
+        tracks.events.clear();
+        *self = Self { tracks, ..Self::default() };
+        used
+    }
+
+    pub fn len(&self) -> usize {
+        self.tracks.path.len()
+    }
+
+    pub fn position(&self) -> Position {
+        let Tracks { path, frames, events, .. } = &self.tracks;
+        Position { samples: path.len(), frames: frames.len(), events: events.len(), at: self.clock() }
+    }
+
+    /// Events belong to the coming sample from here until [`Self::push`].
+    pub fn begin_command(&mut self) {
+        self.in_command = true;
+    }
+
+    /// Adds a command, which found the player at `from`, and the state that it left.
+    pub fn push(&mut self, command: Command, mut sample: Sample, from: [i16; 3]) {
+        if self.tracks.path.last().is_some_and(|last| last.origin != from) {
+            sample.stance |= if self.teleported { Stance::SNAPPED } else { Stance::CARRIED };
+        }
+        sample.at = self.clock().saturating_add(command.msec.into());
+        self.tracks.commands.push(command);
+        self.tracks.path.push(sample);
+        (self.in_command, self.teleported) = (false, false);
+    }
+
+    /// Says that a teleport is why the player is at `origin`.
+    pub fn teleported_to(&mut self, origin: [i16; 3]) {
+        self.teleported |= self.tracks.path.last().is_some_and(|last| last.origin != origin);
+    }
+
+    pub fn note(&mut self, kind: EventKind) {
+        self.teleported |= !self.in_command && matches!(kind, EventKind::Teleport { .. });
+        let sample = if self.in_command { self.len() } else { self.len().saturating_sub(1) };
+        if self.tracks.events.len() < MAX_EVENTS {
+            self.tracks.events.push(Event { sample: sample as u32, kind });
+        }
+    }
+
+    /// Notes a server frame, and does the allocating that the commands until the next one would need.
+    pub fn mark_frame(&mut self, wall_ms: u32) {
+        self.tracks.frames.push(FrameMark { commands: self.len() as u32, wall_ms });
+        self.make_room();
+    }
+
+    /// Starts the run, or starts it again, with the latest command. False if there is none yet.
+    pub fn start_at_last_sample(&mut self) -> bool {
+        let Some(command) = self.tracks.commands.last() else { return false };
+        let zero_at = self.clock() - u32::from(command.msec.saturating_sub(FREE_START_MS));
+        self.start = Some(Span { start: self.len() as u32 - 1, finish: None, zero_at });
+        true
+    }
+
+    /// Whether a limit of the format has been reached.
+    pub fn is_full(&self) -> bool {
+        let run_ms = self.start.map_or(0, |span| self.clock() - span.zero_at);
+        let Position { samples, frames, events, .. } = self.position();
+        samples.max(frames) >= MAX_SAMPLES || events >= MAX_EVENTS || run_ms > MAX_RUN_MS + MARGIN_MS
+    }
+
+    /// Ends the run with the latest command, and returns the replay so far. Recording may go on for the tail.
+    pub fn finish(&mut self, run: &Run, setup: Setup) -> Option<Replay> {
+        let span = Span { finish: Some(self.len().checked_sub(1)? as u32), ..self.start? };
+        self.header = Some(Header { run: run.clone(), span, setup: Some(setup) });
+        self.with_tail()
+    }
+
+    /// The replay of a run that finished after recording had stopped.
+    pub fn as_cut(&self, run: &Run, setup: Setup) -> Option<Replay> {
+        Some(self.replay(Header { run: run.clone(), span: self.start?, setup: Some(setup) }))
+    }
+
+    pub fn has_whole_tail(&self) -> bool {
+        let finish = self.header.as_ref().and_then(|header| self.tracks.path.get(header.span.finish? as usize));
+        finish.is_some_and(|finish| self.clock() - finish.at >= MARGIN_MS)
+    }
+
+    /// The replay with all that has been recorded since its finish; `None` without a finish.
+    pub fn with_tail(&self) -> Option<Replay> {
+        Some(self.replay(self.header.clone()?))
+    }
+
+    /// Whether nothing but gravity had acted on the player by a position.
+    pub fn is_uneventful_until(&self, end: Position) -> bool {
+        let (mut path, mut events) =
+            (self.tracks.path.iter().take(end.samples), self.tracks.events.iter().take(end.events));
+        path.all(|sample| !sample.stance.intersects(Stance::SNAPPED | Stance::CARRIED))
+            && events.all(|event| is_lasting(event.kind) || matches!(event.kind, EventKind::Outside { .. }))
+    }
+
+    pub fn is_at_rest_at(&self, position: Position) -> bool {
+        let sample = position.samples.checked_sub(1).and_then(|last| self.tracks.path.get(last));
+        sample.is_some_and(|sample| sample.velocity == [0; 3] && sample.stance.contains(Stance::ON_GROUND))
+    }
+
+    /// Forgets what came before a position, which must be before the start. Of its events, those still in effect stay.
+    pub fn drop_until(&mut self, end: Position, beginning: Beginning) {
+        let Tracks { commands, path, frames, events } = &mut self.tracks;
+        let old = || events.iter().take(end.events).enumerate();
+        let is_latest =
+            |index, kind| old().skip(index + 1).all(|(_, later)| discriminant(&later.kind) != discriminant(&kind));
+        let lasting = old().filter(|&(index, event)| is_lasting(event.kind) && is_latest(index, event.kind));
+        let kept: Vec<Event> = lasting.map(|(_, event)| event).chain(events.iter_from(end.events)).copied().collect();
+        events.clear();
+        for event in kept {
+            events.push(Event { sample: event.sample.saturating_sub(end.samples as u32), ..event });
+        }
+        commands.drop_first(end.samples, |_| {});
+        path.drop_first(end.samples, |sample| sample.at -= end.at);
+        frames.drop_first(end.frames, |frame| frame.commands -= end.samples as u32);
+        self.beginning = beginning;
+    }
+
+    fn replay(&self, header: Header) -> Replay {
+        let Tracks { commands, path, frames, events } = &self.tracks;
+        let inputs = Inputs { beginning: self.beginning.clone(), commands: commands.clone(), frames: frames.clone() };
+        let mut events = events.clone();
+        // A start line can end the recording in the middle of a command, whose sample then never comes.
+        if events.last().is_some_and(|event| event.sample as usize >= path.len()) {
+            events = events.iter().copied().filter(|event| (event.sample as usize) < path.len()).collect();
+        }
+        Replay { header, path: path.clone(), events, inputs: Some(inputs) }
+    }
+
+    fn clock(&self) -> u32 {
+        self.tracks.path.last().map_or(0, |sample| sample.at)
+    }
+
+    fn make_room(&mut self) {
+        self.tracks.commands.make_room();
+        self.tracks.path.make_room();
+        self.tracks.frames.make_room();
+        self.tracks.events.make_room();
+    }
+}
+
+/// Whether an event sets something that stays so.
+fn is_lasting(kind: EventKind) -> bool {
+    use EventKind::{Checkpoint, Equip, Gravity, Lap, Rates};
+    matches!(kind, Rates(_) | Equip { .. } | Gravity { .. } | Checkpoint { .. } | Lap { .. })
+}
