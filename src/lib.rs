@@ -6,6 +6,7 @@ pub mod chat;
 pub mod command;
 pub mod display;
 pub mod game;
+pub mod heat;
 pub mod level;
 pub mod maps;
 pub mod output;
@@ -43,6 +44,7 @@ const FEATURES: &[&dyn Feature] = &[
     &practice::NamedStores,
     &practice::Rewind,
     &practice::KillGuard,
+    &heat::Heats,
     &run::Records,
     &display::Hud,
     &display::Screens,

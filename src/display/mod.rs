@@ -4,12 +4,14 @@ mod join_menu;
 mod scoreboards;
 mod screen;
 mod status_bar;
+mod toggles;
 mod view;
 mod widgets;
 
 use jump_ffi::Slot;
 pub use screen::{BoardSource, Choices, MenuSource, Screens, close_screen, next_board, open_menu, redraw_screen};
-pub use status_bar::{Bar, HiddenWidgets, Modes, Widget, all_widgets, rebuild_status_bar};
+pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar};
+pub use toggles::shows;
 pub use view::View;
 pub use widgets::Hud;
 

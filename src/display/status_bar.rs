@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jump_ffi::Slot;
 use jump_hud::{BarFull, StatusBar};
 
-use super::View;
+use super::{View, shows};
 use crate::FEATURES;
 use crate::game::{Game, Scope, State};
 
@@ -42,14 +42,6 @@ pub fn all_widgets() -> impl Iterator<Item = &'static Widget> {
     FEATURES.iter().flat_map(|feature| feature.widgets())
 }
 
-/// The names of the widgets that a player has switched off. Call [`rebuild_status_bar`] after a change.
-#[derive(Default)]
-pub struct HiddenWidgets(pub Vec<&'static str>);
-
-impl State for HiddenWidgets {
-    const SCOPE: Scope = Scope::Forever;
-}
-
 #[derive(Default)]
 struct CurrentBar(Option<(Modes, Rc<Bar>)>);
 
@@ -83,9 +75,9 @@ pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
 }
 
 fn build(game: &Game, view: &View) -> Bar {
-    let hidden = &game.players[view.viewer].states.get::<HiddenWidgets>().0;
+    let viewer = &game.players[view.viewer];
     let mut bar = Bar::default();
-    for widget in all_widgets().filter(|widget| widget.modes.contains(view.mode) && !hidden.contains(&widget.name)) {
+    for widget in all_widgets().filter(|widget| widget.modes.contains(view.mode) && shows(viewer, widget.name)) {
         if let Err(error) = bar.add(|bar| (widget.draw)(game, bar)) {
             log::error!("the HUD leaves out \"{}\": {error}", widget.name);
         }

@@ -1,11 +1,12 @@
 //! The basic elements of the HUD, where classic has them.
 
-use jump_ffi::ImageIndex;
+use jump_ffi::{ImageIndex, Slot};
 use jump_hud::{BarFull, Line, X, Y};
 use jump_runs::RunTime;
 use jump_runs::replay::Keys;
 
-use super::{Bar, BoardSource, Modes, View, Widget, scoreboards};
+use super::{Bar, BoardSource, Modes, View, Widget, rebuild_status_bar, scoreboards, toggles};
+use crate::command::Command;
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::team_name;
 use crate::run::{PersonalBest, TopTimes};
@@ -24,6 +25,14 @@ const KEY_PICTURES: [(Keys, &str); 7] = [
 pub struct Hud;
 
 impl Feature for Hud {
+    fn commands(&self) -> &'static [Command] {
+        toggles::COMMANDS
+    }
+
+    fn preferences_loaded(&self, game: &mut Game, slot: Slot) {
+        rebuild_status_bar(game, slot);
+    }
+
     fn widgets(&self) -> &'static [Widget] {
         &[
             Widget { name: "timer", help: "The run's time", modes: Modes::TIMED, draw: timer },

@@ -2,6 +2,7 @@
 
 mod cost;
 mod live;
+mod heats;
 mod practice;
 mod replay;
 mod spine;

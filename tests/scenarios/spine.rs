@@ -73,7 +73,7 @@ fn a_flood_of_output_overflows_neither_a_slow_client_nor_a_silent_one() {
     server.silence(silent);
     for _ in 0..100 {
         for player in [slow, silent] {
-            server.send(player, "commands");
+            (0..5).for_each(|_| server.send(player, "commands"));
             server.send(player, "score");
         }
         server.frame();
@@ -142,4 +142,21 @@ fn nothing_that_the_engine_would_die_of_reaches_it() {
     assert!(server.sv("test_fault limits")[0].starts_with("spawned "));
     let ann = server.join("Ann", Team::Hard);
     assert_eq!(server.run_to_finish(ann).time, "2.984");
+}
+
+#[test]
+fn hud_choices_are_each_players_own_and_are_remembered() {
+    let mut server = Server::on(Course::lane());
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
+    assert_eq!(server.command(ann, "hud SPEED"), ["HUD: speed off."]);
+    assert_eq!(server.command(ann, "hud sped"), ["The HUD has no element \"sped\"; \"hud\" lists them."]);
+    let shows_speed = |server: &Server, player| server.inbox(player).configstring(STATUS_BAR).contains("\"Speed\"");
+    assert!(!shows_speed(&server, ann) && shows_speed(&server, bob));
+
+    server.kill_and_restart();
+    let ann = server.join("Ann", Team::Hard);
+    assert!(!shows_speed(&server, ann));
+    server.command(ann, "hud all");
+    server.command(ann, "cleanhud");
+    assert!(shows_speed(&server, ann) && !hud_texts(&server, ann).contains(&"Team: Hard".to_owned()));
 }

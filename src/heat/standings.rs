@@ -1,0 +1,97 @@
+//! The heat on the HUD: who is awaited, and then how it stands.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use jump_hud::{BarFull, Line, X, Y};
+
+use super::rules::{Entrant, Heat, Phase, Status};
+use super::{awaited, heat};
+use crate::display::{Bar, Modes, View, Widget};
+use crate::game::Game;
+use crate::player::PlayerId;
+
+const ROWS: usize = 4;
+
+pub(super) const WIDGET: Widget =
+    Widget { name: "heat", help: "Who a heat waits for, and its standings", modes: Modes::EVERY, draw };
+
+fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let x = X::Left(2);
+    bar.line(x, Y::Top(48), title)?;
+    bar.line(x, Y::Top(60), row::<0>)?;
+    bar.line(x, Y::Top(70), row::<1>)?;
+    bar.line(x, Y::Top(80), row::<2>)?;
+    bar.line(x, Y::Top(90), row::<3>)
+}
+
+/// Everyone sees a heat gather. Once it runs, those who play outside it see nothing.
+fn shown_heat<'a>(game: &'a Game, view: &View) -> Option<&'a Heat<PlayerId>> {
+    let viewer = &game.players[view.viewer];
+    heat(game).filter(|heat| {
+        matches!(heat.phase, Phase::Gathering(_)) || viewer.team.is_none() || heat.status(viewer.id).is_some()
+    })
+}
+
+fn title(game: &Game, view: &View, line: &mut Line) {
+    let Some(heat) = shown_heat(game, view) else { return };
+    let seconds_to = |moment: Duration| moment.saturating_sub(game.engine.now()).as_secs();
+    line.green(format_args!("Heat {}", heat.number));
+    if heat.best_of > 1 {
+        line.green(format_args!(", round {}/{}", heat.round, heat.best_of));
+    }
+    match heat.phase {
+        Phase::Gathering(until) => write!(line, " {} ready, {} s", heat.remaining().count(), seconds_to(until)),
+        Phase::Racing(until) => write!(line, " {}:{:02}", seconds_to(until) / 60, seconds_to(until) % 60),
+        Phase::Pause(_) => write!(line, " over"),
+    }
+}
+
+fn row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
+    let Some(heat) = shown_heat(game, view) else { return };
+    if let Phase::Gathering(_) = heat.phase {
+        let mut rest = awaited(game).skip(ROW);
+        match (rest.next(), rest.count()) {
+            (Some(_), more @ 1..) if ROW == ROWS - 1 => write!(line, "and {} more", more + 1),
+            (Some(player), _) => write!(line, "Awaiting {}", player.name.to_text()),
+            (None, _) => {}
+        }
+        return;
+    }
+    let subject = game.players[view.subject].id;
+    let mut order: Vec<&Entrant<PlayerId>> = heat.remaining().collect();
+    order.sort_by_key(|entrant| standing(game, entrant));
+    // The last row goes to the player being watched, if they are further down.
+    let own = order.iter().position(|entrant| entrant.player == subject).filter(|&own| ROW == ROWS - 1 && own > ROW);
+    let place = own.unwrap_or(ROW);
+    if let Some(entrant) = order.get(place) {
+        write!(line, "{:>2} {:<15} ", place + 1, entrant.name.to_text());
+        write_progress(game, entrant, line);
+    }
+}
+
+/// Finishers by time, then runners by checkpoints and by how soon they reached the last.
+fn standing(game: &Game, entrant: &Entrant<PlayerId>) -> impl Ord + use<> {
+    let splits = game.players[entrant.player.slot].timer.splits();
+    match entrant.status {
+        Status::Finished(time) => (0, Reverse(0), Some(time)),
+        Status::Saving(_) | Status::Running => (1, Reverse(splits.len()), splits.last().copied()),
+        _ => (2, Reverse(entrant.wins as usize), entrant.best),
+    }
+}
+
+/// Whole seconds while running, since every change is sent to every viewer.
+fn write_progress(game: &Game, entrant: &Entrant<PlayerId>, line: &mut Line) {
+    let timer = &game.players[entrant.player.slot].timer;
+    match entrant.status {
+        Status::Finished(time) => line.green(time),
+        Status::Saving(_) | Status::Running if timer.splits().is_empty() => {
+            write!(line, "{}", timer.elapsed().ms() / 1000)
+        }
+        Status::Saving(_) | Status::Running => {
+            write!(line, "{} cp {}", timer.elapsed().ms() / 1000, timer.splits().len())
+        }
+        Status::Held(_) => write!(line, "ready"),
+        Status::Resting | Status::Left => write!(line, "won {}", entrant.wins),
+    }
+}
