@@ -5,6 +5,7 @@ mod outbox;
 mod replay;
 mod table;
 mod times;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -32,6 +33,8 @@ enum Command {
     /// Inspect and export replays
     #[command(subcommand)]
     Replay(replay::Command),
+    /// Play runs again from their inputs on a real engine, and judge them
+    Verify(verify::Args),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Times(args) => times::run(args),
         Command::Maps(command) => maps::run(command),
         Command::Outbox(command) => outbox::run(command),
+        Command::Verify(args) => verify::run(args),
         Command::Replay(command) => replay::run(command),
     };
     outcome.unwrap_or_else(|error| {

@@ -28,4 +28,5 @@ pub use load::LoadedMap;
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError};
 pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};
+pub use text::from_saved_file;
 pub use warning::Warning;

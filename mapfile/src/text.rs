@@ -3,7 +3,7 @@
 pub(crate) use jump_runs::text::{from_bytes, to_bytes_lossy as to_bytes};
 
 /// The text of a file that a person saved: no byte order mark, LF line ends, plain quotes and spaces.
-pub(crate) fn from_saved_file(bytes: &[u8]) -> String {
+pub fn from_saved_file(bytes: &[u8]) -> String {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),

@@ -12,6 +12,9 @@ use jump_runs::{Clock, Run, Verdict};
 use session::Session;
 use stage::Stage;
 
+/// The environment variable with a verifier's token for the global service. The engine does not get it.
+pub const TOKEN_VARIABLE: &str = "JUMP_VERIFIER_TOKEN";
+
 /// What runs are verified with.
 #[derive(Clone, Debug)]
 pub struct Settings {

@@ -44,6 +44,7 @@ impl Session {
         sandbox.set_cvar("maxclients", "2");
         stage.cvars.iter().for_each(|(name, value)| sandbox.set_cvar(name, value));
         settings.cvars.iter().for_each(|(name, value)| sandbox.set_cvar(name, value));
+        sandbox.set_env(crate::TOKEN_VARIABLE, "");
         sandbox.set_env(verifying::FOLDER_VARIABLE, sandbox.root().to_owned());
 
         let mut process = sandbox.start(MAP)?;

@@ -1,0 +1,141 @@
+//! A verifier for the global service: it leases runs from the queue, and reports on each.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Context, bail};
+use jump_client::{Client, Failure};
+use jump_runs::api::{Board, Done, Flag, Lease, ProblemKind, Secret, VerificationJob, VerificationReport, url_escaped};
+use jump_runs::replay::Replay;
+use jump_runs::review::{self, Handwriting};
+use jump_runs::{RunId, Verdict};
+use jump_verifier::{TOKEN_VARIABLE, Verifier};
+
+use super::{COMPARED_RUNS, Report};
+
+const IDLE: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_secs(10);
+/// Runs whose mouse movement is kept, so that a busy board is not downloaded for each new best.
+const REMEMBERED_RUNS: usize = 2000;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The file with the token from `jump-global add-verifier` [default: the variable JUMP_VERIFIER_TOKEN]
+    #[arg(long, value_name = "FILE", requires = "service")]
+    token_file: Option<PathBuf>,
+    /// Trust this certificate authority's PEM file in place of the public ones
+    #[arg(long, value_name = "FILE", requires = "service")]
+    ca_file: Option<PathBuf>,
+    /// Stop when the queue is empty or the service is away, instead of waiting
+    #[arg(long, requires = "service")]
+    once: bool,
+}
+
+pub fn work(url: &str, args: &super::Args, report: &mut Report) -> anyhow::Result<()> {
+    let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let authority = args.queue.ca_file.as_ref().map(read).transpose()?;
+    let client =
+        Client::new(url, Some(token(args.queue.token_file.as_ref().map(read).transpose()?)?), authority.as_deref())?;
+    let mut worker = Worker { client, once: args.queue.once, verifier: args.verifier()?, known: HashMap::new() };
+    let mut was_idle = false;
+    loop {
+        let lease: Lease = worker.insist(|client| client.post("/verifications/lease", &()))?;
+        match lease.job {
+            Some(job) => {
+                if std::mem::take(&mut was_idle) {
+                    worker.verifier.refresh();
+                }
+                worker.finish(&job, report)?;
+            }
+            None if worker.once => return Ok(()),
+            None => {
+                was_idle = true;
+                thread::sleep(IDLE);
+            }
+        }
+    }
+}
+
+fn token(file: Option<Vec<u8>>) -> anyhow::Result<Secret> {
+    let text = file.map(|bytes| jump_mapfile::from_saved_file(&bytes));
+    match text.or_else(|| std::env::var(TOKEN_VARIABLE).ok()).as_deref().map(str::trim) {
+        None | Some("") => bail!(
+            "a verifier needs a token: put one from `jump-global add-verifier` in {TOKEN_VARIABLE} or --token-file"
+        ),
+        Some(token) => Ok(Secret(token.to_owned())),
+    }
+}
+
+struct Worker {
+    client: Client,
+    once: bool,
+    verifier: Verifier,
+    known: HashMap<RunId, Handwriting>,
+}
+
+impl Worker {
+    fn finish(&mut self, job: &VerificationJob, report: &mut Report) -> anyhow::Result<()> {
+        let findings = match Replay::decode(&job.replay.0) {
+            Ok(replay) => VerificationReport {
+                verdict: self.verifier.verify_stored(&job.run, Some(&replay))?,
+                flags: review::flags(&replay).into_iter().chain(self.find_source(&replay)?).collect(),
+            },
+            Err(error) => {
+                VerificationReport { verdict: Verdict::Unverifiable { reason: error.to_string() }, flags: Vec::new() }
+            }
+        };
+        let path = format!("/verifications/{}", job.run.id);
+        self.insist(|client| unless_gone(client.post::<Done>(&path, &findings)))?;
+        Ok(report.add(&job.run, &findings.verdict, &findings.flags)?)
+    }
+
+    /// Compares a run's inputs with those of the fastest runs on its board.
+    fn find_source(&mut self, replay: &Replay) -> anyhow::Result<Option<Flag>> {
+        let run = &replay.header.run;
+        let path = format!("/maps/{}/board?per_page={COMPARED_RUNS}", url_escaped(run.map.as_str()));
+        let board = self.insist(|client| unless_gone(client.get::<Board>(&path)))?;
+        let rows = board.into_iter().flat_map(|board| board.page.rows);
+        let rivals: Vec<RunId> = rows.filter(|row| row.has_replay && row.run != run.id).map(|row| row.run).collect();
+        if self.known.len() > REMEMBERED_RUNS {
+            self.known.clear();
+        }
+        for &id in &rivals {
+            if !self.known.contains_key(&id) {
+                let bytes = self.insist(|client| unless_gone(client.download(&format!("/runs/{id}/replay"))))?;
+                let rival = bytes.and_then(|bytes| Replay::decode(&bytes).ok());
+                self.known.extend(rival.map(|rival| (id, Handwriting::of(&rival))));
+            }
+        }
+        Ok(Handwriting::of(replay).copied_from(rivals.iter().filter_map(|id| self.known.get(id))))
+    }
+
+    /// Asks again while the service is away or busy.
+    fn insist<T>(&self, request: impl Fn(&Client) -> Result<T, Failure>) -> anyhow::Result<T> {
+        loop {
+            match request(&self.client) {
+                Ok(answer) => return Ok(answer),
+                Err(Failure::Refused { retry_after: Some(wait), .. }) => thread::sleep(wait.clamp(IDLE, RETRY)),
+                Err(failure)
+                    if self.once || failure.is_final() || failure.kind() == Some(ProblemKind::Unauthorized) =>
+                {
+                    return Err(failure).context(self.client.url().to_owned());
+                }
+                Err(failure) => {
+                    eprintln!("jumpctl: {failure}; trying again in {} s", RETRY.as_secs());
+                    thread::sleep(RETRY);
+                }
+            }
+        }
+    }
+}
+
+/// A moderator may remove a run at any time.
+fn unless_gone<T>(answer: Result<T, Failure>) -> Result<Option<T>, Failure> {
+    match answer {
+        Err(failure) if failure.kind() == Some(ProblemKind::NotFound) => Ok(None),
+        other => other.map(Some),
+    }
+}
