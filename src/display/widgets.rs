@@ -62,8 +62,8 @@ fn timer(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
     let mut block = bar.always();
     block.digits(X::Right(94), Y::Bottom(32), 4, seconds);
     block.digits(X::Right(18), Y::Bottom(32), 1, tenths);
-    block.label(X::Right(24), Y::Bottom(16), ".");
     block.label(X::Right(32), Y::Bottom(8), "Time");
+    bar.fixed_text(X::Right(24), Y::Bottom(16), ".");
     Ok(())
 }
 

@@ -40,11 +40,10 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if game.players[slot].team == Some(Team::Hard) {
         require_easy(game, slot, "goto")?;
     }
-    let word: String = args.required(0)?;
-    let target = game.players.present().find(|player| player.name.to_text().eq_ignore_ascii_case(&word));
-    let target = target.ok_or("No such player.")?.body;
+    let target = &game.players[game.players.named(&args.required::<String>(0)?)?];
+    let origin = target.is_present().then_some(target.body.origin).ok_or("That player is still loading the map.")?;
     rewind::allow_undo(game, slot);
     game.players[slot].body.velocity = Vec3::ZERO;
-    game.teleport(slot, target.origin);
+    game.teleport(slot, origin);
     Ok(())
 }

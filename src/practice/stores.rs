@@ -10,7 +10,6 @@ use super::{Snapshot, named, require_team, rewind};
 use crate::command::{Args, Command, Outcome, run_line};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{self, Mode, Switch};
-use crate::server::CvarDeclaration;
 
 /// How many unnamed stores a player has.
 const DEPTH: usize = 6;
@@ -18,7 +17,6 @@ const MARKER_MODEL: &str = "models/jump/smallmodel/tris.md2";
 
 const VELSTORE: Switch = Switch { name: "velstore", default: false };
 const EZMSG: Switch = Switch { name: "ezmsg", default: true };
-const STORE_SAFE: CvarDeclaration = CvarDeclaration::new("jump_store_safe", "0", "1: `store` works only on the ground");
 
 /// Places to come back to.
 pub struct Stores;
@@ -67,10 +65,6 @@ impl Feature for Stores {
         }
     }
 
-    fn cvars(&self) -> &'static [CvarDeclaration] {
-        &[STORE_SAFE]
-    }
-
     fn map_loaded(&self, game: &mut Game) {
         game.engine.model(MARKER_MODEL);
     }
@@ -117,7 +111,7 @@ fn store(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if body.mode == Mode::Dead {
         return Err("You cannot store while dead.".into());
     }
-    if body.ground.is_none() && STORE_SAFE.number(&game.engine) != 0.0 {
+    if body.ground.is_none() && game.gsets().store_safe {
         return Err("This server lets you store only on the ground.".into());
     }
     let mut snapshot = Snapshot::of(game, slot).lasting();

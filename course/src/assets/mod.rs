@@ -11,7 +11,7 @@ use std::{fs, io, process};
 
 use jump_hud::pictures::key_pictures;
 pub use mesh::Mesh;
-pub(crate) use sky::NAME as SKY;
+pub use sky::NAME as SKY;
 
 use crate::Course;
 

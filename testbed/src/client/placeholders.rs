@@ -2,11 +2,12 @@
 //!
 //! Pictures have the retail sizes, so that what overlaps here overlaps for players too.
 
-use jump_course::assets::{Asset, Mesh, font};
+use jump_course::assets::{self, Asset, Mesh, font};
 use jump_hud::pictures::{Hue, Picture, TRANSPARENT};
 
 const PLAYER_FRAMES: usize = 198;
 const WEAPON_FRAMES: usize = 65;
+const DEFAULT_SKY: &str = "unit1_";
 const CURSOR: u8 = 13;
 const FONT_POINTER: u8 = 127;
 
@@ -47,6 +48,8 @@ pub fn all() -> Vec<Asset> {
     let icons = WEAPONS.map(|(_, icon)| icon).into_iter().chain(OTHER_ICONS);
     assets.extend(icons.map(|name| pic(name, &icon(name))));
     assets.extend(players());
+    let sky = assets::art().into_iter().filter(|asset| asset.path.starts_with("env/"));
+    assets.extend(sky.map(|asset| Asset::new(asset.path.replace(assets::SKY, DEFAULT_SKY), asset.bytes)));
     let nothing = Mesh::default().cuboid([-9, -1, -1], [-8, 1, 1]).to_md2(&[], 8, WEAPON_FRAMES);
     assets.extend(WEAPONS.map(|(name, _)| Asset::new(format!("models/weapons/v_{name}/tris.md2"), nothing.clone())));
     assets
