@@ -2,6 +2,7 @@
 
 mod cvars;
 mod disk;
+mod exposure;
 #[cfg(debug_assertions)]
 pub mod faults;
 mod logs;
@@ -17,7 +18,7 @@ pub use place::Place;
 pub(crate) use status::FrameCost;
 
 use crate::command::Command;
-use crate::game::Feature;
+use crate::game::{Feature, Game};
 
 /// The server's own cvars, and its health.
 pub struct Operation;
@@ -29,5 +30,15 @@ impl Feature for Operation {
 
     fn cvars(&self) -> &'static [CvarDeclaration] {
         cvars::ALL
+    }
+
+    fn start(&self, game: &mut Game) {
+        if let Some(warning) = exposure::warning(game) {
+            log::warn!("{warning}");
+        }
+    }
+
+    fn status(&self, game: &Game, lines: &mut Vec<String>) {
+        lines.extend(exposure::warning(game).map(|warning| format!("warning: {warning}")));
     }
 }

@@ -85,6 +85,8 @@ fn two_ports_run_from_one_folder_and_keep_their_data_private() {
     assert_eq!([first, second].map(|port| installation.listed(port, 1)), ["stopped", "running"]);
     let completions = |port| fs::read_to_string(installation.jump().join(format!("{port}/logs/completions.txt")));
     assert!(completions(first).unwrap().contains("Ann"));
+    let status = installation.must_launch(&format!("send {second} sv status"));
+    assert!(!status.contains("any client can download"), "{status}");
     assert!(!completions(second).unwrap_or_default().contains("Ann"));
 }
 

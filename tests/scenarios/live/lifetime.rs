@@ -62,3 +62,15 @@ fn a_second_server_on_the_same_data_folder_is_refused() {
     assert!(refusal.contains(&port.to_string()), "{refusal}");
     assert!(first.console("sv status").contains(&format!("port: {port}")));
 }
+
+#[test]
+fn the_operator_is_warned_exactly_when_clients_can_download_the_ports_files() {
+    for allow_download in [0, 1] {
+        let setup = Setup::new(Course::lane()).cvar("allow_download", allow_download);
+        let mut server = setup.port_file("note.txt", "private").start_live();
+        let path = format!("{}/note.txt", server.sandbox().address().port());
+        let is_served = server.connect("Ann").download(&path).unwrap().is_some();
+        assert_eq!(is_served, allow_download == 1 && server.sandbox().engine().kind() == EngineKind::Yamagi);
+        assert_eq!(server.console("sv status").iter().any(|line| line.contains("any client can download")), is_served);
+    }
+}
