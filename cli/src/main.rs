@@ -1,7 +1,11 @@
 //! Data tools for q2jump servers.
 
+mod export;
+mod import;
+mod maintenance;
 mod maps;
 mod outbox;
+mod progress;
 mod replay;
 mod table;
 mod times;
@@ -24,6 +28,16 @@ struct Cli {
 enum Command {
     /// Print a map's board
     Times(times::Args),
+    /// Take over a classic or a Refresh server's players, times, replays and settings
+    Import(import::Args),
+    /// Write the boards as CSV, JSON or the classic mod's files
+    Export(export::Args),
+    /// Copy a port's database; its server can keep running
+    Backup(maintenance::BackupArgs),
+    /// Put a backup in place of a stopped server's database, which is kept
+    Restore(maintenance::RestoreArgs),
+    /// Check a port's database, boards and replays; its server can keep running
+    Check(maintenance::CheckArgs),
     /// List and retry what the global service has yet to acknowledge
     #[command(subcommand)]
     Outbox(outbox::Command),
@@ -40,6 +54,11 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Times(args) => times::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Backup(args) => maintenance::backup(args),
+        Command::Restore(args) => maintenance::restore(args),
+        Command::Check(args) => maintenance::check(args),
         Command::Maps(command) => maps::run(command),
         Command::Outbox(command) => outbox::run(command),
         Command::Verify(args) => verify::run(args),

@@ -24,7 +24,7 @@ pub use class::{Class, ClassGroup, Role};
 pub use entity::{Entity, Source};
 pub use files::MapFiles;
 pub use fingerprint::{Physics, bearing_on_play};
-pub use load::LoadedMap;
+pub use load::{Contents, LoadedMap};
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError};
 pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};

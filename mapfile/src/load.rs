@@ -24,11 +24,11 @@ pub struct LoadedMap {
 }
 
 /// A map before its BSP is hashed.
-pub(crate) struct Contents {
-    pub(crate) entities: Vec<Entity>,
-    pub(crate) msets: Msets,
-    pub(crate) overrides: Overrides,
-    pub(crate) warnings: Vec<Warning>,
+pub struct Contents {
+    pub entities: Vec<Entity>,
+    pub msets: Msets,
+    pub overrides: Overrides,
+    pub warnings: Vec<Warning>,
 }
 
 impl MapFiles {
@@ -51,7 +51,8 @@ impl MapFiles {
         self.open_bsp(map)?.entity_text()
     }
 
-    pub(crate) fn contents(&self, map: &MapName, own_text: &[u8], defaults: &Msets) -> Contents {
+    /// Like [`Self::load`], without the cost of hashing the BSP.
+    pub fn contents(&self, map: &MapName, own_text: &[u8], defaults: &Msets) -> Contents {
         let mut warnings = Vec::new();
         let mut entities = self.own_entities(map, own_text, &mut warnings);
         let msets = self.msets(map, &entities[0], defaults, &mut warnings);

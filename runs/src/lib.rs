@@ -1,6 +1,7 @@
 //! Names, times, ranking, the replay format and the API's types. Nothing here does I/O.
 
 pub mod api;
+pub mod classic;
 mod fingerprint;
 mod map_name;
 mod player_name;

@@ -2,10 +2,12 @@
 -- In names, byte n is stored as code point n. NOCASE folds ASCII letters alone, which is the rule for identity.
 
 CREATE TABLE players (
-    id        INTEGER PRIMARY KEY,
-    name      TEXT NOT NULL UNIQUE COLLATE NOCASE,
-    last_seen INTEGER
+    id           INTEGER PRIMARY KEY,
+    name         TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    classic_name TEXT UNIQUE COLLATE NOCASE,  -- as imported from the classic mod, where _ may stand for a space
+    last_seen    INTEGER
 ) STRICT;
+CREATE INDEX players_with_spaces ON players (replace(name, ' ', '_') COLLATE NOCASE) WHERE instr(name, ' ');
 CREATE INDEX players_by_visit ON players (last_seen DESC) WHERE last_seen IS NOT NULL;
 
 CREATE TABLE fingerprints (

@@ -111,9 +111,13 @@ pub(crate) fn open_for_writing(path: &Path, max_bytes: Option<u64>) -> Result<Co
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)?;
     }
+    // Only a connection that can write takes back a transaction that Refresh left unfinished.
+    if with_suffix(path, "-journal").exists() {
+        connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    }
     let contents = identify(path)?;
     if contents == Contents::Refresh {
-        return Err(Fault::Foreign.into());
+        crate::import::refresh::migrate_in_place(path)?;
     }
     let mut db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if db.is_readonly(rusqlite::MAIN_DB)? {

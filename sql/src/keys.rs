@@ -6,8 +6,13 @@ use rusqlite::Connection;
 use crate::query::Query;
 use crate::{Error, Result};
 
+/// The classic mod stored spaces as `_`, so its users answer to both spellings here as they did there.
 pub(crate) fn find_player(db: &Connection, name: &PlayerName) -> Result<Option<i64>> {
-    db.lookup("SELECT id FROM players WHERE name = ?1", &[name])
+    db.value(
+        "SELECT coalesce((SELECT id FROM players WHERE name = ?1),
+                         (SELECT id FROM players WHERE classic_name = replace(?1, ' ', '_')))",
+        &[name],
+    )
 }
 
 pub(crate) fn known_player(db: &Connection, name: &PlayerName) -> Result<i64> {

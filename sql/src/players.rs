@@ -17,9 +17,8 @@ impl Request for Visit {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<()> {
-        let sql = "INSERT INTO players (name, last_seen) VALUES (?1, ?2)
-                   ON CONFLICT (name) DO UPDATE SET name = ?1, last_seen = ?2";
-        db.change(sql, &[&self.0, &Timestamp::now()]).map(drop)
+        let sql = "UPDATE players SET name = iif(name = ?2, ?2, name), last_seen = ?3 WHERE id = ?1";
+        db.change(sql, &[&keys::player(db, &self.0)?, &self.0, &Timestamp::now()]).map(drop)
     }
 }
 
@@ -107,7 +106,7 @@ impl Request for Rename {
             // Usually the same person, who has come back under the new name.
             merge(db, holder, player)?;
         }
-        db.change("UPDATE players SET name = ?2 WHERE id = ?1", &[&player, &self.to]).map(drop)
+        db.change("UPDATE players SET name = ?2, classic_name = NULL WHERE id = ?1", &[&player, &self.to]).map(drop)
     }
 }
 

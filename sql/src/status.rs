@@ -19,6 +19,8 @@ pub struct Status {
     pub parked: u64,
     /// A damaged database was set aside since this start; the log names the file.
     pub set_aside: bool,
+    /// The folder has the classic mod's files and nothing has been imported; see [`crate::import::advice`].
+    pub unimported: bool,
 }
 
 /// Whether the database takes writes.
@@ -41,6 +43,9 @@ impl fmt::Display for Status {
         }
         if self.set_aside {
             f.write_str(" (a damaged database was set aside; see logs/server.txt)")?;
+        }
+        if self.unimported {
+            f.write_str(" (the classic mod's times here are waiting for `jumpctl import`)")?;
         }
         Ok(())
     }
@@ -67,6 +72,7 @@ pub(crate) struct Gauges {
     pub outbox: AtomicU64,
     pub parked: AtomicU64,
     pub set_aside: AtomicBool,
+    pub unimported: AtomicBool,
 }
 
 impl Gauges {
@@ -80,6 +86,7 @@ impl Gauges {
             outbox: self.outbox.load(SeqCst),
             parked: self.parked.load(SeqCst),
             set_aside: self.set_aside.load(SeqCst),
+            unimported: self.unimported.load(SeqCst),
         }
     }
 

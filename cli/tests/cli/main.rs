@@ -1,4 +1,8 @@
 //! Runs `jumpctl` as a user would.
 
+mod export;
+mod folders;
+mod import;
+mod maintenance;
 mod maps;
 mod replay;

@@ -1,6 +1,7 @@
 //! The crate's rules, through its public interface.
 
 mod basics;
+mod classic;
 mod fixture;
 mod format;
 mod legacy;

@@ -13,7 +13,7 @@ use super::{Shared, lock};
 use crate::finish::{Finish, SaveRun, Saved};
 use crate::request::{Job, ReplyTo, job, reply_channel};
 use crate::spool::Spool;
-use crate::{Error, Fault, Health, Result, Settings, database, outbox, replays, salvage};
+use crate::{Error, Fault, Health, Result, Settings, database, import, outbox, replays, salvage};
 
 /// Writes that share one commit, so that a burst of finishes costs one sync.
 const BATCH: usize = 128;
@@ -150,7 +150,13 @@ impl Writer {
         if opened.is_ok() || lock(&self.shared.reader).is_none() {
             self.shared.set_reader(database::open_for_reading(&self.path).ok());
         }
-        self.db = Some(opened?);
+        let db = self.db.insert(opened?);
+        if let Some(port_dir) = self.path.parent()
+            && import::is_outstanding(db, port_dir)
+            && !self.shared.gauges.unimported.swap(true, SeqCst)
+        {
+            log::warn!("{}", import::advice(port_dir));
+        }
         Ok(())
     }
 

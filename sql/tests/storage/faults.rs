@@ -32,7 +32,7 @@ fn write_lock(port: &Port) -> Connection {
     other
 }
 
-fn files(dir: &Path, containing: &str) -> Vec<PathBuf> {
+pub fn files(dir: &Path, containing: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.file_name().unwrap().to_str().unwrap().contains(containing)).collect()
 }

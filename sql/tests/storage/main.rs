@@ -1,5 +1,6 @@
 //! Storage on real SQLite files.
 
+mod drop_in;
 mod faults;
 mod finishing;
 mod moderation;

@@ -1,0 +1,112 @@
+//! `jumpctl import`.
+
+mod classic;
+mod demos;
+mod differences;
+mod files;
+mod folder;
+mod source;
+
+use std::io::{self, Write};
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
+use jump_sql::import::{Ledger, Subject, Tally};
+use jump_sql::{Database, FILE_NAME, FolderLock};
+
+use self::files::Files;
+use self::source::Source;
+use crate::{progress, table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The jump folder of a classic or a Refresh server, or one port's folder in it
+    source: PathBuf,
+    /// The port's folder to fill, such as jump/27910; settings go in the jump folder above it
+    #[arg(long, value_name = "PORT_DIR")]
+    into: PathBuf,
+    /// Which port to take, if the source has several
+    #[arg(long)]
+    port: Option<String>,
+    /// Report what would happen, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let source = Source::find(&args.source, args.port.as_deref())?;
+    let into = path::absolute(&args.into)?;
+    if source.refresh.is_some() && folder::same_path(source.port.path(), &into) {
+        bail!("{} is the source itself; just start the server, which backs it up and migrates it", into.display());
+    }
+    if into.exists() && !into.is_dir() {
+        bail!("{} is a file; give a port's folder, such as jump/27910", into.display());
+    }
+    writeln!(io::stdout(), "Importing {source}")?;
+
+    let has_database = into.join(FILE_NAME).exists();
+    let scratch = (args.dry_run && !has_database).then(tempfile::tempdir).transpose()?;
+    let _lock = (!args.dry_run).then(|| FolderLock::acquire(&into)).transpose()?;
+    let mut db = match &scratch {
+        Some(scratch) => Database::create(scratch.path())?,
+        None if args.dry_run => Database::open(&into)?,
+        None => Database::create(&into)?,
+    };
+
+    let bar = progress::bar("Importing");
+    // A reader that has gone away is no reason to give up half way.
+    let mut ledger = Ledger::new(|line| drop(bar.suspend(|| writeln!(io::stdout(), "{line}"))));
+    let files = import(&source, &mut db, Files::new(&into, args.dry_run), &mut ledger, &bar);
+    bar.finish_and_clear();
+    files.context("nothing was imported")?.put_in_place()?;
+
+    report(&ledger, &differences::list(&source))?;
+    match args.dry_run {
+        true => writeln!(io::stdout(), "\nThis was a dry run: nothing was changed.")?,
+        false => writeln!(io::stdout(), "\nDone: {} is ready for a server.", into.display())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Fills the database, and returns the files that are to follow its commit.
+fn import(
+    source: &Source,
+    db: &mut Database,
+    mut files: Files,
+    ledger: &mut Ledger,
+    bar: &ProgressBar,
+) -> anyhow::Result<Files> {
+    db.import(!files.is_dry_run(), ledger, |importer| {
+        files.merge_map_list(source, importer)?;
+        match &source.refresh {
+            Some(refresh) => {
+                bar.set_length(refresh.times()?);
+                refresh.import(importer, || bar.inc(1))?;
+            }
+            None => classic::import(source, importer, bar)?,
+        }
+        files.copy_settings(source, importer.ledger)?;
+        bar.set_message("Ranking");
+        Ok(files)
+    })
+}
+
+fn report(ledger: &Ledger, differences: &[String]) -> io::Result<()> {
+    let row = |(subject, tally): (&Subject, &Tally)| {
+        let [read, imported, merged, skipped] =
+            [tally.imported + tally.merged + tally.skipped, tally.imported, tally.merged, tally.skipped]
+                .map(|n| n.to_string());
+        [subject.to_string(), read, imported, merged, skipped]
+    };
+    writeln!(io::stdout())?;
+    table::print(
+        ["", ">Rows", ">Imported", ">Merged", ">Skipped"],
+        &ledger.tallies.iter().map(row).collect::<Vec<_>>(),
+    )?;
+    if !differences.is_empty() {
+        writeln!(io::stdout(), "\nPlayed differently here:\n  {}", differences.join("\n  "))?;
+    }
+    Ok(())
+}

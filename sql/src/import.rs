@@ -1,0 +1,219 @@
+//! Bringing in another server's data, all or nothing. Doing it twice changes nothing.
+
+mod ledger;
+pub mod refresh;
+
+use std::path::Path;
+
+use jump_runs::classic::{ListedMap, Roster, User};
+use jump_runs::replay::Replay;
+use jump_runs::{PlayerName, Run, RunId, RunTime, Timestamp};
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use ledger::{Ledger, Outcome, Place, Subject, Tally};
+
+use crate::admins::{AddAdmin, Admin, Password};
+use crate::bans::{self, Ban};
+use crate::maps::SetMapList;
+use crate::query::{Columns, Query};
+use crate::runs::{self, Line};
+use crate::{Database, Error, Request, Result, keys, scoring};
+
+/// Adds rows to the database, and counts each in its [`Ledger`].
+pub struct Importer<'a, 'l> {
+    db: &'a Connection,
+    pub ledger: &'a mut Ledger<'l>,
+    boards_changed: bool,
+}
+
+impl Database {
+    /// Runs `fill` in one transaction, which is committed only if it succeeds and `commit` is set.
+    pub fn import<T, E: From<Error>>(
+        &mut self,
+        commit: bool,
+        ledger: &mut Ledger,
+        fill: impl FnOnce(&mut Importer) -> Result<T, E>,
+    ) -> Result<T, E> {
+        // 32 MiB, because runs arrive in no order of id or player.
+        self.connection.execute_batch("PRAGMA cache_size = -32768").map_err(Error::from)?;
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
+        let filled = Importer::fill(&transaction, ledger, fill)?;
+        if commit {
+            transaction.commit().map_err(Error::from)?;
+        }
+        Ok(filled)
+    }
+}
+
+impl Importer<'_, '_> {
+    fn fill<T, E: From<Error>>(
+        db: &Connection,
+        ledger: &mut Ledger,
+        fill: impl FnOnce(&mut Importer) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut importer = Importer { db, ledger, boards_changed: false };
+        let filled = fill(&mut importer)?;
+        if importer.boards_changed {
+            scoring::rebuild(db)?;
+        }
+        db.change("INSERT OR IGNORE INTO documents VALUES ('import', 'first', ?1, x'')", &[&Timestamp::now()])?;
+        Ok(filled)
+    }
+
+    /// Adds a user as a player, unless the name is known. Returns the player's name.
+    pub fn user(&mut self, user: &User, roster: &Roster, place: Place) -> Result<PlayerName> {
+        let name = roster.name(user.uid);
+        if name != user.name {
+            self.ledger.note(place, format!("an earlier user is also called {}, so this one is {name}", user.name));
+        }
+        self.ledger.count(Subject::Players, Outcome::of(keys::find_player(self.db, &name)?.is_none()));
+        keys::player(self.db, &name).map(|_| name)
+    }
+
+    /// Like [`Self::user`], for the classic mod's: they are also whoever has a space where the name has `_`.
+    pub fn classic_user(&mut self, user: &User, roster: &Roster, place: Place) -> Result<()> {
+        let name = roster.name(user.uid);
+        let spaced = "SELECT id FROM players WHERE instr(name, ' ') AND replace(name, ' ', '_') COLLATE NOCASE = ?1";
+        let tie = |db: &Connection, player: Option<i64>| {
+            let sql = "UPDATE OR IGNORE players SET classic_name = ?2 WHERE id = ?1 AND classic_name IS NULL AND instr(?2, '_')";
+            db.change(sql, &[&player, &name]).map(drop)
+        };
+        if keys::find_player(self.db, &name)?.is_none() {
+            tie(self.db, self.db.lookup(spaced, &[&name])?)?;
+        }
+        self.user(user, roster, place)?;
+        tie(self.db, keys::find_player(self.db, &name)?)
+    }
+
+    /// Keeps a visit if it is the player's latest.
+    pub fn visit(&mut self, name: &PlayerName, at: Timestamp) -> Result<()> {
+        let sql = "UPDATE players SET last_seen = ?2 WHERE id = ?1 AND coalesce(last_seen < ?2, 1)";
+        let later = self.db.change(sql, &[&keys::player(self.db, name)?, &at])?;
+        self.ledger.count(Subject::Visits, Outcome::of(later > 0));
+        Ok(())
+    }
+
+    /// Puts a best on its map's scoring board and in the outbox. One that is no better than the player's best here
+    /// counts as merged, and is kept behind it.
+    ///
+    /// `completions` is the source's running total, so only what earlier imports did not count is added.
+    pub fn time(&mut self, run: &Run, completions: u32) -> Result<()> {
+        let db = self.db;
+        let stored = db.first("SELECT id, board_id, player_id FROM runs WHERE uid = ?1", &[&run.id], |row| {
+            Ok((row.column::<i64>("id")?, Line::read(row)?))
+        })?;
+        let line = match stored {
+            Some((_, line)) => line,
+            None => Line { board: keys::board(db, &run.map)?, player: keys::player(db, &run.player)? },
+        };
+        let here = TimesHere::read(db, line, run)?;
+        let uncounted = completions.saturating_sub(here.imported_completions);
+        match stored {
+            None if !here.is_own_export => {
+                let id = runs::insert(db, run, line, uncounted)?;
+                db.change("INSERT INTO outbox (run_id, kind, with_replay, backlog) VALUES (?1, 'run', 1, 1)", &[&id])?;
+                self.boards_changed = true;
+            }
+            Some((id, _)) if uncounted > 0 => {
+                db.change("UPDATE runs SET completions = completions + ?2 WHERE id = ?1", &[&id, &uncounted])?;
+                self.boards_changed = true;
+            }
+            _ => {}
+        }
+        let is_best = stored.is_none() && !here.is_own_export && here.best.is_none_or(|best| run.time < best);
+        self.ledger.count(Subject::Times, Outcome::of(is_best));
+        Ok(())
+    }
+
+    /// Gives an imported run its replay, unless it has one. `convert` is only called if it has not, and its error is
+    /// why the replay is skipped.
+    pub fn replay(
+        &mut self,
+        run: RunId,
+        place: Place,
+        convert: impl FnOnce(Run) -> Result<Replay, String>,
+    ) -> Result<()> {
+        let lacking = "SELECT id FROM runs WHERE uid = ?1 AND NOT EXISTS (SELECT 1 FROM replays WHERE run_id = id)";
+        let Some(id) = self.db.lookup::<i64>(lacking, &[&run])? else {
+            self.ledger.count(Subject::Replays, Outcome::Merged);
+            return Ok(());
+        };
+        match convert(runs::load(self.db, id)?.run) {
+            Ok(replay) => {
+                self.db.change("INSERT INTO replays VALUES (?1, NULL, ?2)", &[&id, &replay.encode()])?;
+                self.ledger.count(Subject::Replays, Outcome::Imported);
+            }
+            Err(reason) => self.ledger.skip(Subject::Replays, place, reason),
+        }
+        Ok(())
+    }
+
+    /// Makes these the maps that score, and raises play counts to theirs. It counts no rows.
+    pub fn map_list(&mut self, maps: &[ListedMap]) -> Result<()> {
+        SetMapList(maps.iter().map(|map| map.name.clone()).collect()).run(self.db)?;
+        for map in maps {
+            self.db.change("UPDATE maps SET plays = ?2 WHERE name = ?1 AND plays < ?2", &[&map.name, &map.plays])?;
+        }
+        Ok(())
+    }
+
+    /// Adds an account, unless the name has one here.
+    pub fn admin(&mut self, admin: Admin, password: Password) -> Result<()> {
+        let is_new = self.db.value("SELECT NOT EXISTS (SELECT 1 FROM admins WHERE name = ?1)", &[&admin.name])?;
+        if is_new {
+            AddAdmin { admin, password }.run(self.db)?;
+        }
+        self.ledger.count(Subject::Admins, Outcome::of(is_new));
+        Ok(())
+    }
+
+    /// Adds a ban, unless the same one is here.
+    pub fn ban(&mut self, ban: &Ban) -> Result<()> {
+        let (_, is_new) = bans::add(self.db, ban)?;
+        self.ledger.count(Subject::Bans, Outcome::of(is_new));
+        Ok(())
+    }
+}
+
+/// What a player has on a board before a time is imported.
+#[derive(Default)]
+struct TimesHere {
+    best: Option<RunTime>,
+    imported_completions: u32,
+    /// The same time was set here on the same day: it has been exported and is coming back.
+    is_own_export: bool,
+}
+
+impl TimesHere {
+    fn read(db: &Connection, line: Line, run: &Run) -> Result<Self> {
+        let here = db.first(
+            "SELECT min(time_ms) FILTER (WHERE counts), sum(completions * (clock = 'imported')),
+                    max(clock <> 'imported' AND team = 'hard' AND unranked IS NULL
+                        AND time_ms = ?3 AND date / 86400000 = ?4 / 86400000)
+             FROM runs WHERE player_id = ?1 AND board_id = ?2 GROUP BY player_id",
+            &[&line.player, &line.board, &run.time, &run.date],
+            |row| {
+                Ok(Self { best: row.column(0)?, imported_completions: row.column(1)?, is_own_export: row.column(2)? })
+            },
+        )?;
+        Ok(here.unwrap_or_default())
+    }
+}
+
+/// Whether the port's folder has the classic mod's files, and nothing has ever been imported.
+pub(crate) fn is_outstanding(db: &Connection, port_dir: &Path) -> bool {
+    let has_users = ["users.t", "USERS.T"].iter().any(|name| port_dir.join(name).is_file());
+    has_users && matches!(db.lookup::<bool>("SELECT 1 FROM documents WHERE shelf = 'import'", &[]), Ok(None))
+}
+
+/// What to tell an operator who has started a server on the classic mod's files.
+pub fn advice(port_dir: &Path) -> String {
+    let jump_dir = port_dir.parent().unwrap_or(port_dir).display();
+    let port = port_dir.file_name().unwrap_or_default().display();
+    format!(
+        "The classic mod's times in this folder have not been imported. Stop the server and run: \
+         jumpctl import \"{jump_dir}\" --port {port} --into \"{}\"",
+        port_dir.display()
+    )
+}
