@@ -14,27 +14,30 @@ pub struct ListedMap {
 
 /// Reads the maps in order, repeats included.
 ///
-/// Under the classic mod's `[maplist]` line a name may start with `#`. Without that line, `#` starts a comment.
+/// Under the classic mod's `[maplist]` line a name that stands alone may start with `#`. Elsewhere `#` starts a comment.
 pub fn read_map_list(file: &[u8]) -> Vec<Row<ListedMap>> {
     let file = words::original(file);
     let words = words::split(&file);
     let counts_plays = words.iter().any(|word| word.is("[JumpMod067]"));
     let is_classic = counts_plays || words.iter().any(|word| word.is("[maplist]"));
-    let starts_comment = |word: &Word| match word.bytes {
-        [b';', ..] | [b'/', b'/', ..] | [b'#'] => true,
-        [b'#', ..] => !is_classic,
-        _ => false,
-    };
-    let mut entries = words::lines(&words)
-        .flat_map(|line| line.iter().take_while(|word| !starts_comment(word)))
-        .take_while(|word| !word.is("###"))
-        .filter(|word| !matches!(word.bytes, [b'[', .., b']']))
-        .peekable();
-    let mut rows = Vec::new();
-    while let Some(word) = entries.next() {
-        let plays = entries.next_if(|next| counts_plays && next.parse::<i64>().is_some()).and_then(Word::parse);
-        let name = MapName::new(bare(word.bytes)).map_err(|error| format!("{}: {error}", words::quote(&[*word])));
-        rows.push(word.row(name.map(|name| ListedMap { name, plays: plays.unwrap_or(0) })));
+    let mut rows: Vec<Row<ListedMap>> = Vec::new();
+    let mut awaits_count = false;
+    for line in words::lines(&words).take_while(|line| !line[0].is("###")) {
+        let may_be_hash_name = is_classic && line[1..].iter().all(|word| word.parse::<i64>().is_some());
+        for (index, word) in names(line, may_be_hash_name).enumerate() {
+            match (word.parse::<i64>(), rows.last_mut()) {
+                (Some(plays), Some(last)) if awaits_count && (counts_plays || index > 0) => {
+                    last.value.iter_mut().for_each(|map| map.plays = u32::try_from(plays).unwrap_or(0));
+                    awaits_count = false;
+                }
+                _ => {
+                    let name = MapName::new(bare(word.bytes));
+                    let name = name.map_err(|error| format!("{} is left out: {error}", words::quote(&[word])));
+                    rows.push(word.row(name.map(|name| ListedMap { name, plays: 0 })));
+                    awaits_count = true;
+                }
+            }
+        }
     }
     rows
 }
@@ -45,9 +48,22 @@ pub fn write_map_list(maps: &[MapName]) -> Vec<u8> {
     format!("[maplist]\n{names}###\n").into_bytes()
 }
 
-/// The name without quotes or `.bsp`.
+/// A line's words up to its comment, without section headings or the punctuation of a pasted list.
+fn names<'a>(line: &[Word<'a>], may_be_hash_name: bool) -> impl Iterator<Item = Word<'a>> {
+    let is_comment = move |word: &&Word| match word.bytes {
+        [b';', ..] | [b'/', b'/', ..] | [b'#'] => true,
+        [b'#', ..] => !may_be_hash_name,
+        _ => false,
+    };
+    line.iter()
+        .take_while(move |word| !is_comment(word))
+        .flat_map(|word| word.bytes.split(|byte| b"\",;".contains(byte)).map(|bytes| Word { bytes, ..*word }))
+        .filter(|word| !matches!(word.bytes, [] | [b'[', .., b']']))
+}
+
+/// People paste the output of `ls`.
 fn bare(word: &[u8]) -> &[u8] {
-    let name = word.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(word);
+    let name = word.strip_prefix(b"maps/").unwrap_or(word);
     match name.split_last_chunk::<4>() {
         Some((stem, extension)) if extension.eq_ignore_ascii_case(b".bsp") => stem,
         _ => name,

@@ -98,7 +98,11 @@ fn every_kind_of_map_list_is_read() {
     };
     assert_eq!(read("[JumpMod067]\n[maplist]\n#go! 4\n[ctf]\n2024 17\n###\nafter 1"), ["#go! 4", "2024 17"]);
     assert_eq!(read("\u{feff}#old\r\nlane.BSP // fast\r\n\r\n2024"), ["lane 0", "2024 0"]);
-    assert_eq!(problems(&classic::read_map_list(b"lane\n../x")), ["2: \"../x\": a map's name cannot hold '/'"]);
+    assert_eq!(read("[maplist]\n#new this week\n\"lane\", maps/pit.bsp 3"), ["lane 0", "pit 3"]);
+    assert_eq!(
+        problems(&classic::read_map_list(b"lane\n../x")),
+        ["2: \"../x\" is left out: a map's name cannot hold '/'"]
+    );
 }
 
 #[test]

@@ -68,11 +68,10 @@ fn clocks_may_differ_by_a_dropped_fraction_and_no_more() {
 fn a_long_stall_is_named_with_its_place() {
     let stalled_for = |frames: u32| {
         let mut replay = replay_of(&by_hand(1));
-        replay.inputs.as_mut().unwrap().frames.retain_mut(|mark| {
+        replay.inputs.as_mut().unwrap().frames.drop_first(0, |mark| {
             if (4000..=4000 + 100 * frames).contains(&mark.wall_ms) {
                 mark.commands = 500;
             }
-            true
         });
         review::flags(&replay)
     };
