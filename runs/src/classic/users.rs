@@ -1,5 +1,6 @@
 //! `users.t` and `lastseen.ini`.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Row;
@@ -33,11 +34,13 @@ pub fn read_users(file: &[u8]) -> Vec<Row<User>> {
         Some((header, rest)) if header.is("JumpMod067") => (rest, [9, 10, 4]),
         _ => (words.as_slice(), WIDTHS),
     };
-    let readings =
-        widths.into_iter().flat_map(|width| [(width, by_line(words, width)), (width, by_word(words, width))]);
-    // Of equal readings, `min_by_key` keeps the first.
-    let best = readings.min_by_key(|(width, rows)| std::cmp::Reverse(width * plausible(rows)));
-    let mut rows = best.map(|(_, rows)| rows).unwrap_or_default();
+    let flawless = widths.into_iter().map(|width| by_word(words, width)).find(|rows| rising(rows) == rows.len());
+    let mut rows = flawless.unwrap_or_else(|| {
+        let readings = widths.map(|width| [by_line(words, width), by_word(words, width)].map(|rows| (width, rows)));
+        // Of equal readings, `min_by_key` keeps the first.
+        let best = readings.into_iter().flatten().min_by_key(|(width, rows)| Reverse(width * plausibility(rows)));
+        best.map(|(_, rows)| rows).unwrap_or_default()
+    });
     let mut taken = HashSet::new();
     for row in &mut rows {
         if let Ok(User { uid, name, .. }) = row.value
@@ -80,8 +83,14 @@ pub fn write_last_seen(visits: &[(Uid, Timestamp)]) -> Vec<u8> {
     visits.iter().flat_map(|(uid, at)| format!(" {uid} {}", at.ms() / 1000).into_bytes()).collect()
 }
 
-/// How many users follow a lower uid, as they do in a file that is read the right way.
-fn plausible(rows: &[Row<User>]) -> usize {
+/// Read the right way, uids rise and most names are not numbers.
+fn plausibility(rows: &[Row<User>]) -> usize {
+    let is_named = |row: &&Row<User>| row.value.as_ref().is_ok_and(|user| !user.name.as_bytes()[0].is_ascii_digit());
+    rising(rows) + rows.iter().filter(is_named).count()
+}
+
+/// How many users follow none, or one with a lower uid.
+fn rising(rows: &[Row<User>]) -> usize {
     let uids: Vec<_> = rows.iter().filter_map(|row| Some(row.value.as_ref().ok()?.uid)).collect();
     uids.len().min(1) + uids.windows(2).filter(|pair| pair[0] < pair[1]).count()
 }

@@ -121,7 +121,7 @@ fn admins_and_bans_are_read() {
 }
 
 fn any_name() -> impl Strategy<Value = PlayerName> {
-    let byte = (1..=255_u8).prop_filter("white space", |byte| !matches!(byte, 9..=13 | 32));
+    let byte = prop_oneof![1 => 1..=8_u8, 1 => 14..=31_u8, 8 => 33..=255_u8];
     prop_oneof![vec(byte, 1..=15), vec(b'0'..=b'9', 1..=4), vec(prop_oneof![Just(b'a'), Just(b'A')], 1..=2)]
         .prop_map(|bytes| PlayerName::new(bytes).unwrap())
 }
