@@ -12,10 +12,12 @@ pub mod maps;
 pub mod output;
 pub mod player;
 pub mod practice;
+pub mod race;
 pub mod replay;
 pub mod run;
 pub mod server;
 pub mod settings;
+pub mod spectate;
 pub mod stats;
 pub mod world;
 
@@ -46,6 +48,13 @@ const FEATURES: &[&dyn Feature] = &[
     &practice::KillGuard,
     &heat::Heats,
     &run::Records,
+    &replay::Library,
+    &replay::Viewer,
+    &spectate::Chase,
+    &spectate::Jumpers,
+    &spectate::Figures,
+    &race::Race,
+    &race::Ghost,
     &display::Hud,
     &display::Screens,
     &command::Help,

@@ -63,18 +63,21 @@ impl Request for LoadRunReplay {
     }
 }
 
-/// Finds a line on a map's present board. A refusal says what is missing.
+/// Finds a line on a map's present board, or says what is missing.
 pub struct FindEntry {
     pub map: MapName,
     pub which: Which,
 }
 
 impl Request for FindEntry {
-    type Reply = Entry;
+    type Reply = std::result::Result<Entry, String>;
     const ACCESS: Access = Access::Read;
 
-    fn run(&self, db: &Connection) -> Result<Entry> {
-        self.which.find(db, &self.map)
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        match self.which.find(db, &self.map) {
+            Err(Error::Refused(missing)) => Ok(Err(missing)),
+            found => found.map(Ok),
+        }
     }
 }
 

@@ -16,6 +16,8 @@ pub(super) fn join_menu(game: &Game, _: Slot) -> Choices {
         .choice("Easy: practise", heads(Some(Team::Easy)), "team easy")
         .choice("Hard: set a time", heads(Some(Team::Hard)), "team hard")
         .choice("Spectate", heads(None), "observer")
+        .choice("Follow a player", "", "chase")
+        .choice("Watch the record", "", "replay")
         .line(Blank)
         .choice("Scoreboard", "", "score")
         .choice("List the commands", "", "commands")

@@ -65,12 +65,18 @@ impl Feature for Screens {
                 Command::player(&["score", "score2", "help2"], "", "Steps through the scoreboards", score),
                 Command::player(&["inven", "menu"], "", "Opens or closes the join menu", toggle_menu),
                 Command::player(&["putaway"], "", "Closes the menu or scoreboard", put_away),
-                Command::player(&["invnext", "invnextw", "invnextp"], "", "Moves down the menu", |game, slot, _| {
-                    move_cursor(game, slot, 1)
-                }),
-                Command::player(&["invprev", "invprevw", "invprevp"], "", "Moves up the menu", |game, slot, _| {
-                    move_cursor(game, slot, -1)
-                }),
+                Command::player(
+                    &["invnext", "invnextw", "invnextp"],
+                    "",
+                    "Moves down the menu, or follows the next player",
+                    |game, slot, _| move_cursor(game, slot, 1),
+                ),
+                Command::player(
+                    &["invprev", "invprevw", "invprevp"],
+                    "",
+                    "Moves up the menu, or follows the player before",
+                    |game, slot, _| move_cursor(game, slot, -1),
+                ),
                 Command::player(&["invuse"], "", "Takes the menu's choice", choose),
             ]
         }
@@ -178,6 +184,8 @@ fn move_cursor(game: &mut Game, slot: Slot, step: isize) -> Outcome {
     if let Some(Screen::Menu { source, cursor }) = current(game, slot) {
         let choices = source(game, slot).commands.len().max(1) as isize;
         show(game, slot, Some(Screen::Menu { source, cursor: (cursor as isize + step).rem_euclid(choices) as usize }));
+    } else {
+        crate::spectate::chase_another(game, slot, step);
     }
     Ok(())
 }

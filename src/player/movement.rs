@@ -62,7 +62,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     let moved = Moved { command, previous, before: game.players[slot].body, result: move_body(game, slot, step) };
     if moved.jumped() {
         let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
-        game.engine.play(sound, slot.entity(), None);
+        crate::spectate::play_from_player(game, slot, sound);
     }
     FEATURES.iter().for_each(|feature| feature.after_move(game, slot, &moved));
     run::conclude(game, slot);

@@ -8,6 +8,7 @@ use jump_hud::Line;
 use jump_runs::Team;
 
 use crate::game::Game;
+use crate::spectate;
 
 const EASY: &str = "female/ctf_r";
 const HARD: &str = "female/ctf_b";
@@ -25,13 +26,14 @@ pub(super) fn publish(game: &mut Game, subject: Slot) {
 }
 
 /// Tells a player how everyone looks.
-pub(super) fn send_all_to(game: &mut Game, viewer: Slot) {
+pub(crate) fn send_all_to(game: &mut Game, viewer: Slot) {
     game.players.present_slots().for_each(|subject| send(game, viewer, subject));
 }
 
 fn send(game: &mut Game, viewer: Slot, subject: Slot) {
     let player = &game.players[subject];
     let mut line = Line::default();
-    write!(line, "{}\\{}", player.name.to_text(), if player.team == Some(Team::Hard) { HARD } else { EASY });
+    let team_skin = if player.team == Some(Team::Hard) { HARD } else { EASY };
+    write!(line, "{}\\{}", player.name.to_text(), spectate::skin_instead(game, viewer, subject).unwrap_or(team_skin));
     game.players[viewer].output.strings.set(cs::PLAYER_SKINS + subject.index() as u16, line);
 }

@@ -1,9 +1,15 @@
 //! Recording runs, and watching them.
 
+mod choice;
+mod library;
 mod record;
+mod watch;
 
+pub use choice::Choice;
 use jump_sql::replays::Discard;
-pub use record::{RULES_VERSION, Recorder, note};
+pub use library::{Found, Library, adopt, fetch, load_run, title};
+pub use record::{RULES_VERSION, Recorder, note, sample_of};
+pub use watch::{Viewer, watching};
 
 use crate::game::Game;
 

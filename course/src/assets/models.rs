@@ -38,6 +38,7 @@ pub fn all() -> Vec<Asset> {
         // The game steps a torch through its frames, and a client complains of each one missing.
         model("bits/torch", &torch, &flame, 7),
     ];
+    assets.extend(hidden_player(&speck, &blank[0]));
     assets.extend(boxes.into_iter().chain(digits).chain(colon).chain(blank).chain(flame));
     assets
 }
@@ -45,6 +46,14 @@ pub fn all() -> Vec<Asset> {
 fn model(name: &str, mesh: &Mesh, skins: &[Asset], frames: usize) -> Asset {
     let skins: Vec<String> = skins.iter().map(|skin| skin.path.clone()).collect();
     Asset::new(format!("models/{name}/tris.md2"), mesh.to_md2(&skins, SKIN_SIZE, frames))
+}
+
+/// What a player wears for those who have hidden them, on engines that cannot leave an entity out.
+fn hidden_player(speck: &Mesh, blank: &Asset) -> [Asset; 4] {
+    const PLAYER_FRAMES: usize = 198;
+    let model = speck.to_md2(std::slice::from_ref(&blank.path), SKIN_SIZE, PLAYER_FRAMES);
+    [("tris.md2", &model), ("weapon.md2", &model), ("nobody.pcx", &blank.bytes), ("nobody_i.pcx", &blank.bytes)]
+        .map(|(file, bytes)| Asset::new(format!("players/nobody/{file}"), bytes.clone()))
 }
 
 fn skin(name: &str, colour: impl Fn(i32, i32) -> u8) -> Asset {

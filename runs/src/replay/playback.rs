@@ -2,12 +2,13 @@
 
 use std::{array, collections::HashMap, ops::Deref};
 
-use super::{Event, EventKind, Rates, Replay, Weapon, step::from_eighths};
+use super::{Event, EventKind, Rates, Replay, Stance, Weapon, step::from_eighths};
 
 /// No projectile lives longer.
 const MAX_FLIGHT_MS: f64 = 12_500.0;
 /// How many of the latest legs may still be in the air.
 const MAX_LEGS_AT_ONCE: usize = 128;
+const MILESTONE_SAMPLES: usize = 64;
 
 /// A replay ready to be watched. Building one visits every event: do it on a worker.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +19,8 @@ pub struct Playback {
     /// In order of departure.
     legs: Vec<Leg>,
     splits: Vec<f64>,
+    /// The distance covered by every `MILESTONE_SAMPLES`th sample.
+    milestones: Vec<f64>,
 }
 
 /// What the HUD and the hands show at one moment.
@@ -69,7 +72,11 @@ impl Playback {
             }
             before = status;
         }
-        Self { replay, statuses, legs, splits }
+        let mut milestones = vec![0.0];
+        for first in (0..replay.path.len()).step_by(MILESTONE_SAMPLES) {
+            milestones.push(milestones[milestones.len() - 1] + distance(&replay, first, first + MILESTONE_SAMPLES));
+        }
+        Self { replay, statuses, legs, splits, milestones }
     }
 
     /// The status at a moment.
@@ -89,6 +96,15 @@ impl Playback {
         &self.splits
     }
 
+    /// The horizontal distance covered from the start to a moment, in map units. Teleports add nothing.
+    pub fn distance_at(&self, ms: f64) -> f64 {
+        let until = |sample: usize| {
+            let milestone = sample / MILESTONE_SAMPLES;
+            self.milestones[milestone] + distance(self, milestone * MILESTONE_SAMPLES, sample)
+        };
+        until(self.sample_at(ms.max(0.0))) - until(self.sample_at(0.0))
+    }
+
     /// The projectiles in the air at a moment, newest first.
     pub fn projectiles_at(&self, ms: f64) -> impl Iterator<Item = Projectile> {
         let departed = &self.legs[..self.legs.partition_point(|leg| leg.from_ms <= ms)];
@@ -105,7 +121,7 @@ impl Playback {
     /// Whether the player teleported between two moments, given in either order.
     pub fn snaps_between(&self, one_ms: f64, other_ms: f64) -> bool {
         let (from, to) = (self.sample_at(one_ms.min(other_ms)), self.sample_at(one_ms.max(other_ms)));
-        self.path.iter_from(from + 1).take(to - from).any(|sample| sample.stance.contains(super::Stance::SNAPPED))
+        self.path.iter_from(from + 1).take(to - from).any(|sample| sample.stance.contains(Stance::SNAPPED))
     }
 }
 
@@ -135,6 +151,14 @@ impl Leg {
         let origin = array::from_fn(|i| origin[i] + velocity[i] * seconds + miss(i) * (seconds / whole).powi(2));
         Projectile { origin, ..self.departure }
     }
+}
+
+fn distance(replay: &Replay, from_sample: usize, to_sample: usize) -> f64 {
+    let steps =
+        replay.path.iter_from(from_sample).zip(replay.path.iter_from(from_sample + 1)).take(to_sample - from_sample);
+    let walked =
+        steps.filter(|(_, to)| !to.stance.contains(Stance::SNAPPED)).map(|(from, to)| (from.position(), to.position()));
+    walked.map(|(from, to)| f64::from((to[0] - from[0]).hypot(to[1] - from[1]))).sum()
 }
 
 fn statuses(replay: &Replay) -> Vec<(f64, Status)> {

@@ -8,6 +8,7 @@ fn the_status_is_that_of_the_moment() {
     let [before, after] = [-500.0, 800.0].map(|ms| playback.status_at(ms));
     assert_eq!((before.checkpoints, before.weapon), (Tally { done: 0, total: 1 }, None));
     assert_eq!((after.checkpoints, after.weapon), (Tally { done: 1, total: 1 }, Some(Weapon::RocketLauncher)));
+    assert_eq!([-500.0, 1000.0, 2000.0].map(|ms| playback.distance_at(ms)), [0.0, 250.0, 498.0]);
     assert_eq!(playback.splits(), [800.0]);
     assert_eq!([-500.0, 750.5, 2500.0].map(|ms| playback.timer_at(ms)), [0, 750, 2000]);
 }

@@ -120,10 +120,9 @@ impl Feature for Recorder {
         if !matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
             return;
         }
-        let input = input(&moved.command);
-        let mut sample = sample(body, &input);
+        let mut sample = sample_of(body, &moved.command);
         sample.stance.set(Stance::SNAPPED, sample.origin != moved.result.state.origin);
-        tape.recording.push(input, sample, units::to_eighths(moved.before.origin));
+        tape.recording.push(input(&moved.command), sample, units::to_eighths(moved.before.origin));
         tape.place_start();
         if tape.recording.has_whole_tail() {
             stop(game, slot);
@@ -197,10 +196,10 @@ fn stop(game: &mut Game, slot: Slot) {
     tape.lead_in.reset();
     (tape.phase, tape.is_starting) = (Phase::Off, false);
     if let Some(replay) = whole {
-        game.ask(AppendTail(replay), |_, outcome| {
-            if let Err(error) = outcome {
-                log::warn!("a replay is stored without the second after its finish: {error}");
-            }
+        let run = replay.header.run.id;
+        game.ask(AppendTail(replay), move |game, outcome| match outcome {
+            Ok(()) => super::library::outdate(game, run),
+            Err(error) => log::warn!("run {run} is stored without the second after its finish: {error}"),
         });
     }
     super::discard(game, samples, used);
@@ -268,7 +267,8 @@ fn input(command: &UserCmd) -> Input {
     Input { msec, buttons: buttons.bits(), angles, forward, side, up, impulse, light_level }
 }
 
-fn sample(body: &Body, input: &Input) -> Sample {
+/// The sample of a body that a command has just moved, without its time or how it came there.
+pub fn sample_of(body: &Body, command: &UserCmd) -> Sample {
     let state = body.move_state();
     let mut stance = Stance::empty();
     stance.set(Stance::ON_GROUND, body.ground.is_some());
@@ -276,5 +276,5 @@ fn sample(body: &Body, input: &Input) -> Sample {
     stance.set(Stance::SWIMMING, body.water_level >= 2);
     stance.set(Stance::FROZEN, state.flags.contains(MoveFlags::TIME_TELEPORT));
     let view = body.view_angles.to_array().map(units::angle_to_short);
-    Sample { at: 0, origin: state.origin, velocity: state.velocity, view, keys: Keys::of(input), stance }
+    Sample { at: 0, origin: state.origin, velocity: state.velocity, view, keys: Keys::of(&input(command)), stance }
 }

@@ -1,0 +1,70 @@
+//! Which run a player means.
+
+use jump_runs::PlayerName;
+
+use crate::command::{Args, Refusal};
+
+/// One of this map's runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// A place on the board, from 1.
+    Rank(u32),
+    /// The asker's own best.
+    Own,
+    /// The fastest since the map was loaded.
+    Now,
+    Player(PlayerName),
+    /// A place on the global board, from 1.
+    Global(u32),
+}
+
+impl Choice {
+    /// Reads the arguments from `index` on; none means the record. After the word `name`, anything is a name.
+    pub fn parse(args: &Args, index: usize) -> Result<Self, Refusal> {
+        let rank = |index| match args.optional(index)?.unwrap_or(1) {
+            0 => Err(Refusal::from("Places count from 1.")),
+            rank => Ok(rank),
+        };
+        let player = |first: usize| {
+            let name = args.words()[first..].join(" ").parse();
+            name.map(Self::Player).map_err(|error| Refusal::from(format!("That is nobody's name: {error}.")))
+        };
+        let more = args.get(index + 1);
+        match args.keyword(index).as_str() {
+            "name" if more.is_some() => player(index + 1),
+            "g" | "global" => rank(index + 1).map(Self::Global),
+            _ if more.is_some() => player(index),
+            "self" | "me" => Ok(Self::Own),
+            "now" => Ok(Self::Now),
+            word if word.bytes().all(|byte| byte.is_ascii_digit()) => rank(index).map(Self::Rank),
+            _ => player(index),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_can_be_addressed() {
+        let player = |name: &str| Ok(Choice::Player(name.parse().unwrap()));
+        for (line, choice) in [
+            ("", Ok(Choice::Rank(1))),
+            ("15", Ok(Choice::Rank(15))),
+            ("2t", player("2t")),
+            ("name 15", player("15")),
+            ("NAME now", player("now")),
+            ("name", player("name")),
+            ("Big Al", player("Big Al")),
+            ("Self", Ok(Choice::Own)),
+            ("g", Ok(Choice::Global(1))),
+            ("global 3", Ok(Choice::Global(3))),
+            ("g x", Err(Refusal::Usage)),
+            ("99999999999", Err(Refusal::Usage)),
+            ("0", Err("Places count from 1.".into())),
+        ] {
+            assert_eq!(Choice::parse(&Args::from_line(&format!("replay {line}")), 0), choice, "{line}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Looking on: cameras, the chase, and who sees whom.
+
+mod camera;
+mod chase;
+mod figure;
+mod jumpers;
+
+pub use camera::{Camera, look_through};
+pub use chase::{Chase, chase, chase_another, chased, chasers};
+pub use figure::{Figure, Figures};
+pub use jumpers::{Jumpers, hides_others, play_from_player, skin_instead};
