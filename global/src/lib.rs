@@ -3,6 +3,7 @@
 //! Everything outside [`http`] and `web` is blocking code that takes a transaction, and knows nothing of HTTP.
 
 pub mod accounts;
+pub mod classic;
 pub mod clients;
 pub mod db;
 mod discord;

@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand};
 use jump_global::clients::{self, Role};
 use jump_global::db::{self, Database};
 use jump_global::moderation::{self, Action};
-use jump_global::{Options, Service, overrides};
+use jump_global::{Options, Service, classic, overrides};
 use jump_runs::MapName;
 
 /// The global time service of q2jump: one board for all servers.
@@ -55,6 +55,12 @@ enum Command {
         jump_folder: PathBuf,
         /// Only these maps; one that has no files is published as having none
         maps: Vec<MapName>,
+    },
+    /// Fetch a classic server's times once; `serve --pull` keeps doing it
+    Pull {
+        /// Its name, and the folder of its users.t, such as north=http://example.org/jump/27910
+        #[arg(value_name = "NAME=URL")]
+        peer: classic::Peer,
     },
     /// Copy a SQLite database to a new file, also while it is being served
     Backup { file: PathBuf },
@@ -104,6 +110,7 @@ fn run(cli: Cli) -> Result<()> {
             database.write(|tx| found.iter().try_for_each(|(map, files)| overrides::publish(tx, map, files)))?;
             vec![format!("Maps whose overrides are now published: {}", found.len())]
         }
+        Command::Pull { peer } => vec![classic::pull(&database, &peer)?.to_string()],
         Command::Backup { file } => {
             database.backup(&file)?;
             vec![format!("Backed up to {}", file.display())]

@@ -26,7 +26,7 @@ pub(crate) use app::App;
 pub(crate) use guard::Caller;
 
 use crate::db::Database;
-use crate::{discord, verification, web};
+use crate::{classic, discord, verification, web};
 
 /// How long requests in progress get to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(5);
@@ -52,6 +52,13 @@ pub struct Options {
     /// Seconds for which a verifier has a run to itself
     #[arg(long, value_name = "SECONDS", default_value_t = Self::default().lease_seconds)]
     pub lease_seconds: u32,
+    /// Keep fetching the times of a classic server, such as north=http://example.org/jump/27910; repeat for several
+    #[arg(long, value_name = "NAME=URL")]
+    pub pull: Vec<classic::Peer>,
+    /// Minutes between two pulls from one classic server
+    #[arg(long, value_name = "MINUTES", default_value_t = Self::default().pull_minutes)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub pull_minutes: u32,
 }
 
 impl Default for Options {
@@ -63,6 +70,8 @@ impl Default for Options {
             public_rate: 600,
             token_rate: 60_000,
             lease_seconds: verification::DEFAULT_LEASE_SECONDS,
+            pull: Vec::new(),
+            pull_minutes: 60,
         }
     }
 }
@@ -85,6 +94,10 @@ impl Service {
         if let Some(webhook) = app.options.discord_webhook.clone() {
             app.database().write(discord::begin).map_err(io::Error::other)?;
             runtime.spawn(discord::announce(app.clone(), webhook));
+        }
+        for peer in app.options.pull.clone() {
+            let interval = Duration::from_secs(60 * u64::from(app.options.pull_minutes));
+            runtime.spawn(classic::keep_pulling(app.clone(), peer, interval));
         }
 
         let (stop, stopped) = oneshot::channel();
@@ -140,6 +153,7 @@ fn router(app: &App) -> Router {
     Router::new()
         .nest(jump_runs::api::PREFIX, api::router())
         .merge(web::router())
+        .merge(classic::router())
         .route("/", post(refresh::handle))
         .route("/health", get(metrics::health))
         .route("/metrics", get(metrics::prometheus))

@@ -12,6 +12,8 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::{MethodRouter, get, post};
 
+pub use page::ErrorPage;
+
 use crate::error::Error;
 use crate::http::App;
 
@@ -38,7 +40,7 @@ pub fn router() -> Router<App> {
         .route("/static/style.css", file("text/css", STYLE))
         .route("/static/run.js", file("text/javascript", RUN_SCRIPT))
         .route("/static/icon.svg", file(SVG, ICON))
-        .fallback(async || page::ErrorPage(Error::NotFound("there is no page at this address".into())))
+        .fallback(async || ErrorPage(Error::NotFound("there is no page at this address".into())))
 }
 
 fn file(kind: &'static str, text: &'static str) -> MethodRouter<App> {

@@ -3,6 +3,7 @@
 mod accounts;
 mod boards;
 mod browser;
+mod classic;
 mod fixture;
 mod live;
 mod moderation;

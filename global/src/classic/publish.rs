@@ -1,0 +1,83 @@
+//! The scoring boards as the files that a classic server fetches from a peer. A player's id is their uid.
+
+use std::collections::HashSet;
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::routing::get;
+use jump_runs::classic::{self, MAX_USERS, Time, Uid, User};
+use jump_runs::score::SCORING_PLACES;
+use jump_runs::{MapName, PlayerName};
+
+use crate::db::{Database, Tx};
+use crate::error::{Error, Result};
+use crate::http::App;
+use crate::records::{maps, replays};
+use crate::web::ErrorPage;
+
+pub fn router() -> Router<App> {
+    Router::new().route("/{folder}/{file}", get(serve))
+}
+
+async fn serve(
+    State(app): State<App>,
+    Path((folder, file)): Path<(String, String)>,
+) -> std::result::Result<impl IntoResponse, ErrorPage> {
+    // One board serves every port.
+    let is_port = folder.parse::<u16>().is_ok();
+    let bytes = match file.rsplit_once('.') {
+        Some(("users", "t")) if is_port => app.read(|tx| Ok(classic::write_users(&users(tx)?))).await?,
+        Some((map, "t")) if is_port => {
+            let map = map.parse().map_err(|_| missing())?;
+            app.read(move |tx| times(tx, &map)).await?
+        }
+        Some((stem, "dj3")) if folder == "jumpdemo" => {
+            let (map, uid) = stem.rsplit_once('_').ok_or_else(missing)?;
+            let (map, uid) = map.parse().ok().zip(uid.parse().ok()).ok_or_else(missing)?;
+            app.compute(move |database| demo(database, &map, uid)).await?
+        }
+        _ => return Err(missing().into()),
+    };
+    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes))
+}
+
+/// The classic mod reads only so many users, so those with most points are listed.
+fn users(tx: &mut Tx) -> Result<Vec<User>> {
+    let sql = "SELECT id, maps, points, name FROM players WHERE points > 0
+               ORDER BY points DESC, maps DESC, key LIMIT ?1";
+    let mut users = tx.all(sql, &[&(MAX_USERS as u32)], |row| {
+        Ok(User { uid: row.take()?, maps: row.take()?, points: row.take()?, name: row.take()? })
+    })?;
+    users.sort_by_key(|user| user.uid);
+    let names: Vec<PlayerName> = users.iter().map(|user| user.name).collect();
+    Ok(users.into_iter().zip(classic::storable_names(&names)).map(|(user, name)| User { name, ..user }).collect())
+}
+
+/// The top of a board, without those whom `users.t` has no room to name.
+fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
+    let board = maps::require(tx, map)?.scoring_board();
+    let sql = "SELECT date, time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
+               ORDER BY time_ms, date, run LIMIT ?3";
+    let mut times = tx.all(sql, &[&board.map, &board.board, &(SCORING_PLACES as u32)], |row| {
+        Ok(Time { date: row.take()?, time: row.take()?, uid: row.take()?, completions: row.take()? })
+    })?;
+    let named: HashSet<Uid> = users(tx)?.iter().map(|user| user.uid).collect();
+    times.retain(|time| named.contains(&time.uid));
+    Ok(classic::write_times(&times))
+}
+
+fn demo(database: &Database, map: &MapName, uid: Uid) -> Result<Vec<u8>> {
+    let run = database.read(|tx| {
+        let board = maps::require(tx, map)?.scoring_board();
+        let sql = "SELECT uuid FROM bests JOIN runs ON runs.id = run
+                   WHERE bests.player = ?1 AND bests.map = ?2 AND bests.board = ?3";
+        tx.find(sql, &[&uid, &board.map, &board.board])?.ok_or_else(missing)
+    })?;
+    Ok(replays::load_public(database, run)?.to_classic())
+}
+
+fn missing() -> Error {
+    Error::NotFound("there is no page at this address".into())
+}

@@ -1,0 +1,225 @@
+//! Fetching a classic server's times from the files that it publishes for its peers.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use jump_runs::api::{Base64, Submission, url_escaped};
+use jump_runs::classic::{self, Roster, Time, UNDATED, readable};
+use jump_runs::replay::Replay;
+use jump_runs::score::SCORING_PLACES;
+use jump_runs::{MapName, Run};
+use ureq::Agent;
+
+use crate::clients::{self, Client, Role};
+use crate::db::{Database, Tx};
+use crate::error::{Error, Result};
+use crate::http::App;
+use crate::records::{maps, players, runs, submit};
+
+/// More than the longest demo that the classic mod records.
+const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// A classic server, given as `NAME=URL/PORT`: the folder that holds its `users.t`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Peer {
+    name: String,
+    url: String,
+    port: u16,
+}
+
+/// What one pull brought.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pulled {
+    pub maps: u32,
+    pub times: u32,
+    pub replays: u32,
+    /// Rows that cannot be read, name no user or are refused. They are tried again next time.
+    pub skipped: u32,
+}
+
+/// Takes in every time that the peer has and the service lacks. What was stored before a failure stays.
+pub fn pull(database: &Database, peer: &Peer) -> Result<Pulled> {
+    let mut round = Round::begin(database, peer.clone())?;
+    while round.pull_next_map(database)? {}
+    Ok(round.pulled)
+}
+
+/// Pulls for as long as the service runs, a map at a time so that shutdown never waits for a whole round.
+pub async fn keep_pulling(app: App, peer: Peer, interval: Duration) {
+    loop {
+        let outcome = async {
+            let starting = peer.clone();
+            let mut round = app.compute(|database| Round::begin(database, starting)).await?;
+            while !round.maps.is_empty() {
+                round = app.compute(|database| round.pull_next_map(database).map(|_| round)).await?;
+            }
+            Ok::<_, Error>(round.pulled)
+        };
+        match outcome.await {
+            Ok(pulled) => log::info!("pulled from {}: {pulled}", peer.name),
+            Err(error) => log::warn!("cannot pull from {}: {error}", peer.name),
+        }
+        tokio::time::sleep(interval).await;
+    }
+}
+
+/// One pass over a peer's maps.
+struct Round {
+    site: Site,
+    server: Client,
+    roster: Roster,
+    maps: Vec<MapName>,
+    pulled: Pulled,
+}
+
+impl Round {
+    fn begin(database: &Database, peer: Peer) -> Result<Self> {
+        let site = Site { agent: jump_client::agent(), peer };
+        let users = readable(classic::read_users(&site.port_file("users.t")?.unwrap_or_default()));
+        if users.is_empty() {
+            let Peer { url, port, .. } = &site.peer;
+            return Err(Error::Invalid(format!(
+                "{url}/{port}/users.t is missing or lists no users: check the address"
+            )));
+        }
+        // Peers need not publish their map list, so every map known here is asked for too. The peer's spelling wins.
+        let listed =
+            readable(classic::read_map_list(&site.port_file("maplist.ini").ok().flatten().unwrap_or_default()));
+        let known: Vec<MapName> = database.read(|tx| tx.column("SELECT name FROM maps", &[]))?;
+        let maps: BTreeMap<_, _> =
+            known.into_iter().chain(listed.into_iter().map(|map| map.name)).map(|map| (map.key(), map)).collect();
+        let server = database.write(|tx| server_named(tx, &site.peer.name))?;
+        let maps = maps.into_values().filter(|map| map.key() != "users").collect();
+        Ok(Self { site, server, roster: Roster::new(&users), maps, pulled: Pulled::default() })
+    }
+
+    /// Returns whether there was a map left.
+    fn pull_next_map(&mut self, database: &Database) -> Result<bool> {
+        let Some(map) = self.maps.pop() else { return Ok(false) };
+        let Some(file) = self.site.port_file(&format!("{map}.t"))? else { return Ok(true) };
+        let rows = classic::read_times(&file);
+        let row_count = rows.len();
+        let mut times: Vec<Time> = readable(rows).into_iter().filter(|time| self.roster.knows(time.uid)).collect();
+        times.sort_by_key(|time| (time.time, time.date));
+        self.pulled.maps += 1;
+        self.pulled.skipped += (row_count - times.len()) as u32;
+
+        let mut checked = Vec::new();
+        for (index, time) in times.iter().enumerate() {
+            let run = Run::imported(self.roster.name(time.uid), map.clone(), time.time, time.date.unwrap_or(UNDATED));
+            let Some(news) = database.read(|tx| news(tx, &self.server, &run, time.completions))? else { continue };
+            // Like the classic mod, which fetches the demos of the top of a board alone.
+            let demo = if news.is_new && index < SCORING_PLACES { self.site.demo(&map, time)? } else { None };
+            let replay = demo.and_then(|demo| Replay::from_classic(run.clone(), &demo).ok());
+            let replay = replay.map(|replay| Base64(replay.encode()));
+            let has_replay = replay.is_some();
+            match submit::check(Submission { replay, completions: Some(news.completions), ..run.into() }) {
+                Ok(submission) => {
+                    checked.push(submission);
+                    self.pulled.times += u32::from(news.is_new);
+                    self.pulled.replays += u32::from(has_replay);
+                }
+                Err(_) => self.pulled.skipped += 1,
+            }
+        }
+        // In batches, so that live servers' runs never wait long for the write lock.
+        for batch in checked.chunks(100) {
+            database.write(|tx| batch.iter().try_for_each(|run| submit::store(tx, &self.server, run).map(drop)))?;
+        }
+        Ok(true)
+    }
+}
+
+/// What a row adds to what the service has.
+struct News {
+    is_new: bool,
+    /// The row's running total, less what the player's earlier bests from that server stand for.
+    completions: u32,
+}
+
+fn news(tx: &mut Tx, server: &Client, run: &Run, total: u32) -> Result<Option<News>> {
+    let (Some(player), Some(map)) = (players::find(tx, run.player)?, maps::find(tx, &run.map)?) else {
+        return Ok(Some(News { is_new: true, completions: total }));
+    };
+    // One of our own runs, exported to a classic server: as an import it would win the tie against itself.
+    let own = "SELECT id FROM runs WHERE player = ?1 AND map = ?2 AND time_ms = ?3 AND clock <> 'imported'
+               AND date BETWEEN ?4 AND ?4 + 86400000";
+    if tx.exists(own, &[&player, &map.id, &run.time, &run.date])? {
+        return Ok(None);
+    }
+    let earlier = "SELECT completions FROM runs
+                   WHERE player = ?1 AND map = ?2 AND server = ?3 AND clock = 'imported' AND uuid <> ?4";
+    let earlier: Vec<u32> = tx.column(earlier, &[&player, &map.id, &server.id, &run.id])?;
+    let completions = earlier.into_iter().fold(total, u32::saturating_sub).max(1);
+    Ok(match runs::find(tx, run.id)? {
+        Some(stored) if stored.completions >= completions => None,
+        stored => Some(News { is_new: stored.is_none(), completions }),
+    })
+}
+
+/// The server that pulled times are credited to. It has no token until it moves over and `add-server` gives it one.
+fn server_named(tx: &mut Tx, name: &str) -> Result<Client> {
+    let find = |tx: &mut Tx| {
+        Ok::<_, Error>(clients::list(tx)?.into_iter().map(|(client, _)| client).find(|client| client.name == name))
+    };
+    if find(tx)?.is_none() {
+        clients::add(tx, name, Role::Server)?;
+        clients::revoke(tx, name)?;
+    }
+    let server = find(tx)?.filter(|client| client.role == Role::Server);
+    server.ok_or_else(|| Error::Conflict(format!("{name:?} is not a server's name: choose another")))
+}
+
+struct Site {
+    agent: Agent,
+    peer: Peer,
+}
+
+impl Site {
+    fn port_file(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.fetch(&self.peer.port.to_string(), name)
+    }
+
+    fn demo(&self, map: &MapName, time: &Time) -> Result<Option<Vec<u8>>> {
+        self.fetch("jumpdemo", &format!("{map}_{}.dj3", time.uid))
+    }
+
+    /// `None` for a file that the peer does not have, does not hand out, or that is too large to be real.
+    fn fetch(&self, folder: &str, name: &str) -> Result<Option<Vec<u8>>> {
+        let url = format!("{}/{folder}/{}", self.peer.url, url_escaped(name));
+        let failure = |cause: &dyn fmt::Display| Error::Invalid(format!("{url}: {cause}"));
+        let mut answer = self.agent.get(&url).call().map_err(|error| failure(&error))?;
+        match answer.status().as_u16() {
+            200 => match answer.body_mut().with_config().limit(MAX_FILE_BYTES).read_to_vec() {
+                Err(ureq::Error::BodyExceedsLimit(_)) => Ok(None),
+                body => body.map(Some).map_err(|error| failure(&error)),
+            },
+            403 | 404 | 410 => Ok(None),
+            300..=399 => Err(failure(&"it redirects; give the address that it leads to")),
+            _ => Err(failure(&answer.status())),
+        }
+    }
+}
+
+impl FromStr for Peer {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let parse = || {
+            let (name, folder) = text.split_once('=')?;
+            let (url, port) = folder.trim_end_matches("/users.t").trim_end_matches('/').rsplit_once('/')?;
+            let is_web = url.starts_with("http://") || url.starts_with("https://");
+            is_web.then_some(Self { name: name.to_owned(), url: url.to_owned(), port: port.parse().ok()? })
+        };
+        parse().ok_or("give a name and the folder of its users.t, such as north=http://example.org/jump/27910")
+    }
+}
+
+impl fmt::Display for Pulled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { maps, times, replays, skipped } = self;
+        write!(f, "maps read: {maps}, new times: {times}, replays: {replays}, rows skipped: {skipped}")
+    }
+}
