@@ -75,6 +75,17 @@ pub enum TempEntity {
         normal: Vec3,
         color: u8,
     },
+    /// A curtain of particles that falls from a line.
+    ForceWall {
+        from: Vec3,
+        to: Vec3,
+        color: u8,
+    },
+    /// A light for one frame. It replaces the entity's last one.
+    Flashlight {
+        at: Vec3,
+        entity: EntityId,
+    },
 }
 
 /// Effects at a point.
@@ -184,6 +195,8 @@ impl TempEntity {
             Self::LaserSparks { count, at, normal, color } => {
                 all(&[Byte(15), Byte(count), Position(at), Direction(normal), Byte(color)]);
             }
+            Self::ForceWall { from, to, color } => all(&[Byte(37), Position(from), Position(to), Byte(color)]),
+            Self::Flashlight { at, entity } => all(&[Byte(36), Position(at), Field::Short(entity_number(entity))]),
         }
     }
 }

@@ -56,6 +56,7 @@ enum Lump {
     Models = 13,
     Brushes = 14,
     BrushSides = 15,
+    AreaPortals = 18,
 }
 
 impl Bsp {
@@ -86,6 +87,12 @@ impl Bsp {
     pub(crate) fn model_count(&self) -> u32 {
         let span = self.span(Lump::Models as usize);
         ((span.end - span.start) / MODEL_SIZE as u64) as u32
+    }
+
+    /// The records of its area portal lump. An engine stops at a portal number beyond them.
+    pub(crate) fn area_portals(&self) -> usize {
+        let span = self.span(Lump::AreaPortals as usize);
+        ((span.end - span.start) / 8) as usize
     }
 
     /// Feeds `hasher` all that traces can tell, and nothing that is only drawn: textures, light, visibility.

@@ -19,6 +19,8 @@ pub struct LoadedMap {
     pub fingerprint: Fingerprint,
     /// How many models the BSP has, the world's included, if the BSP was found.
     pub model_count: Option<u32>,
+    /// How many area portal records the BSP has; 0 if it was not found.
+    pub area_portals: usize,
     /// What to tell the admin.
     pub warnings: Vec<Warning>,
 }
@@ -35,15 +37,26 @@ impl MapFiles {
     /// Loads a map, given the entity text that the engine passed and the server's default settings.
     pub fn load(&self, map: &MapName, engine_text: &[u8], defaults: &Msets, physics: &Physics) -> LoadedMap {
         let Contents { entities, msets, overrides, mut warnings } = self.contents(map, engine_text, defaults);
-        let read = self.open_bsp(map).and_then(|mut bsp| Ok((fingerprint::of_bsp(&mut bsp)?, bsp.model_count())));
+        let read = self
+            .open_bsp(map)
+            .and_then(|mut bsp| Ok((fingerprint::of_bsp(&mut bsp)?, (bsp.model_count(), bsp.area_portals()))));
         if let Err(error) = &read {
             warnings.extend_from_slice(self.warnings());
             FileWarnings::new(&Source::Bsp.file(map), &mut warnings)
                 .whole_file(format!("{error}; runs on it get an unresolved fingerprint"));
         }
-        let (bsp, model_count) = read.ok().unzip();
+        let (bsp, counts) = read.ok().unzip();
+        let (model_count, area_portals) = counts.unzip();
         let fingerprint = fingerprint::assemble(bsp, &entities, &msets, physics);
-        LoadedMap { entities, msets, overrides, fingerprint, model_count, warnings }
+        LoadedMap {
+            entities,
+            msets,
+            overrides,
+            fingerprint,
+            model_count,
+            area_portals: area_portals.unwrap_or(0),
+            warnings,
+        }
     }
 
     /// The entity text inside the map's BSP, for loading a map without an engine.

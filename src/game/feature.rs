@@ -10,6 +10,7 @@ use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
 use crate::player::{Moved, Step};
 use crate::server::CvarDeclaration;
+use crate::world::Notice;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
 ///
@@ -90,6 +91,9 @@ pub trait Feature: Sync {
 
     /// A command has moved a player. Must not allocate unless something happened.
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {}
+
+    /// The world has done something to a player, and has dealt with its own part of it.
+    fn noticed(&self, game: &mut Game, slot: Slot, notice: Notice) {}
 
     /// A run is about to be saved, after every `after_move` of its last command.
     fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {}

@@ -1,7 +1,7 @@
 //! Where a player is, and everything else that their next move depends on.
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveState, Slot, units};
+use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveState, Slot, UserCmd, units};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
@@ -74,8 +74,15 @@ impl Body {
 
     /// Stops the player for `ms` of their own commands, as a teleporter does. At most 2,040.
     pub fn freeze(&mut self, ms: u32) {
-        self.movement.flags = MoveFlags::TIME_TELEPORT;
+        self.movement.flags |= MoveFlags::TIME_TELEPORT;
         self.movement.time = u8::try_from(ms / 8).unwrap_or(u8::MAX);
+    }
+
+    /// Turns the view to these angles, given the player's latest command.
+    pub fn aim(&mut self, angles: Vec3, input: &UserCmd) {
+        self.view_angles = angles;
+        self.movement.delta_angles =
+            std::array::from_fn(|axis| units::angle_to_short(angles[axis]).wrapping_sub(input.angles[axis]));
     }
 
     /// The state that a move starts from, and that the client predicts from.
@@ -107,8 +114,6 @@ impl Game {
     /// Turns a player's view to these angles.
     pub fn aim(&mut self, slot: Slot, angles: Vec3) {
         let player = &mut self.players[slot];
-        player.body.view_angles = angles;
-        player.body.movement.delta_angles =
-            std::array::from_fn(|axis| units::angle_to_short(angles[axis]).wrapping_sub(player.input.angles[axis]));
+        player.body.aim(angles, &player.input);
     }
 }

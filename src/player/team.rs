@@ -35,14 +35,17 @@ impl Feature for Teams {
 }
 
 fn team(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let team = match args.keyword(0).as_str() {
-        "easy" | "red" => Some(Team::Easy),
-        "hard" | "blue" => Some(Team::Hard),
-        "spectator" | "spec" | "observer" => None,
+    let (team, side) = match args.keyword(0).as_str() {
+        "easy" => (Some(Team::Easy), None),
+        "hard" => (Some(Team::Hard), None),
+        "red" => (Some(Team::Easy), Some(world::Side::Red)),
+        "blue" => (Some(Team::Hard), Some(world::Side::Blue)),
+        "spectator" | "spec" | "observer" => (None, None),
         "" => return Err(format!("You are on {}.", team_name(game.players[slot].team)).into()),
         _ => return Err(Refusal::Usage),
     };
-    join(game, slot, team);
+    let side_ranks = world::choose_side(game, slot, side);
+    join(game, slot, if side_ranks { Some(Team::Hard) } else { team });
     Ok(())
 }
 

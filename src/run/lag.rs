@@ -76,6 +76,10 @@ impl MoverLag {
         self.waiting_left = Some(WAITING);
     }
 
+    pub(super) fn watch(&mut self) {
+        self.waiting_left.get_or_insert(Duration::ZERO);
+    }
+
     pub(super) fn restarted(&self) -> Self {
         Self { waiting_left: self.waiting_left, ..Self::default() }
     }

@@ -112,6 +112,11 @@ impl Timer {
         self.mover_lag.affect();
     }
 
+    /// Says that a mover is near enough for held-back commands to gain from it, though the player is not waiting on it.
+    pub fn near_mover(&mut self) {
+        self.mover_lag.watch();
+    }
+
     /// Keeps this attempt off the boards.
     pub fn unrank(&mut self, reason: Unranked) {
         self.unranked.get_or_insert(reason);

@@ -1,62 +1,179 @@
-//! The map's entities.
+//! The map's entities, and what they do to players.
+//!
+//! A [`World`] is a list of things. A [`Scene`] borrows it together with the engine and the players, and is where
+//! anything happens. What concerns one player comes out as [`Notice`]s, which [`act`] hands to the rest of the game.
+//!
+//! The world reads no wall clock and keeps no random state, so a [`Snapshot`] and the [`Stir`]s that followed it
+//! reproduce every mover's path.
 
+mod brush;
+mod build;
+mod damage;
+mod draft;
+mod fall;
+mod feature;
+mod frame;
+mod hud;
+mod item;
+mod mover;
+mod notice;
+mod report;
+mod scenery;
+mod snapshot;
+mod spawn;
+mod stir;
+mod target;
+mod thing;
+mod time;
+mod trigger;
+mod visitor;
+
+pub use damage::Explosion;
+pub use feature::{Entities, reload};
 use glam::Vec3;
-use jump_ffi::{Bounds, Effects, Slot, cs};
-use jump_mapfile::Entity;
+use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
+use jump_mapfile::{Class, Msets};
+pub use notice::{Cause, Fanfare, Notice, Pickup, Remark};
+pub use snapshot::Snapshot;
+pub use spawn::{SpawnPoint, choose_side, spawn_point};
+pub use stir::{Stimulus, Stir};
+pub use thing::ThingId;
+use thing::{Fixture, Presence, Thing};
+use visitor::Meeting;
+pub use visitor::{Greetings, Progress, Side, Standing, Vitals};
 
-use crate::game::{Feature, Game, Scope, State};
-use crate::player::{Mode, Moved};
-use crate::run;
+use crate::game::{Game, Scope, State};
+use crate::player::Players;
 
-/// Spawn points and finishes.
-pub struct Entities;
-
+/// The entities of the map being played.
 #[derive(Default)]
-struct Finishes(Vec<Bounds>);
+pub struct World {
+    /// By [`ThingId`]. The first `in_play` bear on play, and the rest are only seen or heard.
+    things: Vec<Thing>,
+    fixtures: Vec<Fixture>,
+    in_play: usize,
+    /// The things in play as the map loaded them.
+    as_loaded: Vec<Thing>,
+    shared: snapshot::Shared,
+    frame: u32,
+    seed: u64,
 
-impl State for Finishes {
+    msets: Msets,
+    max_velocity: f32,
+    index: build::Index,
+    spawn_points: spawn::SpawnPoints,
+    show: scenery::Show,
+
+    /// The thing whose turn it is, and the mover of its team that is pushing.
+    acting: Option<ThingId>,
+    pushing: Option<ThingId>,
+    fuse: target::Fuse,
+    /// What has lately moved, appeared or vanished, with the frame in which it did.
+    activity: Vec<(ThingId, u32)>,
+    /// Recorded stirs that wait for their moment in the coming frame.
+    script: Vec<Stir>,
+    notices: Vec<(Slot, Notice)>,
+    /// Kept for their memory.
+    displaced: Vec<mover::Displaced>,
+    found: Vec<EntityId>,
+}
+
+impl State for World {
     const SCOPE: Scope = Scope::Map;
 }
 
-impl Feature for Entities {
-    fn map_loaded(&self, game: &mut Game) {
-        game.engine.set_configstring(cs::SKY, b"unit1_");
-        game.engine.set_configstring(cs::LIGHTS, b"m");
-        for entity in game.level.map.entities.clone() {
-            if entity.class().is_some_and(|class| class.finishes(game.level.msets())) {
-                let bounds = spawn_finish(game, &entity);
-                game.states.get_mut::<Finishes>().0.extend(bounds);
+/// The world, with what it acts on.
+pub struct Scene<'a> {
+    pub world: &'a mut World,
+    pub engine: &'a mut Engine,
+    pub players: &'a mut Players,
+}
+
+/// Does something in the world, and then tells the game what came of it.
+pub fn act<T>(game: &mut Game, action: impl FnOnce(&mut Scene) -> T) -> T {
+    let world = game.states.get_mut::<World>();
+    // A panic may have cut a turn short.
+    (world.acting, world.pushing) = (None, None);
+    let outcome = action(&mut Scene { world, engine: &mut game.engine, players: &mut game.players });
+    report::deliver(game);
+    outcome
+}
+
+impl World {
+    /// Whether runs go from flag to flag.
+    pub fn is_flag_map(&self) -> bool {
+        self.index.is_flag_map
+    }
+
+    /// The class of a thing, if the game knows it.
+    pub fn class_of(&self, id: ThingId) -> Option<Class> {
+        self.fixtures.get(id.index())?.class
+    }
+
+    /// The thing that an engine's entity is.
+    pub fn thing_of(&self, entity: EntityId) -> Option<ThingId> {
+        *self.index.by_entity.get(entity.index())?
+    }
+
+    fn exists(&self, id: ThingId) -> bool {
+        self.things[id.index()].presence != Presence::Removed
+    }
+
+    fn center(&self, id: ThingId) -> Vec3 {
+        self.things[id.index()].origin + self.fixtures[id.index()].bounds.center()
+    }
+
+    /// Has a thing take its next turn after so many frames, or never.
+    fn schedule(&mut self, id: ThingId, after: Option<u32>) {
+        self.things[id.index()].due = after.map(|frames| self.frame.saturating_add(frames));
+    }
+
+    /// Makes the engine's entity match its thing.
+    fn sync(&self, engine: &mut Engine, id: ThingId) {
+        let (thing, fixture) = (&self.things[id.index()], &self.fixtures[id.index()]);
+        let Some(entity) = fixture.entity else { return };
+        let is_present = thing.presence == Presence::Present;
+        engine.set_solid(entity, if is_present { fixture.solid } else { Solid::Not });
+        engine.set_flags(
+            entity,
+            if is_present && fixture.is_sent { ServerFlags::empty() } else { ServerFlags::NO_CLIENT },
+        );
+        if let Some(mut state) = engine.state_mut(entity) {
+            (state.old_origin, state.angles) = (thing.origin, thing.angles);
+        }
+        engine.place(entity, thing.origin);
+    }
+}
+
+impl Scene<'_> {
+    fn place(&mut self, id: ThingId, origin: Vec3) {
+        self.world.things[id.index()].origin = origin;
+        self.world.sync(self.engine, id);
+    }
+
+    /// What is removed stays so.
+    fn set_presence(&mut self, id: ThingId, presence: Presence) {
+        let thing = &mut self.world.things[id.index()];
+        if thing.presence != presence && thing.presence != Presence::Removed {
+            thing.presence = presence;
+            self.world.sync(self.engine, id);
+            if self.world.fixtures[id.index()].solid == Solid::Brush {
+                self.world.note_activity(id);
             }
         }
     }
 
-    fn after_move(&self, game: &mut Game, slot: Slot, _: &Moved) {
-        let body = &game.players[slot].body;
-        let reach = body.bounds.at(body.origin).grown(1.0);
-        if body.mode == Mode::Walking && game.states.get::<Finishes>().0.iter().any(|finish| finish.touches(reach)) {
-            run::finish(game, slot);
+    /// Changes how a thing looks or sounds.
+    fn restyle(&mut self, id: ThingId, change: impl FnOnce(&mut EntityState)) {
+        if let Some(mut state) = self.world.fixtures[id.index()].entity.and_then(|entity| self.engine.state_mut(entity))
+        {
+            change(&mut state);
         }
     }
-}
 
-fn spawn_finish(game: &mut Game, entity: &Entity) -> Option<Bounds> {
-    let id = game.engine.spawn()?;
-    if entity.inline_model().is_some_and(|model| game.engine.set_inline_model(id, model as usize)) {
-        game.engine.set_flags(id, jump_ffi::ServerFlags::NO_CLIENT);
-    } else {
-        let model = game.engine.model("models/weapons/g_rail/tris.md2");
-        game.engine.set_bounds(id, Bounds::POINT.grown(15.0));
-        let mut state = game.engine.state_mut(id)?;
-        (state.model, state.effects) = (model, Effects::ROTATE);
+    /// `None` unless the player is in the map and alive.
+    fn meet(&mut self, slot: Slot, thing: ThingId) -> Option<Meeting<'_>> {
+        let visitor = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive())?;
+        Some(Meeting { visitor, thing, msets: &self.world.msets, notices: &mut self.world.notices })
     }
-    game.engine.place(id, entity.origin());
-    game.engine.linked_bounds(id)
-}
-
-/// Where a player's origin is when they spawn, and where they look.
-pub fn spawn_point(game: &mut Game, _slot: Slot) -> (Vec3, Vec3) {
-    let spot = ["info_player_deathmatch", "info_player_start", "info_"]
-        .iter()
-        .find_map(|class| game.level.map.entities.iter().find(|entity| entity.classname().starts_with(class)));
-    spot.map_or((Vec3::ZERO, Vec3::ZERO), |spot| (spot.origin() + Vec3::Z * 10.0, spot.angles()))
 }

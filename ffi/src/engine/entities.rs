@@ -125,6 +125,14 @@ impl Engine {
         }
     }
 
+    /// Removes an entity, and lets its number be used again without a rest.
+    pub fn free_at_once(&mut self, id: EntityId) {
+        if self.exists(id) {
+            self.free(id);
+            self.registry.entries[id.index()].free_from_frame = 0;
+        }
+    }
+
     /// Whether the id still names an entity.
     pub fn exists(&self, id: EntityId) -> bool {
         self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)

@@ -143,7 +143,7 @@ super::classes! {
             keys { dmg: "each frame (1)" } flags { 1: "starts on", 2: "red", 4: "green", 8: "blue", 16: "yellow", 32: "orange", 64: "wide" };
         Point Earthquake = "target_earthquake": "Throws every player who is on the ground." keys { count: "seconds (5)", speed: "strength (200)" };
         Point Spawner = "target_spawner": "Makes an item or a point entity." keys { target: "its class", speed: "throws it along the angle" };
-        Point ChangeLevel = "target_changelevel": "Kills a player who uses it directly. It never changes the map.";
+        Point ChangeLevel = "target_changelevel": "Does nothing: a jump server does not change maps this way.";
         Point CrossLevelTrigger = "target_crosslevel_trigger", CrossLevelTarget = "target_crosslevel_target":
             "The first sets its flags. The second fires after `delay` (1) if all of its flags have been set on this map.";
         Point Clock = "func_clock": "Counts seconds on a `target_string`, and fires `pathtarget` at the end."
@@ -178,9 +178,10 @@ super::classes! {
         Cosmetic Banner = "misc_banner", CtfBanner = "misc_ctf_banner", CtfSmallBanner = "misc_ctf_small_banner",
             BlackHole = "misc_blackhole", EasterTank = "misc_eastertank", EasterChick = "misc_easterchick",
             EasterChick2 = "misc_easterchick2", GibArm = "misc_gib_arm", GibLeg = "misc_gib_leg", GibHead = "misc_gib_head",
-            DeadSoldier = "misc_deadsoldier", Boss3Stand = "monster_boss3_stand": "A model that players pass through.";
+            DeadSoldier = "misc_deadsoldier": "A model that players pass through.";
         Point SatelliteDish = "misc_satellite_dish", BigViper = "misc_bigviper", CommanderBody = "monster_commander_body",
-            ViewThing = "viewthing", MineLight1 = "light_mine1", MineLight2 = "light_mine2": "A model in a solid box.";
+            Boss3Stand = "monster_boss3_stand", ViewThing = "viewthing",
+            MineLight1 = "light_mine1", MineLight2 = "light_mine2": "A model in a solid box.";
         Point Berserk = "monster_berserk", Gunner = "monster_gunner", Infantry = "monster_infantry",
             SoldierLight = "monster_soldier_light", Soldier = "monster_soldier", SoldierSs = "monster_soldier_ss",
             Flipper = "monster_flipper", Mutant = "monster_mutant", Insane = "misc_insane": "A harmless monster that stands still."

@@ -1,0 +1,109 @@
+//! Brushes that appear, vanish, fall or break.
+
+use jump_ffi::{Contents, Solid};
+use serde::{Deserialize, Serialize};
+
+use super::draft::{Built, Draft};
+use super::fall::Fall;
+use super::thing::{Activator, Kind, Presence, kind};
+use super::{Scene, ThingId};
+
+/// A wall that use shows or hides.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Wall {
+    toggles: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Breakable {
+    blast: i32,
+    breaks_when_used: bool,
+}
+
+pub(super) fn still(draft: &mut Draft) -> Built {
+    draft.solid_brush().and(Ok(Kind::Inert))
+}
+
+pub(super) fn wall(draft: &mut Draft) -> Built {
+    draft.solid_brush()?;
+    draft.animate(8, 16)?;
+    if !draft.flag(1 | 2 | 4) {
+        return Ok(Kind::Inert);
+    }
+    draft.hide_if(!draft.flag(4));
+    Ok(Kind::Wall(Wall { toggles: draft.flag(2 | 4) }))
+}
+
+pub(super) fn weight(draft: &mut Draft) -> Built {
+    draft.solid_brush()?;
+    draft.shape(draft.fixture.bounds.grown(-1.0), Solid::Brush)?;
+    draft.animate(2, 4)?;
+    let waits = draft.flag(u32::MAX);
+    draft.hide_if(waits);
+    draft.thing.due = (!waits).then_some(2);
+    Ok(Kind::Weight { damage: draft.keys.int_or("dmg", 100) })
+}
+
+pub(super) fn breakable(draft: &mut Draft) -> Built {
+    draft.solid_brush()?;
+    draft.animate(2, 4)?;
+    draft.hide_if(draft.flag(1));
+    let breaks_when_used = draft.fixture.is_named && !draft.flag(1);
+    draft.thing.health = (!breaks_when_used).then(|| draft.keys.int_or("health", 100));
+    Ok(Kind::Breakable(Breakable { blast: draft.keys.int("dmg"), breaks_when_used }))
+}
+
+pub(super) fn kill_box(draft: &mut Draft) -> Built {
+    draft.brush(Solid::Not).and(Ok(Kind::KillBox))
+}
+
+impl Scene<'_> {
+    pub(super) fn use_wall(&mut self, id: ThingId) {
+        if !kind!(self, id, Wall).toggles {
+            self.world.things[id.index()].kind = Kind::Inert;
+        }
+        if !self.appear(id) {
+            self.set_presence(id, Presence::Hidden);
+        }
+    }
+
+    pub(super) fn drop_weight(&mut self, id: ThingId) {
+        self.appear(id);
+        self.world.things[id.index()].fall.get_or_insert(Fall::default());
+    }
+
+    pub(super) fn use_breakable(&mut self, id: ThingId) {
+        if !self.appear(id) && kind!(self, id, Breakable).breaks_when_used {
+            self.shatter(id, None);
+        }
+    }
+
+    pub(super) fn shatter(&mut self, id: ThingId, activator: Activator) {
+        let blast = kind!(self, id, Breakable).blast;
+        self.world.things[id.index()].health = None;
+        self.set_presence(id, Presence::Hidden);
+        self.explode(self.world.center(id), blast, activator);
+        self.fire(id, activator);
+        if blast == 0 { self.set_presence(id, Presence::Removed) } else { self.blow_up(id) }
+    }
+
+    /// Destroys the first solid inside the thing's box, if that can be damaged.
+    pub(super) fn kill_inside(&mut self, id: ThingId) {
+        const FATAL: i32 = 100_000;
+        let (at, fixture) = (self.world.things[id.index()].origin, &self.world.fixtures[id.index()]);
+        let inside = self.engine.trace(at, fixture.bounds, at, fixture.entity, Contents::MASK_PLAYER_SOLID);
+        if let Some(victim) = self.world.thing_of(inside.entity) {
+            self.damage(victim, FATAL, None);
+        }
+    }
+
+    /// Shows a hidden thing. False if it was not hidden.
+    fn appear(&mut self, id: ThingId) -> bool {
+        let was_hidden = self.world.things[id.index()].presence == Presence::Hidden;
+        if was_hidden {
+            self.kill_inside(id);
+            self.set_presence(id, Presence::Present);
+        }
+        was_hidden
+    }
+}

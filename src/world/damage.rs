@@ -1,0 +1,141 @@
+//! Damage to things, and blasts.
+
+use glam::Vec3;
+use jump_ffi::{Bounds, Contents, EntityId, Slot};
+
+use super::thing::{Activator, Kind, Presence};
+use super::{Cause, Notice, Scene, Stimulus, ThingId, World};
+
+/// An explosion. Of the players it reaches only the one who caused it.
+#[derive(Clone, Copy, Debug)]
+pub struct Explosion {
+    pub center: Vec3,
+    /// At the centre; it falls by half a point for each unit.
+    pub damage: f32,
+    pub radius: f32,
+    /// What the projectile hit, which has had its share.
+    pub spares: Option<EntityId>,
+}
+
+impl World {
+    /// Whether a shot that hits this entity does something to it.
+    pub fn can_damage(&self, entity: EntityId) -> bool {
+        self.thing_of(entity).is_some_and(|id| self.things[id.index()].health.is_some())
+    }
+}
+
+impl Scene<'_> {
+    /// A player's shot hits an entity.
+    pub fn shoot(&mut self, by: Slot, entity: EntityId, damage: i32) {
+        if let Some(id) = self.world.thing_of(entity).filter(|_| self.world.can_damage(entity)) {
+            self.stir(by, id, Stimulus::Damage(damage));
+        }
+    }
+
+    /// A player's shot explodes: it damages things, and hurts and throws that player.
+    pub fn blast(&mut self, by: Slot, explosion: Explosion) {
+        self.throw_player(by, explosion);
+        self.for_things_in(explosion, |scene, id, points| _ = scene.stir(by, id, Stimulus::Damage(points)));
+    }
+
+    /// Damages a player. Negative damage heals.
+    pub fn hurt(&mut self, slot: Slot, damage: i32, cause: Cause) {
+        if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
+            meeting.hurt(damage, cause);
+        }
+    }
+
+    /// Kills a player, whatever the map's settings.
+    pub fn kill(&mut self, slot: Slot, cause: Cause) {
+        if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
+            let health = meeting.vitals().health;
+            meeting.lose_health(health, cause);
+        }
+    }
+
+    /// One of the map's own explosions.
+    pub(super) fn explode(&mut self, center: Vec3, damage: i32, activator: Activator) {
+        if damage <= 0 {
+            return;
+        }
+        let explosion = Explosion { center, damage: damage as f32, radius: damage as f32 + 40.0, spares: None };
+        if let Some(slot) = self.slot_of(activator) {
+            self.throw_player(slot, explosion);
+        }
+        self.for_things_in(explosion, |scene, id, points| scene.damage(id, points, activator));
+    }
+
+    pub(super) fn damage(&mut self, id: ThingId, points: i32, activator: Activator) {
+        let thing = &mut self.world.things[id.index()];
+        let takes_it = self.world.msets.damage && points != 0 && thing.presence == Presence::Present;
+        let Some(health) = thing.health.as_mut().filter(|_| takes_it) else { return };
+        *health = health.saturating_sub(points);
+        if *health > 0 {
+            return;
+        }
+        thing.health = None;
+        let kind = thing.kind;
+        self.nested(|scene| match kind {
+            Kind::Door(_) => scene.shoot_door_open(id, activator),
+            Kind::SecretDoor(_) => scene.use_secret_door(id),
+            Kind::Button(_) => _ = scene.press_button(id, activator),
+            _ => scene.shatter(id, activator),
+        });
+    }
+
+    fn for_things_in(&mut self, explosion: Explosion, mut action: impl FnMut(&mut Self, ThingId, i32)) {
+        for index in 0..self.world.index.damageable.len() {
+            let id = self.world.index.damageable[index];
+            let (thing, entity) = (&self.world.things[id.index()], self.world.fixtures[id.index()].entity);
+            let center = self.world.center(id);
+            let Some(points) =
+                self.points_at(center, explosion).filter(|_| thing.health.is_some() && entity != explosion.spares)
+            else {
+                continue;
+            };
+            // The original looks for a button at its origin, which for most is the middle of the map.
+            let is_exposed = if matches!(thing.kind, Kind::Button(_)) {
+                self.reaches_around(explosion.center, thing.origin)
+            } else {
+                let line = self.engine.trace(explosion.center, Bounds::POINT, center, None, Contents::MASK_SOLID);
+                line.fraction == 1.0 || Some(line.entity) == entity
+            };
+            if is_exposed {
+                action(self, id, points as i32);
+            }
+        }
+    }
+
+    fn throw_player(&mut self, slot: Slot, explosion: Explosion) {
+        /// Units a second for each point of one's own blast.
+        const KNOCKBACK: f32 = 8.0;
+        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive()) else {
+            return;
+        };
+        let (origin, center) = (visitor.body.origin, visitor.body.origin + visitor.body.bounds.center());
+        let points = self.points_at(center, explosion).filter(|_| self.reaches_around(explosion.center, origin));
+        let Some(points) = points.map(|points| (points * 0.5) as i32).filter(|&points| points > 0) else { return };
+        let push = (origin - explosion.center).normalize_or_zero() * (KNOCKBACK * points as f32);
+        if let Some(visitor) = self.players.visitor(slot) {
+            visitor.body.velocity += push;
+        }
+        self.world.notices.extend([(slot, Notice::Knocked(push)), (slot, Notice::MetMover)]);
+        self.hurt(slot, points, Cause::Blast);
+    }
+
+    fn points_at(&self, victim: Vec3, explosion: Explosion) -> Option<f32> {
+        const SWEET_SPOT: std::ops::Range<f32> = 28.1..48.3;
+        let distance = Some(victim.distance(explosion.center)).filter(|&distance| distance <= explosion.radius)?;
+        let is_evened = self.world.msets.rocketjump_fix && SWEET_SPOT.contains(&distance);
+        Some(explosion.damage - 0.5 * if is_evened { SWEET_SPOT.start } else { distance })
+            .filter(|&points| points > 0.0)
+    }
+
+    /// Whether a clear line leads to the point, or to one of four beside it.
+    fn reaches_around(&self, from: Vec3, to: Vec3) -> bool {
+        [(0.0, 0.0), (15.0, 15.0), (15.0, -15.0), (-15.0, 15.0), (-15.0, -15.0)].into_iter().any(|(x, y)| {
+            self.engine.trace(from, Bounds::POINT, to + Vec3::new(x, y, 0.0), None, Contents::MASK_SOLID).fraction
+                == 1.0
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Things that gravity pulls on: items, falling brushes and bombs.
+
+use glam::Vec3;
+use jump_ffi::{Contents, Trace};
+use serde::{Deserialize, Serialize};
+
+use super::thing::{Kind, Presence};
+use super::time::FRAME;
+use super::{Scene, ThingId, World};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Fall {
+    pub velocity: Vec3,
+    pub footing: Footing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Footing {
+    #[default]
+    Air,
+    Map,
+    Thing(ThingId),
+}
+
+/// A surface whose normal rises more than this is a floor.
+const FLOOR: f32 = 0.7;
+
+impl Scene<'_> {
+    /// Lets a thing fall for one frame, unless it is at rest.
+    pub(super) fn fall(&mut self, id: ThingId) {
+        let thing = &self.world.things[id.index()];
+        let Some(mut fall) =
+            thing.fall.filter(|fall| thing.presence == Presence::Present && !self.world.supports(fall.footing))
+        else {
+            return;
+        };
+        let limit = Vec3::splat(self.world.max_velocity);
+        fall.velocity = fall.velocity.min(limit).max(-limit);
+        fall.velocity.z -= (f64::from(self.world.msets.gravity) * FRAME) as f32;
+        let trace = self.trace_thing(id, thing.origin, thing.origin + fall.velocity * FRAME as f32);
+        if trace.end != thing.origin {
+            self.place(id, trace.end);
+        }
+        let hit = self.world.thing_of(trace.entity);
+        fall = match trace.fraction < 1.0 {
+            true if trace.normal.z > FLOOR => {
+                Fall { velocity: Vec3::ZERO, footing: hit.map_or(Footing::Map, Footing::Thing) }
+            }
+            true => Fall { velocity: fall.velocity.reject_from_normalized(trace.normal), footing: Footing::Air },
+            false => Fall { footing: Footing::Air, ..fall },
+        };
+        self.world.things[id.index()].fall = Some(fall);
+        match self.world.things[id.index()].kind {
+            Kind::Bomb { damage } if trace.fraction < 1.0 => self.detonate_bomb(id, damage),
+            Kind::Weight { damage } => {
+                self.world.note_activity(id);
+                if let Some(hit) = hit.filter(|_| trace.normal.z >= 1.0) {
+                    self.damage(hit, damage, None);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Moves a thing's box through what is solid to it.
+    pub(super) fn trace_thing(&self, id: ThingId, from: Vec3, to: Vec3) -> Trace {
+        let fixture = &self.world.fixtures[id.index()];
+        let is_item = matches!(self.world.things[id.index()].kind, Kind::Item(_));
+        let mask = if is_item { Contents::MASK_SOLID } else { Contents::MASK_MONSTER_SOLID };
+        self.engine.trace(from, fixture.bounds, to, fixture.entity, mask)
+    }
+}
+
+impl World {
+    /// Whether something on this footing stays put.
+    fn supports(&self, footing: Footing) -> bool {
+        match footing {
+            Footing::Air => false,
+            Footing::Map => true,
+            Footing::Thing(id) => {
+                let below = &self.things[id.index()];
+                below.presence == Presence::Present
+                    && !below.kind.is_moving()
+                    && below.fall.is_none_or(|fall| fall.footing != Footing::Air)
+            }
+        }
+    }
+}

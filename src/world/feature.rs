@@ -1,0 +1,122 @@
+//! Plugs the world into the game.
+
+use jump_ffi::{Buttons, Slot};
+use jump_runs::Timestamp;
+
+use super::scenery::Figures;
+use super::time::SECOND;
+use super::{Standing, World, act, hud, report, spawn};
+use crate::display::{View, Widget};
+use crate::game::{Feature, Game, Scope, State};
+use crate::level;
+use crate::player::{self, Mode, Moved, Step};
+use crate::run::TopTimes;
+
+/// The map's entities.
+pub struct Entities;
+
+/// A dead player has pressed attack since the last frame.
+#[derive(Default)]
+struct WantsRespawn(bool);
+
+impl State for WantsRespawn {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+impl Feature for Entities {
+    fn widgets(&self) -> &'static [Widget] {
+        hud::WIDGETS
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        load(game);
+    }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        let standing = Standing::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
+        *game.players[slot].states.get_mut() = standing;
+    }
+
+    fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
+        let progress = &mut game.players[slot].states.get_mut::<Standing>().progress;
+        step.gravity = progress.take_gravity(step.gravity);
+        game.states.get::<World>().set_brushes_for(Some(progress), &mut game.engine);
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        game.states.get::<World>().set_brushes_for(None, &mut game.engine);
+        let player = &mut game.players[slot];
+        match player.body.mode {
+            Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.result.touched)),
+            Mode::Flying => player.states.get_mut::<Standing>().settle(&player.body),
+            Mode::Dead => player.states.get_mut::<WantsRespawn>().0 |= moved.command.buttons.contains(Buttons::ATTACK),
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        for slot in game.players.present_slots() {
+            let states = &mut game.players[slot].states;
+            if std::mem::take(&mut states.get_mut::<WantsRespawn>().0)
+                && states.get::<Standing>().vitals.frames_dead >= SECOND
+            {
+                player::spawn(game, slot);
+            }
+        }
+        if game.states.get::<World>().show.needs_figures {
+            let figures = figures(game);
+            game.states.get_mut::<World>().show_figures(&mut game.engine, figures);
+        }
+        act(game, |scene| scene.run_frame());
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        let player = &mut game.players[slot];
+        let progress = &player.states.get::<Standing>().progress;
+        game.states.get::<World>().show_to(
+            &mut game.engine,
+            slot,
+            player.body.eyes(),
+            progress,
+            &mut player.output.strings,
+        );
+        hud::tilt_view(game, slot);
+    }
+
+    fn hud_view(&self, game: &Game, view: &mut View) {
+        let health = game.players[view.subject].states.get::<Standing>().vitals.health;
+        view.health = health.clamp(0, i16::MAX.into()) as i16;
+    }
+}
+
+/// Takes the map's entities away, and spawns those of `game.level.map` as if the map had just loaded.
+pub fn reload(game: &mut Game) {
+    let old = std::mem::take(game.states.get_mut::<World>());
+    let things = old.fixtures.iter().filter_map(|fixture| fixture.entity);
+    things.chain(old.show.entities()).for_each(|entity| game.engine.free_at_once(entity));
+    load(game);
+}
+
+fn load(game: &mut Game) {
+    const MOST_WARNINGS: usize = 30;
+    let physics = level::physics(&game.engine);
+    let (world, warnings) =
+        World::load(&mut game.engine, &mut game.players, &game.level.name, &game.level.map, physics);
+    *game.states.get_mut() = world;
+    game.engine.sound(report::MESSAGE_SOUND);
+    let more = warnings.len().saturating_sub(MOST_WARNINGS);
+    let more = (more > 0).then(|| format!("{}: {more} more entities have faults", game.level.name));
+    for warning in warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(more) {
+        log::warn!("{warning}");
+        game.print_to_console(warning);
+    }
+}
+
+fn figures(game: &Game) -> Figures {
+    const DAY: i64 = 24 * 60 * 60;
+    let left = game.level.ends_at.map(|end| end.saturating_sub(game.engine.now())).unwrap_or_default();
+    Figures {
+        seconds_left: left.as_secs().try_into().unwrap_or(u32::MAX),
+        record: game.states.get::<TopTimes>().record().map(|record| record.time),
+        second_of_day: (Timestamp::now().ms() / 1000).rem_euclid(DAY) as i32,
+    }
+}

@@ -1,0 +1,93 @@
+//! Health, checkpoints and laps on the HUD, and what falls and death do to the view.
+
+use glam::Vec3;
+use jump_ffi::{EntityEvent, Slot};
+use jump_hud::{BarFull, Line, X, Y};
+
+use super::Standing;
+use crate::display::{Bar, Modes, Widget};
+use crate::game::{Game, Scope, State};
+use crate::player::Mode;
+
+pub(super) const WIDGETS: &[Widget] = &[
+    Widget { name: "health", help: "Health, while some is missing", modes: Modes::PLAYING, draw: health },
+    Widget { name: "checkpoints", help: "Checkpoints held", modes: Modes::PLAYING, draw: checkpoints },
+    Widget { name: "laps", help: "Laps done", modes: Modes::PLAYING, draw: laps },
+];
+
+fn health(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let health = bar.number(|game, view| {
+        Some(view.health.into()).filter(|&health| health < game.level.msets().health).unwrap_or(0)
+    })?;
+    bar.when(health, |block| {
+        block.digits(X::Middle(310), Y::Bottom(32), 3, health);
+        block.label(X::Middle(310), Y::Bottom(8), "Health");
+    });
+    Ok(())
+}
+
+fn checkpoints(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    if game.level.msets().checkpoint_total <= 0 {
+        return Ok(());
+    }
+    bar.line(X::Middle(72), Y::Bottom(16), |game, view, line| {
+        let held = game.players[view.subject].states.get::<Standing>().progress.checkpoints();
+        tally(line, "Chkpts", held, game.level.msets().checkpoint_total);
+    })
+}
+
+fn laps(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    if game.level.msets().lap_total <= 0 {
+        return Ok(());
+    }
+    bar.line(X::Middle(72), Y::Bottom(8), |game, view, line| {
+        let done = game.players[view.subject].states.get::<Standing>().progress.laps;
+        tally(line, "Laps", done.into(), game.level.msets().lap_total);
+    })
+}
+
+fn tally(line: &mut Line, label: &str, count: i32, total: i32) {
+    write!(line, "{label:>6}: ");
+    line.green(format_args!("{count}/{total}"));
+}
+
+/// How a hard landing bows the view.
+#[derive(Default)]
+struct Jolt {
+    degrees: f32,
+    frames_left: u8,
+}
+
+impl State for Jolt {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+const JOLT_FRAMES: u8 = 3;
+
+pub(super) fn show_landing(game: &mut Game, slot: Slot, force: f32) {
+    let event = match force {
+        ..15.0 => EntityEvent::FOOTSTEP,
+        ..=30.0 => EntityEvent::FALL_SHORT,
+        ..55.0 => EntityEvent::FALL,
+        _ => EntityEvent::FALL_FAR,
+    };
+    if event != EntityEvent::FOOTSTEP {
+        *game.players[slot].states.get_mut() = Jolt { degrees: (force / 2.0).min(40.0), frames_left: JOLT_FRAMES };
+    }
+    let mut body = game.engine.body_mut(slot);
+    if body.event == EntityEvent::NONE {
+        body.event = event;
+    }
+}
+
+pub(super) fn tilt_view(game: &mut Game, slot: Slot) {
+    let (player, state) = (&mut game.players[slot], game.engine.player_state_mut(slot));
+    let jolt = player.states.get_mut::<Jolt>();
+    let degrees = jolt.degrees * f32::from(jolt.frames_left) / f32::from(JOLT_FRAMES);
+    jolt.frames_left = jolt.frames_left.saturating_sub(1);
+    state.kick_angles.x += degrees.min(31.0);
+    state.view_offset.z -= 0.4 * degrees;
+    if player.body.mode == Mode::Dead {
+        state.view_angles = Vec3::new(-15.0, player.body.view_angles.y, 40.0);
+    }
+}

@@ -1,0 +1,117 @@
+//! The rules of a course: checkpoints, laps, start lines, flags and finishes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::world::visitor::Meeting;
+use crate::world::{Fanfare, Notice, Pickup, Remark, Side};
+
+pub(super) const CHIME: &str = "items/pkup.wav";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub(super) id: u8,
+    /// It needs every id from 1 up to its own.
+    pub(super) is_ordered: bool,
+    pub(super) takes_away: bool,
+    pub takes_shots: bool,
+    pub(super) fanfare: Fanfare,
+}
+
+impl Meeting<'_> {
+    pub(super) fn finish(&mut self, counts_laps: bool) {
+        let (held, done) = (self.progress().checkpoints(), self.progress().laps.into());
+        let (checkpoints, laps) = (self.msets.checkpoint_total, self.msets.lap_total);
+        if counts_laps && done < laps {
+            self.refuse(Remark::FinishNeedsLaps { needed: laps, done });
+        } else if held < checkpoints {
+            self.refuse(Remark::FinishNeedsCheckpoints { needed: checkpoints, held });
+        } else {
+            self.notify(Notice::Finished);
+        }
+    }
+
+    pub(super) fn reach(&mut self, checkpoint: Checkpoint) {
+        let progress = self.progress();
+        if progress.holds(checkpoint.id.into()) != checkpoint.takes_away {
+            return;
+        }
+        if let Some(missing) = (1..checkpoint.id).find(|&id| checkpoint.is_ordered && !progress.holds(id.into())) {
+            return self.refuse(Remark::OutOfOrder(missing));
+        }
+        progress.checkpoints ^= 1 << checkpoint.id;
+        let fanfare = if checkpoint.takes_away { Fanfare::None } else { checkpoint.fanfare };
+        self.report_checkpoints(fanfare);
+        if checkpoint.takes_away && checkpoint.fanfare != Fanfare::None {
+            self.notify(Notice::Told(Remark::CheckpointsCleared(1)));
+        }
+    }
+
+    pub(super) fn cross_start_line(&mut self) {
+        self.clear_gear();
+        self.progress().clear_course();
+        self.notify(Notice::Restarted);
+    }
+
+    pub(super) fn clear_checkpoints(&mut self) {
+        let held = self.progress().checkpoints();
+        self.progress().clear_course();
+        if held > 0 {
+            self.report_checkpoints(Fanfare::None);
+            self.notify(Notice::Told(Remark::CheckpointsCleared(held)));
+        }
+    }
+
+    pub(super) fn clear_gear(&mut self) {
+        self.progress().has_quad = false;
+        self.progress().items.clear();
+        self.vitals().armor = None;
+        self.notify(Notice::Pickup(Pickup::LoseAll));
+    }
+
+    pub(super) fn reach_lap_checkpoint(&mut self, id: u8) {
+        let held = &mut self.progress().lap_checkpoints;
+        if *held & 1 << id == 0 {
+            *held |= 1 << id;
+            self.notify(Notice::Sound(CHIME));
+        }
+    }
+
+    pub(super) fn count_lap(&mut self, needed: i32) {
+        let (total, held) = (self.msets.lap_total, self.progress().lap_checkpoints());
+        if total < 2 || needed < 0 || i32::from(self.progress().laps) >= total.min(u16::MAX.into()) {
+            return;
+        }
+        if held < needed {
+            // With none held, the player has just counted a lap here or is starting the first.
+            if held > 0 {
+                self.refuse(Remark::LapNeedsCheckpoints { needed, held });
+            }
+            return;
+        }
+        let progress = self.progress();
+        (progress.laps, progress.lap_checkpoints) = (progress.laps + 1, 0);
+        let done = progress.laps;
+        self.notify(Notice::Lap { thing: self.thing, done });
+    }
+
+    pub(super) fn touch_flag(&mut self, owner: Side) {
+        match (owner == self.progress().side, self.progress().has_flag) {
+            (true, true) => self.finish(false),
+            (false, false) => {
+                self.progress().has_flag = true;
+                for notice in [Notice::Restarted, Notice::Told(Remark::FlagTaken), Notice::Sound(CHIME)] {
+                    self.notify(notice);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn report_checkpoints(&mut self, fanfare: Fanfare) {
+        let held = self.progress().checkpoints() as u16;
+        self.notify(Notice::Checkpoint { thing: self.thing, held, fanfare });
+        if fanfare == Fanfare::Full {
+            self.notify(Notice::Sound(CHIME));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Buttons.
+
+use glam::Vec3;
+use jump_ffi::Effects;
+use serde::{Deserialize, Serialize};
+
+use super::motion::Speeds;
+use super::{Goal, Motion, Progress, Stage, travel_distance};
+use crate::world::draft::{Built, Draft};
+use crate::world::thing::{Activator, Kind, kind};
+use crate::world::time::wait_frames;
+use crate::world::{Scene, ThingId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    pub motion: Motion,
+    stage: Stage,
+    released: Vec3,
+    pressed: Vec3,
+    /// Frames that it stays in; `None` is for ever.
+    wait: Option<u32>,
+    full_health: Option<i32>,
+    pub answers_touch: bool,
+}
+
+impl Button {
+    pub fn build(draft: &mut Draft) -> Built {
+        let keys = draft.keys;
+        let direction = draft.take_direction();
+        let distance = travel_distance(direction, draft.solid_brush()?, keys.int_or("lip", 4));
+        draft.look(|state| state.effects = Effects::ANIM01)?;
+        if keys.int("sounds") != 1 {
+            draft.sounds(["switches/butn2.wav", "", ""]);
+        }
+        let top = keys.float_or("speed", 40.0);
+        let full_health = draft.take_health();
+        Ok(Kind::Button(Self {
+            motion: Motion::new(Speeds { top, accel: keys.float_or("accel", top), decel: keys.float_or("decel", top) }),
+            stage: Stage::Home,
+            released: draft.thing.origin,
+            pressed: draft.thing.origin + direction * distance,
+            wait: wait_frames(keys.float_or("wait", 3.0)),
+            full_health,
+            answers_touch: full_health.is_none() && !draft.fixture.is_named,
+        }))
+    }
+}
+
+impl Scene<'_> {
+    /// True if the button was out, and now moves in.
+    pub(in crate::world) fn press_button(&mut self, id: ThingId, activator: Activator) -> bool {
+        let button = kind!(self, id, Button);
+        if matches!(button.stage, Stage::Leaving | Stage::Away) {
+            return false;
+        }
+        button.stage = Stage::Leaving;
+        let pressed = button.pressed;
+        self.world.things[id.index()].activator = activator;
+        self.sound_departure(id);
+        self.move_button(id, pressed);
+        true
+    }
+
+    pub(in crate::world) fn button_is_due(&mut self, id: ThingId) {
+        match self.travel(id) {
+            Some(Progress::After(_)) => {}
+            Some(Progress::Arrived) => self.button_arrives(id),
+            None => self.release_button(id),
+        }
+    }
+
+    fn release_button(&mut self, id: ThingId) {
+        let button = kind!(self, id, Button);
+        button.stage = Stage::Returning;
+        let (released, health) = (button.released, button.full_health);
+        self.world.things[id.index()].health = health;
+        self.restyle(id, |state| state.frame = 0);
+        self.move_button(id, released);
+    }
+
+    fn move_button(&mut self, id: ThingId, to: Vec3) {
+        if self.head_for(id, Goal::Origin(to)) {
+            self.button_arrives(id);
+        }
+    }
+
+    fn button_arrives(&mut self, id: ThingId) {
+        let button = kind!(self, id, Button);
+        if button.stage == Stage::Returning {
+            button.stage = Stage::Home;
+            return self.restyle(id, |state| state.effects = Effects::ANIM01);
+        }
+        button.stage = Stage::Away;
+        let wait = button.wait;
+        self.restyle(id, |state| (state.effects, state.frame) = (Effects::ANIM23, 1));
+        self.world.schedule(id, wait);
+        self.fire(id, self.world.things[id.index()].activator);
+    }
+}

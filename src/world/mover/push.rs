@@ -1,0 +1,238 @@
+//! Moves a team of movers by one frame, with everything that rides on them or is in their way.
+
+use glam::Vec3;
+use jump_ffi::{Bounds, Contents, EntityId, Slot, Solid, units};
+
+use crate::world::fall::Footing;
+use crate::world::thing::{Kind, Presence};
+use crate::world::time::FRAME;
+use crate::world::{Cause, Notice, Scene, Stimulus, ThingId};
+
+/// Something that a mover can shift.
+#[derive(Clone, Copy, Debug)]
+enum Load {
+    Player(Slot),
+    Thing(ThingId),
+}
+
+/// Where something was before this frame's push, in case the team is blocked.
+#[derive(Clone, Copy, Debug)]
+pub struct Displaced {
+    load: Load,
+    origin: Vec3,
+    angles: Vec3,
+}
+
+/// One frame of one mover.
+struct Push {
+    mover: ThingId,
+    entity: Option<EntityId>,
+    shift: Vec3,
+    turn: Vec3,
+    /// Whether it moves things that do not stand on it.
+    shoves: bool,
+    reach: Bounds,
+}
+
+/// Frames between the blows of a train or secret door.
+const BETWEEN_BLOWS: u32 = 5;
+
+impl Scene<'_> {
+    /// Moves the team of `leader`. False if it was blocked, and so stays where it was.
+    pub(in crate::world) fn move_team(&mut self, leader: ThingId) -> bool {
+        self.world.displaced.clear();
+        let mut block = None;
+        self.for_team(leader, |scene, part| {
+            if block.is_none() {
+                scene.world.pushing = Some(part);
+                block = scene.move_part(part).err().map(|obstacle| (part, obstacle));
+            }
+        });
+        let Some((part, obstacle)) = block else {
+            self.world.pushing = None;
+            return true;
+        };
+        while let Some(Displaced { load, origin, angles }) = self.world.displaced.pop() {
+            if let Load::Thing(id) = load {
+                self.world.things[id.index()].angles = angles;
+            }
+            self.put(load, origin);
+        }
+        self.for_team(leader, |scene, part| {
+            let due = &mut scene.world.things[part.index()].due;
+            *due = due.map(|frame| frame.saturating_add(1));
+        });
+        self.press_on(part, obstacle);
+        self.world.pushing = None;
+        false
+    }
+
+    /// The error is what blocks it; `None` is a player in a recording.
+    fn move_part(&mut self, mover: ThingId) -> Result<(), Option<Load>> {
+        let Some(push) = self.plan_push(mover) else { return Ok(()) };
+        if self.world.take_scripted_block(mover) {
+            return Err(None);
+        }
+        let thing = &mut self.world.things[mover.index()];
+        self.world.displaced.push(Displaced { load: Load::Thing(mover), origin: thing.origin, angles: thing.angles });
+        thing.angles += push.turn;
+        let origin = thing.origin + push.shift;
+        self.place(mover, origin);
+        self.world.note_activity(mover);
+
+        if self.world.fixtures[mover.index()].solid == Solid::Brush {
+            for slot in self.engine.slots() {
+                self.shift_load(&push, Load::Player(slot)).map_err(Some)?;
+            }
+            for index in 0..self.world.index.loose.len() {
+                self.shift_load(&push, Load::Thing(self.world.index.loose[index])).map_err(Some)?;
+            }
+        }
+        for index in (0..self.world.displaced.len()).rev() {
+            if let Load::Player(slot) = self.world.displaced[index].load {
+                self.touch_triggers(slot);
+            }
+        }
+        self.replay_stirs_during(mover);
+        Ok(())
+    }
+
+    fn plan_push(&mut self, mover: ThingId) -> Option<Push> {
+        let kind = &mut self.world.things[mover.index()].kind;
+        let motion = *kind.motion().filter(|motion| motion.is_moving())?;
+        let shoves = !matches!(kind, Kind::Button(_)) && !matches!(kind, Kind::Rotator(rotator) if rotator.yields);
+        // Players' positions are in eighths, so whatever carries them must move in eighths.
+        let shift = (motion.velocity * FRAME as f32 * 8.0).round() / 8.0;
+        let entity = self.world.fixtures[mover.index()].entity;
+        let reach = self.engine.linked_bounds(entity?)?.at(shift);
+        Some(Push { mover, entity, shift, turn: motion.spin * FRAME as f32, shoves, reach })
+    }
+
+    fn shift_load(&mut self, push: &Push, load: Load) -> Result<(), Load> {
+        let Some((origin, bounds, rides)) = self.stance(push, load) else { return Ok(()) };
+        let is_moved =
+            rides || (overlap(bounds.at(origin).grown(1.0), push.reach) && self.is_stuck(load, origin, bounds));
+        if !is_moved {
+            return Ok(());
+        }
+        if !rides && !push.shoves {
+            return Err(load);
+        }
+        let shifted = origin + push.shift;
+        let arm = shifted - self.world.things[push.mover.index()].origin;
+        let [forward, right, up] = units::axes(-push.turn);
+        let carried = shifted + (Vec3::new(arm.dot(forward), -arm.dot(right), arm.dot(up)) - arm);
+        // A rider who is scraped off by a wall stays behind.
+        let places = [carried, carried - push.shift];
+        let place = places.into_iter().find(|&place| !self.is_stuck(load, place, bounds));
+        self.loosen(push, load, rides);
+        let place = place.ok_or(load)?;
+        if place == carried {
+            let angles = if let Load::Thing(id) = load { self.world.things[id.index()].angles } else { Vec3::ZERO };
+            self.world.displaced.push(Displaced { load, origin, angles });
+        }
+        self.put(load, place);
+        Ok(())
+    }
+
+    /// The load's origin and box, and whether it stands on the mover.
+    fn stance(&mut self, push: &Push, load: Load) -> Option<(Vec3, Bounds, bool)> {
+        match load {
+            Load::Player(slot) => {
+                let body = self.players.visitor(slot)?.body;
+                Some((body.origin, body.bounds, body.ground == push.entity))
+            }
+            Load::Thing(id) => {
+                let thing = &self.world.things[id.index()];
+                let fall = thing.fall.filter(|_| thing.presence == Presence::Present)?;
+                Some((thing.origin, self.world.fixtures[id.index()].bounds, fall.footing == Footing::Thing(push.mover)))
+            }
+        }
+    }
+
+    fn is_stuck(&mut self, load: Load, at: Vec3, bounds: Bounds) -> bool {
+        match load {
+            Load::Player(slot) => self.players.visitor(slot).is_some_and(|visitor| {
+                self.world.as_met_by(&visitor.standing.progress, self.engine, |engine| {
+                    engine.trace(at, bounds, at, Some(slot.entity()), Contents::MASK_PLAYER_SOLID).start_solid
+                })
+            }),
+            Load::Thing(id) => self.trace_thing(id, at, at).start_solid,
+        }
+    }
+
+    /// What is shoved loses its footing, and a thing that rode must find it again.
+    fn loosen(&mut self, push: &Push, load: Load, rides: bool) {
+        match load {
+            Load::Player(slot) => {
+                let Some(visitor) = self.players.visitor(slot) else { return };
+                visitor.body.ground = visitor.body.ground.filter(|_| rides);
+                // The original adds degrees to an angle in 65,536ths, so the view barely turns. Routes expect that.
+                let yaw = &mut visitor.body.movement.delta_angles[1];
+                *yaw = units::wrap_to_i16(f32::from(*yaw) + push.turn.y);
+                self.world.notices.push((slot, Notice::Carried));
+            }
+            Load::Thing(id) => {
+                if let Some(fall) = &mut self.world.things[id.index()].fall {
+                    fall.footing = if rides { fall.footing } else { Footing::Air };
+                }
+            }
+        }
+    }
+
+    fn put(&mut self, load: Load, origin: Vec3) {
+        match load {
+            Load::Player(slot) => {
+                if let Some(visitor) = self.players.visitor(slot) {
+                    visitor.body.origin = origin;
+                }
+            }
+            Load::Thing(id) => self.place(id, origin),
+        }
+    }
+
+    /// What a blocked mover does about it.
+    fn press_on(&mut self, mover: ThingId, obstacle: Option<Load>) {
+        if let Some(Load::Thing(id)) = obstacle {
+            return self.grind(mover, id);
+        }
+        let now = self.world.frame;
+        let at_intervals = |spares_until: &mut u32, damage| {
+            (now >= *spares_until).then(|| *spares_until = now + BETWEEN_BLOWS).and(Some(damage))
+        };
+        let damage = match &mut self.world.things[mover.index()].kind {
+            Kind::Door(door) => door.damage,
+            Kind::Plat(plat) => Some(plat.damage),
+            Kind::Rotator(rotator) => Some(rotator.damage),
+            Kind::Train(train) => at_intervals(&mut train.spares_until, train.damage),
+            Kind::SecretDoor(door) => at_intervals(&mut door.spares_until, door.damage),
+            _ => None,
+        };
+        if let Some(Load::Player(slot)) = obstacle {
+            self.note_stir(slot, mover, Stimulus::Block);
+            self.hurt(slot, damage.unwrap_or(0), Cause::Crushed);
+        }
+        self.turn_door_back(mover);
+        self.turn_plat_back(mover);
+    }
+
+    /// Doors, lifts and trains destroy a thing in their way. A flag stays where it is.
+    fn grind(&mut self, mover: ThingId, obstacle: ThingId) {
+        let grinds = match self.world.things[mover.index()].kind {
+            Kind::Door(door) => door.damage.is_some(),
+            Kind::Plat(_) | Kind::Train(_) | Kind::SecretDoor(_) => true,
+            _ => false,
+        };
+        let thing = &mut self.world.things[obstacle.index()];
+        match thing.kind {
+            _ if !grinds => {}
+            Kind::Item(item) if item.is_flag() => thing.fall = None,
+            _ => self.blow_up(obstacle),
+        }
+    }
+}
+
+/// Boxes that only touch do not overlap.
+fn overlap(first: Bounds, second: Bounds) -> bool {
+    first.mins.cmplt(second.maxs).all() && second.mins.cmplt(first.maxs).all()
+}

@@ -1,0 +1,55 @@
+//! Brushes that spin.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Motion;
+use super::motion::Speeds;
+use crate::world::draft::{Built, Draft};
+use crate::world::thing::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rotator {
+    pub motion: Motion,
+    axis: Vec3,
+    pub damage: i32,
+    hurts_on_touch: bool,
+    /// It carries riders, but pushes nothing.
+    pub yields: bool,
+}
+
+impl Rotator {
+    pub fn build(draft: &mut Draft) -> Built {
+        draft.solid_brush()?;
+        draft.animate(64, 128)?;
+        let mut rotator = Self {
+            motion: Motion::new(Speeds::constant(draft.keys.float_or("speed", 100.0))),
+            axis: axis(draft.flag(4), draft.flag(8), draft.flag(2)),
+            damage: draft.keys.int_or("dmg", 2),
+            hurts_on_touch: draft.flag(16),
+            yields: draft.flag(32),
+        };
+        if draft.flag(1) {
+            rotator.toggle();
+        }
+        Ok(Kind::Rotator(rotator))
+    }
+
+    pub fn toggle(&mut self) {
+        self.motion.spin = if self.motion.is_moving() { Vec3::ZERO } else { self.axis * self.motion.speeds.top };
+    }
+
+    pub fn damage_on_touch(&self) -> Option<i32> {
+        (self.hurts_on_touch && self.motion.is_moving()).then_some(self.damage)
+    }
+}
+
+/// The angle that turns, as pitch, yaw and roll.
+pub(super) fn axis(rolls: bool, pitches: bool, reversed: bool) -> Vec3 {
+    let axis = match (rolls, pitches) {
+        (true, _) => Vec3::Z,
+        (false, true) => Vec3::X,
+        (false, false) => Vec3::Y,
+    };
+    if reversed { -axis } else { axis }
+}

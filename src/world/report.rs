@@ -1,0 +1,108 @@
+//! Turns the world's notices into times, text and sounds, and passes them on to every feature.
+
+use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex};
+use jump_runs::{RunTime, text};
+
+use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
+use crate::FEATURES;
+use crate::game::Game;
+use crate::player::{Mode, Switch};
+use crate::run::{self, Timer};
+
+pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
+const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
+
+pub(super) fn deliver(game: &mut Game) {
+    let mut notices = std::mem::take(&mut game.states.get_mut::<World>().notices);
+    for (slot, notice) in notices.drain(..) {
+        handle(game, slot, notice);
+        FEATURES.iter().for_each(|feature| feature.noticed(game, slot, notice));
+    }
+    game.states.get_mut::<World>().notices = notices;
+}
+
+fn handle(game: &mut Game, slot: Slot, notice: Notice) {
+    match notice {
+        Notice::Finished => _ = run::finish(game, slot),
+        // A start line beside the finish must not undo it.
+        Notice::Restarted if game.players[slot].timer.is_finished() => {}
+        Notice::Restarted => run::start(game, slot),
+        Notice::Checkpoint { held, fanfare, .. } => checkpoint(game, slot, held, fanfare),
+        Notice::Lap { done, .. } => lap(game, slot, done),
+        Notice::Teleported(_) => game.teleport(slot, game.players[slot].body.origin),
+        Notice::Carried => {
+            game.link_player(slot);
+            game.players[slot].timer.affected_by_world();
+        }
+        Notice::MetMover => game.players[slot].timer.affected_by_world(),
+        Notice::NearMover => game.players[slot].timer.near_mover(),
+        Notice::Landed(force) => hud::show_landing(game, slot, force),
+        Notice::Died(cause) => die(game, slot, cause),
+        Notice::Message(thing) if MAP_MESSAGES.is_on(&game.players[slot]) => {
+            let sound = game.states.get::<World>().fixtures[thing.index()].sounds.start;
+            hint(game, slot, &message_of(game, thing), sound);
+        }
+        Notice::Hint(remark) if MAP_MESSAGES.is_on(&game.players[slot]) => {
+            hint(game, slot, &remark.to_string(), SoundIndex::NONE)
+        }
+        Notice::Announcement(thing) => {
+            game.announce(format!("{}: {}", game.players[slot].name.to_text(), message_of(game, thing)))
+        }
+        Notice::Told(remark) => game.tell(slot, remark.to_string()),
+        Notice::Sound(file) => {
+            let sound = Sound::new(game.engine.sound(file), Channel::Item);
+            game.engine.play(sound, slot.entity(), None);
+        }
+        _ => {}
+    }
+}
+
+fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
+    let timer = &mut game.players[slot].timer;
+    let (now, previous) = (timer.elapsed(), timer.splits().last().copied().unwrap_or(RunTime::ZERO));
+    if usize::from(held) > timer.splits().len() {
+        timer.split();
+    } else {
+        timer.keep_splits(held.into());
+    }
+    if fanfare != Fanfare::None {
+        let total = game.level.msets().checkpoint_total;
+        game.tell(slot, format!("Checkpoint {held}/{total} at {now} seconds (split {})", since(previous, now)));
+    }
+}
+
+fn lap(game: &mut Game, slot: Slot, done: u16) {
+    let player = &mut game.players[slot];
+    let now = player.timer.elapsed();
+    let began = std::mem::replace(&mut player.states.get_mut::<Standing>().progress.lap_began, now);
+    game.tell(
+        slot,
+        format!("Lap {done}/{} at {now} seconds (lap time {})", game.level.msets().lap_total, since(began, now)),
+    );
+}
+
+fn since(earlier: RunTime, now: RunTime) -> RunTime {
+    RunTime::from_ms(now.ms().saturating_sub(earlier.ms()))
+}
+
+fn die(game: &mut Game, slot: Slot, cause: Cause) {
+    let player = &mut game.players[slot];
+    player.body.mode = Mode::Dead;
+    // A finish in the same instant still counts.
+    if !player.timer.is_finished() {
+        player.timer = Timer::default();
+    }
+    let news = format!("{} {}.", player.name.to_text(), cause.obituary());
+    game.print(slot, PrintLevel::Medium, news);
+    game.center_print(slot, "Press attack to start again");
+}
+
+fn hint(game: &mut Game, slot: Slot, message: &str, sound: SoundIndex) {
+    let sound = if sound == SoundIndex::NONE { game.engine.sound(MESSAGE_SOUND) } else { sound };
+    game.center_print(slot, message);
+    game.engine.unicast(slot, Message::Sound(Sound::new(sound, Channel::Voice), slot.entity(), None));
+}
+
+fn message_of(game: &Game, thing: ThingId) -> String {
+    text::from_bytes(game.states.get::<World>().fixtures[thing.index()].message.as_deref().unwrap_or_default())
+}

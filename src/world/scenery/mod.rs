@@ -1,0 +1,274 @@
+//! What is only seen or heard. Nothing here moves a player or fires a target.
+
+mod boards;
+mod models;
+mod personal;
+mod stage;
+
+use std::ops::Range;
+
+use glam::Vec3;
+use jump_ffi::{Audience, Burst, Channel, Effects, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
+use jump_mapfile::Class;
+use serde::{Deserialize, Serialize};
+
+pub(super) use boards::Figures;
+pub(super) use personal::{EMPTY_MODEL, Personal};
+pub(super) use stage::set_stage;
+
+use super::draft::{Built, Draft, Refusal};
+use super::target::MOST_BOLTS;
+use super::thing::{Kind, Presence, kind};
+use super::{Scene, ThingId};
+
+/// What use does to a piece of scenery.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Scenery {
+    Light {
+        style: u8,
+    },
+    Speaker {
+        volume: f32,
+        attenuation: f32,
+    },
+    LoopingSpeaker,
+    Portal {
+        number: u16,
+        is_open: bool,
+    },
+    Effect {
+        number: i32,
+    },
+    Sign,
+    /// One place of a sign, from 0.
+    Digit {
+        place: u8,
+    },
+    /// It runs once through this many frames.
+    Performs {
+        frames: u32,
+    },
+    Appears,
+    Vanishes,
+}
+
+/// The presentation's own state.
+#[derive(Default)]
+pub(super) struct Show {
+    pub personal: Vec<(ThingId, Personal)>,
+    /// Each switchable light style, and whether it is on.
+    lights: Vec<(u8, bool)>,
+    animations: Vec<Animation>,
+    boards: Vec<boards::Board>,
+    board_pieces: Vec<EntityId>,
+    pub needs_figures: bool,
+    pub figures: Figures,
+    pub area_portals: usize,
+    pub bolt_model: ModelIndex,
+    bolts: [Option<EntityId>; MOST_BOLTS],
+    announced: Vec<ThingId>,
+    /// Effects and sounds since the last frame. Too many would crowd that frame out of clients' packets.
+    effects_sent: u32,
+}
+
+struct Animation {
+    thing: ThingId,
+    frames: Range<u32>,
+    /// Server frames for each step.
+    period: u32,
+    /// The server frame in which it began, if it plays once.
+    began: Option<u32>,
+}
+
+pub(super) fn build(draft: &mut Draft, class: Class) -> Built {
+    let keys = draft.keys;
+    let scenery = match class {
+        Class::Light => return light(draft),
+        Class::Speaker => speaker(draft)?,
+        Class::AreaPortal => {
+            Scenery::Portal { number: u16::try_from(keys.int("style")).unwrap_or(u16::MAX), is_open: false }
+        }
+        Class::TempEntity => Scenery::Effect { number: keys.int("style") },
+        Class::TargetString => Scenery::Sign,
+        Class::Character => {
+            draft.solid_brush()?;
+            draft.look(|state| state.frame = boards::BLANK)?;
+            Scenery::Digit { place: keys.int("count").wrapping_sub(1) as u8 }
+        }
+        Class::TimeBoard | Class::ScoreBoard => return boards::build(draft),
+        Class::CpEffect => return Personal::glow(draft),
+        _ => return models::build(draft, class),
+    };
+    Ok(Kind::Scenery(scenery))
+}
+
+fn light(draft: &mut Draft) -> Built {
+    match u8::try_from(draft.keys.int("style")) {
+        Ok(style @ (100..=163 | 200..)) => draft.show.personal.push((draft.id, Personal::Light { style })),
+        // The styles below are shared with every other light in the map.
+        Ok(style @ 32..100) => {
+            draft.show.lights.retain(|&(other, _)| other != style);
+            draft.show.lights.push((style, !draft.flag(1)));
+            return Ok(Kind::Scenery(Scenery::Light { style }));
+        }
+        _ => {}
+    }
+    Ok(Kind::Inert)
+}
+
+fn speaker(draft: &mut Draft) -> Result<Scenery, Refusal> {
+    let keys = draft.keys;
+    let mut file = keys.bytes("noise").ok_or(Refusal::Keys("it needs a \"noise\""))?;
+    if !file.windows(4).any(|part| part == b".wav") {
+        file.extend(b".wav");
+    }
+    let noise = draft.engine.sound(file);
+    draft.fixture.sounds.start = noise;
+    if draft.flag(1 | 2) {
+        let playing = if draft.flag(1) { noise } else { SoundIndex::NONE };
+        return draft.look(|state| state.sound = playing).and(Ok(Scenery::LoopingSpeaker));
+    }
+    Ok(Scenery::Speaker {
+        volume: keys.float_or("volume", 1.0),
+        attenuation: keys.float_or("attenuation", 1.0).max(0.0),
+    })
+}
+
+/// The four palette colours of a beam, for flags that count red, green, blue, yellow and orange from bit 0.
+pub(super) fn beam_colors(flags: u32) -> Option<u32> {
+    [0xf2f2_f0f0, 0xd0d1_d2d3, 0xf3f3_f1f1, 0xdcdd_dedf, 0xe0e1_e2e3].get(flags.trailing_zeros() as usize).copied()
+}
+
+impl Show {
+    /// The engine's entities that it has besides the things' own.
+    pub fn entities(&self) -> impl Iterator<Item = EntityId> {
+        self.board_pieces.iter().chain(self.bolts.iter().flatten()).copied()
+    }
+
+    pub fn animate(&mut self, thing: ThingId, frames: Range<u32>, period: u32) {
+        self.animations.push(Animation { thing, frames, period, began: None });
+    }
+
+    /// True the first time that it is asked about a thing.
+    pub fn announce_once(&mut self, id: ThingId) -> bool {
+        let is_first = !self.announced.contains(&id);
+        self.announced.extend(is_first.then_some(id));
+        is_first
+    }
+
+    fn has_room_for_effect(&mut self) -> bool {
+        const MOST: u32 = 24;
+        self.effects_sent = self.effects_sent.saturating_add(1);
+        self.effects_sent <= MOST
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn use_scenery(&mut self, id: ThingId) {
+        let (noise, at) = (self.world.fixtures[id.index()].sounds.start, self.world.center(id));
+        match *kind!(self, id, Scenery) {
+            Scenery::Light { style } => {
+                self.world.show.lights.iter_mut().filter(|light| light.0 == style).for_each(|light| light.1 ^= true)
+            }
+            Scenery::Speaker { volume, attenuation } => self.play(id, noise, volume, attenuation),
+            Scenery::LoopingSpeaker => {
+                self.restyle(id, |state| state.sound = if state.sound == noise { SoundIndex::NONE } else { noise })
+            }
+            Scenery::Portal { is_open, .. } => self.set_portal(id, !is_open),
+            Scenery::Effect { number } => {
+                use Burst::*;
+                let bursts = [
+                    Explosion1,
+                    Explosion2,
+                    Rocket,
+                    Grenade,
+                    RocketInWater,
+                    GrenadeInWater,
+                    Bfg,
+                    BigBfg,
+                    BossTeleport,
+                    Teleport,
+                ];
+                if let Some(burst) = bursts.into_iter().find(|&burst| burst as i32 == number) {
+                    self.show_effect(at, TempEntity::Burst(burst, at));
+                }
+            }
+            Scenery::Sign => {
+                let text = self.world.fixtures[id.index()].message.clone();
+                self.write_on_sign(id, &text.unwrap_or_default());
+            }
+            Scenery::Digit { .. } => {}
+            Scenery::Performs { frames } => {
+                let animations = &mut self.world.show.animations;
+                animations.retain(|animation| animation.thing != id);
+                animations.push(Animation { thing: id, frames: 0..frames, period: 1, began: Some(self.world.frame) });
+            }
+            Scenery::Appears => self.set_presence(id, Presence::Present),
+            Scenery::Vanishes => self.set_presence(id, Presence::Removed),
+        }
+    }
+
+    /// Opens or shuts the area portals that a door targets.
+    pub(super) fn set_portals_of(&mut self, door: ThingId, open: bool) {
+        self.for_named(self.world.fixtures[door.index()].target, |scene, id| scene.set_portal(id, open));
+    }
+
+    fn set_portal(&mut self, id: ThingId, open: bool) {
+        if let Scenery::Portal { number, is_open } = kind!(self, id, Scenery)
+            && std::mem::replace(is_open, open) != open
+        {
+            self.engine.set_area_portal((*number).into(), self.world.show.area_portals, open);
+        }
+    }
+
+    pub(super) fn play(&mut self, id: ThingId, index: SoundIndex, volume: f32, attenuation: f32) {
+        if index != SoundIndex::NONE && self.world.show.has_room_for_effect() {
+            let entity = self.world.fixtures[id.index()].entity;
+            let channel = if entity.is_some() { Channel::Voice } else { Channel::Auto };
+            let sound = Sound { index, channel, volume, attenuation };
+            self.engine.play(sound, entity.unwrap_or(EntityId::WORLD), Some(self.world.center(id)));
+        }
+    }
+
+    pub(super) fn show_effect(&mut self, at: Vec3, effect: TempEntity) {
+        if self.world.show.has_room_for_effect() {
+            self.engine.multicast(at, Audience::InEarshot, Message::Effect(effect));
+        }
+    }
+
+    /// Brings animations and bolts up to this frame.
+    pub(super) fn put_on_show(&mut self) {
+        self.world.show.effects_sent = 0;
+        for index in 0..self.world.show.animations.len() {
+            let Animation { thing, ref frames, period, began } = self.world.show.animations[index];
+            let length = frames.len() as u32;
+            let step = match began {
+                Some(began) => self.world.frame.saturating_sub(began).min(length - 1),
+                // Each starts elsewhere, so that a row of torches does not flicker as one.
+                None => (self.world.frame / period + u32::from(thing.0) * 7) % length,
+            };
+            let frame = (frames.start + step).cast_signed();
+            self.restyle(thing, |state| state.frame = frame);
+        }
+        self.show_bolts();
+    }
+
+    fn show_bolts(&mut self) {
+        let show = &mut self.world.show;
+        for (bolt, entity) in self.world.shared.bolts.iter().zip(&mut show.bolts) {
+            let Some(bolt) = bolt else {
+                entity.take().into_iter().for_each(|entity| self.engine.free(entity));
+                continue;
+            };
+            *entity = entity.or_else(|| self.engine.spawn());
+            let Some(entity) = *entity else { continue };
+            if let Some(mut state) = self.engine.state_mut(entity) {
+                let Vec3 { x, y, z } = bolt.velocity;
+                state.angles = Vec3::new(-z.atan2(x.hypot(y)).to_degrees(), y.atan2(x).to_degrees(), 0.0);
+                (state.model, state.effects, state.old_origin) =
+                    (show.bolt_model, Effects::BLASTER, bolt.origin - bolt.velocity * 0.1);
+            }
+            self.engine.place(entity, bolt.origin);
+        }
+    }
+}

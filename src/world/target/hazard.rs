@@ -1,0 +1,181 @@
+//! Lasers, blasters and earthquakes. Players are not solid, so beams and bolts pass through them.
+
+use glam::Vec3;
+use jump_ffi::{Bounds, Contents, Impact, ModelIndex, RenderFlags, Solid, SurfaceFlags, TempEntity};
+use serde::{Deserialize, Serialize};
+
+use crate::world::draft::{Built, Draft, upright};
+use crate::world::scenery::beam_colors;
+use crate::world::thing::{Kind, Presence, kind};
+use crate::world::time::{FRAME, SECOND};
+use crate::world::{Notice, Scene, ThingId};
+
+/// Bolts in flight on the whole map.
+pub const MOST_BOLTS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Laser {
+    direction: Vec3,
+    damage: i32,
+    is_on: bool,
+    /// It ignores use for the map's first second.
+    is_ready: bool,
+    colors: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gun {
+    velocity: Vec3,
+    damage: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bolt {
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    damage: i32,
+    ends: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Earthquake {
+    frames: u32,
+    lift: f32,
+    ends: u32,
+}
+
+impl Laser {
+    pub fn build(draft: &mut Draft) -> Built {
+        let colors = beam_colors(draft.keys.flags() >> 1).unwrap_or(0);
+        let width = if draft.flag(64) { 16 } else { 4 };
+        draft.look(|state| {
+            // A beam needs some model to be sent at all.
+            state.model = ModelIndex::from(1);
+            state.render = RenderFlags::BEAM | RenderFlags::TRANSLUCENT;
+            (state.frame, state.skin) = (width, colors.cast_signed());
+        })?;
+        draft.shape(upright(8.0, -8.0, 8.0), Solid::Not)?;
+        draft.hide_if(true);
+        draft.thing.due = Some(SECOND);
+        let (direction, damage) = (draft.take_direction(), draft.keys.int_or("dmg", 1));
+        Ok(Kind::Laser(Self { direction, damage, is_on: draft.flag(1), is_ready: false, colors }))
+    }
+}
+
+impl Gun {
+    pub fn build(draft: &mut Draft) -> Kind {
+        draft.sounds(["weapons/laser2.wav", "", ""]);
+        draft.show.bolt_model = draft.engine.model("models/objects/laser/tris.md2");
+        let velocity = draft.take_direction() * draft.keys.float_or("speed", 1000.0);
+        Kind::Gun(Self { velocity, damage: draft.keys.int_or("dmg", 15) })
+    }
+}
+
+impl Earthquake {
+    pub fn build(draft: &mut Draft) -> Kind {
+        const PLAYER_MASS: f32 = 200.0;
+        draft.sounds(["world/quake.wav", "", ""]);
+        let frames = crate::world::time::frames(draft.keys.int_or("count", 5) as f32);
+        Kind::Earthquake(Self { frames, lift: draft.keys.float_or("speed", 200.0) * (100.0 / PLAYER_MASS), ends: 0 })
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn use_laser(&mut self, id: ThingId) {
+        let laser = kind!(self, id, Laser);
+        if laser.is_ready {
+            laser.is_on = !laser.is_on;
+            self.laser_is_due(id);
+        }
+    }
+
+    pub(in crate::world) fn laser_is_due(&mut self, id: ThingId) {
+        const REACH: f32 = 2048.0;
+        let laser = kind!(self, id, Laser);
+        laser.is_ready = true;
+        let laser = *laser;
+        let was_on = self.world.things[id.index()].presence == Presence::Present;
+        self.set_presence(id, if laser.is_on { Presence::Present } else { Presence::Hidden });
+        self.world.schedule(id, laser.is_on.then_some(1));
+        if !laser.is_on {
+            return;
+        }
+        let from = self.world.things[id.index()].origin;
+        let aim = self.world.named(self.world.fixtures[id.index()].target).next();
+        let direction = aim.map_or(laser.direction, |aim| (self.world.center(aim) - from).normalize_or_zero());
+        let hit =
+            self.engine.trace(from, Bounds::POINT, from + direction * REACH, None, Contents::SOLID | Contents::MONSTER);
+        // A beam is drawn from its origin to its old origin.
+        self.restyle(id, |state| state.old_origin = hit.end);
+        if !was_on {
+            self.show_effect(
+                hit.end,
+                TempEntity::LaserSparks { count: 8, at: hit.end, normal: hit.normal, color: laser.colors as u8 },
+            );
+        }
+        if let Some(victim) = self.world.thing_of(hit.entity) {
+            self.damage(victim, laser.damage, None);
+        }
+    }
+
+    pub(super) fn use_gun(&mut self, id: ThingId) {
+        let Gun { velocity, damage } = *kind!(self, id, Gun);
+        let bolt = Bolt {
+            origin: self.world.things[id.index()].origin,
+            velocity,
+            damage,
+            ends: self.world.frame + 2 * SECOND,
+        };
+        if let Some(free) = self.world.shared.bolts.iter_mut().find(|bolt| bolt.is_none()) {
+            *free = Some(bolt);
+        }
+        self.play(id, self.world.fixtures[id.index()].sounds.start, 1.0, 1.0);
+    }
+
+    pub(in crate::world) fn fly_bolts(&mut self) {
+        for index in 0..MOST_BOLTS {
+            let Some(bolt) = self.world.shared.bolts[index].take().filter(|bolt| bolt.ends > self.world.frame) else {
+                continue;
+            };
+            let to = bolt.origin + bolt.velocity * FRAME as f32;
+            let hit = self.engine.trace(bolt.origin, Bounds::POINT, to, None, Contents::MASK_SHOT);
+            if hit.fraction == 1.0 {
+                self.world.shared.bolts[index] = Some(Bolt { origin: to, ..bolt });
+            } else if !hit.surface.contains(SurfaceFlags::SKY) {
+                self.show_effect(
+                    hit.end,
+                    TempEntity::Impact { kind: Impact::Blaster, at: hit.end, normal: hit.normal },
+                );
+                if let Some(victim) = self.world.thing_of(hit.entity) {
+                    self.damage(victim, bolt.damage, None);
+                }
+            }
+        }
+    }
+
+    pub(super) fn use_earthquake(&mut self, id: ThingId) {
+        let now = self.world.frame;
+        let quake = kind!(self, id, Earthquake);
+        quake.ends = now.saturating_add(quake.frames);
+        self.world.schedule(id, Some(1));
+    }
+
+    pub(in crate::world) fn earthquake_is_due(&mut self, id: ThingId) {
+        const SHOVE: f32 = 150.0;
+        let quake = *kind!(self, id, Earthquake);
+        if quake.ends.abs_diff(self.world.frame) % 5 == 4 {
+            self.play(id, self.world.fixtures[id.index()].sounds.start, 1.0, 0.0);
+        }
+        let mut dice = self.world.dice(id);
+        let (x, y) = (dice.signed() * SHOVE, dice.signed() * SHOVE);
+        for slot in self.engine.slots() {
+            let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) else { continue };
+            if body.ground.take().is_some() {
+                let before = body.velocity;
+                body.velocity = Vec3::new(before.x + x, before.y + y, quake.lift);
+                self.world.notices.extend([(slot, Notice::Knocked(body.velocity - before)), (slot, Notice::MetMover)]);
+            }
+        }
+        self.world.schedule(id, (self.world.frame < quake.ends).then_some(1));
+    }
+}

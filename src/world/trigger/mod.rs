@@ -1,0 +1,104 @@
+//! What happens when a player, or a player's shot, touches something.
+
+mod barrier;
+mod switch;
+mod teleporter;
+mod zone;
+
+use glam::Vec3;
+use jump_ffi::{Bounds, EntityId, Slot};
+
+pub(super) use barrier::{Barrier, CheckpointBrush};
+pub(super) use switch::Switch;
+pub(super) use teleporter::Teleporter;
+pub(super) use zone::{Hurt, Pad};
+
+use super::item::Gift;
+use super::thing::{Kind, Presence};
+use super::time::SECOND;
+use super::{Cause, Notice, Scene, Stimulus, ThingId};
+
+impl Scene<'_> {
+    /// Follows a player's move: the triggers that they now overlap, then the `solids` that they ran into.
+    pub(super) fn after_move(&mut self, slot: Slot, solids: &[EntityId]) {
+        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive()) else {
+            return;
+        };
+        visitor.standing.last_frame.lost_footing = false;
+        self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
+        self.touch_triggers(slot);
+        for &solid in solids {
+            if let Some(id) = self.world.thing_of(solid) {
+                self.bump(slot, id);
+            }
+        }
+        if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
+            meeting.regain();
+        }
+    }
+
+    /// Follows the move of a player's projectile. Returns the velocity that a pad gives a launcher's grenade.
+    pub fn after_shot_moves(&mut self, owner: Slot, at: Vec3) -> Option<Vec3> {
+        let mut thrown = None;
+        self.for_triggers_in(Bounds::POINT.at(at), |scene, id| match scene.world.things[id.index()].kind {
+            Kind::Pad(pad) => thrown = Some(pad.velocity),
+            Kind::Giver(gift @ Gift::Checkpoint(checkpoint)) if checkpoint.takes_shots => scene.give(owner, id, gift),
+            _ => {}
+        });
+        thrown
+    }
+
+    pub(super) fn touch_triggers(&mut self, slot: Slot) {
+        if let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) {
+            let bounds = body.bounds.at(body.origin);
+            self.for_triggers_in(bounds, |scene, id| scene.touch(slot, id));
+        }
+    }
+
+    /// Goes by the engine's order, which decides what happens where triggers overlap.
+    fn for_triggers_in(&mut self, bounds: Bounds, mut action: impl FnMut(&mut Self, ThingId)) {
+        let mut found = std::mem::take(&mut self.world.found);
+        self.engine.triggers_in(bounds.grown(1.0), &mut found);
+        for &entity in &found {
+            if let Some(id) =
+                self.world.thing_of(entity).filter(|id| self.world.things[id.index()].presence == Presence::Present)
+            {
+                action(self, id);
+            }
+        }
+        self.world.found = found;
+    }
+
+    fn touch(&mut self, slot: Slot, id: ThingId) {
+        let kind = self.world.things[id.index()].kind;
+        let Some(mut meeting) = self.meet(slot, id) else { return };
+        match kind {
+            Kind::Barrier(barrier) => barrier.meet(&mut meeting),
+            Kind::Giver(gift) => self.give(slot, id, gift),
+            Kind::Teleporter(teleporter) => self.teleport(slot, id, teleporter),
+            Kind::Hurt(hurt) => self.touch_hurt(slot, id, hurt),
+            Kind::Pad(pad) => self.touch_pad(slot, id, pad),
+            Kind::Switch(switch) => self.touch_switch(slot, id, switch),
+            Kind::Item(item) => self.touch_item(slot, id, item),
+            _ => _ = self.stir(slot, id, Stimulus::Touch),
+        }
+    }
+
+    fn bump(&mut self, slot: Slot, id: ThingId) {
+        let (kind, fixture) = (self.world.things[id.index()].kind, &self.world.fixtures[id.index()]);
+        let explains_itself = fixture.is_named && fixture.message.is_some() && !self.world.msets.cmsg;
+        match kind {
+            Kind::Button(_) => _ = self.stir(slot, id, Stimulus::Touch),
+            Kind::Rotator(rotator) => self.hurt(slot, rotator.damage_on_touch().unwrap_or(0), Cause::Crushed),
+            Kind::Door(door) if door.was_used => {}
+            Kind::Door(_) | Kind::SecretDoor(_) if explains_itself => {
+                if let Some(mut meeting) = self.meet(slot, id)
+                    && meeting.rest(5 * SECOND)
+                {
+                    meeting.notify(Notice::Message(id));
+                }
+            }
+            _ => {}
+        }
+    }
+}

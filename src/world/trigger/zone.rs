@@ -1,0 +1,109 @@
+//! Pads that throw, and zones that hurt.
+
+use glam::Vec3;
+use jump_ffi::Slot;
+use serde::{Deserialize, Serialize};
+
+use crate::world::draft::{Built, Draft};
+use crate::world::thing::{Kind, Presence, kind};
+use crate::world::time::SECOND;
+use crate::world::{Cause, Notice, Pickup, Remark, Scene, Stimulus, ThingId};
+
+const WIND: &str = "misc/windfly.wav";
+const BUZZ: &str = "world/electro.wav";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pad {
+    pub(super) velocity: Vec3,
+    /// A player with this many checkpoints is left alone.
+    spares_at: Option<i32>,
+    works_once: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hurt {
+    damage: i32,
+    /// Frames between blows.
+    pause: u32,
+    toggles: bool,
+    is_silent: bool,
+}
+
+impl Pad {
+    pub fn build(draft: &mut Draft) -> Built {
+        const FASTEST: f32 = 320.0;
+        let keys = draft.keys;
+        draft.trigger_brush()?;
+        draft.engine.sound(WIND);
+        Ok(Kind::Pad(Self {
+            velocity: draft.take_trigger_direction() * (keys.float_or("speed", FASTEST).min(FASTEST) * 10.0),
+            spares_at: keys.get("target").filter(|target| target.starts_with("checkpoint")).map(|_| keys.int("count")),
+            works_once: draft.flag(1),
+        }))
+    }
+}
+
+impl Hurt {
+    pub fn build(draft: &mut Draft) -> Built {
+        draft.trigger_brush()?;
+        draft.hide_if(draft.flag(1));
+        draft.engine.sound(BUZZ);
+        let pause = if draft.flag(16) { SECOND } else { 1 };
+        Ok(Kind::Hurt(Self {
+            damage: draft.keys.int_or("dmg", 5),
+            pause,
+            toggles: draft.flag(2),
+            is_silent: draft.flag(4),
+        }))
+    }
+}
+
+impl Scene<'_> {
+    pub(super) fn touch_pad(&mut self, slot: Slot, id: ThingId, pad: Pad) {
+        const BETWEEN_GUSTS: u32 = 15;
+        let Some(mut meeting) = self.meet(slot, id) else { return };
+        match pad.spares_at {
+            Some(needed) if meeting.progress().checkpoints() >= needed => return,
+            Some(needed) => meeting.refuse(Remark::BarrierNeedsCheckpoints(needed)),
+            None => {}
+        }
+        meeting.visitor.body.velocity = pad.velocity;
+        // The sudden change must not count as a landing.
+        meeting.visitor.standing.last_frame.velocity = pad.velocity;
+        meeting.notify(Notice::Thrown(id));
+        if meeting.rest(BETWEEN_GUSTS) {
+            meeting.notify(Notice::Sound(WIND));
+        }
+        self.stir(slot, id, Stimulus::Touch);
+    }
+
+    pub(in crate::world) fn spend_pad(&mut self, id: ThingId) -> bool {
+        let works_once = kind!(self, id, Pad).works_once;
+        if works_once {
+            self.set_presence(id, Presence::Removed);
+        }
+        works_once
+    }
+
+    pub(super) fn touch_hurt(&mut self, slot: Slot, id: ThingId, hurt: Hurt) {
+        let buzzes = !hurt.is_silent && self.world.frame.is_multiple_of(SECOND);
+        let Some(mut meeting) = self.meet(slot, id) else { return };
+        if !meeting.rest(hurt.pause) {
+            return;
+        }
+        if buzzes {
+            meeting.notify(Notice::Sound(BUZZ));
+        }
+        if hurt.damage == 1 {
+            meeting.notify(Notice::Pickup(Pickup::LoseRocketLauncher));
+        }
+        meeting.hurt(hurt.damage, Cause::Hazard);
+    }
+
+    pub(in crate::world) fn use_hurt(&mut self, id: ThingId) {
+        if kind!(self, id, Hurt).toggles {
+            let is_on = self.world.things[id.index()].presence == Presence::Present;
+            self.set_presence(id, if is_on { Presence::Hidden } else { Presence::Present });
+        }
+    }
+}

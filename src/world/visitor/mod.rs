@@ -1,0 +1,155 @@
+//! A player, as the world knows them.
+
+mod hazards;
+mod progress;
+mod vitals;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use jump_ffi::{Slot, UserCmd};
+use jump_mapfile::Msets;
+use jump_runs::Team;
+use serde::{Deserialize, Serialize};
+
+pub(super) use hazards::SOUNDS;
+pub use progress::{Progress, Side};
+pub(super) use vitals::Armor;
+pub use vitals::Vitals;
+
+use super::time::SECOND;
+use super::{Notice, Remark, ThingId};
+use crate::game::{Scope, State};
+use crate::player::{Body, Mode, Players};
+
+/// All that the world keeps about one attempt. Its times are frames left, so it can be restored at any moment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Standing {
+    pub progress: Progress,
+    pub vitals: Vitals,
+    /// Set while a hook or grapple pulls the player: it breaks any fall.
+    pub is_roped: bool,
+    /// Things that ignore this player, each for so many frames more.
+    rests: ArrayVec<(ThingId, u32), 32>,
+    pub(super) last_frame: LastFrame,
+    /// Refusals repeat with every command, so they are spaced out.
+    quiet_frames: u32,
+}
+
+impl State for Standing {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+/// A bit for each numbered trigger that a player has set off on this map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Greetings(pub(super) u32);
+
+impl State for Greetings {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// Some rules go by how the last server frame found the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct LastFrame {
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    pub view: Vec3,
+    /// Whole units a second, horizontally.
+    pub speed: f32,
+    /// What the player stood on moved, and no command has found the ground since.
+    pub lost_footing: bool,
+}
+
+impl Standing {
+    /// A player who has just spawned in `body`.
+    pub fn new(body: &Body, side: Side, msets: &Msets) -> Self {
+        let mut standing = Self { vitals: Vitals::new(msets), ..Self::default() };
+        standing.progress.side = side;
+        standing.settle(body);
+        standing
+    }
+
+    /// Forgets the last frame, after the player was put somewhere by a command: it must not count as a fall, nor
+    /// may a barrier send them back there.
+    pub fn settle(&mut self, body: &Body) {
+        let (origin, velocity, view) = (body.origin, body.velocity, body.view_angles);
+        self.last_frame = LastFrame { origin, velocity, view, speed: body.speed().trunc(), lost_footing: false };
+    }
+
+    pub(super) fn pass_frame(&mut self) {
+        self.rests.retain(|(_, left)| {
+            *left = left.saturating_sub(1);
+            *left > 0
+        });
+        self.quiet_frames = self.quiet_frames.saturating_sub(1);
+        self.vitals.pass_frame();
+    }
+}
+
+/// One player in the map.
+pub(super) struct Visitor<'a> {
+    pub slot: Slot,
+    pub team: Team,
+    /// After a finish, checkpoints and finishes do nothing.
+    pub has_finished: bool,
+    pub input: UserCmd,
+    pub body: &'a mut Body,
+    pub standing: &'a mut Standing,
+}
+
+impl Players {
+    /// The player in this slot, if they are on a team and not flying through walls.
+    pub(super) fn visitor(&mut self, slot: Slot) -> Option<Visitor<'_>> {
+        let player = &mut self[slot];
+        let team = player.team.filter(|_| player.is_present() && player.body.mode != Mode::Flying)?;
+        let (has_finished, input) = (player.timer.is_finished(), player.input);
+        Some(Visitor { slot, team, has_finished, input, body: &mut player.body, standing: player.states.get_mut() })
+    }
+}
+
+/// A player's meeting with a thing that concerns nobody else.
+pub(super) struct Meeting<'a> {
+    pub visitor: Visitor<'a>,
+    pub thing: ThingId,
+    pub msets: &'a Msets,
+    pub notices: &'a mut Vec<(Slot, Notice)>,
+}
+
+impl Meeting<'_> {
+    pub fn notify(&mut self, notice: Notice) {
+        self.notices.push((self.visitor.slot, notice));
+    }
+
+    pub fn refuse(&mut self, remark: Remark) {
+        if self.visitor.standing.quiet_frames == 0 {
+            self.visitor.standing.quiet_frames = 3 * SECOND;
+            self.notify(Notice::Told(remark));
+        }
+    }
+
+    pub fn progress(&mut self) -> &mut Progress {
+        &mut self.visitor.standing.progress
+    }
+
+    pub fn vitals(&mut self) -> &mut Vitals {
+        &mut self.visitor.standing.vitals
+    }
+
+    /// Whether the thing ignores this player for now.
+    pub fn is_resting(&self) -> bool {
+        self.visitor.standing.rests.iter().any(|&(thing, _)| thing == self.thing)
+    }
+
+    /// Has the thing ignore this player for a while. False if it does so already.
+    pub fn rest(&mut self, frames: u32) -> bool {
+        if self.is_resting() {
+            return false;
+        }
+        let rests = &mut self.visitor.standing.rests;
+        if rests.is_full() {
+            rests.remove(0);
+        }
+        rests.push((self.thing, frames));
+        true
+    }
+}

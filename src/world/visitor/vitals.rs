@@ -1,0 +1,118 @@
+//! Health and armour.
+
+use jump_mapfile::Msets;
+use serde::{Deserialize, Serialize};
+
+use super::Meeting;
+use super::hazards::Breath;
+use crate::world::{Cause, Notice};
+
+/// What keeps a player alive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Vitals {
+    pub health: i32,
+    pub(in crate::world) armor: Option<(Armor, i32)>,
+    frames_to_regain: u32,
+    /// How long ago the player died.
+    pub(in crate::world) frames_dead: u32,
+    pub(super) breath: Breath,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Armor {
+    Jacket,
+    Combat,
+    Body,
+}
+
+impl Armor {
+    /// The points of a new suit, the most that it holds, and the share of a blow that it takes.
+    fn figures(self) -> (i32, i32, f32) {
+        match self {
+            Self::Jacket => (25, 50, 0.3),
+            Self::Combat => (50, 100, 0.6),
+            Self::Body => (100, 200, 0.8),
+        }
+    }
+}
+
+impl Vitals {
+    pub(super) fn new(msets: &Msets) -> Self {
+        Self { health: msets.health.max(1), ..Self::default() }
+    }
+
+    pub(super) fn pass_frame(&mut self) {
+        self.frames_to_regain = self.frames_to_regain.saturating_sub(1);
+        self.frames_dead = if self.is_alive() { 0 } else { self.frames_dead.saturating_add(1) };
+    }
+
+    /// Whether any health is left.
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    /// Puts on a suit, or a shard. The weaker of two suits adds to the stronger. False if that gains nothing.
+    pub(in crate::world) fn wear(&mut self, suit: Option<Armor>) -> bool {
+        let Some(suit) = suit else {
+            self.armor.get_or_insert((Armor::Jacket, 0)).1 += 2;
+            return true;
+        };
+        let new = (suit, suit.figures().0);
+        let worn = self.armor.map_or(new, |old| {
+            let (weak, strong) = if suit > old.0 { (old, new) } else { (new, old) };
+            let (_, most, share) = strong.0.figures();
+            (strong.0, most.min(strong.1 + (weak.0.figures().2 / share * weak.1 as f32) as i32))
+        });
+        let gains = Some(worn) > self.armor;
+        if gains {
+            self.armor = Some(worn);
+        }
+        gains
+    }
+
+    /// What is left of a blow after the armour.
+    fn absorb(&mut self, damage: i32) -> i32 {
+        let Some((suit, points)) = self.armor.filter(|_| damage > 0) else { return damage };
+        let absorbed = points.min((suit.figures().2 * damage as f32).ceil() as i32);
+        self.armor = (points > absorbed).then_some((suit, points - absorbed));
+        damage - absorbed
+    }
+}
+
+impl Meeting<'_> {
+    /// Negative damage heals.
+    pub fn hurt(&mut self, damage: i32, cause: Cause) {
+        if self.msets.damage && self.vitals().is_alive() {
+            let damage = if cause == Cause::Drowned { damage } else { self.vitals().absorb(damage) };
+            self.lose_health(damage, cause);
+        }
+    }
+
+    /// Runs with every command, as in classic, so the first step after a wound comes at once.
+    pub fn regain(&mut self) {
+        /// Classic waits until more than half a second has passed.
+        const PAUSE: u32 = 6;
+        const ARMOR_REGAINED_TO: i32 = 100;
+        let (most, step) = (self.msets.health, self.msets.regen);
+        let vitals = self.vitals();
+        if vitals.frames_to_regain > 0 {
+            return;
+        }
+        vitals.frames_to_regain = if vitals.health < most { PAUSE } else { 1 };
+        if let Some((_, points @ ..ARMOR_REGAINED_TO)) = &mut vitals.armor {
+            *points = points.saturating_add(step).clamp(0, ARMOR_REGAINED_TO);
+        }
+        if vitals.health < most {
+            let gain = step.min(most - vitals.health);
+            self.lose_health(gain.saturating_neg(), Cause::Hazard);
+        }
+    }
+
+    pub fn lose_health(&mut self, amount: i32, cause: Cause) {
+        let vitals = self.vitals();
+        vitals.health = vitals.health.saturating_sub(amount);
+        if !vitals.is_alive() {
+            self.notify(Notice::Died(cause));
+        }
+    }
+}
