@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
-use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics, Report, Verdict};
+use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics, Report, Settings, Verdict};
 use jump_runs::{MapName, text};
 use rayon::prelude::*;
 
@@ -49,16 +49,16 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
             Ok(if strict && !all_playable { ExitCode::FAILURE } else { ExitCode::SUCCESS })
         }
         Command::Show { dir, map } => {
-            let files = scan(&dir)?;
+            let (files, defaults) = scan(&dir)?;
             let own_text = files.entity_text(&map).with_context(|| format!("{map}.bsp"))?;
-            show(&files.load(&map, &own_text, &Msets::default(), &Physics::default()))?;
+            show(&files.load(&map, &own_text, &defaults, &Physics::default()))?;
             Ok(ExitCode::SUCCESS)
         }
     }
 }
 
-/// A folder named `maps` has its overrides and archives beside it.
-fn scan(dir: &Path) -> anyhow::Result<MapFiles> {
+/// The maps, and the server's default settings. A folder named `maps` has its overrides and archives beside it.
+fn scan(dir: &Path) -> anyhow::Result<(MapFiles, Msets)> {
     let dir = dir.canonicalize().with_context(|| format!("cannot open {}", dir.display()))?;
     ensure!(dir.is_dir(), "{} is a file; give the folder that it is in", dir.display());
     let is_maps_folder = dir.file_name().is_some_and(|name| name.eq_ignore_ascii_case("maps"));
@@ -66,11 +66,11 @@ fn scan(dir: &Path) -> anyhow::Result<MapFiles> {
     let mut files = MapFiles::scan(jump_dir, &[]);
     files.add_maps_folder(jump_dir);
     files.warnings().iter().for_each(|warning| eprintln!("jumpctl: {warning}"));
-    Ok(files)
+    Ok((files, Settings::load(jump_dir).0.default_msets))
 }
 
 fn check(dir: &Path, chosen: &[MapName]) -> anyhow::Result<Vec<Report>> {
-    let files = scan(dir)?;
+    let (files, defaults) = scan(dir)?;
     let names: Vec<_> =
         if chosen.is_empty() { files.names().collect() } else { chosen.iter().map(MapName::as_str).collect() };
     ensure!(
@@ -78,7 +78,7 @@ fn check(dir: &Path, chosen: &[MapName]) -> anyhow::Result<Vec<Report>> {
         "{} has no maps: no .bsp in it, in its maps folder, or in a .pak or .pkz",
         dir.display()
     );
-    let (progress, defaults) = (ProgressBar::new(names.len() as u64), Msets::default());
+    let progress = ProgressBar::new(names.len() as u64);
     let reports = names.par_iter().map(|name| files.check(name, &defaults)).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
     Ok(reports)

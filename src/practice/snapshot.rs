@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::player::Body;
+use crate::world::Standing;
 
 /// All that decides how an attempt goes on. Stores are saved as this in JSON, where a missing field is its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Snapshot {
     pub body: Body,
+    pub standing: Standing,
     pub elapsed: RunTime,
     pub splits: Vec<RunTime>,
     pub is_finished: bool,
@@ -24,6 +26,7 @@ impl Snapshot {
         let player = &game.players[slot];
         Self {
             body: player.body,
+            standing: player.states.get::<Standing>().clone(),
             elapsed: player.timer.elapsed(),
             splits: player.timer.splits().to_vec(),
             is_finished: player.timer.is_finished(),
@@ -57,5 +60,8 @@ impl Snapshot {
         game.teleport(slot, self.body.origin);
         game.players[slot].body.ground = self.body.ground;
         game.aim(slot, self.body.view_angles);
+        let standing = game.players[slot].states.get_mut::<Standing>();
+        standing.clone_from(&self.standing);
+        standing.settle(&self.body);
     }
 }

@@ -2,15 +2,16 @@
 
 use jump_ffi::{Buttons, Slot};
 use jump_runs::Timestamp;
+use jump_runs::replay::EventKind;
 
 use super::scenery::Figures;
 use super::time::SECOND;
 use super::{Standing, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game, Scope, State};
-use crate::level;
 use crate::player::{self, Mode, Moved, Step};
 use crate::run::TopTimes;
+use crate::{level, replay};
 
 /// The map's entities.
 pub struct Entities;
@@ -45,6 +46,10 @@ impl Feature for Entities {
 
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
+        let gravity = moved.result.state.gravity;
+        if gravity != moved.before.movement.gravity {
+            replay::note(game, slot, EventKind::Gravity { gravity });
+        }
         let player = &mut game.players[slot];
         match player.body.mode {
             Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.result.touched)),

@@ -1,13 +1,14 @@
 //! Turns the world's notices into times, text and sounds, and passes them on to every feature.
 
-use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex};
+use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex, units};
+use jump_runs::replay::EventKind;
 use jump_runs::{RunTime, text};
 
 use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
-use crate::FEATURES;
 use crate::game::Game;
 use crate::player::{Mode, Switch};
 use crate::run::{self, Timer};
+use crate::{FEATURES, replay};
 
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
 const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
@@ -16,6 +17,9 @@ pub(super) fn deliver(game: &mut Game) {
     let mut notices = std::mem::take(&mut game.states.get_mut::<World>().notices);
     for (slot, notice) in notices.drain(..) {
         handle(game, slot, notice);
+        if let Some(event) = event_of(game, slot, notice) {
+            replay::note(game, slot, event);
+        }
         FEATURES.iter().for_each(|feature| feature.noticed(game, slot, notice));
     }
     game.states.get_mut::<World>().notices = notices;
@@ -55,6 +59,22 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         }
         _ => {}
     }
+}
+
+fn event_of(game: &Game, slot: Slot, notice: Notice) -> Option<EventKind> {
+    let (msets, total) = (game.level.msets(), |needed: i32| u16::try_from(needed).unwrap_or(0));
+    Some(match notice {
+        Notice::Checkpoint { thing, held, .. } => {
+            EventKind::Checkpoint { entity: thing.0, held, total: total(msets.checkpoint_total) }
+        }
+        Notice::Lap { thing, done } => EventKind::Lap { entity: thing.0, done, total: total(msets.lap_total) },
+        Notice::Teleported(thing) => EventKind::Teleport { entity: thing.0 },
+        Notice::Thrown(thing) => {
+            EventKind::Push { entity: thing.0, velocity: units::to_eighths(game.players[slot].body.velocity) }
+        }
+        Notice::Knocked(push) => EventKind::Knockback { velocity: units::to_eighths(push) },
+        _ => return None,
+    })
 }
 
 fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
