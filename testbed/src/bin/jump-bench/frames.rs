@@ -1,0 +1,104 @@
+//! What a frame costs: the frame itself and every call since the one before.
+
+use std::path::Path;
+use std::time::Duration;
+
+use jump_testbed::{Cost, Course, Entry, Setup, Trace};
+
+use crate::crowd::{Crowd, Habit, Library};
+use crate::report::{self, Sample, ms};
+
+const PLAYERS: usize = 16;
+
+pub fn compare(libraries: &[Library], frames: u32) {
+    let gather = |library: &Library| Crowd::gather(library.on_lane(), PLAYERS, library.lane_habit());
+    let crowds = libraries.iter().map(|library| (library.name.clone(), gather(library)));
+    measure("16 players running and finishing", "Library", crowds.collect(), frames);
+}
+
+pub fn scale(ours: &Library, frames: u32) {
+    let crowds = [1, 16, 32, 64].map(|count| (count.to_string(), Crowd::gather(ours.on_lane(), count, Habit::Laps)));
+    measure("More players", "Players", crowds.into(), frames);
+}
+
+pub fn loads(ours: &Library, map: Option<&Path>, frames: u32) {
+    let mut crowds = Vec::new();
+    if let Some(map) = map {
+        let name = format!("Wandering on {}", map.file_name().unwrap_or_default().display());
+        crowds.push((name, Crowd::gather(ours.on(Setup::from_bsp(map)), PLAYERS, Habit::Wander)));
+    }
+    let range = Course::room("range").world_key("mset", "rocket 1").point("weapon_rocketlauncher", [0, 0, 24]);
+    crowds.push(("Firing rockets".to_owned(), Crowd::gather(ours.on(Setup::new(range)), PLAYERS, Habit::Shoot)));
+    crowds.push(("Half racing, half watching".to_owned(), racers_and_viewers(ours.on_lane())));
+    measure("16 players doing other things", "Load", crowds, frames);
+}
+
+fn racers_and_viewers(setup: Setup) -> Crowd {
+    let mut crowd = Crowd::gather(setup, PLAYERS, Habit::Laps);
+    for (index, (player, habit)) in crowd.players.iter_mut().enumerate() {
+        if index % 2 == 0 {
+            crowd.server.command(*player, "race");
+        } else {
+            *habit = Habit::Watch;
+        }
+    }
+    crowd
+}
+
+pub fn trace(ours: &Library, frames: u32) {
+    let mut setup = ours.on_lane();
+    let Some(mut trace) = Trace::attach(&mut setup) else { return println!("\nThe trace needs strace.") };
+    let mut crowd = racers_and_viewers(setup);
+    crowd.server.await_workers(false);
+    trace.clear();
+    let frames = frames / 6;
+    (0..frames).for_each(|_| crowd.play_frame());
+    crate::calls::QUERIES.iter().for_each(|query| drop(crowd.server.command(crowd.players[0].0, query)));
+
+    let blocking = trace.blocking();
+    let row = |(name, count): (String, usize)| {
+        let verdict = if blocking.contains_key(&name) { "yes" } else { "no" };
+        vec![name, count.to_string(), verdict.to_owned()]
+    };
+    // The meter itself reads the thread's clock.
+    let rows: Vec<_> = trace.counts().into_iter().filter(|(name, _)| name != "clock_gettime").map(row).collect();
+    let title = format!("The game thread's system calls in {frames} frames of racing and replays, then each query");
+    report::table(&title, &["Call", "Count", "Can wait"], &rows);
+}
+
+/// Plays the servers a frame each in turn, so that whatever disturbs the machine disturbs them alike.
+fn measure(title: &str, subject: &str, mut crowds: Vec<(String, Crowd)>, frames: u32) {
+    for (_, crowd) in &mut crowds {
+        crowd.server.take_costs();
+        crowd.server.take_inbox(crowd.players[0].0);
+    }
+    for _ in 0..frames {
+        crowds.iter_mut().for_each(|(_, crowd)| crowd.play_frame());
+    }
+    let header = [subject, "Total", "Total, CPU", "Pmove", "Own over Pmove", "Mallocs", "Bytes/s", "Finishes"];
+    let rows: Vec<_> = crowds.into_iter().map(|(name, crowd)| row(name, crowd)).collect();
+    report::table(&format!("{title}: median / p99 of {frames} frames"), &header, &rows);
+}
+
+fn row(name: String, mut crowd: Crowd) -> Vec<String> {
+    let costs = crowd.server.take_costs();
+    let frames: Vec<&[Cost]> = costs.split_inclusive(|cost| cost.entry == Entry::Frame).collect();
+    let sum = |frame: &[Cost], part: fn(&Cost) -> Duration| ms(frame.iter().map(part).sum());
+    let sample = |part| frames.iter().map(|frame| sum(frame, part)).collect::<Sample>();
+    let own: Sample = frames.iter().map(|frame| sum(frame, |c| c.wall) / sum(frame, |c| c.pmove) - 1.0).collect();
+    let commands = costs.iter().filter(|cost| cost.entry == Entry::Think);
+    let mallocs: Sample = commands.map(|cost| f64::from(cost.allocations)).collect();
+
+    let inbox = crowd.server.inbox(crowd.players[0].0);
+    let finishes = inbox.lines().iter().filter(|line| line.contains(" finished in ")).count();
+    vec![
+        name,
+        sample(|cost| cost.wall).cell(99, 3),
+        sample(|cost| cost.processor).cell(99, 3),
+        format!("{:.3}", sample(|cost| cost.pmove).median()),
+        own.cell(99, 2),
+        mallocs.cell(99, 0),
+        (inbox.bytes * 10 / frames.len()).to_string(),
+        finishes.to_string(),
+    ]
+}
