@@ -19,6 +19,7 @@ pub mod server;
 pub mod settings;
 pub mod spectate;
 pub mod stats;
+pub mod uplink;
 pub mod world;
 
 use game::Feature;
@@ -57,6 +58,10 @@ const FEATURES: &[&dyn Feature] = &[
     &race::Ghost,
     &display::Hud,
     &display::Screens,
+    &uplink::Uplink,
+    &uplink::GlobalBoards,
+    &uplink::Accounts,
+    &uplink::Social,
     &command::Help,
     &stats::Statistics,
     &chat::Chat,

@@ -26,7 +26,7 @@ pub use files::MapFiles;
 pub use fingerprint::{Physics, bearing_on_play};
 pub use load::{Contents, LoadedMap};
 pub use mset::{Mset, MsetError, MsetKind, Msets};
-pub use overrides::{Overrides, WriteError};
+pub use overrides::{Overrides, WriteError, write_atomically};
 pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};
 pub use text::from_saved_file;
 pub use warning::Warning;

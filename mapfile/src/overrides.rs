@@ -115,7 +115,12 @@ impl WriteError {
 
 /// Replaces a file with game text, atomically.
 pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), WriteError> {
-    replace(path.parent().unwrap_or(path), path, &text::to_bytes(text)).map_err(|cause| WriteError::new(path, cause))
+    write_atomically(path, &text::to_bytes(text))
+}
+
+/// Replaces a file, or makes it and its folder.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    replace(path.parent().unwrap_or(path), path, bytes).map_err(|cause| WriteError::new(path, cause))
 }
 
 /// A crash leaves the old file or the new one, never a part.

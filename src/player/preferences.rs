@@ -44,9 +44,14 @@ impl Feature for Preferences {
 }
 
 impl Player {
+    /// All that the player has chosen.
+    pub fn preferences(&self) -> &BTreeMap<String, String> {
+        &self.states.get::<Choices>().values
+    }
+
     /// What the player has chosen, if anything.
     pub fn preference(&self, name: &str) -> Option<&str> {
-        self.states.get::<Choices>().values.get(name).map(String::as_str)
+        self.preferences().get(name).map(String::as_str)
     }
 }
 

@@ -99,7 +99,12 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
                 None => then(game, Err("Nobody has set a time since this map was loaded.".to_owned())),
             };
         }
-        Choice::Global(_) => return then(game, Err("This server has no global time service.".to_owned())),
+        Choice::Global(rank) => {
+            return crate::uplink::load_replay(game, asker.into(), Which::Rank(rank), |game, loaded| {
+                let found = loaded.map(|playback| adopt(game, playback));
+                then(game, found);
+            });
+        }
     };
     let request = FindEntry { map: game.level.name.clone(), which };
     game.ask_for(asker, request, |game, _, entry| match entry {

@@ -1,5 +1,4 @@
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use jump_runs::api::*;
 use serde_json::{Value, json};
 
 use crate::fixture::*;
+use crate::mock::{self, Mock};
 
 fn visitor(name: &str) -> Visitor {
     Visitor { name: name.parse().unwrap(), login: None }
@@ -64,33 +64,18 @@ fn chat_is_filtered_limited_and_not_open_to_impostors() {
     });
 }
 
-/// Stands for Discord: passes on each body, after answering the first of every two with a 429.
-fn mock_webhook() -> (String, mpsc::Receiver<Value>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/webhook", listener.local_addr().unwrap());
-    let (accepted, bodies) = mpsc::channel();
-    std::thread::spawn(move || {
-        for (n, stream) in listener.incoming().take(4).enumerate() {
-            let mut stream = BufReader::new(stream.unwrap());
-            let head: Vec<String> =
-                (&mut stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-            let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap();
-            let body = serde_json::from_reader((&mut stream).take(length)).unwrap();
-            let status = if n % 2 == 0 { "429 Slow\r\nRetry-After: 0" } else { "200 OK" };
-            write!(stream.get_mut(), "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").unwrap();
-            if n % 2 == 1 {
-                accepted.send(body).unwrap();
-            }
-        }
-    });
-    (url, bodies)
-}
-
 #[test]
 fn discord_hears_of_records_without_mentions() {
-    let (url, bodies) = mock_webhook();
+    let (discord, (accepted, bodies), calls) = (Mock::start(), mpsc::channel(), AtomicU32::new(0));
+    discord.behave(move |request| {
+        if calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(2) {
+            return Some(mock::answer("429 Slow down\r\nRetry-After: 0", ""));
+        }
+        accepted.send(serde_json::from_slice::<Value>(&request.body).unwrap()).unwrap();
+        Some(mock::answer("200 OK", ""))
+    });
     let public_url = Some("https://jump.example.org/".into());
-    with_options(Options { discord_webhook: Some(url), public_url, ..Options::default() }, |world| {
+    with_options(Options { discord_webhook: Some(discord.url), public_url, ..Options::default() }, |world| {
         let id = world.submit(run("@everyone *", "lane", 3000)).id;
         world.submit(run("Bob", "lane", 4000));
         let content = format!(

@@ -1,7 +1,6 @@
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use jump_client::{Client, Failure};
+use jump_client::Failure;
 use jump_global::Options;
 use jump_global::clients::Role;
 use jump_runs::Digest;
@@ -9,19 +8,7 @@ use jump_runs::api::*;
 use serde_json::{Value, json};
 
 use crate::fixture::*;
-
-fn program(database: &str, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jump-global"));
-    command.args(arguments).args(["--db", database]).env_remove("JUMP_DISCORD_WEBHOOK");
-    command
-}
-
-/// What the program printed, or its complaint.
-fn output(database: &str, arguments: &[&str]) -> Result<String, String> {
-    let output = program(database, arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().trim_end().to_owned();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
+use crate::program::{Running, output};
 
 #[test]
 fn a_token_is_printed_alone_and_can_be_revoked_and_replaced() {
@@ -140,13 +127,10 @@ fn the_program_serves_until_it_is_told_to_stop() {
         let taken = world.service.address().to_string();
         assert!(output(&world.location, &["serve", "--listen", &taken]).unwrap_err().contains("cannot listen"));
 
-        let mut child =
-            program(&world.location, &["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().unwrap();
-        let greeting = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let answer =
-            Client::new(greeting.trim_start_matches("Listening on "), None, None).unwrap().get::<Servers>("/servers");
-        Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
-        assert!(child.wait().unwrap().success());
+        let mut running = Running::serve(&world.location);
+        let answer = running.client().get::<Servers>("/servers");
+        Command::new("sh").args(["-c", &format!("kill -TERM {}", running.process.id())]).status().unwrap();
+        assert!(running.process.wait().unwrap().success());
         assert!(answer.is_ok());
     });
 }

@@ -1,0 +1,152 @@
+//! This map's global board: its page of `score`, and its replays.
+
+use jump_client::{Client, Failure};
+use jump_ffi::Slot;
+use jump_hud::{green, screens};
+use jump_runs::api::{Board, url_escaped};
+use jump_runs::replay::{Playback, Replay};
+use jump_runs::{MapName, PlayerName};
+use jump_sql::replays::Which;
+
+use super::cache::{self, Dated};
+use super::worker::Answer;
+use super::{clean, link, lists, shown};
+use crate::command::{Caller, Command, Refusal};
+use crate::display::BoardSource;
+use crate::game::{Feature, Game, Scope, State};
+
+/// The rows of one page.
+pub(super) const ROWS: u32 = 15;
+
+/// The global boards and rankings.
+pub struct GlobalBoards;
+
+#[derive(Default)]
+struct TopOfBoard {
+    board: Option<Dated<Board>>,
+    /// The revision that `board` is of, or that has been asked for.
+    revision: Option<u64>,
+}
+
+impl State for TopOfBoard {
+    const SCOPE: Scope = Scope::Map;
+}
+
+impl Feature for GlobalBoards {
+    fn commands(&self) -> &'static [Command] {
+        lists::COMMANDS
+    }
+
+    fn boards(&self) -> &'static [BoardSource] {
+        &[score_page]
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        let Some(link) = link::get_mut(game) else { return };
+        link.pulse.hurry();
+        game.ask_on_map(cache::recall(&question(&game.level.name, 1, None).0), |game, document| {
+            let top = game.states.get_mut::<TopOfBoard>();
+            top.board = top.board.take().or_else(|| document.and_then(cache::parse));
+        });
+    }
+}
+
+/// The cache's key and the API's path for a page of a board.
+pub(super) fn question(map: &MapName, page: u32, viewer: Option<PlayerName>) -> (String, String) {
+    (path(map, page, ROWS, None), path(map, page, ROWS, viewer))
+}
+
+/// Fetches the top of the board again, if it has changed.
+pub(super) fn follow(game: &mut Game, revision: u64) {
+    if game.states.get_mut::<TopOfBoard>().revision.replace(revision) == Some(revision) {
+        return;
+    }
+    let (Some(link), serial) = (link::get(game), game.level.serial) else { return };
+    let (key, path) = question(&game.level.name, 1, None);
+    let answer = link.news.give(cache::fetching(game, &key, path));
+    link::when_answered(game, None, answer, move |game, answer| {
+        let top = game.states.get_mut::<TopOfBoard>();
+        match answer {
+            _ if game.level.serial != serial => {}
+            Ok(board) => top.board = Some(board),
+            Err(_) => top.revision = None,
+        }
+    });
+}
+
+/// Tells a player who is logged in what they have done on this map, wherever they did it.
+pub(super) fn tell_own_best(game: &mut Game, slot: Slot, name: PlayerName) {
+    let (Some(link), caller) = (link::get(game), game.players[slot].id.into()) else { return };
+    let path = path(&game.level.name, 1, 1, Some(name));
+    let answer = link.questions.give(move |client| client.get(&path));
+    link::when_answered(game, None, answer, move |game, answer| {
+        if let Ok(Board { own: Some(own), page, .. }) = answer {
+            let (map, server) = (own.map, clean(own.server, 24));
+            game.reply(
+                caller,
+                format!(
+                    "Your global best on {map} is {}, rank {} of {}, set on {server}.",
+                    own.time, own.rank, page.total
+                ),
+            );
+        }
+    });
+}
+
+/// Fetches the replay of a global best on this map, or the sentence that says why not, if the caller is still here.
+pub fn load_replay(
+    game: &mut Game,
+    caller: Caller,
+    which: Which,
+    then: impl FnOnce(&mut Game, Result<Playback, String>) + 'static,
+) {
+    let map = game.level.name.clone();
+    if let Err(Refusal::Because(refusal)) =
+        link::ask_for(game, caller, move |client| download(client, &map, which), then)
+    {
+        game.reply(caller, refusal);
+    }
+}
+
+/// The replay, or the sentence that says why there is none.
+fn download(client: &Client, map: &MapName, which: Which) -> Answer<Result<Playback, String>> {
+    let row = match which {
+        Which::Rank(rank) => client.get::<Board>(&path(map, rank, 1, None))?.page.rows.pop(),
+        Which::Player(name) => client.get::<Board>(&path(map, 1, 1, Some(name)))?.own,
+    };
+    let Some(row) = row else { return Ok(Err(format!("The global board of {map} has no such time."))) };
+    if !row.has_replay {
+        return Ok(Err(format!("The global service has no replay of {}'s {}.", shown(row.player), row.time)));
+    }
+    let bytes = client.download(&format!("/runs/{}/replay", row.run))?;
+    let mut replay = Replay::decode(&bytes).or(Err(Failure::Garbled))?;
+    replay.header.run.player = shown(row.player).parse().or(Err(Failure::Garbled))?;
+    Ok(Ok(Playback::new(replay)))
+}
+
+fn path(map: &MapName, page: u32, rows: u32, player: Option<PlayerName>) -> String {
+    let player = player.map(|name| format!("&player={}", url_escaped(&name.to_text()))).unwrap_or_default();
+    format!("/maps/{}/board?page={page}&per_page={rows}{player}", url_escaped(&map.key()))
+}
+
+fn score_page(game: &Game, viewer: Slot) -> Option<screens::Board> {
+    let is_away = link::get(game)?.pulse.outage.is_some();
+    let top = game.states.get::<TopOfBoard>().board.as_ref();
+    let rows = top.iter().flat_map(|top| top.value.page.rows.iter().take(ROWS as usize)).map(|row| {
+        let (name, mark, server) = (shown(row.player), lists::mark(row), clean(&row.server, 10));
+        let line = format!("{:>2} {name:<15} {:>9}{mark}{server}", row.rank, row.time);
+        if row.player.same_player(&game.players[viewer].name) { green(line) } else { line }
+    });
+    let footer = match top {
+        Some(top) if is_away || top.is_old => format!("Offline: this is {} old", top.age()),
+        Some(top) if top.value.page.total > 0 => format!("Players: {}  +: verified", top.value.page.total),
+        Some(_) => "No times yet".to_owned(),
+        None => "No answer from the service yet".to_owned(),
+    };
+    Some(screens::Board {
+        title: format!("Global times on {}", game.level.name),
+        heading: format!("No {:<15} {:>9} Server", "Name", "Time"),
+        rows: rows.collect(),
+        footer,
+    })
+}

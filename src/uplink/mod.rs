@@ -1,0 +1,75 @@
+//! The link to the global service. Its threads do all the talking; the game only queues work and takes in answers.
+
+mod accounts;
+mod boards;
+mod cache;
+mod delivery;
+mod link;
+mod lists;
+mod news;
+mod overrides;
+mod remembered;
+mod settings;
+mod social;
+mod uploader;
+mod worker;
+
+pub use accounts::Accounts;
+pub use boards::{GlobalBoards, load_replay};
+use jump_ffi::Slot;
+use jump_runs::{PlayerName, text};
+use jump_sql::finish::Finish;
+pub use social::Social;
+
+use crate::command::Command;
+use crate::game::{Feature, Game};
+use crate::server::CvarDeclaration;
+
+/// Delivers runs to the global service, and hears its news.
+pub struct Uplink;
+
+impl Feature for Uplink {
+    fn commands(&self) -> &'static [Command] {
+        delivery::COMMANDS
+    }
+
+    fn cvars(&self) -> &'static [CvarDeclaration] {
+        &[settings::URL, news::ADDRESS, overrides::SYNC]
+    }
+
+    fn stop(&self, game: &mut Game) {
+        link::close(game);
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        link::follow_settings(game);
+    }
+
+    fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
+        delivery::expect_receipt(game, slot, &finish.run);
+    }
+
+    fn frame(&self, game: &mut Game) {
+        delivery::tell_receipts(game);
+        news::beat(game);
+    }
+
+    fn status(&self, game: &Game, lines: &mut Vec<String>) {
+        lines.extend(link::status(game));
+    }
+}
+
+/// The service's text, which is as untrusted as a player's: one plain line of bounded length.
+fn clean(service_text: impl ToString, longest: usize) -> String {
+    text::plain(&text::to_bytes_lossy(&service_text.to_string().chars().take(longest).collect::<String>()))
+}
+
+/// A reason from the service, or from the way to it.
+fn reason(failure: impl ToString) -> String {
+    clean(failure, 200)
+}
+
+/// A name from the service, in its colours but unable to start a line of its own.
+fn shown(name: PlayerName) -> String {
+    name.to_text().replace(['\n', '\r', '\u{8a}', '\u{8d}'], ".")
+}
