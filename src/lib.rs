@@ -7,6 +7,7 @@ pub mod command;
 pub mod display;
 pub mod game;
 pub mod heat;
+pub mod learn;
 pub mod level;
 pub mod maps;
 pub mod output;
@@ -48,6 +49,10 @@ const FEATURES: &[&dyn Feature] = &[
     &practice::Rewind,
     &practice::KillGuard,
     &heat::Heats,
+    &learn::LiveGap,
+    &learn::Splits,
+    &learn::Efforts,
+    &learn::JumpStatistics,
     &run::Records,
     &replay::Library,
     &replay::Viewer,

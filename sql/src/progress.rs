@@ -106,7 +106,8 @@ impl Request for GetSplits {
     }
 }
 
-fn segments(splits: &[RunTime], finish: RunTime) -> Vec<RunTime> {
+/// The time from each checkpoint to the next, the one to the finish last.
+pub fn segments(splits: &[RunTime], finish: RunTime) -> Vec<RunTime> {
     let ends = splits.iter().chain([&finish]);
     let starts = [&RunTime::ZERO].into_iter().chain(splits);
     starts.zip(ends).map(|(start, end)| RunTime::from_ms(end.ms().saturating_sub(start.ms()))).collect()

@@ -2,7 +2,7 @@
 
 use jump_ffi::Slot;
 use jump_hud::green;
-use jump_runs::{Clock, Gap, Run, Team};
+use jump_runs::{Clock, Gap, Run, Team, Unranked};
 use jump_sql::Progress;
 use jump_sql::finish::{Finish, Saved};
 
@@ -79,6 +79,11 @@ fn private_notes(run: &Run, saved: &Saved) -> Vec<String> {
     let commands = run.command_time.unwrap_or(run.time);
     let note = match (run.unranked, run.clock) {
         _ if run.team == Team::Easy => Some(format!("Practice time: {} seconds. Join Hard to rank.", run.time)),
+        (Some(reason @ (Unranked::FpsTooHigh | Unranked::FpsTooLow)), _) => Some(format!(
+            "Your time of {} seconds is not ranked: {}. Set cl_maxfps between 20 and 120.",
+            run.time,
+            reason.explanation()
+        )),
         (Some(reason), _) => {
             Some(format!("Your time of {} seconds is not ranked: {}.", run.time, reason.explanation()))
         }

@@ -2,8 +2,9 @@
 
 use jump_runs::Unranked;
 
-/// Classic allows 20 to 120 fps, which is 8 to 50 ms. The margins are for clients whose frames waver around those.
-const SHORTEST_MEAN_MS: f32 = 7.5;
+/// Classic allows 20 to 120 fps, which is 8 to 50 ms. The margins are for frames that waver, and for Yamagi's
+/// client, whose 8.33 ms can lose almost a whole millisecond.
+const SHORTEST_MEAN_MS: f32 = 7.2;
 const LONGEST_MEAN_MS: f32 = 52.0;
 const PART_MS: u32 = 250;
 const PARTS: usize = 4;

@@ -87,7 +87,8 @@ fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
     }
     if fanfare != Fanfare::None {
         let total = game.level.msets().checkpoint_total;
-        game.tell(slot, format!("Checkpoint {held}/{total} at {now} seconds (split {})", since(previous, now)));
+        let gap = crate::learn::checkpoint_gap(&game.players[slot]).map(|gap| format!(", {gap}")).unwrap_or_default();
+        game.tell(slot, format!("Checkpoint {held}/{total} at {now} seconds (split {}{gap})", since(previous, now)));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cost;
 mod heats;
+mod learning;
 mod live;
 mod practice;
 mod replay;

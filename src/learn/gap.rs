@@ -1,0 +1,181 @@
+//! How far ahead or behind a player is against a chosen run.
+
+use std::sync::Arc;
+
+use jump_ffi::Slot;
+use jump_hud::{BarFull, Line, X, Y, green};
+use jump_runs::replay::Playback;
+use jump_runs::{Gap, Run};
+use jump_sql::finish::Saved;
+
+use super::route::{Follower, Runner};
+use crate::command::{Args, Command, Outcome};
+use crate::display::{Bar, Modes, View, Widget};
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::Player;
+use crate::replay::{self, Choice};
+
+/// The preference that holds the arguments of the player's last `gap`.
+const AGAINST: &str = "gap";
+
+/// The live gap.
+pub struct LiveGap;
+
+#[derive(Default)]
+struct Reference {
+    current: Option<Arc<Playback>>,
+    /// A newer run for the same choice. It waits for the next attempt, so that this one's gap does not jump.
+    next: Option<Arc<Playback>>,
+}
+
+impl State for Reference {
+    const SCOPE: Scope = Scope::Map;
+}
+
+#[derive(Default)]
+struct Progress {
+    follower: Follower,
+    gap: Option<Gap>,
+}
+
+impl State for Progress {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+impl Feature for LiveGap {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[Command::player(
+                &["gap"],
+                "[self | <place> | now | <name> | g <place> | off]",
+                "Chooses the run that the live gap and checkpoints compare with; your best by default",
+                choose,
+            )]
+        }
+    }
+
+    fn widgets(&self) -> &'static [Widget] {
+        &[Widget { name: "gap", help: "Time ahead of or behind the chosen run", modes: Modes::PLAYING, draw }]
+    }
+
+    fn entered(&self, game: &mut Game, slot: Slot) {
+        reload(game, slot);
+    }
+
+    fn preferences_loaded(&self, game: &mut Game, slot: Slot) {
+        *game.players[slot].states.get_mut() = Reference::default();
+        reload(game, slot);
+    }
+
+    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, saved: &Saved) {
+        let is_overtaken = |player: &Player| match choice(player) {
+            Some(Choice::Own) => saved.is_best && player.name.same_player(&run.player),
+            Some(Choice::Player(name)) => saved.is_best && name.same_player(&run.player),
+            Some(Choice::Rank(rank)) => saved.is_best && saved.best.as_ref().is_some_and(|best| best.rank <= rank),
+            Some(Choice::Now) => run.is_ranked(),
+            Some(Choice::Global(_)) | None => false,
+        };
+        for slot in game.players.present_slots() {
+            if is_overtaken(&game.players[slot]) {
+                reload(game, slot);
+            }
+        }
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        let Player { states, timer, body, .. } = &mut game.players[slot];
+        let reference = states.get_mut::<Reference>();
+        if timer.is_waiting() && reference.next.is_some() {
+            reference.current = reference.next.take();
+        }
+        let Some(run) = reference.current.clone() else { return };
+        let progress = states.get_mut::<Progress>();
+        if timer.is_running() {
+            let runner =
+                Runner { origin: body.origin, velocity: body.velocity, elapsed_ms: timer.elapsed().ms().into() };
+            progress.gap = progress.follower.gap_ms(&run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
+        } else if timer.is_finished() {
+            progress.gap = Some(timer.elapsed() - run.header.run.command_time.unwrap_or(run.header.run.time));
+        }
+    }
+
+    /// A start line begins the route afresh.
+    fn run_started(&self, game: &mut Game, slot: Slot) {
+        *game.players[slot].states.get_mut() = Progress::default();
+    }
+}
+
+/// What to add to the line about the checkpoint that a player has just taken: the gap there in time and speed.
+pub fn checkpoint_gap(player: &Player) -> Option<String> {
+    let run = player.states.get::<Reference>().current.as_ref()?;
+    let (own, theirs) =
+        player.timer.splits().last().zip(run.header.run.splits.get(player.timer.splits().len().checked_sub(1)?))?;
+    let gap = *own - *theirs;
+    let speed = (player.body.speed() - run.pose_at(theirs.ms().into()).speed()).round() as i32;
+    Some(format!("gap {}, speed {speed:+}", if gap.is_faster() { green(gap) } else { gap.to_string() }))
+}
+
+fn choice(player: &Player) -> Option<Choice> {
+    match player.preference(AGAINST) {
+        None => Some(Choice::Own),
+        Some("off") => None,
+        Some(words) => Choice::parse(&Args::from_line(&format!("gap {words}")), 0).ok(),
+    }
+}
+
+fn choose(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let (words, chosen) = match (args.keyword(0).as_str(), args.get(1)) {
+        ("", _) => ("self".to_owned(), Some(Choice::Own)),
+        ("off", None) => ("off".to_owned(), None),
+        _ => (args.words().join(" "), Some(Choice::parse(args, 0)?)),
+    };
+    game.set_preference(slot, AGAINST, words);
+    *game.players[slot].states.get_mut() = Reference::default();
+    *game.players[slot].states.get_mut() = Progress::default();
+    let Some(chosen) = chosen else {
+        game.tell(slot, "The gap is off.");
+        return Ok(());
+    };
+    replay::fetch(game, slot, chosen, move |game, found| match found {
+        Ok(run) => {
+            game.tell(slot, format!("The gap is against {}.", replay::title(game, &run)));
+            adopt(game, slot, chosen, run);
+        }
+        Err(missing) => game.tell(slot, missing),
+    });
+    Ok(())
+}
+
+/// Quietly: a player without a best has nothing to be told.
+fn reload(game: &mut Game, slot: Slot) {
+    if let Some(chosen) = choice(&game.players[slot]) {
+        replay::fetch(game, slot, chosen, move |game, found| {
+            found.into_iter().for_each(|run| adopt(game, slot, chosen, run))
+        });
+    }
+}
+
+fn adopt(game: &mut Game, slot: Slot, chosen: Choice, run: Arc<Playback>) {
+    let player = &mut game.players[slot];
+    if choice(player) == Some(chosen) {
+        let is_finished = player.timer.is_finished();
+        let reference = player.states.get_mut::<Reference>();
+        *(if reference.current.is_none() && !is_finished { &mut reference.current } else { &mut reference.next }) =
+            Some(run);
+    }
+}
+
+fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    bar.line(X::Middle(120), Y::Bottom(76), text)
+}
+
+/// Hundredths: finer than that, the figure would only flicker.
+fn text(game: &Game, view: &View, line: &mut Line) {
+    if let Some(gap) = game.players[view.subject].states.get::<Progress>().gap {
+        match (gap.ms() as f64 / 10.0).round() / 100.0 {
+            ahead if ahead < 0.0 => line.green(format_args!("{ahead:.2}")),
+            behind => write!(line, "+{:.2}", behind.abs()),
+        }
+        line.align_right(7);
+    }
+}

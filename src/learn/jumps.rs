@@ -1,0 +1,119 @@
+//! `showjumps`: a line for each jump of whoever a player is, chases or watches.
+
+use jump_ffi::{EntityEvent, Slot};
+use jump_runs::RunId;
+use jump_runs::replay::Stance;
+
+use super::jump_meter::{Jump, JumpMeter};
+use crate::command::{Args, Command, Outcome};
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::{Moved, Player, Switch};
+use crate::{replay, spectate};
+
+const SHOW: Switch = Switch { name: "showjumps", default: false };
+/// A replay that moves on by more than this in a frame is being skipped through, not watched.
+const MOST_SAMPLES_PER_FRAME: usize = 80;
+
+/// Measures and prints jumps.
+pub struct JumpStatistics;
+
+#[derive(Default)]
+struct Own {
+    /// Whether anyone wants this player's jumps, as of the last frame.
+    is_wanted: bool,
+    meter: JumpMeter,
+    clock_ms: u32,
+    /// Printed in the next frame, which keeps the work of that off the commands.
+    landed: Option<Jump>,
+}
+
+impl State for Own {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// How far a replay has been measured.
+#[derive(Default)]
+struct Watched {
+    place: Option<(RunId, usize)>,
+    meter: JumpMeter,
+}
+
+impl State for Watched {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+impl Feature for JumpStatistics {
+    fn commands(&self) -> &'static [Command] {
+        const { &[Command::player(&["showjumps"], "[on|off]", "Prints each jump's distance, speed and sync", switch)] }
+    }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        game.players[slot].states.get_mut::<Own>().meter = JumpMeter::default();
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        let Player { states, body, .. } = &mut game.players[slot];
+        let own = states.get_mut::<Own>();
+        if own.is_wanted {
+            own.clock_ms = own.clock_ms.wrapping_add(moved.command.msec.into());
+            let mut sample = replay::sample_of(body, &moved.command);
+            sample.at = own.clock_ms;
+            sample.stance.set(Stance::SNAPPED, sample.origin != moved.result.state.origin);
+            own.landed = own.meter.measure(sample).or(own.landed);
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        for slot in game.players.present_slots() {
+            let teleported =
+                game.engine.state(slot.entity()).is_some_and(|body| body.event == EntityEvent::OTHER_TELEPORT);
+            let own = game.players[slot].states.get_mut::<Own>();
+            if !std::mem::take(&mut own.is_wanted) || teleported {
+                own.meter = JumpMeter::default();
+            }
+            if let Some(jump) = own.landed.take() {
+                print_to_followers(game, slot, jump);
+            }
+        }
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        if SHOW.is_on(&game.players[slot]) {
+            let subject = spectate::chased(&game.players[slot]).unwrap_or(slot);
+            game.players[subject].states.get_mut::<Own>().is_wanted = true;
+            measure_replay(game, slot);
+        }
+    }
+}
+
+fn switch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let is_on = SHOW.set_by(game, slot, args)?;
+    game.tell(slot, if is_on { "Jump statistics are on." } else { "Jump statistics are off." });
+    Ok(())
+}
+
+fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
+    for slot in spectate::chasers(game, jumper).chain([jumper]).collect::<Vec<Slot>>() {
+        if SHOW.is_on(&game.players[slot]) {
+            game.tell(slot, jump.to_string());
+        }
+    }
+}
+
+fn measure_replay(game: &mut Game, slot: Slot) {
+    // An imported replay's ten samples a second are too few to say where a jump began.
+    let watched = replay::watching(game, slot).filter(|(run, _)| run.header.setup.is_some());
+    let Some((run, now)) = watched.map(|(run, moment)| (run.clone(), run.sample_at(moment))) else { return };
+    let watched = game.players[slot].states.get_mut::<Watched>();
+    let id = run.header.run.id;
+    let jumps: Vec<Jump> = match watched.place.replace((id, now)) {
+        Some((same, last)) if same == id && (last..=last + MOST_SAMPLES_PER_FRAME).contains(&now) => {
+            (last + 1..=now).filter_map(|index| watched.meter.measure(run.path[index])).collect()
+        }
+        _ => {
+            watched.meter = JumpMeter::default();
+            watched.meter.measure(run.path[now]).into_iter().collect()
+        }
+    };
+    jumps.into_iter().for_each(|jump| game.tell(slot, jump.to_string()));
+}

@@ -1,0 +1,13 @@
+//! Figures that help a player learn a map. None of it changes how anyone moves.
+
+mod effort;
+mod gap;
+mod jump_meter;
+mod jumps;
+mod route;
+mod splits;
+
+pub use effort::Efforts;
+pub use gap::{LiveGap, checkpoint_gap};
+pub use jumps::JumpStatistics;
+pub use splits::Splits;

@@ -1,0 +1,182 @@
+//! Finds where on a recorded run's path a player is, and so how far ahead or behind.
+
+use glam::Vec3;
+use jump_runs::replay::{Replay, Stance};
+
+/// Further than this from the path is off the route.
+const MAX_DISTANCE: f32 = 160.0;
+/// How far back and ahead of the last match to look, in the run's milliseconds. Keeping near it is what tells two
+/// passes of one place apart.
+const BACK_MS: f64 = 400.0;
+const AHEAD_MS: f64 = 1200.0;
+const NEAR_STEP_MS: f64 = 50.0;
+/// Off the route, each search covers this many steps of the run, and the next goes on from there.
+const FAR_STEPS: usize = 200;
+const FAR_STEP_MS: f64 = 200.0;
+/// Where the run stood still or turned back, position alone cannot decide. These weigh a millisecond away from the
+/// expected moment, and a unit a second of other velocity, against a unit of distance.
+const TIME_WEIGHT: f32 = 0.01;
+const MAX_TIME_COST: f32 = 30.0;
+const VELOCITY_WEIGHT: f32 = 0.05;
+
+/// A player at one moment of their own run.
+#[derive(Clone, Copy, Debug)]
+pub struct Runner {
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    pub elapsed_ms: f64,
+}
+
+/// Follows one attempt along one run. Each search costs the same however long the run is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Follower {
+    /// The run's timer at the last match, and the player's.
+    matched_ms: f64,
+    elapsed_ms: f64,
+    /// How far beyond the last match the far search has come.
+    searched_ms: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    moment: f64,
+    distance: f32,
+    cost: f32,
+}
+
+impl Follower {
+    /// How many milliseconds the runner is behind the run; `None` off its route.
+    pub fn gap_ms(&mut self, run: &Replay, runner: Runner) -> Option<f64> {
+        let search = Search { run, runner, expected: self.matched_ms + (runner.elapsed_ms - self.elapsed_ms) };
+        let steps = ((BACK_MS + AHEAD_MS) / NEAR_STEP_MS) as usize;
+        let near = (0..=steps).map(|step| self.matched_ms - BACK_MS + step as f64 * NEAR_STEP_MS);
+        let found = search.best_among(near.chain([search.expected]), NEAR_STEP_MS).or_else(|| {
+            let first = self.matched_ms + self.searched_ms;
+            let far = (0..FAR_STEPS).map(|step| (first + step as f64 * FAR_STEP_MS) % (search.length() + FAR_STEP_MS));
+            self.searched_ms += FAR_STEPS as f64 * FAR_STEP_MS;
+            search.best_among(far, FAR_STEP_MS)
+        })?;
+        *self = Self { matched_ms: found.moment, elapsed_ms: runner.elapsed_ms, searched_ms: 0.0 };
+        Some(runner.elapsed_ms - found.moment)
+    }
+}
+
+struct Search<'a> {
+    run: &'a Replay,
+    runner: Runner,
+    expected: f64,
+}
+
+impl Search<'_> {
+    fn length(&self) -> f64 {
+        self.run.header.run.command_time.unwrap_or(self.run.header.run.time).ms().into()
+    }
+
+    /// Takes the best of some moments, then looks at every sample within a step of it.
+    fn best_among(&self, moments: impl Iterator<Item = f64>, step_ms: f64) -> Option<Match> {
+        /// Bounds the work, should a run hold a great many commands of no length.
+        const MOST_SAMPLES: usize = 64;
+        let index_at = |moment: f64| self.run.sample_at(moment.clamp(0.0, self.length()));
+        let cheapest = |first: &Match, second: &Match| first.cost.total_cmp(&second.cost);
+        let rough = moments.map(|moment| self.nearest_after(index_at(moment))).min_by(cheapest)?;
+        let around = (index_at(rough.moment - step_ms)..=index_at(rough.moment + step_ms)).take(MOST_SAMPLES);
+        let best = around.map(|index| self.nearest_after(index)).chain([rough]).min_by(cheapest)?;
+        (best.distance <= MAX_DISTANCE).then_some(best)
+    }
+
+    /// The nearest point between a sample and the next. Nothing lies between the ends of a teleport.
+    fn nearest_after(&self, index: usize) -> Match {
+        let from = &self.run.path[index];
+        let to = self.run.path.get(index + 1).filter(|to| !to.stance.contains(Stance::SNAPPED)).unwrap_or(from);
+        let (start, way) = (Vec3::from(from.position()), Vec3::from(to.position()) - Vec3::from(from.position()));
+        let share = ((self.runner.origin - start).dot(way) / way.length_squared().max(f32::EPSILON)).clamp(0.0, 1.0);
+        let moment = self.run.moment_of(index) + f64::from(share) * f64::from(to.at.saturating_sub(from.at));
+        let distance = self.runner.origin.distance(start + way * share);
+        let velocity = Vec3::from(from.units_per_second()).lerp(to.units_per_second().into(), share);
+        let time_cost = ((moment - self.expected).abs() as f32 * TIME_WEIGHT).min(MAX_TIME_COST);
+        Match {
+            moment,
+            distance,
+            cost: distance + time_cost + self.runner.velocity.distance(velocity) * VELOCITY_WEIGHT,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jump_runs::replay::{Header, Sample, Span};
+    use jump_runs::{Run, RunTime, Timestamp};
+
+    use super::*;
+
+    /// A run through these points, a second from each to the next. A step of over 1,000 units is a teleport.
+    fn run_through(points: &[[f32; 2]]) -> Replay {
+        let mut path = Vec::new();
+        for leg in points.windows(2) {
+            let [from, to] = [leg[0], leg[1]].map(|[x, y]| Vec3::new(x, y, 0.0));
+            let teleports = from.distance(to) > 1000.0;
+            for step in 0..if teleports { 1 } else { 100 } {
+                let origin = if teleports { to } else { from.lerp(to, step as f32 / 100.0) };
+                path.push(Sample {
+                    at: path.len() as u32 * 10,
+                    origin: jump_ffi::units::to_eighths(origin),
+                    velocity: jump_ffi::units::to_eighths(if teleports { Vec3::ZERO } else { to - from }),
+                    stance: if teleports { Stance::SNAPPED } else { Stance::empty() },
+                    ..Sample::default()
+                });
+            }
+        }
+        let time = RunTime::from_ms(path.len() as u32 * 10);
+        let run = Run::imported("Ann".parse().unwrap(), "map".parse().unwrap(), time, Timestamp::default());
+        let header = Header { run, span: Span::default(), setup: None };
+        Replay { header, path: path.into_iter().collect(), events: Default::default(), inputs: None }
+    }
+
+    fn runner_at(run: &Replay, index: usize, elapsed_ms: f64) -> Runner {
+        Runner {
+            origin: run.path[index].position().into(),
+            velocity: run.path[index].units_per_second().into(),
+            elapsed_ms,
+        }
+    }
+
+    /// It waits, crosses itself, turns straight back, and teleports.
+    const TANGLE: [[f32; 2]; 10] = [
+        [0.0, 0.0],
+        [400.0, 0.0],
+        [400.0, 0.0],
+        [400.0, 200.0],
+        [200.0, 200.0],
+        [200.0, -200.0],
+        [200.0, 100.0],
+        [3000.0, 0.0],
+        [3300.0, 0.0],
+        [3300.0, 300.0],
+    ];
+
+    #[test]
+    fn a_run_has_no_gap_to_itself() {
+        let (run, mut follower) = (run_through(&TANGLE), Follower::default());
+        for index in (0..run.path.len()).step_by(9) {
+            assert_eq!(follower.gap_ms(&run, runner_at(&run, index, index as f64 * 10.0)), Some(0.0), "at {index}");
+        }
+    }
+
+    #[test]
+    fn a_slower_runner_falls_behind_steadily() {
+        let (run, mut follower) = (run_through(&TANGLE), Follower::default());
+        for index in (0..run.path.len()).step_by(8) {
+            let gap = follower.gap_ms(&run, runner_at(&run, index, index as f64 * 12.5)).unwrap();
+            // While both stand still, any moment of the wait is as true as another.
+            assert!((100..210).contains(&index) || (gap - index as f64 * 2.5).abs() < 1.0, "{gap} at {index}");
+        }
+    }
+
+    #[test]
+    fn off_the_route_there_is_no_gap_and_after_a_shortcut_there_is() {
+        let (run, mut follower) = (run_through(&TANGLE), Follower::default());
+        let halfway_through_the_teleport = Runner { origin: Vec3::new(1600.0, 50.0, 0.0), ..runner_at(&run, 0, 500.0) };
+        assert_eq!(follower.gap_ms(&run, halfway_through_the_teleport), None);
+        assert_eq!(follower.gap_ms(&run, runner_at(&run, 750, 1000.0)), Some(-6500.0));
+    }
+}

@@ -1,0 +1,140 @@
+//! The live gap, splits and jump statistics.
+
+use jump_testbed::course::{Brush, Entity, Rise};
+use jump_testbed::{Course, Input, PlayerId, Server, Team};
+
+use crate::spine::hud_texts;
+
+fn gap(server: &Server, player: PlayerId) -> Option<String> {
+    hud_texts(server, player).into_iter().find(|text| text.parse::<f32>().is_ok() && text.contains('.'))
+}
+
+fn restart(server: &mut Server, player: PlayerId) {
+    server.command(player, "kill");
+    server.wait(1000);
+}
+
+/// Waits, loops over its own path, and takes a teleporter to the finish.
+fn run_the_tangle(server: &mut Server, player: PlayerId) -> Vec<Option<String>> {
+    let legs = [(0.0, 1000), (90.0, 600), (180.0, 500), (270.0, 1200), (90.0, 600), (0.0, 6000)];
+    server.queue(player, Input::CROUCH, 400);
+    legs.iter().for_each(|&(yaw, ms)| server.queue(player, Input::FORWARD.looking(0.0, yaw), ms));
+    server.frames(2);
+    let gaps = (0..105).map(|_| (server.frame(), gap(server, player)).1).collect();
+    server.settle();
+    gaps
+}
+
+#[test]
+fn the_reference_runs_own_input_shows_no_gap_throughout() {
+    let course = Course::room("tangle")
+        .entity(Entity::new("trigger_teleport").key("target", "far").volume([600, -400, 0], [640, 400, 128]))
+        .entity(Entity::new("misc_teleporter_dest").key("targetname", "far").at([-1500, 1000, 24]))
+        .entity(Entity::new("trigger_finish").volume([-1000, 600, 0], [-960, 1400, 128]));
+    let mut server = Server::on(course);
+    let ann = server.join("Ann", Team::Hard);
+    assert!(run_the_tangle(&mut server, ann).iter().all(Option::is_none), "there is no best yet");
+    assert!(server.inbox(ann).line_with("Ann finished in").is_some());
+    restart(&mut server, ann);
+    let gaps = run_the_tangle(&mut server, ann);
+    assert!(gaps.iter().all(|gap| gap.as_deref() == Some("+0.00")), "{gaps:?}");
+}
+
+#[test]
+fn the_gap_follows_the_chosen_run_and_is_blank_off_its_route() {
+    let mut server = Server::on(Course::room("room").point("weapon_railgun", [900, 0, 24]));
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
+    server.hold(ann, Input::CROUCH, 504);
+    server.run_to_finish(ann);
+    assert_eq!(server.command(bob, "gap Ann"), ["The gap is against Ann, 3.488 seconds."]);
+    server.hold(bob, Input::FORWARD, 1500);
+    assert_eq!(gap(&server, bob).unwrap(), "-0.50");
+    server.hold(bob, Input::LEFT, 1000);
+    assert_eq!(gap(&server, bob), None);
+    server.hold(bob, Input::RIGHT, 1000);
+    assert!(gap(&server, bob).unwrap().starts_with("+1."));
+    server.command(bob, "gap off");
+    assert_eq!(gap(&server, bob), None);
+}
+
+#[test]
+fn splits_compare_each_segment_and_sum_the_best() {
+    let checkpoint = Entity::new("cpbox_small").key("count", 0).at([450, 0, 24]);
+    let mut server = Server::on(Course::lane().entity(checkpoint).world_key("mset", "checkpoint_total 1"));
+    let ann = server.join("Ann", Team::Hard);
+    server.hold(ann, Input::CROUCH, 400);
+    server.run_to_finish(ann);
+    restart(&mut server, ann);
+    server.take_inbox(ann);
+    server.hold(ann, Input::FORWARD, 2000);
+    let line = server.inbox(ann).line_with("Checkpoint 1/1").unwrap();
+    assert!(line.ends_with("gap -0.400, speed +0)"), "{line}");
+    server.hold(ann, Input::IDLE, 1000);
+    let slower = server.run_to_finish(ann);
+
+    let lines = server.command(ann, "splits");
+    let cells: Vec<Vec<&str>> = lines.iter().map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!((cells[1][3], cells[1][5]), ("-0.400", "-0.400"), "{lines:?}");
+    assert_eq!((cells[3][0], cells[3][1], cells[3][2], cells[3][6]), ("Total", &*slower.time, "3.384", "2.984"));
+    assert_eq!(lines[4], "Attempts on lane: 2. Time played: 0:00:06.");
+
+    server.disconnect(ann);
+    server.settle();
+    server.kill_and_restart();
+    let ann = server.connect("Ann");
+    assert_eq!(server.command(ann, "attempts"), lines[4..]);
+}
+
+fn jump_lines(server: &mut Server, player: PlayerId) -> Vec<String> {
+    server.frames(2);
+    server.take_inbox(player).lines().into_iter().filter(|line| line.contains(" far ")).collect()
+}
+
+#[test]
+fn a_jump_reads_the_same_to_its_player_a_chaser_and_a_replays_viewer() {
+    let mut server = Server::on(Course::lane());
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.connect("Bob"));
+    server.command(ann, "showjumps");
+    server.command(bob, "showjumps on");
+    server.command(bob, "chase Ann");
+    server.hold(ann, Input::FORWARD, 1000);
+    server.step(ann, Input::FORWARD.jumping());
+    server.run_to_finish(ann);
+    let own = jump_lines(&mut server, ann);
+    let figures: Vec<f32> = own[0].split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
+    // 270 upward under a gravity of 800 rises 45.6 units, and lasts 0.675 s: 202.5 units at 300.
+    assert!((figures[0] - 202.5).abs() < 8.0 && (figures[1] - 45.6).abs() < 4.0, "{own:?}");
+    assert!(own.len() == 1 && own[0].starts_with("Jump") && own[0].ends_with("speed 300 to 300, strafes 0"), "{own:?}");
+    assert_eq!(jump_lines(&mut server, bob), own);
+
+    server.command(bob, "replay");
+    server.wait(3500);
+    assert_eq!(jump_lines(&mut server, bob), own);
+}
+
+#[test]
+fn a_ledge_gives_a_double_jump_and_a_slope_a_ramp_jump() {
+    let course = Course::room("room").block([100, -64, 0], [400, 64, 36]).brush(Brush::ramp(
+        [-64, 100, 0],
+        [64, 700, 200],
+        Rise::PlusY,
+    ));
+    let mut server = Server::on(course);
+    let ann = server.join("Ann", Team::Easy);
+    server.command(ann, "showjumps");
+    server.hold(ann, Input::FORWARD, 1000);
+    server.step(ann, Input::FORWARD.jumping());
+    server.step(ann, Input::FORWARD);
+    server.hold(ann, Input::FORWARD.jumping(), 400);
+    server.wait(1500);
+    let lines = jump_lines(&mut server, ann);
+    assert!(lines.len() == 2 && lines[0].starts_with("Jump") && lines[1].starts_with("Double"), "{lines:?}");
+
+    server.command(ann, "reset");
+    restart(&mut server, ann);
+    server.hold(ann, Input::FORWARD.looking(0.0, 90.0), 1000);
+    server.step(ann, Input::FORWARD.jumping());
+    server.wait(1500);
+    let lines = jump_lines(&mut server, ann);
+    assert!(lines.len() == 1 && lines[0].starts_with("Ramp"), "{lines:?}");
+}
