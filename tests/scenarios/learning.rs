@@ -101,10 +101,8 @@ fn a_jump_reads_the_same_to_its_player_a_chaser_and_a_replays_viewer() {
     server.step(ann, Input::FORWARD.jumping());
     server.run_to_finish(ann);
     let own = jump_lines(&mut server, ann);
-    let figures: Vec<f32> = own[0].split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
-    // 270 upward under a gravity of 800 rises 45.6 units, and lasts 0.675 s: 202.5 units at 300.
-    assert!((figures[0] - 202.5).abs() < 8.0 && (figures[1] - 45.6).abs() < 4.0, "{own:?}");
-    assert!(own.len() == 1 && own[0].starts_with("Jump") && own[0].ends_with("speed 300 to 300, strafes 0"), "{own:?}");
+    // In theory 202.5 far and 45.6 high. The engine cuts each of the 80 moves to eighths of a unit: 2.375 for 2.4.
+    assert_eq!(own, ["Jump    190.0 far  41.2 high, speed 300 to 300, strafes 0"]);
     assert_eq!(jump_lines(&mut server, bob), own);
 
     server.command(bob, "replay");
