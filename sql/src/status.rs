@@ -21,6 +21,8 @@ pub struct Status {
     pub set_aside: bool,
     /// The folder has the classic mod's files and nothing has been imported; see [`crate::import::advice`].
     pub unimported: bool,
+    /// Q2 Jump Refresh's database was migrated at this start.
+    pub migrated: bool,
 }
 
 /// Whether the database takes writes.
@@ -73,6 +75,7 @@ pub(crate) struct Gauges {
     pub parked: AtomicU64,
     pub set_aside: AtomicBool,
     pub unimported: AtomicBool,
+    pub migrated: AtomicBool,
 }
 
 impl Gauges {
@@ -86,6 +89,7 @@ impl Gauges {
             outbox: self.outbox.load(SeqCst),
             parked: self.parked.load(SeqCst),
             set_aside: self.set_aside.load(SeqCst),
+            migrated: self.migrated.load(SeqCst),
             unimported: self.unimported.load(SeqCst),
         }
     }

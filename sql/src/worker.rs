@@ -4,7 +4,7 @@ mod reader;
 mod writer;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use crossbeam_channel::{Receiver, Sender};
@@ -20,7 +20,8 @@ pub(crate) struct Shared {
     /// Counts writes, so that a read can wait for those asked before it. Opening is the first.
     pub writes_asked: AtomicU64,
     /// How many of those have been answered or reported as delayed.
-    writes_settled: AtomicU64,
+    writes_settled: Mutex<u64>,
+    write_settled: Condvar,
     /// The query worker's connection. The write worker opens it, and closes it to move the file.
     reader: Mutex<Option<Connection>>,
     interrupt: Mutex<Option<InterruptHandle>>,
@@ -42,7 +43,8 @@ impl Shared {
         Self {
             gauges,
             writes_asked: AtomicU64::new(1),
-            writes_settled: AtomicU64::new(0),
+            writes_settled: Mutex::new(0),
+            write_settled: Condvar::new(),
             reader: Mutex::new(None),
             interrupt: Mutex::new(None),
             damage_seen: AtomicBool::new(false),
@@ -56,6 +58,9 @@ impl Shared {
     pub fn stop(&self) {
         self.stopped_at.get_or_init(Instant::now);
         lock(&self.running).take();
+        // Taking the lock first means that a read is either waiting already, or has yet to see the flag.
+        drop(lock(&self.writes_settled));
+        self.write_settled.notify_one();
         if let Some(query) = &*lock(&self.interrupt) {
             query.interrupt();
         }
@@ -77,7 +82,8 @@ impl Shared {
     }
 
     fn settle_write(&self) {
-        self.writes_settled.fetch_add(1, SeqCst);
+        *lock(&self.writes_settled) += 1;
+        self.write_settled.notify_one();
         self.gauges.in_flight.fetch_sub(1, SeqCst);
     }
 }

@@ -17,10 +17,15 @@ const REPLAY_DAYS: CvarDeclaration = CvarDeclaration::new(
     "14",
     "Days to keep the replay of a finish that was never a personal best, read at start. Negative: for good",
 );
+const DATABASE_MB: CvarDeclaration = CvarDeclaration::new(
+    "jump_database_mb",
+    "0",
+    "MiB beyond which the database does not grow, as if the disk were full, read at start. 0: no limit",
+);
 const MAX_VELOCITY: CvarDeclaration =
     CvarDeclaration::new("sv_maxvelocity", "2000", "Top speed of projectiles and falling objects on each axis");
 
-pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, MAX_VELOCITY];
+pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB, MAX_VELOCITY];
 
 /// A cvar that the game reads.
 #[derive(Clone, Copy, Debug)]
@@ -65,5 +70,6 @@ pub(crate) fn declare_cvars(engine: &mut Engine) {
 
 pub(crate) fn storage_settings(engine: &Engine) -> jump_sql::Settings {
     let seconds = REPLAY_DAYS.number(engine) * 24.0 * 60.0 * 60.0;
-    jump_sql::Settings { replay_retention: Duration::try_from_secs_f64(seconds).ok(), ..Default::default() }
+    let max_bytes = Some((DATABASE_MB.number(engine) * 1024.0 * 1024.0) as u64).filter(|&bytes| bytes > 0);
+    jump_sql::Settings { replay_retention: Duration::try_from_secs_f64(seconds).ok(), max_bytes, ..Default::default() }
 }

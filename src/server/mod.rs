@@ -6,6 +6,7 @@ mod exposure;
 #[cfg(debug_assertions)]
 pub mod faults;
 mod logs;
+mod notices;
 mod place;
 mod status;
 
@@ -36,6 +37,10 @@ impl Feature for Operation {
         if let Some(warning) = exposure::warning(game) {
             log::warn!("{warning}");
         }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        notices::tell_console(game);
     }
 
     fn status(&self, game: &Game, lines: &mut Vec<String>) {

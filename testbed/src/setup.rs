@@ -89,6 +89,11 @@ impl Setup {
         self.env("LD_PRELOAD", shim)
     }
 
+    /// Runs the server under a tool, given with its arguments.
+    pub fn run_under(&mut self, tool: impl IntoIterator<Item = OsString>) {
+        self.sandbox.run_under(tool);
+    }
+
     /// The folders and the port.
     pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox

@@ -7,4 +7,5 @@ mod live;
 mod practice;
 mod replay;
 mod spine;
+mod storage;
 mod timer;

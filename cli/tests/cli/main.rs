@@ -6,3 +6,4 @@ mod import;
 mod maintenance;
 mod maps;
 mod replay;
+mod takeover;

@@ -1,5 +1,6 @@
 //! The query worker.
 
+use std::sync::PoisonError;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
@@ -40,15 +41,19 @@ pub(crate) fn serve_reads(shared: &Shared, queue: &Receiver<Read>, writer: &Send
 }
 
 fn await_writes(shared: &Shared, read: &Read) -> Result<()> {
-    while shared.writes_settled.load(SeqCst) < read.after_writes
-        && (read.asked.elapsed() < WRITE_PATIENCE || shared.gauges.health() == Health::Opening)
-    {
-        if shared.is_stopping() {
-            return Err(Error::Stopped);
+    let mut settled = lock(&shared.writes_settled);
+    while !shared.is_stopping() {
+        // There is nothing to read before the database is open, however long a migration takes.
+        let patience = match shared.gauges.health() {
+            Health::Opening => WRITE_PATIENCE,
+            _ => WRITE_PATIENCE.saturating_sub(read.asked.elapsed()),
+        };
+        if *settled >= read.after_writes || patience.is_zero() {
+            return Ok(());
         }
-        std::thread::sleep(Duration::from_micros(500));
+        settled = shared.write_settled.wait_timeout(settled, patience).unwrap_or_else(PoisonError::into_inner).0;
     }
-    Ok(())
+    Err(Error::Stopped)
 }
 
 fn attempt(shared: &Shared, job: &mut dyn Job) -> Result<()> {

@@ -10,6 +10,7 @@ use crossbeam_channel::Receiver;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::{Shared, lock};
+use crate::database::Contents;
 use crate::finish::{Finish, SaveRun, Saved};
 use crate::request::{Job, ReplyTo, job, reply_channel};
 use crate::spool::Spool;
@@ -145,7 +146,9 @@ impl Writer {
     }
 
     fn open(&mut self) -> Result<()> {
+        let was_refresh = matches!(database::identify(&self.path), Ok(Contents::Refresh));
         let opened = database::open_for_writing(&self.path, self.settings.max_bytes);
+        self.shared.gauges.migrated.fetch_or(was_refresh && opened.is_ok(), SeqCst);
         // Boards stay readable while nothing can be written.
         if opened.is_ok() || lock(&self.shared.reader).is_none() {
             self.shared.set_reader(database::open_for_reading(&self.path).ok());
