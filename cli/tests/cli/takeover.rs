@@ -28,12 +28,12 @@ fn imported_times_rank_with_new_ones_and_their_replays_can_be_watched_and_raced(
     import(&scratch.path("old"), setup.sandbox());
     let mut server = setup.start();
 
-    let bob = server.join("bob", Team::Hard);
+    let bob = server.join("Bob", Team::Hard);
     server.command(bob, "race 1");
     let finish = server.run_to_finish(bob);
     assert!(finish.line.contains("1st +0.034 | rank 2/3"), "{finish:?}");
     assert!(!server.inbox(bob).temp_entities.is_empty(), "no race beam");
-    assert_eq!(board(&server.command(bob, "maptimes")), ["Ann 2.950", "bob 2.984", "1337 4.100"]);
+    assert_eq!(board(&server.command(bob, "maptimes")), ["Ann 2.950", "Bob 2.984", "1337 4.100"]);
 
     server.command(bob, "replay 1");
     let start = server.origin(bob);
