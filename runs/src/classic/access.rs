@@ -80,7 +80,7 @@ pub fn write_bans(bans: &[Ban]) -> Vec<u8> {
 /// Reads a record from each line, or several from one that holds whole records end to end.
 fn records<T>(file: &[u8], header: &str, width: usize, read: impl Fn(&[Word]) -> Result<T, String>) -> Vec<Row<T>> {
     let file = words::original(file);
-    let words = words::split(&file);
+    let words = words::split_uncommented(&file);
     let body = &words[usize::from(words.first().is_some_and(|first| first.is(header)))..];
     let records =
         words::lines(body).flat_map(|line| line.chunks(if line.len() % width == 0 { width } else { line.len() }));

@@ -33,7 +33,7 @@ pub struct OldestTime {
 /// Reads `<map>.t`. The `Jump067` layout lists its top ten twice, so a user can have two rows.
 pub fn read_times(file: &[u8]) -> Vec<Row<Time>> {
     let file = words::original(file);
-    let mut words = words::split(&file);
+    let mut words = words::split_uncommented(&file);
     let is_marker = |word: &Word| word.is("JUMPMOD067TOP10TIMES") || word.is("JUMPMOD067ALLTIMES");
     if words.first().is_some_and(|header| header.is("Jump067")) {
         words.drain(..words.iter().position(is_marker).unwrap_or(words.len().min(3)));
@@ -75,7 +75,7 @@ const YEAR_2000: Timestamp = Timestamp::from_ms(946_684_800_000);
 /// Reads `<map>.ini`: `seconds item player`, and a date in all but the earliest files.
 pub fn read_oldest_times(file: &[u8]) -> Vec<Row<OldestTime>> {
     let file = words::original(file);
-    let words = words::split(&file);
+    let words = words::split_uncommented(&file);
     let mut rest = match words.as_slice() {
         [header, _map, rest @ ..] if header.is("Jump020") => rest,
         [header, rest @ ..] if header.is("Jump015") => rest,

@@ -28,7 +28,7 @@ const WIDTHS: [usize; 3] = [4, 10, 9];
 /// Reads `users.t` in any layout. Headers go missing, so the layout is the one that explains most of the file.
 pub fn read_users(file: &[u8]) -> Vec<Row<User>> {
     let file = words::original(file);
-    let words = words::split(&file);
+    let words = words::split_uncommented(&file);
     let (words, widths) = match words.split_first() {
         Some((header, rest)) if header.is("JumpMod084") => (rest, [10, 9, 4]),
         Some((header, rest)) if header.is("JumpMod067") => (rest, [9, 10, 4]),
@@ -63,7 +63,7 @@ pub fn write_users(users: &[User]) -> Vec<u8> {
 /// Reads `lastseen.ini`.
 pub fn read_last_seen(file: &[u8]) -> Vec<Row<(Uid, Timestamp)>> {
     let file = words::original(file);
-    let words = words::split(&file);
+    let words = words::split_uncommented(&file);
     let mut rows = Vec::new();
     // A moment has too many digits for a uid, so each pair starts at a small number.
     for pair in words.chunk_by(|_, next| next.parse::<u16>().is_none_or(|uid| uid == 0)).flat_map(|run| run.chunks(2)) {

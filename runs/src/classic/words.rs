@@ -39,6 +39,13 @@ pub(super) fn lines<'a, 'b>(words: &'a [Word<'b>]) -> impl Iterator<Item = &'a [
     words.chunk_by(|a, b| a.line == b.line)
 }
 
+/// Like [`split`], without lines that start with a comment mark and a space. The classic mod has no comments, but people
+/// write them.
+pub(super) fn split_uncommented(file: &[u8]) -> Vec<Word<'_>> {
+    let is_comment = |line: &&[Word]| matches!(line[0].bytes, b"#" | b";" | b"//");
+    lines(&split(file)).filter(|line| !is_comment(line)).flatten().copied().collect()
+}
+
 /// C's white space, and the zeros that a crash can leave at the end of a file.
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, 0 | b'\t'..=b'\r' | b' ')

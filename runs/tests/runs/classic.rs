@@ -107,8 +107,8 @@ fn every_kind_of_map_list_is_read() {
 
 #[test]
 fn admins_and_bans_are_read() {
-    let admins = classic::read_admins(b"Jump039\r\nbroken secret\r\nroot hunter2 5");
-    assert_eq!(problems(&admins), ["2: it is not a name, a password and a level"]);
+    let admins = classic::read_admins(b"Jump039\r\n# retired 5\r\nbroken secret\r\nroot hunter2 5");
+    assert_eq!(problems(&admins), ["3: it is not a name, a password and a level"]);
     assert_eq!(readable(admins)[0].password, b"hunter2");
 
     let bans = [
