@@ -36,6 +36,15 @@ pub fn chasers(game: &Game, slot: Slot) -> impl Iterator<Item = Slot> {
     game.players.present().filter(move |player| chased(player) == Some(slot)).map(Player::slot)
 }
 
+/// Prints a line about a player's run to them, and to those who follow them.
+pub fn tell_with_chasers(game: &mut Game, slot: Slot, line: &str) {
+    for listener in game.players.present_slots() {
+        if listener == slot || chased(&game.players[listener]) == Some(slot) {
+            game.tell(listener, line);
+        }
+    }
+}
+
 /// Makes a player a spectator who follows `target`.
 pub fn chase(game: &mut Game, slot: Slot, target: Slot) {
     if chased(&game.players[slot]).is_none() {

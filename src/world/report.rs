@@ -8,7 +8,7 @@ use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
 use crate::game::Game;
 use crate::player::{Mode, Switch};
 use crate::run::{self, Timer};
-use crate::{FEATURES, replay};
+use crate::{FEATURES, replay, spectate};
 
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
 const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
@@ -55,7 +55,7 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Told(remark) => game.tell(slot, remark.to_string()),
         Notice::Sound(file) => {
             let sound = Sound::new(game.engine.sound(file), Channel::Item);
-            game.engine.play(sound, slot.entity(), None);
+            spectate::play_from_player(game, slot, sound);
         }
         _ => {}
     }
@@ -88,7 +88,8 @@ fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
     if fanfare != Fanfare::None {
         let total = game.level.msets().checkpoint_total;
         let gap = crate::learn::checkpoint_gap(&game.players[slot]).map(|gap| format!(", {gap}")).unwrap_or_default();
-        game.tell(slot, format!("Checkpoint {held}/{total} at {now} seconds (split {}{gap})", since(previous, now)));
+        let line = format!("Checkpoint {held}/{total} at {now} seconds (split {}{gap})", since(previous, now));
+        spectate::tell_with_chasers(game, slot, &line);
     }
 }
 
@@ -96,10 +97,8 @@ fn lap(game: &mut Game, slot: Slot, done: u16) {
     let player = &mut game.players[slot];
     let now = player.timer.elapsed();
     let began = std::mem::replace(&mut player.states.get_mut::<Standing>().progress.lap_began, now);
-    game.tell(
-        slot,
-        format!("Lap {done}/{} at {now} seconds (lap time {})", game.level.msets().lap_total, since(began, now)),
-    );
+    let line = format!("Lap {done}/{} at {now} seconds (lap time {})", game.level.msets().lap_total, since(began, now));
+    spectate::tell_with_chasers(game, slot, &line);
 }
 
 fn since(earlier: RunTime, now: RunTime) -> RunTime {

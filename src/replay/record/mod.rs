@@ -111,6 +111,7 @@ impl Feature for Recorder {
         if tape(game, slot).phase == Phase::Armed {
             begin(game, slot);
         }
+        notice_teleport(game, slot);
         tape(game, slot).recording.begin_command();
     }
 
@@ -213,11 +214,16 @@ fn cut(game: &mut Game, slot: Slot) {
     game.tell(slot, "This run has outgrown a replay, which holds six hours. The replay is cut here; your time counts.");
 }
 
-fn end_frame(game: &mut Game, slot: Slot) {
-    let origin = units::to_eighths(game.players[slot].body.origin);
+/// A command or a frame may have put the player somewhere since their last sample.
+fn notice_teleport(game: &mut Game, slot: Slot) {
     if game.engine.state(slot.entity()).is_some_and(|state| state.event == EntityEvent::OTHER_TELEPORT) {
+        let origin = units::to_eighths(game.players[slot].body.origin);
         tape(game, slot).recording.teleported_to(origin);
     }
+}
+
+fn end_frame(game: &mut Game, slot: Slot) {
+    notice_teleport(game, slot);
     if game.level.frame.is_multiple_of(FRAMES_PER_RATE_CHECK) {
         let (new, old) = (rates(&game.players[slot]), tape(game, slot).rates);
         let wavers = new.measured_fps.abs_diff(old.measured_fps) < FPS_CHANGE;
@@ -229,7 +235,7 @@ fn end_frame(game: &mut Game, slot: Slot) {
     let Tape { recording, lead_in, .. } = game.players[slot].states.get();
     if recording.is_full() {
         cut(game, slot);
-    } else if game.players[slot].timer.is_waiting() && lead_in.wants_mark(recording) {
+    } else if !recording.has_started() && lead_in.wants_mark(recording) {
         let now = beginning(game, slot);
         let Tape { recording, lead_in, .. } = tape(game, slot);
         lead_in.mark_and_trim(recording, now);

@@ -111,6 +111,10 @@ impl Recording {
         true
     }
 
+    pub fn has_started(&self) -> bool {
+        self.start.is_some()
+    }
+
     /// Whether a limit of the format has been reached.
     pub fn is_full(&self) -> bool {
         let run_ms = self.start.map_or(0, |span| self.clock() - span.zero_at);

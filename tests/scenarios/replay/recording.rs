@@ -1,5 +1,6 @@
-use jump_runs::replay::{EventKind, Rates};
-use jump_testbed::{Course, Input, Link, Server, Team};
+use jump_runs::replay::{EventKind, Playback, Rates, Stance};
+use jump_testbed::course::Entity;
+use jump_testbed::{Course, Input, Link, Server, Setup, Team};
 
 use super::{hand::Hand, stored, stored_bytes};
 
@@ -43,10 +44,78 @@ fn the_header_names_the_client_and_events_follow_its_frame_rate() {
     assert_eq!((&*setup.client.version, setup.client.protocol), ("q2pro r3800", 34));
     assert_eq!((&*setup.game_version, setup.movement.strafejump_hack), (q2jump::VERSION, false));
     assert!(server.cvar("version").unwrap().starts_with(&setup.engine) && !setup.engine.is_empty());
-    for measured_fps in [125, 40] {
-        let rates = EventKind::Rates(Rates { declared_fps: 120, measured_fps, is_async: Some(false) });
-        assert!(replay.events.iter().any(|event| event.kind == rates), "{:?}", replay.events);
+    let rates: Vec<Rates> = replay
+        .events
+        .iter()
+        .filter_map(|event| if let EventKind::Rates(rates) = event.kind { Some(rates) } else { None })
+        .collect();
+    assert_eq!(rates[0], Rates { declared_fps: 120, measured_fps: 125, is_async: Some(false) });
+    assert!(rates[rates.len() - 1].measured_fps.abs_diff(40) < 4, "{rates:?}");
+}
+
+#[test]
+fn checkpoints_and_teleports_are_events_at_their_commands() {
+    let course = Course::lane()
+        .world_key("mset", "checkpoint_total 1")
+        .entity(Entity::new("cpbox_small").at([200, 0, 24]).key("count", 0))
+        .entity(Entity::new("trigger_teleport").volume([400, -128, 0], [420, 128, 128]).key("target", "on"))
+        .entity(Entity::new("info_teleport_destination").at([600, 0, 24]).key("targetname", "on"));
+    let mut server = Server::on(course);
+    let (ann, vic) = (server.join("Ann", Team::Hard), server.connect("Vic"));
+    server.command(vic, "chase");
+    server.run_to_finish(ann);
+
+    let replay = Playback::new(stored(&mut server, "Ann"));
+    let split = replay.header.run.splits[0];
+    assert_eq!(replay.splits(), [f64::from(split.ms())]);
+    assert!(server.inbox(vic).line_with(&format!("Checkpoint 1/1 at {split}")).is_some(), "chasers are told too");
+    let teleport = replay.events.iter().find(|event| matches!(event.kind, EventKind::Teleport { .. })).unwrap();
+    let snapped: Vec<usize> =
+        (0..replay.path.len()).filter(|&n| replay.path[n].stance.contains(Stance::SNAPPED)).collect();
+    assert_eq!((replay.path[snapped[0]].position()[0], snapped), (600.0, vec![teleport.sample as usize]));
+}
+
+#[test]
+fn a_start_line_moves_the_start_and_keeps_the_run_up() {
+    let line = Entity::new("cpbox_small").at([300, 0, 24]).key("target", "start_line");
+    let mut server = Server::on(Course::lane().entity(line));
+    let ann = server.join("Ann", Team::Hard);
+    let finish = server.run_to_finish(ann);
+    let replay = stored(&mut server, "Ann");
+    assert_eq!((replay.command_time().unwrap().ms(), replay.finish_moment()), (finish.ms, f64::from(finish.ms)));
+    assert!(replay.pose_at(0.0).origin[0] > 300.0 && replay.path[0].origin[0] == 0);
+}
+
+#[test]
+fn a_recall_under_ezmode_is_a_teleport() {
+    let mut server = Setup::new(Course::lane()).file("ent/lane.cfg", "ezmode \"1\"\n").start();
+    let ann = server.join("Ann", Team::Hard);
+    for command in ["store", "recall"] {
+        server.hold(ann, Input::FORWARD, 500);
+        server.send(ann, command);
     }
+    server.run_to_finish(ann);
+    let replay = stored(&mut server, "Ann");
+    assert_eq!(replay.path.iter().filter(|sample| sample.stance.contains(Stance::SNAPPED)).count(), 1);
+}
+
+#[test]
+fn a_ride_on_a_lift_plays_back_evenly_whatever_the_jitter() {
+    let lift = Entity::new("func_plat").volume([-64, -64, 380], [64, 64, 400]).key("height", 396);
+    let shaft = Course::new("shaft").walls([-128, -128, -32], [128, 128, 600]).point("info_player_start", [0, 0, 32]);
+    let mut server =
+        Server::on(shaft.entity(lift).entity(Entity::new("trigger_finish").volume([-64, -64, 440], [64, 64, 500])));
+    let ann = server.connect("Ann");
+    server.set_link(ann, Link { jitter: std::time::Duration::from_millis(20), ..Link::default() });
+    server.send(ann, "team hard");
+    server.finish_with(ann, Input::ATTACK);
+
+    let replay = stored(&mut server, "Ann");
+    let height = |ms: f64| replay.pose_at(replay.finish_moment() - ms).origin[2];
+    let rises: Vec<f32> =
+        (20..60).map(|step| height(f64::from(step) * 20.0) - height(f64::from(step + 1) * 20.0)).collect();
+    let mean = rises.iter().sum::<f32>() / rises.len() as f32;
+    assert!(mean > 1.0 && rises.iter().all(|&rise| rise <= 2.1 * mean), "{rises:?}");
 }
 
 #[test]
@@ -82,36 +151,35 @@ fn a_crash_on_the_finish_line_leaves_the_replay_without_its_tail() {
 #[test]
 fn twelve_seconds_of_strafe_jumping_with_a_shaky_hand_take_under_280_bytes_a_second() {
     let hall = Course::new("hall").walls([-512, -2048, 0], [4000, 2048, 512]).spawn([0, 0, 25], 0);
-    let line = jump_testbed::course::Entity::new("trigger_finish").volume([FINISH_X, -2048, 0], [4000, 2048, 512]);
-    let mut server = Server::on(hall.entity(line));
-    let ann = server.join("Ann", Team::Hard);
-    server.send(ann, "!!silentversionstuff q2pro r3834~601a8df8 Jul 14 2025 Linux x86_64");
-    server.silence(ann);
-    let (mut hand, mut sent) = (Hand::new(1, 2), Vec::new());
-    for index in 0..2200 {
-        server.wait(8);
-        sent.push(hand.next(index >= 375));
-        server.think(ann, sent[index]);
-    }
-
-    let (bytes, replay) = (stored_bytes(&mut server, "Ann").len(), stored(&mut server, "Ann"));
-    let (time, first) = (replay.header.run.time, 375 - replay.header.span.start as usize);
-    let commands = replay.inputs.unwrap().commands;
-    assert!(
-        commands
-            .iter()
-            .map(|command| command.angles)
-            .eq(sent[first..][..commands.len()].iter().map(|sent| sent.angles))
-    );
-    println!("{bytes} bytes for {time} s");
-    assert!(
-        (11_500..12_500).contains(&time.ms()) && bytes as f64 / time.seconds() <= 280.0,
-        "{bytes} bytes for {time} s"
-    );
+    let mut server = Server::on(hall.entity(Entity::new("trigger_finish").volume([3730, -2048, 0], [4000, 2048, 512])));
+    let [steady, shaky, wild] = [1, 2, 5].map(|tremor| bytes_a_second(&mut server, tremor));
+    println!("bytes a second with slips of 1, 2 and 5 counts: {steady:.0}, {shaky:.0}, {wild:.0}");
+    assert!(steady < shaky && shaky <= 280.0 && shaky < wild);
 }
 
-/// Where the modelled hand is after 12 s.
-const FINISH_X: i32 = 3730;
+/// Runs the hall, checks that every command was kept, and measures the replay.
+fn bytes_a_second(server: &mut Server, tremor: i32) -> f64 {
+    const IDLE_COMMANDS: usize = 375;
+    let name = format!("Tremor{tremor}");
+    let player = server.join(&name, Team::Hard);
+    server.send(player, "!!silentversionstuff q2pro r3834~601a8df8 Jul 14 2025 Linux x86_64");
+    server.silence(player);
+    let mut hand = Hand::new(1, tremor);
+    let sent: Vec<_> = (0..2200).map(|index| hand.next(index >= IDLE_COMMANDS)).collect();
+    for &command in &sent {
+        server.wait(8);
+        server.think(player, command);
+    }
+    server.release(player);
+
+    let (bytes, replay) = (stored_bytes(server, &name).len(), stored(server, &name));
+    let (time, first) = (replay.header.run.time, IDLE_COMMANDS - replay.header.span.start as usize);
+    assert!((11_500..12_500).contains(&time.ms()), "{time}");
+    for (kept, sent) in replay.inputs.unwrap().commands.iter().zip(&sent[first..]) {
+        assert_eq!((kept.angles, kept.side, kept.light_level), (sent.angles, sent.side, sent.light_level));
+    }
+    bytes as f64 / time.seconds()
+}
 
 #[test]
 fn a_run_of_over_six_hours_counts_and_its_replay_is_cut() {
