@@ -9,3 +9,4 @@ mod replay;
 mod spine;
 mod storage;
 mod timer;
+mod world;
