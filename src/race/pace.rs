@@ -78,8 +78,7 @@ fn draw_beam(game: &mut Game, slot: Slot, playback: &Playback, head: f64) {
 
 fn move_body(game: &mut Game, slot: Slot, playback: &Playback, moment: f64) {
     let Body { figure, moment: before } = std::mem::take(game.players[slot].states.get_mut());
-    let snap =
-        figure.is_none() || moment < before - FRAME_MS || playback.snaps_between(before.max(moment - 1000.0), moment);
+    let snap = figure.is_none() || moment < before - FRAME_MS || playback.snaps_between(before, moment);
     let figure = figure.or_else(|| Figure::for_one(game, slot));
     if let Some(figure) = &figure {
         figure.pose(game, &playback.pose_at(moment), moment, snap);

@@ -10,7 +10,7 @@ const MAX_FLIGHT_MS: f64 = 12_500.0;
 const MAX_LEGS_AT_ONCE: usize = 128;
 const MILESTONE_SAMPLES: usize = 64;
 
-/// A replay ready to be watched. Building one visits every event: do it on a worker.
+/// A replay ready to be watched. Building one visits every sample: do it on a worker.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Playback {
     replay: Replay,
@@ -19,6 +19,8 @@ pub struct Playback {
     /// In order of departure.
     legs: Vec<Leg>,
     splits: Vec<f64>,
+    /// The moments of teleports.
+    snaps: Vec<f64>,
     /// The distance covered by every `MILESTONE_SAMPLES`th sample.
     milestones: Vec<f64>,
 }
@@ -76,7 +78,9 @@ impl Playback {
         for first in (0..replay.path.len()).step_by(MILESTONE_SAMPLES) {
             milestones.push(milestones[milestones.len() - 1] + distance(&replay, first, first + MILESTONE_SAMPLES));
         }
-        Self { replay, statuses, legs, splits, milestones }
+        let snapped = (0..replay.path.len()).filter(|&index| replay.path[index].stance.contains(Stance::SNAPPED));
+        let snaps = snapped.map(|index| replay.moment_of(index)).collect();
+        Self { replay, statuses, legs, splits, snaps, milestones }
     }
 
     /// The status at a moment.
@@ -120,8 +124,8 @@ impl Playback {
 
     /// Whether the player teleported between two moments, given in either order.
     pub fn snaps_between(&self, one_ms: f64, other_ms: f64) -> bool {
-        let (from, to) = (self.sample_at(one_ms.min(other_ms)), self.sample_at(one_ms.max(other_ms)));
-        self.path.iter_from(from + 1).take(to - from).any(|sample| sample.stance.contains(Stance::SNAPPED))
+        let snaps_until = |ms| self.snaps.partition_point(|&snap| snap <= ms);
+        snaps_until(one_ms) != snaps_until(other_ms)
     }
 }
 

@@ -118,8 +118,8 @@ fn connect(slot: Slot, userinfo: &[u8], address: &str) {
         let bits = cvar(side).and_then(|value| String::from_utf8_lossy(&value).parse().ok()).unwrap_or(0);
         Features::from_bits_retain(bits).contains(Features::EXTRA_USERINFO)
     };
-    let separator: &[u8] = if is_agreed(b"sv_features") && is_agreed(b"g_features") { b"\0" } else { b"" };
-    let mut text = buffer(&[userinfo, separator, b"\\ip\\", address.as_bytes()].concat());
+    let extra: &[u8] = if is_agreed(b"sv_features") && is_agreed(b"g_features") { b"\0\\major\\34" } else { b"" };
+    let mut text = buffer(&[userinfo, extra, b"\\ip\\", address.as_bytes()].concat());
     let (game, text) = (shim::game(), text.as_mut_ptr().cast());
     // SAFETY: the slot is valid, and the buffer is terminated and as large as the game expects.
     unsafe {

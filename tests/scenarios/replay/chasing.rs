@@ -25,7 +25,9 @@ fn fire_steps_from_behind_to_the_eyes_to_free_flight() {
         server.origin(vic) - server.origin(ann)
     };
     assert_eq!(fire(&mut server), Vec3::new(-90.0, 0.0, 38.0));
-    assert_eq!((fire(&mut server), skin(&server, vic, ann)), (Vec3::ZERO, "Ann\\nobody/nobody"));
+    assert_eq!(fire(&mut server), Vec3::ZERO);
+    let engine_hides_the_body = server.cvar("sv_features").is_some();
+    assert_eq!(skin(&server, vic, ann) == "Ann\\nobody/nobody", !engine_hides_the_body);
     fire(&mut server);
     assert_eq!((server.state(vic).movement.kind, skin(&server, vic, ann)), (MoveKind::SPECTATOR, "Ann\\female/ctf_b"));
 
