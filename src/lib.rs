@@ -21,6 +21,7 @@ pub mod settings;
 pub mod spectate;
 pub mod stats;
 pub mod uplink;
+pub mod weapon;
 pub mod world;
 
 use game::Feature;
@@ -40,7 +41,11 @@ const FEATURES: &[&dyn Feature] = &[
     &player::Teams,
     &player::Preferences,
     // What moves a player.
+    &weapon::Gear,
     &world::Entities,
+    &weapon::Shots,
+    &practice::Hook,
+    &practice::Takeover,
     &practice::Stores,
     &practice::Flight,
     // What only watches.

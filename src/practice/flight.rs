@@ -8,6 +8,7 @@ use super::{require_easy, rewind};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
 use crate::player::Mode;
+use crate::world::Standing;
 
 /// Flying through walls, and to other players.
 pub struct Flight;
@@ -45,5 +46,7 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     rewind::allow_undo(game, slot);
     game.players[slot].body.velocity = Vec3::ZERO;
     game.teleport(slot, origin);
+    let player = &mut game.players[slot];
+    player.states.get_mut::<Standing>().settle(&player.body);
     Ok(())
 }

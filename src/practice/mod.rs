@@ -1,13 +1,16 @@
 //! Ways to practise a map. None of them reaches a ranked run: see `docs/practice.md`.
 
 mod flight;
+mod hook;
 mod kill_guard;
 mod named;
 mod rewind;
 mod snapshot;
 mod stores;
+mod takeover;
 
 pub use flight::Flight;
+pub use hook::Hook;
 use jump_ffi::Slot;
 use jump_runs::Team;
 pub use kill_guard::KillGuard;
@@ -15,6 +18,7 @@ pub use named::NamedStores;
 pub use rewind::Rewind;
 pub use snapshot::Snapshot;
 pub use stores::Stores;
+pub use takeover::Takeover;
 
 use crate::command::Outcome;
 use crate::game::Game;

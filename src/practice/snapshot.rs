@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::player::Body;
+use crate::weapon::{self, Arsenal};
 use crate::world::Standing;
 
 /// All that decides how an attempt goes on. Stores are saved as this in JSON, where a missing field is its default.
@@ -15,6 +16,7 @@ use crate::world::Standing;
 pub struct Snapshot {
     pub body: Body,
     pub standing: Standing,
+    pub arsenal: Arsenal,
     pub elapsed: RunTime,
     pub splits: Vec<RunTime>,
     pub is_finished: bool,
@@ -27,6 +29,7 @@ impl Snapshot {
         Self {
             body: player.body,
             standing: player.states.get::<Standing>().clone(),
+            arsenal: player.states.get::<Arsenal>().clone(),
             elapsed: player.timer.elapsed(),
             splits: player.timer.splits().to_vec(),
             is_finished: player.timer.is_finished(),
@@ -36,6 +39,7 @@ impl Snapshot {
     /// The same without what only makes sense within this second of this map load.
     pub(super) fn lasting(mut self) -> Self {
         self.body.ground = None;
+        self.arsenal = self.arsenal.at_rest();
         self
     }
 
@@ -63,5 +67,7 @@ impl Snapshot {
         let standing = game.players[slot].states.get_mut::<Standing>();
         standing.clone_from(&self.standing);
         standing.settle(&self.body);
+        standing.is_roped = false;
+        weapon::restore(game, slot, &self.arsenal);
     }
 }

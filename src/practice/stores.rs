@@ -96,8 +96,15 @@ pub(super) fn return_to(game: &mut Game, slot: Slot, snapshot: Snapshot) {
     player::spawn(game, slot);
 }
 
+/// Puts a player on Easy at a spawn point, whatever they have stored.
+pub(super) fn join_easy_at_the_start(game: &mut Game, slot: Slot) {
+    let recent = std::mem::take(game.players[slot].states.get_mut::<Recent>());
+    player::join(game, slot, Some(Team::Easy));
+    *game.players[slot].states.get_mut() = recent;
+}
+
 /// Whether `recall` would take a player back to the start.
-pub(super) fn recall_restarts(game: &Game, slot: Slot) -> bool {
+fn recall_restarts(game: &Game, slot: Slot) -> bool {
     let player = &game.players[slot];
     match player.team {
         Some(Team::Hard) => player.body.mode == Mode::Dead || player.states.get::<WithinRun>().stores.0.is_empty(),
@@ -124,9 +131,14 @@ fn store(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if game.level.msets().ezmode && player.team == Some(Team::Hard) && player.timer.is_running() {
         player.states.get_mut::<WithinRun>().stores.push(snapshot.clone());
     }
-    player.states.get_mut::<Recent>().push(snapshot);
-    place_marker(game, slot);
+    keep_recent(game, slot, snapshot);
     Ok(())
+}
+
+/// Makes a snapshot the newest unnamed store.
+pub(super) fn keep_recent(game: &mut Game, slot: Slot, snapshot: Snapshot) {
+    game.players[slot].states.get_mut::<Recent>().push(snapshot);
+    place_marker(game, slot);
 }
 
 fn recall(game: &mut Game, slot: Slot, args: &Args) -> Outcome {

@@ -38,6 +38,20 @@ impl Scene<'_> {
         self.for_things_in(explosion, |scene, id, points| _ = scene.stir(by, id, Stimulus::Damage(points)));
     }
 
+    /// A BFG shot's afterglow: it damages the things that both it and its owner can see, far and wide.
+    pub fn irradiate(&mut self, by: Slot, center: Vec3, damage: f32) {
+        const REACH: f32 = 1000.0;
+        let owner = self.players[by].body.origin;
+        for index in 0..self.world.index.damageable.len() {
+            let id = self.world.index.damageable[index];
+            let points = (damage * (1.0 - (self.world.center(id).distance(center) / REACH).sqrt())) as i32;
+            let is_whole = self.world.things[id.index()].health.is_some();
+            if points > 0 && is_whole && self.is_exposed(id, center) && self.is_exposed(id, owner) {
+                self.stir(by, id, Stimulus::Damage(points));
+            }
+        }
+    }
+
     /// Damages a player. Negative damage heals.
     pub fn hurt(&mut self, slot: Slot, damage: i32, cause: Cause) {
         if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
@@ -93,17 +107,20 @@ impl Scene<'_> {
             else {
                 continue;
             };
-            // The original looks for a button at its origin, which for most is the middle of the map.
-            let is_exposed = if matches!(thing.kind, Kind::Button(_)) {
-                self.reaches_around(explosion.center, thing.origin)
-            } else {
-                let line = self.engine.trace(explosion.center, Bounds::POINT, center, None, Contents::MASK_SOLID);
-                line.fraction == 1.0 || Some(line.entity) == entity
-            };
-            if is_exposed {
+            if self.is_exposed(id, explosion.center) {
                 action(self, id, points as i32);
             }
         }
+    }
+
+    fn is_exposed(&self, id: ThingId, to: Vec3) -> bool {
+        let thing = &self.world.things[id.index()];
+        // The original looks for a button at its origin, which for most is the middle of the map.
+        if matches!(thing.kind, Kind::Button(_)) {
+            return self.reaches_around(to, thing.origin);
+        }
+        let line = self.engine.trace(to, Bounds::POINT, self.world.center(id), None, Contents::MASK_SOLID);
+        line.fraction == 1.0 || Some(line.entity) == self.world.fixtures[id.index()].entity
     }
 
     fn throw_player(&mut self, slot: Slot, explosion: Explosion) {

@@ -10,3 +10,4 @@ mod spine;
 mod storage;
 mod timer;
 mod world;
+mod weapons;

@@ -2,6 +2,7 @@
 
 mod course;
 mod gift;
+mod survey;
 mod table;
 
 use glam::Vec3;

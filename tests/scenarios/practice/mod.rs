@@ -1,7 +1,9 @@
 //! Stores, rewinding and the other aids to practice.
 
+mod ranked;
 mod rewind;
 mod stores;
+mod takeover;
 
 use jump_testbed::{Course, PlayerId, Server, Team};
 

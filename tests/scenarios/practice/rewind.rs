@@ -2,6 +2,7 @@ use jump_testbed::course::{Brush, Rise};
 use jump_testbed::{Course, Input, Link, PlayerId, Server, Team, Vec3};
 
 use super::on_lane;
+use crate::weapons::{ROCKET_JUMP, apex, armed, range};
 
 /// Hops along a curve, a frame at a time, and returns the place and velocity after each.
 fn hop(server: &mut Server, player: PlayerId, frames: std::ops::Range<u8>) -> Vec<(Vec3, Vec3)> {
@@ -70,4 +71,21 @@ fn hard_has_no_way_back() {
     for command in ["rewind", "undo"] {
         assert_eq!(server.command(ann, command), [format!(r#""{command}" is for practice: join "team easy" first."#)]);
     }
+}
+
+#[test]
+fn a_rewind_brings_back_a_rocket_in_flight() {
+    let course = range("rocket 1", &["weapon_rocketlauncher"]);
+    let (mut server, ann) = armed(course, Team::Easy);
+    server.set_link(ann, Link { msec: 10, ..Link::default() });
+    server.hold(ann, Input::JUMP.looking(89.0, 0.0), 330);
+    server.hold(ann, ROCKET_JUMP, 10);
+    server.frame();
+    assert!(server.velocity(ann).z < 0.0, "the rocket has yet to land");
+    let height = apex(&mut server, ann);
+
+    server.send(ann, "rewind 2");
+
+    assert!(height > 80.0, "{height}");
+    assert_eq!(apex(&mut server, ann), height);
 }

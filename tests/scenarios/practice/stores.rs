@@ -1,6 +1,8 @@
+use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team, Vec3};
 
 use super::on_lane;
+use crate::weapons::{armed, in_hand, range};
 
 /// Walks on, comes to a stop and stores. Returns where.
 fn store_further_on(server: &mut Server, player: PlayerId, command: &str) -> Vec3 {
@@ -171,4 +173,28 @@ fn the_kill_guard_asks_twice_after_a_long_run_and_is_remembered() {
     server.wait(2500);
     assert!(server.command(ann, "kill")[0].ends_with("Once more to give it up."));
     assert_eq!(place_after(&mut server, ann, "kill").x, 0.0);
+}
+
+#[test]
+fn recall_restores_checkpoints_gravity_and_weapons() {
+    let low_gravity = Entity::new("trigger_gravity").key("gravity", 400).key("spawnflags", 2);
+    let course = range("rocket 1 checkpoint_total 1", &[])
+        .point("weapon_rocketlauncher", [100, 0, 24])
+        .point("key_blue_key", [100, 0, 24])
+        .entity(low_gravity.volume([90, -99, 0], [110, 99, 99]))
+        .entity(Entity::new("start_line").volume([400, -99, 8], [420, 99, 99]))
+        .entity(Entity::new("trigger_finish").volume([0, 200, 0], [400, 220, 99]));
+    let (mut server, ann) = armed(course, Team::Easy);
+    server.hold(ann, Input::FORWARD, 560);
+    store_further_on(&mut server, ann, "store");
+    server.hold(ann, Input::FORWARD, 1000);
+    assert_eq!(in_hand(&server, ann), "v_blast", "the start line took it all");
+    server.command(ann, "team hard");
+
+    server.command(ann, "team easy");
+    server.hold(ann, Input::FORWARD.looking(0.0, 90.0), 1000);
+    server.settle();
+
+    assert_eq!((in_hand(&server, ann).as_str(), server.state(ann).movement.gravity), ("v_rocket", 400));
+    assert!(server.inbox(ann).line_with("Practice time").is_some(), "{:?}", server.inbox(ann).lines());
 }

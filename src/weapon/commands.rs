@@ -1,0 +1,94 @@
+//! Choosing a weapon.
+
+use jump_ffi::Slot;
+use jump_runs::replay::Weapon;
+use serde::{Deserialize, Serialize};
+
+use super::catalog::{self, spec};
+use super::{Arsenal, Hand, arsenal, is_armed, jetpack};
+use crate::command::{Args, Command, Outcome, Refusal};
+use crate::game::Game;
+
+pub(super) const ALL: &[Command] = &[
+    Command::player(&["use"], "<weapon|jetpack>", "Takes up a weapon, or switches the jetpack on or off", use_item),
+    Command::player(&["weapnext"], "", "Takes up the next weapon", next),
+    Command::player(&["weapprev"], "", "Takes up the previous weapon", previous),
+    Command::player(&["weaplast"], "", "Takes up the weapon that you held before", last),
+    Command::player(&["drop", "invdrop"], "", "", drop_item),
+];
+
+/// All that a player can do to their arsenal other than by usercmds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    Choose(Weapon),
+    Hand(Hand),
+    ToggleJetpack,
+}
+
+/// Carries out an order, if the player has what it takes.
+pub fn obey(game: &mut Game, slot: Slot, order: Order) {
+    let arsenal = arsenal(game, slot);
+    match order {
+        Order::Choose(weapon) if arsenal.inventory.can_fire(weapon) => arsenal.gun.choose(weapon),
+        Order::Choose(_) => {}
+        Order::Hand(hand) => arsenal.hand = hand,
+        Order::ToggleJetpack => jetpack::toggle(game, slot),
+    }
+}
+
+pub(super) fn follow_hand_setting(game: &mut Game, slot: Slot) {
+    let hand = match game.players[slot].userinfo.number::<f32>("hand").map(|hand| hand as i32) {
+        Some(1) => Hand::Left,
+        Some(2) => Hand::Centre,
+        _ => Hand::Right,
+    };
+    if hand != arsenal(game, slot).hand {
+        obey(game, slot, Order::Hand(hand));
+    }
+}
+
+fn use_item(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let (name, arsenal) = (args.text_from(0), game.players[slot].states.get::<Arsenal>());
+    let order = match catalog::named(name) {
+        _ if name.is_empty() => return Err(Refusal::Usage),
+        Some(weapon) if arsenal.inventory.can_fire(weapon) => Order::Choose(weapon),
+        Some(weapon) if arsenal.inventory.holds(weapon) => {
+            return Err(format!("You have too little ammunition for the {}.", spec(weapon).name).into());
+        }
+        None if name.eq_ignore_ascii_case("jetpack") && arsenal.jetpack.has_fuel() => Order::ToggleJetpack,
+        _ => return Err(format!("You have no {name}.").into()),
+    };
+    order_if_armed(game, slot, order)
+}
+
+fn next(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    cycle(game, slot, 1)
+}
+
+fn previous(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    cycle(game, slot, Weapon::ALL.len() - 1)
+}
+
+fn cycle(game: &mut Game, slot: Slot, stride: usize) -> Outcome {
+    let Arsenal { gun, inventory, .. } = arsenal(game, slot);
+    let mut round = Weapon::ALL.into_iter().cycle().skip(gun.chosen() as usize + stride).step_by(stride);
+    let weapon = round.find(|&weapon| inventory.can_fire(weapon)).unwrap_or(Weapon::Blaster);
+    order_if_armed(game, slot, Order::Choose(weapon))
+}
+
+fn last(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    let weapon = arsenal(game, slot).gun.previous();
+    order_if_armed(game, slot, Order::Choose(weapon))
+}
+
+/// A spectator's mouse wheel sends these too, and needs no answer.
+fn order_if_armed(game: &mut Game, slot: Slot, order: Order) -> Outcome {
+    if is_armed(game, slot) {
+        obey(game, slot, order);
+    }
+    Ok(())
+}
+
+fn drop_item(_: &mut Game, _: Slot, _: &Args) -> Outcome {
+    Err("Nothing can be dropped here.".into())
+}

@@ -1,0 +1,210 @@
+//! Weapons and other gear. All that a player carries or has fired is their own [`Arsenal`], and acts on nobody else.
+
+mod catalog;
+mod commands;
+mod contact;
+mod fire;
+mod grapple;
+mod gun;
+mod hitscan;
+mod inventory;
+mod jetpack;
+mod looks;
+mod pickup;
+mod projectile;
+mod random;
+mod tether;
+
+pub use commands::{Order, obey};
+pub use fire::{Aim, Hand};
+use jump_ffi::{Buttons, Slot};
+use jump_runs::PlayerName;
+use jump_runs::replay::{EventKind, Weapon};
+use jump_sql::finish::Finish;
+pub use looks::Line;
+pub use pickup::give;
+use serde::{Deserialize, Serialize};
+pub use tether::Tether;
+
+use self::gun::{Action, Gun, Pace};
+use self::inventory::Inventory;
+use self::jetpack::Jetpack;
+use self::projectile::Projectile;
+use self::random::Random;
+use crate::command::Command;
+use crate::display::Widget;
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::{Mode, Moved, Step};
+use crate::replay;
+use crate::world::Notice;
+
+/// The command time that the launchers need between shots, unless a map allows quicker ones.
+const LAUNCHER_DELAY_MS: u16 = 500;
+
+/// A player's gear and their shots in flight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Arsenal {
+    inventory: Inventory,
+    gun: Gun,
+    hand: Hand,
+    jetpack: Jetpack,
+    grapple: Option<Tether>,
+    projectiles: Vec<Projectile>,
+    /// Server frames since the attempt began.
+    clock: u32,
+    shots_fired: u16,
+    random: Random,
+}
+
+impl State for Arsenal {
+    const SCOPE: Scope = Scope::Attempt;
+}
+
+impl Arsenal {
+    /// The same gear at rest, with nothing in flight.
+    pub fn at_rest(&self) -> Self {
+        let mut gun = Gun::default();
+        gun.take_up(self.gun.chosen());
+        Self { gun, grapple: None, projectiles: Vec::new(), ..*self }
+    }
+
+    /// Puts a weapon in hand, with all the ammunition that fits.
+    pub fn issue(&mut self, weapon: Weapon) {
+        self.inventory.set_held(weapon, true);
+        if let Some((ammo, _)) = catalog::spec(weapon).ammo {
+            self.inventory.add(ammo, u16::MAX);
+        }
+        self.gun.take_up(weapon);
+    }
+}
+
+/// Gives a player an arsenal from another time. Their hand stays the one that they use now.
+pub fn restore(game: &mut Game, slot: Slot, saved: &Arsenal) {
+    let present = arsenal(game, slot);
+    let gone: Vec<u16> = present.projectiles.iter().map(|projectile| projectile.shot).collect();
+    *present = Arsenal { hand: present.hand, ..saved.clone() };
+    gone.into_iter().for_each(|shot| replay::note(game, slot, EventKind::Vanish { shot }));
+    note_weapon(game, slot);
+}
+
+/// What comes before the map's entities, in a frame and in a command: the weapon's step, and gear that moves a player.
+pub struct Gear;
+
+impl Feature for Gear {
+    fn commands(&self) -> &'static [Command] {
+        commands::ALL
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, _: PlayerName) {
+        commands::follow_hand_setting(game, slot);
+    }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        commands::follow_hand_setting(game, slot);
+        grapple::issue(game, slot);
+    }
+
+    fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
+        jetpack::before_move(game, slot, step);
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        jetpack::after_move(game, slot, moved);
+        grapple::pull(game, slot);
+    }
+
+    fn noticed(&self, game: &mut Game, slot: Slot, notice: Notice) {
+        match notice {
+            Notice::Pickup(pickup) => give(game, slot, pickup),
+            Notice::Teleported(_) => grapple::release(game, slot),
+            _ => {}
+        }
+    }
+
+    fn finishing(&self, game: &mut Game, slot: Slot, _: &mut Finish) {
+        jetpack::reward(game, slot);
+    }
+
+    fn frame(&self, game: &mut Game) {
+        for slot in game.players.present_slots() {
+            arsenal(game, slot).clock += 1;
+            jetpack::burn(game, slot);
+            step_gun(game, slot, Gun::server_frame);
+        }
+    }
+}
+
+/// What comes after the map's entities: a fresh press of the trigger, and the flight of projectiles.
+pub struct Shots;
+
+impl Feature for Shots {
+    fn widgets(&self) -> &'static [Widget] {
+        &[looks::WIDGET]
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        looks::precache(game);
+    }
+
+    fn leaving(&self, game: &mut Game, slot: Slot) {
+        looks::clear(game, slot);
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        if arsenal(game, slot).gun.command(moved.command.msec, moved.command.buttons.contains(Buttons::ATTACK)) {
+            step_gun(game, slot, Gun::step);
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        for slot in game.players.present_slots() {
+            projectile::run_all(game, slot);
+            grapple::fly(game, slot);
+        }
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        looks::show(game, slot);
+    }
+}
+
+fn arsenal(game: &mut Game, slot: Slot) -> &mut Arsenal {
+    game.players[slot].states.get_mut()
+}
+
+fn is_armed(game: &Game, slot: Slot) -> bool {
+    game.players[slot].team.is_some() && game.players[slot].body.mode != Mode::Dead
+}
+
+fn step_gun(game: &mut Game, slot: Slot, step: fn(&mut Gun, &Inventory, Pace) -> Option<Action>) {
+    if !is_armed(game, slot) {
+        return;
+    }
+    let msets = game.level.msets();
+    let launcher_delay_ms = if msets.allowsrj { 0 } else { LAUNCHER_DELAY_MS };
+    let pace = Pace { launcher_delay_ms, has_fast_rockets: msets.fast_firing };
+    grapple::follow_trigger(game, slot);
+    let Arsenal { gun, inventory, .. } = arsenal(game, slot);
+    let weapon = gun.weapon();
+    let action = step(gun, inventory, pace);
+    if gun.weapon() != weapon {
+        note_weapon(game, slot);
+    }
+    if let Some(action) = action {
+        fire::act(game, slot, weapon, action);
+    }
+}
+
+fn take_up(game: &mut Game, slot: Slot, weapon: Weapon) {
+    let gun = &mut arsenal(game, slot).gun;
+    let is_change = gun.weapon() != weapon;
+    gun.take_up(weapon);
+    if is_change {
+        note_weapon(game, slot);
+    }
+}
+
+fn note_weapon(game: &mut Game, slot: Slot) {
+    let weapon = Some(arsenal(game, slot).gun.weapon());
+    replay::note(game, slot, EventKind::Equip { weapon });
+}
