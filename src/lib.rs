@@ -2,14 +2,17 @@
 //!
 //! Strings here hold game text: code point n is byte n, so a name goes through `format!` as `name.to_text()`.
 
+pub mod admin;
 pub mod chat;
 pub mod command;
 pub mod display;
 pub mod game;
 pub mod heat;
+pub mod info;
 pub mod learn;
 pub mod level;
 pub mod maps;
+pub mod options;
 pub mod output;
 pub mod player;
 pub mod practice;
@@ -18,9 +21,11 @@ pub mod replay;
 pub mod run;
 pub mod server;
 pub mod settings;
+pub mod sounds;
 pub mod spectate;
 pub mod stats;
 pub mod uplink;
+pub mod vote;
 pub mod weapon;
 pub mod world;
 
@@ -36,8 +41,12 @@ const FEATURES: &[&dyn Feature] = &[
     &server::faults::Faults,
     &server::Disk,
     &settings::Configuration,
-    &maps::Listing,
     &player::Dropping,
+    &player::Idle,
+    &info::Information,
+    &admin::Bans,
+    &admin::Administration,
+    &maps::Rotation,
     &player::Teams,
     &player::Preferences,
     // What moves a player.
@@ -74,7 +83,10 @@ const FEATURES: &[&dyn Feature] = &[
     &uplink::Social,
     &command::Help,
     &stats::Statistics,
+    &vote::Votes,
     &chat::Chat,
+    &options::Options,
+    &sounds::Sounds,
 ];
 
 jump_ffi::export_game!(game::Game);

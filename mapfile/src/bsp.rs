@@ -83,6 +83,10 @@ impl Bsp {
         Ok(text)
     }
 
+    pub(crate) fn is_wide(&self) -> bool {
+        self.wide
+    }
+
     /// The world and its inline models.
     pub(crate) fn model_count(&self) -> u32 {
         let span = self.span(Lump::Models as usize);

@@ -82,8 +82,12 @@ impl MapFiles {
         Ok(files)
     }
 
+    pub(crate) fn location(&self, map: &MapName) -> Option<&Location> {
+        self.maps.get(&map.key())
+    }
+
     pub(crate) fn open_bsp(&self, map: &MapName) -> Result<Bsp, BspError> {
-        self.maps.get(&map.key()).ok_or(BspError::NotFound)?.open()
+        self.location(map).ok_or(BspError::NotFound)?.open()
     }
 
     /// Reads an override file with `read`, if it is there.

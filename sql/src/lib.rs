@@ -6,6 +6,7 @@
 pub mod admins;
 pub mod bans;
 pub mod boards;
+pub mod candidates;
 mod database;
 pub mod documents;
 mod error;

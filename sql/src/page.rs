@@ -34,6 +34,21 @@ impl Page {
         Self { number: 1, size }
     }
 
+    /// This page of a list that is already in memory.
+    pub fn of<T>(self, all: Vec<T>) -> Paged<T> {
+        let total = all.len() as u32;
+        let (size, page, pages) = self.within(total);
+        let rows = all.into_iter().skip(((page - 1) * size) as usize).take(size as usize).collect();
+        Paged { rows, page, pages, total }
+    }
+
+    /// The size, the number and the count of pages, for `total` rows.
+    fn within(self, total: u32) -> (u32, u32, u32) {
+        let size = self.size.max(1);
+        let pages = total.div_ceil(size).max(1);
+        (size, self.number.clamp(1, pages), pages)
+    }
+
     /// Runs `select` for this page of `total` rows. `read` also gets each row's position in the list, from 1.
     pub(crate) fn fetch<T>(
         self,
@@ -43,9 +58,7 @@ impl Page {
         args: Args,
         mut read: impl FnMut(&Row, u32) -> rusqlite::Result<T>,
     ) -> Result<Paged<T>> {
-        let size = self.size.max(1);
-        let pages = total.div_ceil(size).max(1);
-        let page = self.number.clamp(1, pages);
+        let (size, page, pages) = self.within(total);
         let skipped = (page - 1) * size;
         let sql = format!("{select} LIMIT ?{} OFFSET ?{}", args.len() + 1, args.len() + 2);
         let mut position = skipped;

@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 
 use super::{Args, Caller, Command, Handler, Outcome, Refusal};
 use crate::game::Game;
-use crate::{FEATURES, chat};
+use crate::{FEATURES, admin, chat};
 
 /// Every command.
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -39,16 +39,19 @@ fn run(game: &mut Game, caller: Caller, args: &Args) {
         (None, Some(slot)) => chat::unknown_command(game, slot, args),
         (None, None) => Err(format!("\"sv {}\" is not a command; \"sv help\" lists them.", args.name).into()),
     };
+    if let Some(command) = command {
+        admin::log_command(game, caller, command, args, &outcome);
+    }
     match (outcome, command) {
-        (Err(Refusal::Because(reason)), _) => game.reply(caller, reason),
         (Err(Refusal::Usage), Some(command)) => game.reply(caller, format!("Usage: {}", command.synopsis())),
-        _ => {}
+        (outcome, _) => game.explain(caller, outcome),
     }
 }
 
 fn permit_and_run(game: &mut Game, caller: Caller, command: &Command, args: &Args) -> Outcome {
-    if caller.slot().is_some_and(|slot| game.players[slot].admin_level < command.level) {
-        return Err(format!("\"{}\" needs admin level {}.", command.name(), command.level).into());
+    let level = admin::level_needed(game, command);
+    if admin::level_of(game, caller) < level {
+        return Err(format!("\"{}\" needs admin level {level}.", command.name()).into());
     }
     FEATURES.iter().try_for_each(|feature| feature.permit(game, caller, command, args))?;
     match (command.handler, caller.slot()) {

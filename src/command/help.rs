@@ -3,10 +3,8 @@
 use jump_hud::green;
 
 use super::{Args, Caller, Command, Outcome, all, find};
-use crate::display;
 use crate::game::{Feature, Game, Scope, State};
-
-const COLUMNS: usize = 78;
+use crate::{admin, display, stats};
 
 /// Lists and explains commands.
 pub struct Help;
@@ -55,20 +53,15 @@ fn commands(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 fn list(game: &Game, caller: Caller) -> String {
-    let level = caller.slot().map_or(u8::MAX, |slot| game.players[slot].admin_level);
+    let level = admin::level_of(game, caller);
     let mut names: Vec<&str> = all()
-        .filter(|command| command.is_for(caller) && command.level <= level && !command.help.is_empty())
+        .filter(|command| {
+            command.is_for(caller) && admin::level_needed(game, command) <= level && !command.help.is_empty()
+        })
         .map(Command::name)
         .collect();
     names.sort_unstable();
-    let mut lines = vec![green("Commands (\"help <command>\" explains one):"), String::new()];
-    for name in names {
-        match lines.last_mut().filter(|line| line.len() + name.len() < COLUMNS) {
-            Some(line) => line.extend([" ", name]),
-            None => lines.push(format!(" {name}")),
-        }
-    }
-    lines.join("\n")
+    format!("{}\n{}", green("Commands (\"help <command>\" explains one):"), stats::wrap(names))
 }
 
 fn explain(command: &Command) -> String {

@@ -84,6 +84,11 @@ impl Command {
         format!("{} {}", self.name(), self.usage).trim_end().to_owned()
     }
 
+    /// Whether its arguments must stay out of logs and chat.
+    pub fn takes_a_password(&self) -> bool {
+        self.usage.contains("password")
+    }
+
     /// Whether the command is meant for this kind of caller, whatever their level.
     pub fn is_for(&self, caller: Caller) -> bool {
         !matches!(
@@ -118,6 +123,13 @@ impl From<PlayerId> for Caller {
 }
 
 impl Game {
+    /// Tells a caller why something was refused, if it was.
+    pub fn explain(&mut self, caller: Caller, outcome: Outcome) {
+        if let Err(Refusal::Because(reason)) = outcome {
+            self.reply(caller, reason);
+        }
+    }
+
     /// Whether a caller is still connected.
     pub fn is_here(&self, caller: Caller) -> bool {
         match caller {

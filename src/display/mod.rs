@@ -9,8 +9,10 @@ mod view;
 mod widgets;
 
 use jump_ffi::Slot;
-pub use screen::{BoardSource, Choices, MenuSource, Screens, close_screen, next_board, open_menu, redraw_screen};
-pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar};
+pub use screen::{
+    BoardSource, Choices, MenuSource, Screens, close_screen, next_board, open_best_times, open_menu, redraw_screen,
+};
+pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars};
 pub use toggles::shows;
 pub use view::View;
 pub use widgets::Hud;

@@ -98,6 +98,11 @@ pub fn open_menu(game: &mut Game, slot: Slot, source: MenuSource) {
     show(game, slot, Some(Screen::Menu { source, cursor: 0 }));
 }
 
+/// Shows the map's best times, which are the second scoreboard.
+pub fn open_best_times(game: &mut Game, slot: Slot) {
+    show(game, slot, Some(Screen::Board { board: 1, page: 0 }));
+}
+
 /// Closes whatever is open.
 pub fn close_screen(game: &mut Game, slot: Slot) {
     show(game, slot, None);

@@ -6,8 +6,8 @@ use jump_ffi::Slot;
 use jump_hud::{BarFull, StatusBar};
 
 use super::{View, shows};
-use crate::FEATURES;
 use crate::game::{Game, Scope, State};
+use crate::{FEATURES, admin};
 
 /// A status bar that reads its values from the game.
 pub type Bar = StatusBar<Game, View>;
@@ -54,6 +54,11 @@ pub fn rebuild_status_bar(game: &mut Game, slot: Slot) {
     game.players[slot].states.get_mut::<CurrentBar>().0 = None;
 }
 
+/// The same for everyone.
+pub fn rebuild_status_bars(game: &mut Game) {
+    game.players.present_slots().for_each(|slot| rebuild_status_bar(game, slot));
+}
+
 /// The viewer's stats. Their bar and its text are queued if they have changed.
 pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
     let bar = match &game.players[view.viewer].states.get::<CurrentBar>().0 {
@@ -77,6 +82,9 @@ pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
 fn build(game: &Game, view: &View) -> Bar {
     let viewer = &game.players[view.viewer];
     let mut bar = Bar::default();
+    if admin::is_hud_off(game) {
+        return bar;
+    }
     for widget in all_widgets().filter(|widget| widget.modes.contains(view.mode) && shows(viewer, widget.name)) {
         if let Err(error) = bar.add(|bar| (widget.draw)(game, bar)) {
             log::error!("the HUD leaves out \"{}\": {error}", widget.name);

@@ -2,7 +2,7 @@
 
 use jump_ffi::{Slot, UserCmd};
 use jump_mapfile::Msets;
-use jump_runs::{PlayerName, Run};
+use jump_runs::{PlayerName, Run, Team};
 use jump_sql::finish::{Finish, Saved};
 
 use super::Game;
@@ -66,6 +66,11 @@ pub trait Feature: Sync {
 
     /// A player is leaving, or the server is stopping. Their state is dropped next.
     fn leaving(&self, game: &mut Game, slot: Slot) {}
+
+    /// A player is about to join Easy or Hard. An error keeps them where they are, and is told to them.
+    fn permit_join(&self, game: &Game, slot: Slot, team: Team) -> Outcome {
+        Ok(())
+    }
 
     /// A player's attempt is over, since they are about to spawn, change team, leave or change map.
     fn attempt_ending(&self, game: &mut Game, slot: Slot) {}

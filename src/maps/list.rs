@@ -1,14 +1,17 @@
 //! Which maps the server offers, and which score.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use jump_mapfile::MapList;
+use jump_mapfile::{MapFiles, MapList, Warning};
 use jump_runs::MapName;
 use jump_sql::maps::SetMapList;
 
-use crate::command::Refusal;
+use super::NextMaps;
+use crate::command::{Caller, Outcome, Refusal};
 use crate::game::{Game, Scope, State};
 use crate::server::CvarDeclaration;
+use crate::{display, stats};
 
 pub(super) const FILE: CvarDeclaration = CvarDeclaration::new(
     "jump_maplist",
@@ -54,26 +57,62 @@ impl Maps {
     }
 }
 
+/// Reads the list again, so that an edit or a new map needs no restart.
+pub(super) fn load(game: &mut Game) {
+    let ((folder, file), mut warnings) = (location(game), Vec::new());
+    let list = read(&folder, &file, &game.level.files, &mut warnings);
+    game.report_warnings(&warnings);
+    set(game, list);
+}
+
+/// Reads the list, has `edit` change it and saves it, all off the game thread. The caller is told what `edit` returns.
+pub fn edit_list(
+    game: &mut Game,
+    caller: Caller,
+    edit: impl FnOnce(&mut Vec<MapName>, &MapFiles) -> Result<String, String> + Send + 'static,
+) -> Outcome {
+    let ((folder, file), serial) = (location(game), game.level.serial);
+    let (jump_dir, game_dirs) = (game.place.jump_dir.clone(), game.place.game_dirs.clone());
+    let job = move || {
+        let files = MapFiles::scan(&jump_dir, &game_dirs);
+        let old = read(&folder, &file, &files, &mut Vec::new());
+        let mut list = old.clone();
+        let report = edit(&mut list.0, &files)?;
+        if list != old {
+            list.save(&folder, &file).map_err(|error| format!("That did not work: {error}."))?;
+        }
+        Ok::<_, String>((list, files, report))
+    };
+    Ok(game.on_disk(Some(caller), job, move |game, outcome| match outcome {
+        Ok((list, files, report)) => {
+            if game.level.serial == serial {
+                game.level.files = Arc::new(files);
+                set(game, list);
+                NextMaps::drop_unlisted(game);
+                display::rebuild_status_bars(game);
+                stats::refresh_totals(game);
+            }
+            game.reply(caller, report);
+        }
+        Err(reason) => game.reply(caller, reason),
+    })?)
+}
+
 /// The list's folder and file name.
-pub(super) fn location(game: &Game) -> (PathBuf, String) {
-    let path = game.place.jump_dir.with_file_name("").join(FILE.text(&game.engine).trim());
-    match path.parent().zip(path.file_name()).filter(|_| !FILE.text(&game.engine).trim().is_empty()) {
+fn location(game: &Game) -> (PathBuf, String) {
+    let named = FILE.text(&game.engine);
+    let path = game.place.jump_dir.with_file_name(named.trim());
+    match path.parent().zip(path.file_name()).filter(|_| !named.trim().is_empty()) {
         Some((folder, file)) => (folder.to_owned(), file.to_string_lossy().into_owned()),
         None => (game.place.port_dir.clone(), MapList::FILE.to_owned()),
     }
 }
 
-/// Reads the list again, so that an edit or a new map needs no restart.
-pub(super) fn load(game: &mut Game) {
-    let ((folder, file), mut warnings) = (location(game), Vec::new());
-    let list = MapList::load(&folder, &file, &mut warnings).filter(|list| !list.0.is_empty());
-    game.report_warnings(&warnings);
-    let installed = || MapList(game.level.files.names().filter_map(|name| MapName::new(name).ok()).collect());
-    set(game, list.unwrap_or_else(installed));
+fn read(folder: &Path, file: &str, files: &MapFiles, warnings: &mut Vec<Warning>) -> MapList {
+    MapList::load(folder, file, warnings).filter(|list| !list.0.is_empty()).unwrap_or_else(|| MapList::installed(files))
 }
 
-/// Puts a list in force.
-pub(super) fn set(game: &mut Game, list: MapList) {
+fn set(game: &mut Game, list: MapList) {
     if game.states.get::<Maps>().0 != list {
         game.ask(SetMapList(list.0.clone()), |_, outcome| {
             outcome.unwrap_or_else(|error| log::warn!("the map list was not stored: {error}"));

@@ -1,21 +1,109 @@
 //! The map list, and going from one map to the next.
 
+mod change;
+mod choices;
+mod clock;
+mod end_menu;
 mod list;
+mod loadable;
+mod recent;
 
-pub use list::Maps;
+pub use change::{change_to, is_ending};
+pub use choices::NextMaps;
+pub use clock::{MapClock, add_time, apply_time_limit, time_left};
+use jump_ffi::{Slot, UserCmd};
+use jump_hud::{BarFull, X, Y};
+use jump_runs::{Run, Team};
+use jump_sql::finish::Saved;
+pub use list::{Maps, edit_list};
+pub use loadable::find_loadable;
+pub use recent::{is_offered, refuse_recent};
 
+use crate::command::{Command, Outcome};
+use crate::display::{Bar, Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
-/// Keeps [`Maps`] current.
-pub struct Listing;
+/// Keeps [`Maps`] current, and ends a map when its time is up.
+pub struct Rotation;
 
-impl Feature for Listing {
+impl Feature for Rotation {
+    fn commands(&self) -> &'static [Command] {
+        const {
+            &[
+                Command::anyone(&["lastmaps"], "", "Lists the maps played last", recent::list),
+                Command::anyone(&["nextmap"], "", "Shows which maps the end-of-map menu will offer", choices::show),
+                Command::player(
+                    &["pick"],
+                    "[1-3|extend]",
+                    "Chooses in the end-of-map menu, or opens it",
+                    end_menu::pick,
+                ),
+            ]
+        }
+    }
+
     fn cvars(&self) -> &'static [CvarDeclaration] {
         &[list::FILE]
     }
 
+    fn widgets(&self) -> &'static [Widget] {
+        &[
+            Widget { name: "lastmaps", help: "The last three maps, and the count", modes: Modes::EVERY, draw: maps },
+            Widget { name: "addedtime", help: "Minutes added to the map", modes: Modes::EVERY, draw: added_time },
+        ]
+    }
+
     fn map_loaded(&self, game: &mut Game) {
         list::load(game);
+        NextMaps::redraw(game);
+        recent::load(game);
     }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        end_menu::offer(game, slot);
+    }
+
+    fn permit_join(&self, game: &Game, _: Slot, _: Team) -> Outcome {
+        if change::is_intermission(game) { Err("The map is changing.".into()) } else { Ok(()) }
+    }
+
+    fn intercept(&self, game: &mut Game, _: Slot, _: &UserCmd, _: &UserCmd) -> bool {
+        change::is_intermission(game)
+    }
+
+    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, saved: &Saved) {
+        if saved.is_record() && run.map.same_map(&game.level.name) {
+            clock::reward_record(game);
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        clock::tick(game);
+        end_menu::tick(game);
+        change::tick(game);
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        if change::is_intermission(game) {
+            game.engine.player_state_mut(slot).movement.kind = jump_ffi::MoveKind::FREEZE;
+        }
+    }
+}
+
+fn maps(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let mut right_aligned = |y: i16, text: &str| bar.fixed_text(X::Right(text.len() as i16 * 8), Y::Top(y), text);
+    for (map, y) in recent::maps(game).iter().zip([10, 18, 26]) {
+        right_aligned(y, &format!("{:.16}", map.as_str()));
+    }
+    right_aligned(42, &format!("Maps: {}", game.states.get::<Maps>().all().len()));
+    Ok(())
+}
+
+fn added_time(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let minutes = game.states.get::<MapClock>().added_minutes;
+    if minutes != 0 {
+        bar.fixed_text(X::Right(40), Y::Top(100), &format!("{minutes:>+5}"));
+    }
+    Ok(())
 }

@@ -71,6 +71,11 @@ pub fn team_name(team: Option<Team>) -> &'static str {
 
 /// Puts a player on a team, at the start; or makes them a spectator where they are.
 pub fn join(game: &mut Game, slot: Slot, team: Option<Team>) {
+    let permission =
+        team.map_or(Ok(()), |team| FEATURES.iter().try_for_each(|feature| feature.permit_join(game, slot, team)));
+    if permission.is_err() {
+        return game.explain(game.players[slot].id.into(), permission);
+    }
     end_attempt(game, slot);
     game.players[slot].team = team;
     skin::publish(game, slot);

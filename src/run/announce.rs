@@ -10,6 +10,7 @@ use super::records;
 use crate::game::{Game, Poll};
 use crate::player::PlayerId;
 use crate::server::log_completion;
+use crate::{options, spectate};
 
 pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
     let (run, player) = (finish.run.clone(), game.players[slot].id);
@@ -44,7 +45,15 @@ pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
 fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
     let on_this_map = run.map.same_map(&game.level.name);
     if run.is_ranked() {
-        game.announce(finish_line(run, saved, on_this_map));
+        let line = finish_line(run, saved, on_this_map);
+        game.print_to_console(&line);
+        for slot in game.players.connected_slots() {
+            let reader = &game.players[slot];
+            let is_concerned = reader.id == player || spectate::chased(reader) == Some(player.slot);
+            if saved.is_best || is_concerned || options::ALL_TIMES.is_on(reader) {
+                game.tell(slot, &line);
+            }
+        }
     }
     for note in private_notes(run, saved) {
         game.reply(player.into(), note);

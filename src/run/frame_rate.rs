@@ -49,7 +49,7 @@ impl FrameRate {
     }
 
     /// The same for the end of a run, however short.
-    pub(super) fn final_fault(&self) -> Option<Unranked> {
+    pub fn final_fault(&self) -> Option<Unranked> {
         Some(self.second().and(&self.open)).filter(|rest| rest.commands >= FEWEST_COMMANDS)?.fault()
     }
 

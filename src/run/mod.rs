@@ -60,15 +60,21 @@ pub fn unrank_all(game: &mut Game, reason: Unranked) {
     game.players.present_slots().for_each(|slot| game.players[slot].timer.unrank(reason));
 }
 
+/// Why a run would stay off the boards, given what its timer holds against it.
+pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Option<Unranked> {
+    let cheats = game.engine.cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
+    match team {
+        Team::Easy => Some(Unranked::Practice),
+        Team::Hard => by_timer.or(cheats.then_some(Unranked::Cheats)),
+    }
+}
+
 /// Saves a player's run, if it has just finished.
 pub(crate) fn conclude(game: &mut Game, slot: Slot) {
     let player = &mut game.players[slot];
     let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) else { return };
-    let cheats = game.engine.cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
-    let unranked = match team {
-        Team::Easy => Some(Unranked::Practice),
-        Team::Hard => timing.unranked.or(cheats.then_some(Unranked::Cheats)),
-    };
+    let unranked = why_unranked(game, team, timing.unranked);
+    let player = &game.players[slot];
     let (time, clock) = timing.ranked(team);
     let mut finish = Finish::from(Run {
         id: RunId::random(),

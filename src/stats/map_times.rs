@@ -5,23 +5,13 @@ use jump_sql::Page;
 use jump_sql::boards::{Board, Entry, GetBoard};
 
 use super::Table;
-use crate::command::{self, Args, Caller, Command, Outcome, Refusal};
+use crate::command::{self, Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::maps::Maps;
 
 const ROWS_PER_PAGE: u32 = 15;
 
-pub(super) const MAPTIMES: Command = Command::anyone(
-    &["maptimes"],
-    "[map] [page] [exact] [board <n>]",
-    "Lists a map's best times: with `exact` less the imported ones, with `board` on an earlier board",
-    map_times,
-);
-
-pub(super) const MAPTIMESWP: Command =
-    Command::anyone(&["maptimeswp"], "[map]", "Shows a map's record on each of its boards", records_by_board);
-
-fn map_times(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+pub(super) fn map_times(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let is_listed = |word| game.states.get::<Maps>().position(word).is_some();
     if let Some(word @ ("g" | "global")) = args.get(0)
         && !is_listed(word)
@@ -51,8 +41,8 @@ fn parse(game: &Game, caller: Caller, args: &Args) -> Result<GetBoard, Refusal> 
     Ok(request)
 }
 
-/// A map that has left the list keeps its times.
-fn any_map(game: &Game, word: &str) -> Result<MapName, Refusal> {
+/// The map that a word means, listed or not: a map that has left the list keeps its times.
+pub fn any_map(game: &Game, word: &str) -> Result<MapName, Refusal> {
     let is_known = |map: &MapName| game.level.files.contains(map) || map.same_map(&game.level.name);
     game.states.get::<Maps>().named(word).or_else(|unlisted| word.parse().ok().filter(is_known).ok_or(unlisted))
 }
@@ -62,10 +52,7 @@ fn describe(request: &GetBoard, board: &Board) -> String {
     let exact = if request.command_clock { " exact" } else { "" };
     let earlier = if board.number < board.boards { format!(" board {}", board.number) } else { String::new() };
     let Some(record) = &board.record else {
-        return match request.number {
-            Some(number) if number == 0 || number > board.boards => format!("{map} has no board {number}."),
-            _ => format!("Nobody has finished {map}{earlier} yet."),
-        };
+        return format!("Nobody has finished {map}{earlier} yet.");
     };
     let mut table = Table::new(
         format!("Best{exact} times on {map}{}", earlier.replace(" board", ", board")),
@@ -107,7 +94,7 @@ const MARKS: [Mark; 2] = [
     ('v', |entry| entry.other_version, "set on another version of the map"),
 ];
 
-fn records_by_board(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+pub(super) fn records_by_board(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let map = args.get(0).map_or(Ok(game.level.name.clone()), |word| any_map(game, word))?;
     show_record(game, caller, GetBoard::new(map, Page::first(1)));
     Ok(())

@@ -1,18 +1,123 @@
 //! The lists that players ask for at the console.
 
+mod map_lists;
 mod map_times;
+mod profile;
+mod rankings;
+mod standings;
 mod table;
 
-pub use table::{Table, page_at};
+use jump_ffi::Slot;
+use jump_runs::{PlayerName, Run};
+use jump_sql::finish::Saved;
+use jump_sql::players::Visit;
+use jump_sql::stats::{MapOrder, RankBy};
+pub use map_times::any_map;
+pub use profile::any_player;
+pub use standings::{Totals, refresh_totals};
+pub use table::{Table, page_at, wrap};
 
 use crate::command::Command;
-use crate::game::Feature;
+use crate::game::{Feature, Game};
+
+const COMMANDS: &[Command] = &[
+    Command::anyone(
+        &["maptimes"],
+        "[map] [page] [exact] [board <n>]",
+        "Lists a map's best times: with `exact` less the imported ones, with `board` on an earlier board",
+        map_times::map_times,
+    ),
+    Command::anyone(
+        &["maptimeswp"],
+        "[map]",
+        "Shows a map's record on each of its boards",
+        map_times::records_by_board,
+    ),
+    Command::anyone(&["playertimes"], "[page]", "Ranks the players by points", |game, caller, args| {
+        rankings::list(game, caller, args, RankBy::Points)
+    }),
+    Command::anyone(
+        &["playerscores"],
+        "[page]",
+        "Ranks the players by points for each map done",
+        |game, caller, args| rankings::list(game, caller, args, RankBy::Percent),
+    ),
+    Command::anyone(&["playermaps"], "[page]", "Ranks the players by maps done", |game, caller, args| {
+        rankings::list(game, caller, args, RankBy::Maps)
+    }),
+    Command::anyone(
+        &["maplist"],
+        "[letters] [page]",
+        "Lists the maps by name, with their records",
+        |game, caller, args| map_lists::list(game, caller, args, MapOrder::Name),
+    ),
+    Command::anyone(&["maplistnew"], "[letters] [page]", "Lists the maps, newest first", |game, caller, args| {
+        map_lists::list(game, caller, args, MapOrder::Newest)
+    }),
+    Command::anyone(&["votelist"], "[letters] [page]", "Lists the maps, most played first", |game, caller, args| {
+        map_lists::list(game, caller, args, MapOrder::MostPlayed)
+    }),
+    Command::anyone(
+        &["mapsdone"],
+        "[name] [page]",
+        "Lists the maps that a player has finished",
+        |game, caller, args| map_lists::progress(game, caller, args, true),
+    ),
+    Command::anyone(
+        &["mapsleft"],
+        "[name] [page]",
+        "Lists the maps that a player has yet to finish",
+        |game, caller, args| map_lists::progress(game, caller, args, false),
+    ),
+    Command::anyone(
+        &["compare"],
+        "[name] [name] [yes|no yes|no] [page]",
+        "Lists the maps that two players have both done; `yes no` those of the first alone, and so on",
+        map_lists::compare,
+    ),
+    Command::anyone(
+        &["!stats", "stats"],
+        "[name] [place|all] [page]",
+        "Shows a player's totals, or the maps on which they hold a place",
+        profile::stats,
+    ),
+    Command::anyone(&["1st"], "[page]", "Lists the records of today and yesterday", profile::fresh_records),
+    Command::anyone(&["!seen"], "[name] [page]", "Says when players were last here", profile::seen),
+];
 
 /// Boards, rankings and progress.
 pub struct Statistics;
 
 impl Feature for Statistics {
     fn commands(&self) -> &'static [Command] {
-        const { &[map_times::MAPTIMES, map_times::MAPTIMESWP] }
+        COMMANDS
+    }
+
+    fn entered(&self, game: &mut Game, slot: Slot) {
+        game.storage.ask(Visit(game.players[slot].name));
+        standings::load(game, slot);
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {
+        if !old_name.same_player(&game.players[slot].name) {
+            standings::forget(game, slot);
+        }
+    }
+
+    fn leaving(&self, game: &mut Game, slot: Slot) {
+        if game.players[slot].is_present() {
+            game.storage.ask(Visit(game.players[slot].name));
+        }
+    }
+
+    fn saved(&self, game: &mut Game, slot: Option<Slot>, _: &Run, saved: &Saved) {
+        if saved.is_best {
+            refresh_totals(game);
+            slot.into_iter().for_each(|slot| standings::load(game, slot));
+        }
+    }
+
+    fn frame(&self, game: &mut Game) {
+        standings::load_one_that_is_stale(game);
     }
 }

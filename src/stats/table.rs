@@ -12,6 +12,19 @@ pub fn page_at(args: &Args, index: usize) -> Result<Page, Refusal> {
     Ok(Page { number: args.optional(index)?.unwrap_or(1).max(1), size: ROWS_PER_PAGE })
 }
 
+/// Words in as many indented lines as they need.
+pub fn wrap(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        let word = word.as_ref();
+        match lines.last_mut().filter(|line| line.len() + word.len() < Table::COLUMNS) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(format!(" {word}")),
+        }
+    }
+    lines.join("\n")
+}
+
 /// A title, column names, rows and notes.
 pub struct Table {
     lines: Vec<String>,

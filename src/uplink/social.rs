@@ -1,11 +1,12 @@
 //! The other servers: who plays there, and talking to them.
 
-use jump_ffi::{PrintLevel, Slot};
+use jump_ffi::Slot;
 use jump_hud::green;
 use jump_runs::PlayerName;
 use jump_runs::api::{ChatMessage, Done, MAX_CHAT, Servers};
 
 use super::{accounts, clean, link, shown};
+use crate::chat;
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
 use crate::player::Switch;
@@ -39,21 +40,16 @@ impl Feature for Social {
 
 /// Prints a message, which may be one of this server's own coming back.
 pub(super) fn hear_chat(game: &mut Game, server: &str, player: PlayerName, text: &str) {
-    let line = format!("[{}] {}: {}", clean(server, 24), shown(player), clean(text, MAX_CHAT));
-    log_activity(&line);
-    game.print_to_console(&line);
-    for slot in game.players.present_slots() {
-        if HEARS_CHAT.is_on(&game.players[slot]) {
-            game.print(slot, PrintLevel::Chat, &line);
-        }
-    }
+    let (label, text) = (format!("[{}] {}", clean(server, 24), shown(player)), clean(text, MAX_CHAT));
+    log_activity(format_args!("{label}: {text}"));
+    game.print_to_console(format!("{label}: {text}"));
+    chat::relay(game, &label, player, &text, |listener| HEARS_CHAT.is_on(listener));
 }
 
 fn say(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let (player, text) = (&game.players[slot], args.text_from(0));
-    if text.trim().is_empty() {
-        return Err(Refusal::Usage);
-    }
+    let text = chat::one_line(args.text_from(0)).ok_or(Refusal::Usage)?;
+    chat::may_say(game, slot, &text)?;
+    let player = &game.players[slot];
     let message = ChatMessage { from: accounts::visitor(player), text: text.chars().take(MAX_CHAT).collect() };
     link::ask_for(
         game,

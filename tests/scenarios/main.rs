@@ -9,5 +9,5 @@ mod replay;
 mod spine;
 mod storage;
 mod timer;
-mod world;
 mod weapons;
+mod world;

@@ -6,11 +6,11 @@ use std::path::Path;
 use jump_runs::{MapName, classic};
 
 use super::read_or_warn;
-use crate::Warning;
 use crate::files::find_ignoring_case;
 use crate::overrides::{WriteError, write_file};
 use crate::text::{from_bytes, to_bytes};
 use crate::warning::FileWarnings;
+use crate::{MapFiles, Warning};
 
 /// Maps in the order that numbers them; the last is the newest.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl MapList {
     pub fn load(folder: &Path, file: &str, warnings: &mut Vec<Warning>) -> Option<Self> {
         let mut warnings = FileWarnings::new(file, warnings);
         read_or_warn(folder, file, &mut warnings).map(|text| Self::parse(&text, &mut warnings))
+    }
+
+    /// Every map that was found, by name.
+    pub fn installed(files: &MapFiles) -> Self {
+        Self(files.names().filter_map(|name| MapName::new(name).ok()).collect())
     }
 
     /// Replaces the file, in the layout that both earlier mods read.

@@ -1,6 +1,7 @@
 //! The files that set up a whole server: its settings and its map list.
 
 mod gset;
+mod loadable;
 mod map_list;
 mod settings;
 

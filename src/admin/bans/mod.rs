@@ -1,0 +1,116 @@
+//! Bans and mutes, by name and by address range.
+
+mod commands;
+mod syntax;
+
+use jump_ffi::Slot;
+use jump_runs::{PlayerName, Team, Timestamp};
+use jump_sql::bans::{Ban, BanFlags, BanId, ListBans};
+
+use crate::command::{Caller, Command, Outcome};
+use crate::game::{Feature, Game, Scope, State};
+use crate::player::{self, Player};
+
+#[rustfmt::skip]
+const COMMANDS: &[Command] = &[
+    Command::anyone(&["ban"], "<player> <hours|30m|7d|map|forever> [text]",
+        "Bans a player by name and address", commands::ban).level(5),
+    Command::anyone(&["mute"], "<player> <hours|30m|7d|map|forever> [text]",
+        "Mutes a player by name and address", commands::mute).level(5),
+    Command::anyone(&["addban"], "<ip|name> <range|name> <hours|30m|7d|map|forever> [flags] [text]",
+        "Bans a name, or a range such as `10.1.*.*` or `2001:db8::/32`", commands::add).level(5),
+    Command::anyone(&["remban"], "<number>", "Lifts a ban", commands::remove).level(5),
+    Command::anyone(&["listbans"], "[page]", "Lists the bans", commands::list).level(5),
+    Command::anyone(&["banflags"], "", "Lists what a ban can forbid", commands::list_flags).level(5),
+    Command::console(&["addip"], "<range>", "Bans a range for good; an octet of 0 stands for any", commands::add_ip).level(5),
+    Command::console(&["removeip"], "<range>", "Lifts the bans on a range", commands::remove_ip).level(5),
+    Command::console(&["listip", "writeip"], "[page]", "Lists the bans, which are always saved",
+        |game, args| commands::list(game, Caller::Console, args)).level(5),
+];
+
+/// A ban in force.
+#[derive(Clone)]
+pub struct Listed {
+    /// Negative for one that ends with the map, and so is never stored.
+    id: BanId,
+    ban: Ban,
+}
+
+#[derive(Default)]
+struct BanList(Vec<Listed>);
+
+impl State for BanList {
+    const SCOPE: Scope = Scope::Forever;
+}
+
+/// Keeps the banned out.
+pub struct Bans;
+
+impl Feature for Bans {
+    fn commands(&self) -> &'static [Command] {
+        COMMANDS
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        game.states.get_mut::<BanList>().0.retain(|listed| listed.id > 0);
+        reload(game);
+    }
+
+    fn admit(&self, game: &mut Game, slot: Slot) -> Result<(), String> {
+        ban_on(game, &game.players[slot], BanFlags::CONNECT)
+            .map_or(Ok(()), |ban| Err(format!("You are banned {}.", terms(ban))))
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, _: PlayerName) {
+        enforce(game, slot);
+    }
+
+    fn permit_join(&self, game: &Game, slot: Slot, _: Team) -> Outcome {
+        let ban = ban_on(game, &game.players[slot], BanFlags::MOVE);
+        ban.map_or(Ok(()), |ban| Err(format!("You may only watch {}.", terms(ban)).into()))
+    }
+}
+
+/// A ban that forbids a player something.
+pub fn ban_on<'a>(game: &'a Game, player: &Player, flag: BanFlags) -> Option<&'a Listed> {
+    let now = Timestamp::now();
+    let applies = |ban: &Ban| ban.flags.contains(flag) && ban.applies(&player.name, player.address, now);
+    game.states.get::<BanList>().0.iter().find(|listed| applies(&listed.ban))
+}
+
+/// How long a ban lasts and why, to end a sentence with.
+pub fn terms(listed: &Listed) -> String {
+    let length = match listed.ban.expires {
+        _ if listed.id < 0 => "until the next map".to_owned(),
+        Some(end) => format!("until {} UTC", end.utc().format("%Y-%m-%d %H:%M")),
+        None => "for good".to_owned(),
+    };
+    if listed.ban.reason.is_empty() { length } else { format!("{length} ({})", listed.ban.reason) }
+}
+
+/// After a start, the banned can get in before storage has answered. They are dropped then.
+fn reload(game: &mut Game) {
+    game.ask(ListBans, |game, stored| match stored {
+        Ok(stored) => {
+            let list = &mut game.states.get_mut::<BanList>().0;
+            list.retain(|listed| listed.id < 0);
+            list.extend(stored.into_iter().map(|(id, ban)| Listed { id, ban }));
+            enforce_on_all(game);
+        }
+        Err(error) => log::warn!("the bans cannot be read: {error}"),
+    });
+}
+
+fn enforce_on_all(game: &mut Game) {
+    game.players.connected_slots().for_each(|slot| enforce(game, slot));
+}
+
+fn enforce(game: &mut Game, slot: Slot) {
+    let player = &game.players[slot];
+    if let Some(terms) = ban_on(game, player, BanFlags::CONNECT).map(terms) {
+        game.drop_player(slot, &format!("you are banned {terms}"));
+    } else if let Some(terms) = player.team.and_then(|_| ban_on(game, player, BanFlags::MOVE)).map(terms) {
+        player::join(game, slot, None);
+        game.tell(slot, format!("You may only watch {terms}."));
+    }
+}

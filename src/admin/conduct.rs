@@ -1,0 +1,131 @@
+//! What is held against a player until the map changes. It follows them out of the server and back in.
+
+use std::net::IpAddr;
+
+use jump_ffi::Slot;
+use jump_runs::PlayerName;
+
+use super::throttle::origin;
+use crate::command::{Args, Caller, Outcome};
+use crate::game::{Game, Scope, State};
+use crate::player::{Player, PlayerId};
+
+const MOST_RECORDS: usize = 512;
+const MOST_VISITS: usize = 16;
+
+/// A player who may have left by the time that something is done to them.
+#[derive(Clone, Copy, Debug)]
+pub struct Subject {
+    pub id: PlayerId,
+    pub name: PlayerName,
+    address: Option<IpAddr>,
+}
+
+impl Subject {
+    /// The player as they are now.
+    pub fn of(player: &Player) -> Self {
+        Self { id: player.id, name: player.name, address: player.address }
+    }
+}
+
+/// Ordered from harmless to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Conduct {
+    is_booted: bool,
+    pub is_silenced: bool,
+    pub failed_votes: i32,
+}
+
+struct Record {
+    latest: Subject,
+    /// Every connection that was taken for this player.
+    visits: Vec<PlayerId>,
+    conduct: Conduct,
+}
+
+#[derive(Default)]
+struct Records(Vec<Record>);
+
+impl State for Records {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// A player's record on this map.
+pub fn conduct(game: &Game, player: &Player) -> Conduct {
+    let record = game.states.get::<Records>().0.iter().find(|record| record.latest.id == player.id);
+    record.map(|record| record.conduct).unwrap_or_default()
+}
+
+/// The same, to change.
+pub fn conduct_mut(game: &mut Game, subject: Subject) -> &mut Conduct {
+    &mut record(game, subject).conduct
+}
+
+/// Drops a player, who may not come back on this map.
+pub fn boot(game: &mut Game, subject: Subject, reason: &str) {
+    let stays_out = game.gsets().temp_ban_on_kick;
+    let record = record(game, subject);
+    record.conduct.is_booted = stays_out;
+    let id = record.latest.id;
+    if game.is_here(id.into()) {
+        game.drop_player(id.slot, reason);
+    }
+}
+
+/// Mutes a player on this map.
+pub fn silence(game: &mut Game, subject: Subject) {
+    let record = record(game, subject);
+    record.conduct.is_silenced = true;
+    let id = record.latest.id;
+    game.reply(id.into(), "You are silenced until the next map.");
+}
+
+pub(super) fn unsilence(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let subject = Subject::of(&game.players[game.players.named(args.text_from(0))?]);
+    let name = subject.name.to_text();
+    if !std::mem::take(&mut conduct_mut(game, subject).is_silenced) {
+        return Err(format!("{name} is not silenced. A mute is lifted with \"remban\".").into());
+    }
+    game.announce(format!("{} let {name} talk again.", super::public_name(game, caller)));
+    Ok(())
+}
+
+pub(super) fn remember(game: &mut Game, slot: Slot) {
+    let subject = Subject::of(&game.players[slot]);
+    record(game, subject).latest = subject;
+}
+
+/// Gives a newcomer the record of whoever left under that name or from that address.
+pub(super) fn recognise(game: &mut Game, slot: Slot) -> Result<(), String> {
+    let newcomer = Subject::of(&game.players[slot]);
+    let has_name = |record: &Record| record.latest.name.same_player(&newcomer.name);
+    let has_address =
+        |record: &Record| newcomer.address.is_some() && origin(record.latest.address) == origin(newcomer.address);
+    let records = game.states.get_mut::<Records>().0.iter_mut();
+    let record = records
+        .filter(|record| record.conduct.is_booted || game.players.find(record.latest.id).is_none())
+        .filter(|record| has_name(record) || has_address(record))
+        .max_by_key(|record| (record.conduct, has_name(record)));
+    match record {
+        Some(record) if record.conduct.is_booted => return Err("You were booted, until the next map.".into()),
+        Some(record) => {
+            record.latest = newcomer;
+            record.visits.insert(0, newcomer.id);
+            record.visits.truncate(MOST_VISITS);
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+fn record(game: &mut Game, subject: Subject) -> &mut Record {
+    let records = &mut game.states.get_mut::<Records>().0;
+    let index = records.iter().position(|record| record.visits.contains(&subject.id)).unwrap_or_else(|| {
+        if records.len() >= MOST_RECORDS {
+            records.remove((0..records.len()).min_by_key(|&index| records[index].conduct).unwrap_or(0));
+        }
+        records.push(Record { latest: subject, visits: vec![subject.id], conduct: Conduct::default() });
+        records.len() - 1
+    });
+    &mut records[index]
+}

@@ -1,0 +1,95 @@
+//! Restrictions on everyone, and small powers over single players.
+
+use glam::Vec3;
+use jump_ffi::Slot;
+use jump_runs::Team;
+
+use super::login;
+use crate::command::{Args, Caller, Command, Outcome};
+use crate::display;
+use crate::game::{Game, Scope, State};
+use crate::player;
+use crate::server::CvarDeclaration;
+use crate::world::Standing;
+
+pub(super) const PASSWORD: CvarDeclaration =
+    CvarDeclaration::new("password", "", "If set, only clients whose own `password` is the same can connect");
+
+/// What `gtourney` forbids.
+const NOT_IN_A_TOURNAMENT: &[&str] =
+    &["store", "rewind", "undo", "takeover", "goto", "hook", "+hook", "noclip", "replay", "mapvote"];
+
+pub(super) fn check_password(game: &Game, slot: Slot) -> Result<(), String> {
+    let wanted = PASSWORD.text(&game.engine);
+    if ["", "none"].contains(&wanted.as_str()) || game.players[slot].userinfo.get("password") == Some(&wanted) {
+        return Ok(());
+    }
+    Err("This server needs a password: set the cvar password and connect again.".into())
+}
+
+pub(super) fn permit(game: &Game, command: &Command) -> Outcome {
+    if game.gsets().gtourney && NOT_IN_A_TOURNAMENT.contains(&command.name()) {
+        return Err(format!("\"{}\" is off under tournament rules.", command.name()).into());
+    }
+    Ok(())
+}
+
+pub(super) fn permit_join(game: &Game, team: Team) -> Outcome {
+    if game.gsets().read_only_mode && team == Team::Hard {
+        return Err("This server takes no new times at present; Easy is open.".into());
+    }
+    Ok(())
+}
+
+/// Applies a setting that has just changed to those who are playing.
+pub(super) fn enforce(game: &mut Game) {
+    for slot in game.players.present_slots() {
+        if game.gsets().read_only_mode && game.players[slot].team == Some(Team::Hard) {
+            player::join(game, slot, Some(Team::Easy));
+            game.tell(slot, "This server takes no new times at present, so you are on Easy.");
+        }
+    }
+}
+
+pub(super) fn bring(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let target = game.players.named(args.text_from(0))?;
+    let (player, origin) = (&game.players[target], game.players[slot].body.origin);
+    if !player.is_present() || player.team == Some(Team::Hard) {
+        return Err(format!("{} is on Hard or still loading, and cannot be moved.", player.name.to_text()).into());
+    }
+    game.players[target].body.velocity = Vec3::ZERO;
+    game.teleport(target, origin);
+    let player = &mut game.players[target];
+    player.states.get_mut::<Standing>().settle(&player.body);
+    game.tell(target, format!("{} brought you here.", game.players[slot].name.to_text()));
+    Ok(())
+}
+
+pub(super) fn whois(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let player = &game.players[game.players.named(args.text_from(0))?];
+    let address = player.address.map_or("this machine".to_owned(), |address| address.to_string());
+    let account = login::account(player).map(|account| format!(", admin {account} of level {}", player.admin_level));
+    let client = player.userinfo.get("version").map(|version| format!(", client {version:.40}"));
+    let details = account.unwrap_or_default() + &client.unwrap_or_default();
+    game.reply(caller, format!("{} is player {} from {address}{details}.", player.name.to_text(), player.number()));
+    Ok(())
+}
+
+#[derive(Default)]
+struct HudOff(bool);
+
+impl State for HudOff {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// Whether an admin has taken everyone's HUD away.
+pub fn is_hud_off(game: &Game) -> bool {
+    game.states.get::<HudOff>().0
+}
+
+pub(super) fn toggle_hud(game: &mut Game, _: Caller, _: &Args) -> Outcome {
+    game.states.get_mut::<HudOff>().0 ^= true;
+    display::rebuild_status_bars(game);
+    game.announce(if is_hud_off(game) { "Everyone's HUD is off until the next map." } else { "The HUD is back on." });
+    Ok(())
+}

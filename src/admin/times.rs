@@ -1,0 +1,117 @@
+//! Correcting the boards.
+
+use jump_runs::{MapName, PlayerName};
+use jump_sql::Request;
+use jump_sql::boards::{NewBoard, UndoNewBoard};
+use jump_sql::players::{Merge, Rename};
+use jump_sql::removals::{ListRemovals, Removal, RemoveTimes, RestoreTimes, Scope};
+use jump_sql::replays::Which;
+
+use super::{signature, versions};
+use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::game::Game;
+use crate::run;
+use crate::stats::{self, Table, any_map, any_player, page_at};
+
+pub(super) fn remove(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let word = args.get(0).ok_or(Refusal::Usage)?;
+    let which = word.parse().map(Which::Rank).or_else(|_| any_player(game, caller, word).map(Which::Player))?;
+    let is_all = args.keyword(1) == "all";
+    let map = map_at(game, args, 1 + usize::from(is_all))?;
+    remove_times(game, caller, map, if is_all { Scope::Player(which) } else { Scope::Best(which) });
+    Ok(())
+}
+
+pub(super) fn remove_all(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    remove_times(game, caller, map_at(game, args, 0)?, Scope::Board);
+    Ok(())
+}
+
+fn remove_times(game: &mut Game, caller: Caller, map: MapName, scope: Scope) {
+    change_boards(game, caller, RemoveTimes { map, scope, by: signature(game, caller) }, |removal| {
+        format!("Removed {}; \"restoretime {}\" undoes it.", describe(&removal), removal.id)
+    });
+}
+
+pub(super) fn restore(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let request =
+        args.optional(0)?.map_or_else(|| RestoreTimes::Latest(game.level.name.clone()), RestoreTimes::Removal);
+    change_boards(game, caller, request, |removal| format!("Restored {}.", describe(&removal)));
+    Ok(())
+}
+
+pub(super) fn list_removals(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    game.ask_for(caller, ListRemovals(page_at(args, 0)?), |game, caller, removals| {
+        let heading = format!(" No. {:<18} {:<15} {:>9} Runs {:<10} By", "Map", "Name", "Time", "Removed");
+        let mut table = Table::new("Removed times", heading);
+        for Removal { id, map, runs, fastest: (player, time), at, by } in &removals.rows {
+            let (map, player) = (map.as_str(), player.to_text());
+            table.row(format!("{id:>4} {map:<18.18} {player:<15} {time:>9} {runs:>4} {} {by:.12}", at.day()));
+        }
+        table.page(&removals, "removal", "listremoved");
+        game.reply(caller, table.text());
+    });
+    Ok(())
+}
+
+pub(super) fn new_board(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    if args.keyword(0) == "undo" {
+        let map = map_at(game, args, 1)?;
+        change_boards(game, caller, UndoNewBoard(map.clone()), move |runs| {
+            format!("{map} has its earlier board back, with the runs set since ({runs}).")
+        });
+    } else {
+        let map = map_at(game, args, 0)?;
+        change_boards(game, caller, NewBoard { map: map.clone(), by: signature(game, caller) }, move |number| {
+            format!("{map} has a fresh board; \"maptimes {map} board {}\" shows the old one.", number - 1)
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn rename(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let [from, to] = two_names(args)?;
+    change_boards(game, caller, Rename { from, to }, move |()| format!("{} is now {}.", from.to_text(), to.to_text()));
+    Ok(())
+}
+
+pub(super) fn merge(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let [from, into] = two_names(args)?;
+    change_boards(game, caller, Merge { from, into }, move |runs| {
+        format!("The runs of {} ({runs}) now belong to {}.", from.to_text(), into.to_text())
+    });
+    Ok(())
+}
+
+/// Makes the change, then has all that is shown of the boards read again, even if the admin has left meanwhile.
+fn change_boards<R: Request>(
+    game: &mut Game,
+    caller: Caller,
+    request: R,
+    report: impl FnOnce(R::Reply) -> String + 'static,
+) {
+    game.ask_for(caller, request, |game, caller, reply| {
+        let report = report(reply);
+        super::log(game, caller, &report);
+        game.reply(caller, report);
+    });
+    run::reload_records(game);
+    stats::refresh_totals(game);
+    versions::compare(game);
+}
+
+fn describe(removal: &Removal) -> String {
+    let (player, time) = removal.fastest;
+    let others = if removal.runs > 1 { format!(" and {} more", removal.runs - 1) } else { String::new() };
+    format!("{time} by {}{others} on {}", player.to_text(), removal.map)
+}
+
+fn map_at(game: &Game, args: &Args, index: usize) -> Result<MapName, Refusal> {
+    args.get(index).map_or_else(|| Ok(game.level.name.clone()), |word| any_map(game, word))
+}
+
+fn two_names(args: &Args) -> Result<[PlayerName; 2], Refusal> {
+    let [first, second] = args.words() else { return Err(Refusal::Usage) };
+    let parse = |word: &str| word.parse::<PlayerName>().map_err(|error| format!("That is no name: {error}."));
+    Ok([parse(first)?, parse(second)?])
+}

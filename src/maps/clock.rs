@@ -1,0 +1,86 @@
+//! The map's time limit.
+
+use std::time::Duration;
+
+use jump_mapfile::Class;
+
+use super::{end_menu, is_ending};
+use crate::game::{Game, Scope, State};
+use crate::sounds::{self, Cue};
+use crate::{display, vote};
+
+const MINUTE: Duration = Duration::from_secs(60);
+/// A record makes the added time at least this.
+const RECORD_MINUTES: i32 = 5;
+
+/// How long the map has run, and how much longer it was allowed.
+#[derive(Default)]
+pub struct MapClock {
+    /// Less the time for which an empty server held it.
+    pub played: Duration,
+    pub added_minutes: i32,
+    last_tick: Option<Duration>,
+    /// At the last tick.
+    left: Option<Duration>,
+}
+
+impl State for MapClock {
+    const SCOPE: Scope = Scope::Map;
+}
+
+/// `None` without a limit.
+pub fn time_left(game: &Game) -> Option<Duration> {
+    game.level.ends_at.map(|end| end.saturating_sub(game.engine.now()))
+}
+
+/// Lengthens or shortens the map.
+pub fn add_time(game: &mut Game, minutes: i32) {
+    game.states.get_mut::<MapClock>().added_minutes += minutes;
+    apply_time_limit(game);
+    display::rebuild_status_bars(game);
+    if time_left(game).is_some_and(|left| !left.is_zero()) {
+        end_menu::close(game);
+    }
+}
+
+/// Works out the map's end from its `timelimit` and the added time.
+pub fn apply_time_limit(game: &mut Game) {
+    let (clock, limit) = (game.states.get::<MapClock>(), game.level.msets().timelimit);
+    let length = MINUTE * limit.saturating_add(clock.added_minutes).max(0) as u32;
+    let since = clock.last_tick.unwrap_or(game.level.loaded_at);
+    game.level.ends_at = (limit > 0).then(|| since + length.saturating_sub(clock.played));
+}
+
+/// Gives the others time to answer a record. Classic leaves out maps with a red key.
+pub(super) fn reward_record(game: &mut Game) {
+    let missing = RECORD_MINUTES - game.states.get::<MapClock>().added_minutes;
+    let has_red_key = || game.level.map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
+    if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !has_red_key() {
+        add_time(game, RECORD_MINUTES);
+    }
+}
+
+pub(super) fn tick(game: &mut Game) {
+    let is_held = game.gsets().holdtime && game.players.present().next().is_none();
+    let (now, clock) = (game.engine.now(), game.states.get_mut::<MapClock>());
+    let passed = now.saturating_sub(clock.last_tick.replace(now).unwrap_or(now));
+    if !is_held && clock.left != Some(Duration::ZERO) {
+        clock.played += passed;
+    }
+    apply_time_limit(game);
+
+    let left = time_left(game);
+    let before = std::mem::replace(&mut game.states.get_mut::<MapClock>().left, left);
+    let (Some(before), Some(left), false) = (before, left, is_ending(game)) else { return };
+    let has_passed = |mark: Duration| before > mark && left <= mark;
+    if left.is_zero() {
+        end_menu::open(game);
+    } else if has_passed(MINUTE) {
+        game.announce("One minute is left on this map.");
+        sounds::play(game, Cue::OneMinute);
+        vote::offer_more_time(game);
+    } else if has_passed(5 * MINUTE) {
+        game.announce("Five minutes are left on this map.");
+        sounds::play(game, Cue::FiveMinutes);
+    }
+}

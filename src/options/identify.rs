@@ -1,0 +1,47 @@
+//! The name of the player under the crosshair. Shots pass through players, so this goes by angle.
+
+use jump_ffi::{Bounds, Contents, Slot, units};
+use jump_hud::{BarFull, X, Y};
+
+use crate::display::Bar;
+use crate::game::{Game, Scope, State};
+use crate::player::{PlayerId, Switch};
+
+pub(super) const NAMES: Switch = Switch { name: "id", default: true };
+const FRAMES_PER_LOOK: u32 = 5;
+/// The cosine of about 11 degrees.
+const NARROWEST_AIM: f32 = 0.98;
+
+#[derive(Default)]
+struct AimedAt(Option<PlayerId>);
+
+impl State for AimedAt {
+    const SCOPE: Scope = Scope::Map;
+}
+
+pub(super) fn look(game: &mut Game, slot: Slot) {
+    if (game.level.frame + slot.index() as u32).is_multiple_of(FRAMES_PER_LOOK) {
+        let found = NAMES.is_on(&game.players[slot]).then(|| find(game, slot)).flatten();
+        game.players[slot].states.get_mut::<AimedAt>().0 = found;
+    }
+}
+
+fn find(game: &Game, slot: Slot) -> Option<PlayerId> {
+    let body = &game.players[slot].body;
+    let (eyes, [forward, ..]) = (body.eyes(), units::axes(body.view_angles));
+    let others = game.players.present().filter(|other| other.slot() != slot && other.team.is_some());
+    let aims = others.map(|other| ((other.body.origin - eyes).normalize_or_zero().dot(forward), other));
+    let (_, other) =
+        aims.filter(|(aim, other)| *aim > NARROWEST_AIM && !other.is_idle()).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let sight = game.engine.trace(eyes, Bounds::POINT, other.body.origin, None, Contents::MASK_OPAQUE);
+    (sight.fraction == 1.0).then_some(other.id)
+}
+
+pub(super) fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    bar.line(X::Middle(112), Y::Bottom(58), |game, view, line| {
+        let aimed_at = game.players[view.subject].states.get::<AimedAt>().0;
+        if let Some(other) = aimed_at.and_then(|id| game.players.find(id)) {
+            other.name.as_bytes().iter().for_each(|&byte| write!(line, "{}", char::from(byte)));
+        }
+    })
+}

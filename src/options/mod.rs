@@ -1,0 +1,83 @@
+//! Small things that a player switches for themselves.
+
+mod autorecord;
+mod flashlight;
+mod identify;
+
+use jump_ffi::Slot;
+use jump_sql::finish::Finish;
+
+use crate::command::{Args, Command, Outcome};
+use crate::display::{Modes, Widget};
+use crate::game::{Feature, Game};
+use crate::player::{Moved, Switch};
+
+/// Whether the map's centred messages show.
+pub const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
+/// Whether others' finishes show when they are no personal best.
+pub const ALL_TIMES: Switch = Switch { name: "showtimes", default: true };
+const GRAVITY_NOTES: Switch = Switch { name: "debug", default: false };
+
+const COMMANDS: &[Command] = &[
+    Command::player(&["cmsg"], "[on|off]", "Shows or hides the map's messages", |game, slot, args| {
+        switch(game, slot, args, MAP_MESSAGES, "Map messages")
+    }),
+    Command::player(&["showtimes"], "[on|off]", "Shows all of others' finishes, or only bests", |game, slot, args| {
+        switch(game, slot, args, ALL_TIMES, "Others' slower finishes")
+    }),
+    Command::player(&["debug"], "[on|off]", "Prints each change of your gravity", |game, slot, args| {
+        switch(game, slot, args, GRAVITY_NOTES, "Changes of gravity")
+    }),
+    Command::player(&["id"], "[on|off]", "Names the player that you aim at", |game, slot, args| {
+        switch(game, slot, args, identify::NAMES, "Players' names")
+    }),
+    Command::player(&["flashlight"], "", "Lights up what you aim at", flashlight::toggle),
+    Command::player(&["autorecord"], "", "Has your client record a demo of each run on Hard", autorecord::toggle),
+];
+
+/// The options that belong to no larger feature.
+pub struct Options;
+
+impl Feature for Options {
+    fn commands(&self) -> &'static [Command] {
+        COMMANDS
+    }
+
+    fn widgets(&self) -> &'static [Widget] {
+        &[Widget { name: "id", help: "The player aimed at", modes: Modes::EVERY, draw: identify::draw }]
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        flashlight::precache(game);
+    }
+
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        autorecord::restart(game, slot);
+    }
+
+    fn leaving(&self, game: &mut Game, slot: Slot) {
+        flashlight::put_out(game, slot);
+    }
+
+    fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
+        let gravity = moved.result.state.gravity;
+        if gravity != moved.before.movement.gravity && GRAVITY_NOTES.is_on(&game.players[slot]) {
+            game.tell(slot, format!("Your gravity is {gravity}."));
+        }
+    }
+
+    fn finishing(&self, game: &mut Game, slot: Slot, _: &mut Finish) {
+        autorecord::keep(game, slot);
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        identify::look(game, slot);
+        flashlight::shine(game, slot);
+    }
+}
+
+fn switch(game: &mut Game, slot: Slot, args: &Args, switch: Switch, things: &str) -> Outcome {
+    let is_on = switch.set_by(game, slot, args)?;
+    game.tell(slot, format!("{things} are {}.", if is_on { "shown" } else { "hidden" }));
+    Ok(())
+}

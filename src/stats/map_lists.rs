@@ -1,0 +1,145 @@
+//! Lists of maps: all of them, or those that players have and have not done.
+
+use jump_runs::{PlayerName, RunTime};
+use jump_sql::stats::{ListMaps, MapOrder, MapRow};
+
+use super::profile::{any_player, with_profile};
+use super::{Table, page_at};
+use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::game::{Game, Scope, State};
+
+/// Classic's limit; a longer name is cut.
+const NAME_WIDTH: usize = 31;
+
+pub(super) fn list(game: &mut Game, caller: Caller, args: &Args, order: MapOrder) -> Outcome {
+    let (prefix, page) = word_and_page(args)?;
+    let command = format!("{} {:.32}", args.name.to_ascii_lowercase(), prefix.unwrap_or_default());
+    let request = ListMaps { prefix: prefix.unwrap_or_default().to_owned(), ..ListMaps::new(order, page) };
+    game.ask_for(caller, request, move |game, caller, maps| {
+        let title = match order {
+            _ if maps.rows.is_empty() => return game.reply(caller, "No map begins with that."),
+            MapOrder::Newest => "Maps, newest first",
+            MapOrder::MostPlayed => "Maps, most played first",
+            _ => "Maps",
+        };
+        let mut table = Table::new(title, heading(&format!("{:<15} {:>9} Plays Skill", "Record by", "Time")));
+        for row in &maps.rows {
+            table.row(line(row, &format!("{} {:>5} {:>5}", record(row), row.plays, row.skill)));
+        }
+        table.page(&maps, "map", command.trim_end());
+        game.reply(caller, table.text());
+    });
+    Ok(())
+}
+
+pub(super) fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool) -> Outcome {
+    let (word, page) = word_and_page(args)?;
+    let player = any_player(game, caller, word.unwrap_or("self"))?;
+    let command = format!("{} {}", args.name.to_ascii_lowercase(), word.unwrap_or_default());
+    let request = ListMaps { player: Some((player, done)), ..ListMaps::new(MapOrder::Name, page) };
+    with_profile(game, caller, player, move |game, profile| {
+        game.ask_for(caller, request, move |game, caller, maps| {
+            let name = profile.player.to_text();
+            let title = match (done, maps.rows.is_empty()) {
+                (true, true) => return game.reply(caller, format!("{name} has finished no map yet.")),
+                (false, true) => return game.reply(caller, format!("{name} has finished every map.")),
+                (true, false) => format!("Maps that {name} has finished"),
+                (false, false) => format!("Maps that {name} has yet to finish"),
+            };
+            let last = if done { "Own time" } else { "Skill" };
+            let mut table = Table::new(title, heading(&format!("{:<15} {:>9} {last:>9}", "Record by", "Time")));
+            for row in &maps.rows {
+                let last = if done { time(row.player_time) } else { row.skill.to_string() };
+                table.row(line(row, &format!("{} {last:>9}", record(row))));
+            }
+            table.page(&maps, "map", command.trim_end());
+            game.reply(caller, table.text());
+        });
+    });
+    Ok(())
+}
+
+/// The last two players compared, so that `compare yes no` needs no names.
+#[derive(Default)]
+struct Compared(Option<[PlayerName; 2]>);
+
+impl State for Compared {
+    const SCOPE: Scope = Scope::Forever;
+}
+
+pub(super) fn compare(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let answer = |index| ["no", "yes"].iter().position(|word| *word == args.keyword(index)).map(|yes| yes == 1);
+    let names = (0..2).take_while(|&index| args.get(index).is_some() && answer(index).is_none()).count();
+    let player = |game: &Game, word: Option<&str>| any_player(game, caller, word.unwrap_or("self"));
+    let pair = match names {
+        0 => compared(game, caller).ok_or(Refusal::Usage)?,
+        1 => [player(game, None)?, player(game, args.get(0))?],
+        _ => [player(game, args.get(0))?, player(game, args.get(1))?],
+    };
+    *compared(game, caller) = Some(pair);
+    let wanted = answer(names).zip(answer(names + 1));
+    let page = page_at(args, names + if wanted.is_some() { 2 } else { 0 })?;
+    let (first, second) = wanted.unwrap_or((true, true));
+    let request = ListMaps {
+        player: Some((pair[0], first)),
+        rival: Some((pair[1], second)),
+        ..ListMaps::new(MapOrder::Name, page)
+    };
+    with_profile(game, caller, pair[0], move |game, one| {
+        with_profile(game, caller, pair[1], move |game, other| {
+            game.ask_for(caller, request, move |game, caller, maps| {
+                let (one, other) = (one.player.to_text(), other.player.to_text());
+                let (who, words) = match (first, second) {
+                    (true, true) => (format!("both {one} and {other}"), "yes yes"),
+                    (true, false) => (format!("{one} but not {other}"), "yes no"),
+                    (false, true) => (format!("{other} but not {one}"), "no yes"),
+                    (false, false) => (format!("neither {one} nor {other}"), "no no"),
+                };
+                let columns = format!("{one:>15} {other:>15} {:>9}", "Gap");
+                let mut table = Table::new(format!("Maps done by {who}"), heading(&columns));
+                for row in &maps.rows {
+                    let gap = row.player_time.zip(row.rival_time).map(|(own, rival)| (own - rival).to_string());
+                    let (own, rival) = (time(row.player_time), time(row.rival_time));
+                    table.row(line(row, &format!("{own:>15} {rival:>15} {:>9}", gap.unwrap_or_default())));
+                }
+                table.page(&maps, "map", &format!("compare {words}"));
+                game.reply(caller, table.text());
+            });
+        });
+    });
+    Ok(())
+}
+
+fn compared(game: &mut Game, caller: Caller) -> &mut Option<[PlayerName; 2]> {
+    let states = match caller.slot() {
+        Some(slot) => &mut game.players[slot].states,
+        None => &mut game.states,
+    };
+    &mut states.get_mut::<Compared>().0
+}
+
+/// A number alone is the page.
+pub(super) fn word_and_page(args: &Args) -> Result<(Option<&str>, jump_sql::Page), Refusal> {
+    match page_at(args, 0) {
+        Ok(page) if args.get(1).is_none() => Ok((None, page)),
+        _ => Ok((args.get(0), page_at(args, 1)?)),
+    }
+}
+
+fn heading(columns: &str) -> String {
+    format!("{:>4} {:<NAME_WIDTH$} {columns}", "No.", "Map")
+}
+
+fn line(row: &MapRow, columns: &str) -> String {
+    let number = row.number.map(|number| number.to_string()).unwrap_or_default();
+    format!("{number:>4} {:<NAME_WIDTH$.NAME_WIDTH$} {columns}", row.map.as_str())
+}
+
+fn record(row: &MapRow) -> String {
+    let (holder, best) = row.record.unzip();
+    format!("{:<15} {:>9}", holder.map_or("-".to_owned(), |holder| holder.to_text()), time(best))
+}
+
+fn time(time: Option<RunTime>) -> String {
+    time.map_or("-".to_owned(), |time| time.to_string())
+}

@@ -1,0 +1,80 @@
+//! From what a player types to a map that can be loaded.
+
+use jump_runs::MapName;
+use jump_sql::candidates::Candidates;
+
+use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::game::Game;
+use crate::maps::{self, Maps, NextMaps};
+use crate::stats;
+
+/// How many maps are tried on the disk before a wish is given up.
+const TRIES: usize = 8;
+
+/// Which maps may be named.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    /// Listed, and not just played.
+    Offered,
+    Installed,
+}
+
+/// Runs `then` with the map that the arguments mean, if the caller is still here by then.
+pub(super) fn choose(
+    game: &mut Game,
+    caller: Caller,
+    args: &Args,
+    among: Among,
+    then: impl FnOnce(&mut Game, MapName) -> Outcome + 'static,
+) -> Outcome {
+    let (word, list) = (args.keyword(0), game.states.get::<Maps>());
+    let player = || caller.slot().map(|slot| game.players[slot].name).ok_or("Only a player has maps to do.");
+    let here = list.position(game.level.name.as_str());
+    let (earlier, later) = list.all().split_at(here.unwrap_or(0));
+    let wish = match word.as_str() {
+        "" => return Err(Refusal::Usage),
+        "random" => return check(game, caller, NextMaps::random(game, TRIES), then),
+        "new" => return check(game, caller, offered(game, list.all().iter().rev()), then),
+        "next" => return check(game, caller, offered(game, later.iter().chain(earlier)), then),
+        "prev" => return check(game, caller, offered(game, later.iter().chain(earlier).rev()), then),
+        "notime" => Candidates::Unfinished,
+        "todo" => Candidates::NotDoneBy(player()?),
+        "newtodo" => Candidates::NewestNotDoneBy(player()?),
+        "skill" => Candidates::Skill(args.optional(1)?.filter(|skill| (1..=5).contains(skill)).ok_or(Refusal::Usage)?),
+        _ if among == Among::Installed => {
+            let map = stats::any_map(game, &word).or_else(|unknown| word.parse().or(Err(unknown)))?;
+            return check(game, caller, vec![map], then);
+        }
+        _ => {
+            let map = list.named(&word)?;
+            maps::refuse_recent(game, &map)?;
+            return check(game, caller, vec![map], then);
+        }
+    };
+    let serial = game.level.serial;
+    game.ask_for(caller, wish, move |game, caller, maps| {
+        if game.level.serial == serial {
+            let outcome = check(game, caller, offered(game, maps.iter()), then);
+            game.explain(caller, outcome);
+        }
+    });
+    Ok(())
+}
+
+fn offered<'a>(game: &Game, maps: impl Iterator<Item = &'a MapName>) -> Vec<MapName> {
+    maps.filter(|map| maps::is_offered(game, map)).take(TRIES).cloned().collect()
+}
+
+fn check(
+    game: &mut Game,
+    caller: Caller,
+    maps: Vec<MapName>,
+    then: impl FnOnce(&mut Game, MapName) -> Outcome + 'static,
+) -> Outcome {
+    maps::find_loadable(game, Some(caller), maps, move |game, found| {
+        if game.is_here(caller) {
+            let outcome = found.map_err(Refusal::from).and_then(|map| then(game, map));
+            game.explain(caller, outcome);
+        }
+    })
+}
