@@ -102,10 +102,14 @@ pub fn retry_after(headers: &header::HeaderMap) -> Option<Duration> {
     headers.get(header::RETRY_AFTER)?.to_str().ok()?.parse().ok().map(Duration::from_secs)
 }
 
+/// The ciphers that TLS uses.
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds for every target without CMake")]
+pub fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 fn agent_trusting(roots: RootCerts) -> Agent {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds for every target without CMake")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().provider(TlsProvider::Rustls).unversioned_rustls_crypto_provider(provider);
+    let tls = TlsConfig::builder().provider(TlsProvider::Rustls).unversioned_rustls_crypto_provider(cryptography());
     // With an overall timeout, ureq would resolve names on a thread that nothing can join.
     Agent::config_builder()
         .tls_config(tls.root_certs(roots).build())

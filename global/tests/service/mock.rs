@@ -12,8 +12,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn read(stream: &TcpStream) -> Option<Self> {
-        let mut stream = BufReader::new(stream);
+    pub fn read(mut stream: impl BufRead) -> Option<Self> {
         let head: Vec<String> =
             (&mut stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
@@ -65,7 +64,7 @@ impl Mock {
             for mut stream in listener.incoming().flatten() {
                 let (behaviour, requests) = (behaviour.clone(), requests.clone());
                 std::thread::spawn(move || {
-                    let Some(request) = Request::read(&stream) else { return };
+                    let Some(request) = Request::read(BufReader::new(&stream)) else { return };
                     let behave = behaviour.lock().unwrap().clone();
                     let answer = behave(&request);
                     requests.lock().unwrap().push(request);
