@@ -153,8 +153,10 @@ fn queue(database: &Database) -> Result<Vec<String>> {
         let (kind, detail) = (run.flag.kind.escape_debug(), run.flag.detail.escape_debug());
         format!("flag   {}  {} on {} in {} s  {kind}: {detail}", run.run, run.player, run.map, run.time)
     });
-    let claims =
-        queue.claims.iter().map(|claim| format!("claim  {:?}  {} maps  {}", claim.name, claim.maps, claim.date));
+    let claims = queue
+        .claims
+        .iter()
+        .map(|claim| format!("claim  {:?}  {} maps  {}", claim.name.to_text(), claim.maps, claim.date));
     let lines: Vec<String> = flags.chain(claims).collect();
     Ok(if lines.is_empty() { vec!["Nothing is waiting".into()] } else { lines })
 }

@@ -1,6 +1,7 @@
 //! Registering and logging in, and the settings that follow an account.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use jump_client::Client;
 use jump_ffi::Slot;
@@ -12,16 +13,24 @@ use jump_runs::api::{
 use jump_sql::finish::Finish;
 
 use super::{boards, link, remembered, shown};
-use crate::command::{Args, Command, Outcome, Refusal};
+use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::Player;
 
+/// The service allows each server so many attempts a minute, which one player must not use up.
+const ATTEMPT_COST: Duration = Duration::from_secs(10);
+const ATTEMPTS_AT_ONCE: u32 = 6;
 const MAX_SETTINGS: usize = 100;
 const MAX_SETTING_BYTES: usize = 256;
 
 const COMMANDS: &[Command] = &[
     Command::player(&["register"], "<password>", "Claims your name on every linked server", register),
-    Command::player(&["login"], "<password or one-time code>", "Logs in to your global account", log_in),
+    Command::player(
+        &["login"],
+        "<password>",
+        "Logs in to your global account, also with a one-time code from the website",
+        log_in,
+    ),
     Command::player(&["logout"], "", "Ends your login on this server", log_out),
     Command::player(
         &["changepassword"],
@@ -47,6 +56,8 @@ struct Identity {
     session: Option<Session>,
     /// The name under which the player was last told to log in.
     reminded: Option<PlayerName>,
+    /// When the player's attempts at a password are all paid off, by the engine's clock.
+    attempts_paid_at: Duration,
 }
 
 struct Session {
@@ -70,6 +81,20 @@ impl State for Identity {
 impl Feature for Accounts {
     fn commands(&self) -> &'static [Command] {
         COMMANDS
+    }
+
+    fn permit(&self, game: &mut Game, caller: Caller, command: &Command, args: &Args) -> Outcome {
+        let sends_password = |own: &Command| own.names == command.names && own.usage.contains("password>");
+        let is_attempt = !args.words().is_empty() && COMMANDS.iter().any(sends_password);
+        let Some(slot) = caller.slot().filter(|_| is_attempt) else { return Ok(()) };
+        let now = game.engine.now();
+        let paid_at = &mut identity(game, slot).attempts_paid_at;
+        let next = now.max(*paid_at) + ATTEMPT_COST;
+        if next > now + ATTEMPTS_AT_ONCE * ATTEMPT_COST {
+            return Err("Too many attempts; wait a few seconds.".into());
+        }
+        *paid_at = next;
+        Ok(())
     }
 
     fn entered(&self, game: &mut Game, slot: Slot) {

@@ -12,8 +12,8 @@ use crate::stats::{Table, page_at};
 
 /// How many of a player's runs are followed.
 const RUNS_KEPT: usize = 5;
-/// An import brings receipts by the thousand.
-const RECEIPTS_PER_FRAME: usize = 256;
+/// The end of an outage brings many at once.
+const RECEIPTS_PER_FRAME: usize = 32;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command::player(

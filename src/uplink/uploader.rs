@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
 use jump_client::{Client, Failure};
-use jump_runs::RunId;
 use jump_runs::api::{
     Base64, Done, MAX_SUBMISSIONS, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus, Submission, Submissions,
 };
+use jump_runs::{Clock, RunId};
 use jump_sql::outbox::{Item, Kind, Outbox};
 use jump_sql::replays::GetReplayBytes;
 
@@ -174,7 +174,10 @@ impl Courier {
             }
         }
         self.outbox.acknowledge(delivered)?;
-        receipts.into_iter().for_each(|receipt| _ = self.reporter.try_send(Report::Receipt(receipt)));
+        // Nobody waits for the receipts of an import, which come by the thousand.
+        for (_, receipt) in items.iter().zip(receipts).filter(|(item, _)| item.stored.run.clock != Clock::Imported) {
+            _ = self.reporter.try_send(Report::Receipt(receipt));
+        }
         Ok(())
     }
 

@@ -26,11 +26,10 @@ pub fn authenticate(database: &Database, credentials: &Credentials) -> Result<Pl
         Some(player) if super::exists(tx, player)? => Ok(player),
         _ => Err(unregistered()),
     })?;
-    let hash = database.write(|tx| count_guess(tx, player))?;
+    // A code works while the account is locked, so that somebody else's guesses cannot keep its owner out.
     if !database.write(|tx| use_code(tx, player, &credentials.password))? {
-        require_match(&credentials.password, &hash)?;
+        confirm(database, player, &credentials.password)?;
     }
-    database.write(|tx| forgive(tx, player))?;
     database.read(|tx| match super::claimed_since(tx, player)? {
         _ if players::is_banned(tx, player)? => Err(Error::Denied(format!("\"{name}\" is banned"))),
         None => Err(Error::Denied(format!("\"{name}\" has imported times: a moderator must approve the claim first"))),
@@ -38,9 +37,11 @@ pub fn authenticate(database: &Database, credentials: &Credentials) -> Result<Pl
     })
 }
 
-/// Asks somebody who is logged in for the password once more.
+/// Checks a player's password.
 pub fn confirm(database: &Database, player: PlayerId, password: &Secret) -> Result<()> {
-    require_match(password, &database.write(|tx| count_guess(tx, player))?)?;
+    if !secrets::password_matches(password, &database.write(|tx| count_guess(tx, player))?) {
+        return Err(Error::Denied("wrong password".into()));
+    }
     database.write(|tx| forgive(tx, player))
 }
 
@@ -102,8 +103,4 @@ fn use_code(tx: &mut Tx, player: PlayerId, code: &Secret) -> Result<bool> {
         &[&player, &Digest::of(code.0.to_ascii_lowercase().as_bytes()), &Timestamp::now()],
     )?;
     Ok(used > 0)
-}
-
-fn require_match(password: &Secret, hash: &str) -> Result<()> {
-    if secrets::password_matches(password, hash) { Ok(()) } else { Err(Error::Denied("wrong password".into())) }
 }

@@ -36,7 +36,7 @@ async fn serve(
         Some((stem, "dj3")) if folder == "jumpdemo" => {
             let (map, uid) = stem.rsplit_once('_').ok_or_else(missing)?;
             let (map, uid) = map.parse().ok().zip(uid.parse().ok()).ok_or_else(missing)?;
-            app.compute(move |database| demo(database, &map, uid)).await?
+            app.render(move |database| demo(database, &map, uid)).await?
         }
         _ => return Err(missing().into()),
     };

@@ -13,6 +13,8 @@ pub struct Sqlite(Connection);
 
 impl Sqlite {
     pub fn open(path: &str) -> Result<Self> {
+        // If this fails, SQLite does too, and says why.
+        _ = create_private(path.as_ref());
         let connection = Connection::open(path)?;
         connection.busy_timeout(Duration::from_secs(10))?;
         connection.set_prepared_statement_cache_capacity(256);
@@ -32,11 +34,20 @@ pub fn backup(path: &str, target: &Path) -> Result<()> {
     let failed = |error: std::io::Error| Error::Storage(format!("cannot write {}: {error}", target.display()));
     let mut partial = target.as_os_str().to_owned();
     partial.push(".partial");
-    let file = std::fs::File::create(&partial).map_err(failed)?;
+    _ = std::fs::remove_file(&partial);
+    let file = create_private(partial.as_ref()).map_err(failed)?;
     Sqlite::open(path)?.0.execute("VACUUM INTO ?1", [partial.to_string_lossy()])?;
     file.sync_all().map_err(failed)?;
     drop(file);
     std::fs::rename(&partial, target).map_err(failed)
+}
+
+/// A database holds passwords' hashes, so a new one is for its owner alone.
+fn create_private(path: &Path) -> std::io::Result<std::fs::File> {
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
 }
 
 impl Driver for Sqlite {

@@ -24,6 +24,7 @@ pub struct Shared {
     reads: Arc<Semaphore>,
     writes: Arc<Semaphore>,
     computations: Arc<Semaphore>,
+    renderings: Arc<Semaphore>,
     hashes: Arc<Semaphore>,
 }
 
@@ -38,6 +39,7 @@ impl App {
             reads: line(8),
             writes: line(2),
             computations: line(8),
+            renderings: line(2),
             hashes: line(2),
         }))
     }
@@ -66,6 +68,14 @@ impl App {
         work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.blocking(&self.computations, work).await
+    }
+
+    /// Work on a whole replay that anybody can ask for.
+    pub async fn render<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.blocking(&self.renderings, work).await
     }
 
     /// Work that hashes a password, at 19 MiB a time.

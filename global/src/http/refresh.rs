@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::extract::{Body, LARGE, require_role};
 use super::limits::Source;
 use super::{App, Caller};
-use crate::accounts::{self, passwords};
+use crate::accounts::{self, logins, passwords};
 use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
@@ -117,10 +117,12 @@ fn run(database: &Database, server: &Client, command: Command) -> Result<Value> 
         Command::AddTime(time) => add_time(database, server, time)?,
         Command::AddUserPrivate { username, password } => _ = register(username, password)?,
         Command::UserLogin { username: name, password } => {
-            match passwords::authenticate(database, &Credentials { name, password: password.clone() }) {
+            let player = match passwords::authenticate(database, &Credentials { name, password: password.clone() }) {
                 Err(Error::NotFound(_)) => register(name, password),
                 other => other,
             }?;
+            // Refresh keeps no token, but the login credits the times that this server has sent under the name.
+            database.write(|tx| logins::start(tx, player, server.id))?;
         }
         Command::ChangePassword { username: name, password_old: old, password_new: new } => {
             let player = passwords::authenticate(database, &Credentials { name, password: old.clone() })?;

@@ -87,16 +87,18 @@ fn completions(submission: &Submission) -> u32 {
     submission.completions.filter(|_| submission.run.clock == Clock::Imported).unwrap_or(1).max(1)
 }
 
+/// The account that had claimed the run's name, or one like it, by the time that the run was set.
+fn owner(tx: &mut Tx, run: &Run) -> Result<Option<players::PlayerId>> {
+    let Some(player) = players::identify(tx, run.player)? else { return Ok(None) };
+    Ok(accounts::claimed_since(tx, player)?.filter(|&since| since <= run.date).map(|_| player))
+}
+
 fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<StoredRun> {
     let run = &submission.run;
-    let imported = run.clock == Clock::Imported;
-    // Twins that an earlier mod kept apart stay apart, even if one of them is claimed here.
-    let owner = if imported { None } else { players::identify(tx, run.player)? };
-    let player = owner.map_or_else(|| players::find_or_add(tx, run.player), Ok)?;
-    let held = !imported
-        && run.is_ranked()
-        && accounts::claimed_since(tx, player)?.is_some_and(|since| since <= run.date)
-        && !logins::vouches(tx, player, server.id, submission.login, run.date)?;
+    let (player, held) = match owner(tx, run)? {
+        Some(owner) => (owner, run.is_ranked() && !logins::vouches(tx, owner, server.id, submission.login, run.date)?),
+        None => (players::find_or_add(tx, run.player)?, false),
+    };
 
     let mut map = maps::find_or_add(tx, &run.map)?;
     let version = run.fingerprint.map(|parts| maps::note_version(tx, &mut map, &parts, run.is_ranked())).transpose()?;

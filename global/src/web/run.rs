@@ -108,13 +108,13 @@ struct Picture {
 
 pub async fn picture(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
-    let path = app.compute(move |database| Ok(paths::trace(&replays::load_public(database, id)?))).await?;
+    let path = app.render(move |database| Ok(paths::trace(&replays::load_public(database, id)?))).await?;
     Ok(([(header::CONTENT_TYPE, super::SVG), CACHED], render(&Picture { outline: Outline::of(&path) })?.0))
 }
 
 pub async fn demo(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
-    let (name, bytes) = (app.compute(move |database| {
+    let (name, bytes) = (app.render(move |database| {
         let replay = replays::load_public(database, id)?;
         let run = &replay.header.run;
         let name =

@@ -41,6 +41,9 @@ fn a_claim_covers_new_look_alikes_but_not_existing_twins() {
             assert_eq!(submit(&world.south, run(twin, "lane", 1000)).status, RunStatus::Held, "{twin:?}");
         }
         assert_eq!(submit(&world.south, run("An\u{ee}", "lane", 8000)).status, RunStatus::Ranked);
+        assert_eq!(world.submit(imported("\u{c1}nn", "lane", 7500)).status, RunStatus::Ranked);
+        let through_an_earlier_mod = Run { date: run("Ann", "lane", 1).date, ..imported("Ann", "lane", 900) };
+        assert_eq!(submit(&world.south, through_an_earlier_mod).status, RunStatus::Held);
         assert_eq!(submit(&world.south, run("Anne", "lane", 7000)).status, RunStatus::Ranked);
     });
 }

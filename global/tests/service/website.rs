@@ -82,14 +82,16 @@ fn a_run_offers_its_picture_and_demo() {
 }
 
 #[test]
-fn a_code_from_the_website_logs_in_on_a_server_once() {
+fn a_code_from_the_website_logs_in_on_a_server_once_even_while_the_account_is_locked() {
     on_each_database(|world| {
         let mut ann = Visit::registered(world, "Ann");
         assert_eq!(ann.post("/account", &[("action", "code"), ("proof", &"0".repeat(32))]).0, 403);
+        let guess = |_| refusal(world.south.post("/logins", &credentials("Ann", "not the one"))).0;
+        assert!((0..9).map(guess).any(|status| status == 429));
         let page = ann.submit("/account", &[("action", "code")]).1;
         let code = credentials("Ann", between(&page, ">login ", "<"));
         assert!(world.north.post::<Login>("/logins", &code).is_ok());
-        assert_eq!(refusal(world.south.post("/logins", &code)).0, 403);
+        assert!(world.south.post::<Login>("/logins", &code).is_err());
         assert!(ann.get("/account").contains("<dt>north</dt>"));
     });
 }

@@ -87,11 +87,11 @@ pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId
     if caller.client.is_some_and(|client| client.role != Role::Server || client.id == stored.server) {
         return Ok(bytes);
     }
-    app.compute(move |_| Ok(replays::public(&bytes)?.encode())).await
+    app.render(move |_| Ok(replays::public(&bytes)?.encode())).await
 }
 
 pub async fn path(State(app): State<App>, Path(id): Path<RunId>, Query(query): Query<Against>) -> Answer<Paths> {
-    let paths = app.compute(move |database| {
+    let paths = app.render(move |database| {
         let other = query.against.map(|id| replays::load_public(database, id)).transpose()?;
         Ok(Paths::of(&replays::load_public(database, id)?, other.as_ref()))
     });

@@ -78,3 +78,59 @@ fn a_login_is_remembered_through_a_restart_and_an_outage_by_its_own_server_alone
     let ann = reconnect(&mut east, "Ann", &memory);
     assert_eq!(count_lines(&east, ann, "Logged in"), 0);
 }
+
+#[test]
+fn a_real_client_stays_logged_in_across_a_reconnect() {
+    let Some(client) = jump_testbed::client::ClientSetup::find_or_skip() else { return };
+    let network = Network::start();
+    let server = network.setup("east").start_live();
+    let mut client = client.size(320, 240).cvar("name", "Ann").connect(server.sandbox()).unwrap();
+    client.run(&format!("register {PASSWORD}")).unwrap();
+    client.wait_for("Logged in as Ann").unwrap();
+    assert!(!client.run("userinfo").unwrap().concat().contains("jump_login"));
+
+    client.run("disconnect").unwrap();
+    client.run(&format!("connect {}", server.sandbox().address())).unwrap();
+    let deadline = Instant::now() + PATIENCE;
+    while client.console().iter().filter(|line| line.contains("Logged in as Ann")).count() < 2 {
+        assert!(Instant::now() < deadline, "{:#?}", client.console());
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn a_password_reaches_no_log_and_no_chat_however_it_is_mistyped() {
+    let network = Network::start();
+    let mut server = network.server("east");
+    let (ann, bob) = (server.connect("Ann"), server.connect("Bob"));
+    let typed = [
+        "register ",
+        "login ",
+        "logn ",
+        "loign ",
+        "login",
+        "/login ",
+        "say login ",
+        "say /register ",
+        "gsay login ",
+        "regster ",
+        "changepasword old ",
+        "changepassword ",
+        "deleteacount ",
+    ];
+    for start in typed {
+        server.command(ann, &format!("{start}{PASSWORD}"));
+        server.skip(3);
+    }
+    let answers: Vec<String> = (0..7).map(|_| ask(&mut server, ann, &format!("login {PASSWORD}"))).collect();
+    assert_has(&answers[6], "Too many attempts");
+    let token = remembered(&server, ann).1;
+    server.command(ann, &format!("jump_resume {token}"));
+    server.quit();
+
+    let logs = server.sandbox().port_dir().join("logs").read_dir().unwrap();
+    let mut seen: Vec<String> = logs.map(|log| std::fs::read_to_string(log.unwrap().path()).unwrap()).collect();
+    seen.extend([server.console_lines(), server.inbox(bob).lines()].concat());
+    seen.retain(|text| text.contains(PASSWORD) || text.contains(&token));
+    assert_eq!(seen, [""; 0]);
+}

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod commands;
+mod kills;
 mod outages;
 mod outbox;
 
