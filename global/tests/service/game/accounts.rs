@@ -122,8 +122,9 @@ fn a_password_reaches_no_log_and_no_chat_however_it_is_mistyped() {
         server.command(ann, &format!("{start}{PASSWORD}"));
         server.skip(3);
     }
-    let answers: Vec<String> = (0..7).map(|_| ask(&mut server, ann, &format!("login {PASSWORD}"))).collect();
-    assert_has(&answers[6], "Too many attempts");
+    (0..7).for_each(|_| server.send(ann, &format!("login {PASSWORD}")));
+    server.settle();
+    await_line(&mut server, ann, "Too many attempts");
     let token = remembered(&server, ann).1;
     server.command(ann, &format!("jump_resume {token}"));
     server.quit();
