@@ -25,6 +25,7 @@ CREATE TABLE players (
     score       INTEGER NOT NULL DEFAULT 0   -- millionths of a percent; 0 until the player qualifies
 );
 CREATE INDEX players_by_likeness ON players (likeness);
+CREATE INDEX players_banned ON players (id) WHERE banned IS NOT NULL;
 CREATE INDEX players_by_points ON players (points DESC, maps DESC, key) WHERE points > 0;
 CREATE INDEX players_by_score ON players (score DESC, points DESC, key) WHERE score > 0;
 CREATE INDEX players_by_maps ON players (maps DESC, points DESC, key) WHERE maps > 0;
@@ -71,14 +72,15 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_player ON runs (player, map);
 CREATE INDEX runs_by_date ON runs (map, board, date, time_ms);
-CREATE INDEX runs_by_command_clock ON runs (map, board, time_ms, date) WHERE clock <> 'imported';
+CREATE INDEX runs_by_command_clock ON runs (map, board, time_ms, date, id, player)
+    WHERE clock <> 'imported' AND unranked IS NULL AND held = 0 AND removed_by IS NULL;
 CREATE INDEX runs_held ON runs (player, server) WHERE held = 1;
 CREATE INDEX runs_records ON runs (date) WHERE record = 1;
 CREATE INDEX runs_wanting_replay ON runs (server) WHERE replay = 'wanted';
 
 CREATE VIEW counted_runs AS
-SELECT runs.* FROM runs JOIN players ON players.id = runs.player
-WHERE unranked IS NULL AND held = 0 AND removed_by IS NULL AND banned IS NULL;
+SELECT * FROM runs WHERE unranked IS NULL AND held = 0 AND removed_by IS NULL
+    AND player NOT IN (SELECT id FROM players WHERE banned IS NOT NULL);
 
 -- Each player's fastest counted run on each board.
 CREATE TABLE bests (

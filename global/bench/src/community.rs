@@ -30,6 +30,13 @@ impl Community {
         self.random.u32(1..=self.players.div_ceil(25))
     }
 
+    /// The nth run of the community's past, of which one in ten is imported.
+    pub fn past_run(&mut self, n: u64) -> Submission {
+        let run = self.submission(false).run;
+        let long_ago = Timestamp::from_ms(self.random.i64(1_000_000_000_000..1_500_000_000_000));
+        if n.is_multiple_of(10) { Run::imported(run.player, run.map, run.time, long_ago) } else { run }.into()
+    }
+
     /// A run of 10 to 14 seconds.
     pub fn submission(&mut self, with_replay: bool) -> Submission {
         let commands = self.random.u32(1250..1750);

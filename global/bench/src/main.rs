@@ -65,7 +65,7 @@ fn fill(database: &Database, token: &Secret, community: &mut Community, wanted: 
         database.write(|tx| {
             let server = clients::authenticate(tx, token)?;
             (0..missing.min(RUNS_PER_TRANSACTION))
-                .try_for_each(|_| submit::store(tx, &server, &submit::check(community.submission(false))?).map(drop))
+                .try_for_each(|n| submit::store(tx, &server, &submit::check(community.past_run(n))?).map(drop))
         })?;
     }
     eprint!("\r{:30}\r", "");

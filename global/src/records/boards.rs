@@ -1,5 +1,7 @@
 //! Reading boards.
 
+use std::collections::HashMap;
+
 use jump_runs::api::{Board, BoardRow, Page};
 use jump_runs::{Clock, MapName, PlayerName, RunTime, Verdict};
 use serde::Deserialize;
@@ -62,7 +64,8 @@ pub fn board(tx: &mut Tx, name: &MapName, query: &BoardQuery, paging: Paging) ->
 pub fn rows(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Vec<BoardRow>> {
     let sql = "SELECT time_ms, date, run, completions FROM bests WHERE map = ?1 AND board = ?2
                ORDER BY time_ms, date, run LIMIT ?3 OFFSET ?4";
-    numbered(tx, sql, board, paging)
+    let bests = tx.all(sql, &[&board.map, &board.board, &paging.limit(), &paging.offset()], Best::read)?;
+    bests.into_iter().zip(paging.offset() + 1..).map(|(best, rank)| row(tx, rank, best)).collect()
 }
 
 /// How many players a board has.
@@ -118,27 +121,22 @@ pub fn held_runs(tx: &mut Tx, player: PlayerId, count: u32) -> Result<Vec<BoardR
     across_boards(tx, sql, &[&player, &count])
 }
 
+/// This board is not kept: one index holds its runs in order, and each player's first is their best.
 fn command_clock_page(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Page<BoardRow>> {
-    const RUNS: &str = "FROM counted_runs WHERE map = ?1 AND board = ?2 AND clock <> 'imported'";
-    let total = tx.value(&format!("SELECT COUNT(DISTINCT player) {RUNS}"), &[&board.map, &board.board])?;
-    let sql = format!(
-        "SELECT time_ms, date, id, finishes FROM (
-             SELECT time_ms, date, id, COUNT(*) OVER (PARTITION BY player) AS finishes,
-                    ROW_NUMBER() OVER (PARTITION BY player ORDER BY time_ms, date, id) AS nth {RUNS}
-         ) AS ordered WHERE nth = 1 ORDER BY time_ms, date, id LIMIT ?3 OFFSET ?4"
-    );
-    Ok(paging.of(total, numbered(tx, &sql, board, paging)?))
+    let sql = "SELECT player, time_ms, date, id, 0 FROM counted_runs
+               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY time_ms, date, id";
+    let mut runs = tx.all(sql, &[&board.map, &board.board], |row| Ok((row.take::<PlayerId>()?, Best::read(row)?)))?;
+    let mut finishes = HashMap::<PlayerId, u32>::new();
+    runs.retain(|(player, _)| *finishes.entry(*player).and_modify(|count| *count += 1).or_insert(1) == 1);
+    let shown = runs.iter().zip(1..).skip(paging.offset() as usize).take(paging.limit() as usize);
+    let rows = shown.map(|(&(player, best), rank)| row(tx, rank, Best { completions: finishes[&player], ..best }));
+    Ok(paging.of(runs.len() as u32, rows.collect::<Result<_>>()?))
 }
 
 fn best_by_command_clock(tx: &mut Tx, board: BoardId) -> Result<Option<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, id, completions FROM counted_runs
                WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY time_ms, date, id LIMIT 1";
     Ok(across_boards(tx, sql, &[&board.map, &board.board])?.pop())
-}
-
-fn numbered(tx: &mut Tx, sql: &str, board: BoardId, paging: Paging) -> Result<Vec<BoardRow>> {
-    let bests = tx.all(sql, &[&board.map, &board.board, &paging.limit(), &paging.offset()], Best::read)?;
-    bests.into_iter().zip(paging.offset() + 1..).map(|(best, rank)| row(tx, rank, best)).collect()
 }
 
 fn across_boards(tx: &mut Tx, sql: &str, params: Params) -> Result<Vec<BoardRow>> {
