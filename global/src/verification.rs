@@ -17,8 +17,8 @@ const MAX_FLAGS: usize = 16;
 /// Queues a run if it is a best with a replay and without a verdict.
 pub fn enqueue(tx: &mut Tx, run: i64) -> Result<()> {
     let sql = "INSERT INTO verifications (run)
-               SELECT id FROM runs JOIN bests ON (bests.player, bests.map, bests.run) = (runs.player, runs.map, id)
-               WHERE id = ?1 AND replay = 'stored' AND verdict IS NULL AND clock <> 'imported' ON CONFLICT DO NOTHING";
+               SELECT id FROM runs JOIN bests USING (player, map, board)
+               WHERE id = ?1 AND run = id AND replay = 'stored' AND verdict IS NULL AND clock <> 'imported' ON CONFLICT DO NOTHING";
     tx.execute(sql, &[&run]).map(drop)
 }
 
