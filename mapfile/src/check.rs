@@ -80,7 +80,7 @@ impl MapFiles {
             (Verdict::TooManyModels, Vec::from_iter(too_many_models(&spawned, model_count))),
             (Verdict::NoSpawn, Vec::from_iter(no_spawn(&spawned))),
             (Verdict::NoFinish, Vec::from_iter(no_finish(&spawned, &msets))),
-            (Verdict::BrokenTargets, broken_targets(map, &entities)),
+            (Verdict::BrokenTargets, broken_targets(map, &entities).iter().map(Warning::to_string).collect()),
             (Verdict::UnknownClasses, unknown_classes(&entities)),
         ];
         let problems = found
@@ -153,7 +153,8 @@ fn no_finish(spawned: &[(Class, &Entity)], msets: &Msets) -> Option<String> {
     (!laps_can_be_done).then(|| "lap_total must be 2 or more, with a trigger_lapcounter".to_owned())
 }
 
-fn broken_targets(map: &MapName, entities: &[Entity]) -> Vec<String> {
+/// A warning for each target that names nothing, and each teleporter or train that has none.
+pub fn broken_targets(map: &MapName, entities: &[Entity]) -> Vec<Warning> {
     let present = || entities.iter().filter(|entity| entity.class().is_none_or(|class| class.role() != Role::Ignored));
     let names_of = |entity: &Entity| entity.get("targetname").map(str::to_ascii_lowercase);
     let all_names: HashSet<_> = entities.iter().filter_map(names_of).collect();
@@ -163,7 +164,7 @@ fn broken_targets(map: &MapName, entities: &[Entity]) -> Vec<String> {
         let Some(class) = entity.class().filter(|class| class.role() != Role::Cosmetic) else { continue };
         let needs_target = matches!(class, Class::Teleporter | Class::TriggerTeleport | Class::Train);
         if needs_target && entity.get("target").is_none() {
-            broken.push(entity.warning(map, "has no \"target\"").to_string());
+            broken.push(entity.warning(map, "has no \"target\""));
         }
         for key in ["target", "killtarget", "pathtarget"] {
             let is_place = key == "target" && class.targets_a_place();
@@ -172,7 +173,7 @@ fn broken_targets(map: &MapName, entities: &[Entity]) -> Vec<String> {
                 && !(if is_place { &places } else { &all_names }).contains(&name.to_ascii_lowercase())
             {
                 let problem = format!("has {key} {}, which is no entity's \"targetname\"", quoted(name));
-                broken.push(entity.warning(map, problem).to_string());
+                broken.push(entity.warning(map, problem));
             }
         }
     }

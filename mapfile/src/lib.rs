@@ -19,7 +19,7 @@ mod text;
 mod warning;
 
 pub use bsp::BspError;
-pub use check::{Problem, Report, Verdict, describe_unknown_class};
+pub use check::{Problem, Report, Verdict, broken_targets, describe_unknown_class};
 pub use class::{Class, ClassGroup, Role};
 pub use entity::{Entity, Source};
 pub use files::MapFiles;

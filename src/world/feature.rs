@@ -6,12 +6,12 @@ use jump_runs::replay::EventKind;
 
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Standing, World, act, hud, report, spawn};
+use super::{Greetings, Standing, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{self, Mode, Moved, Step};
 use crate::run::TopTimes;
-use crate::{level, replay};
+use crate::{level, replay, spectate};
 
 /// The map's entities.
 pub struct Entities;
@@ -35,7 +35,10 @@ impl Feature for Entities {
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let standing = Standing::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
-        *game.players[slot].states.get_mut() = standing;
+        let states = &mut game.players[slot].states;
+        *states.get_mut() = standing;
+        // A state allocates when it is first used, which must not be in a command.
+        states.get::<Greetings>();
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
@@ -75,15 +78,10 @@ impl Feature for Entities {
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {
-        let player = &mut game.players[slot];
-        let progress = &player.states.get::<Standing>().progress;
-        game.states.get::<World>().show_to(
-            &mut game.engine,
-            slot,
-            player.body.eyes(),
-            progress,
-            &mut player.output.strings,
-        );
+        let subject = &game.players[spectate::chased(&game.players[slot]).unwrap_or(slot)];
+        let (eyes, progress) = (subject.body.eyes(), subject.states.get::<Standing>().progress.clone());
+        let strings = &mut game.players[slot].output.strings;
+        game.states.get::<World>().show_to(&mut game.engine, slot, eyes, &progress, strings);
         hud::tilt_view(game, slot);
     }
 

@@ -58,7 +58,7 @@ super::classes! {
     "Boxes, barriers and teleporters" {
         Point JumpBoxSmall = "jumpbox_small", JumpBoxMedium = "jumpbox_medium", JumpBoxLarge = "jumpbox_large":
             "A translucent solid cube of 32, 64 or 128 units." keys { skinnum: "skin" };
-        Point JumpClip = "jump_clip": "An invisible solid box."
+        Point JumpClip = "jump_clip": "An invisible solid box. Clients predict it only if it is square, centred, and in steps of 8."
             keys { mins: "low corner, from the origin", maxs: "high corner", message: "`checkpoint` makes it a `cpbox`", count: "that checkpoint's id" };
         Brush OneWayWall = "one_way_wall": "Turns back a player who is not moving along its angle."
             keys { speed: "see flag 1" } flags { 1: "also passes a player at `speed` or more" };
@@ -185,7 +185,7 @@ super::classes! {
         Point Berserk = "monster_berserk", Gunner = "monster_gunner", Infantry = "monster_infantry",
             SoldierLight = "monster_soldier_light", Soldier = "monster_soldier", SoldierSs = "monster_soldier_ss",
             Flipper = "monster_flipper", Mutant = "monster_mutant", Insane = "misc_insane": "A harmless monster that stands still."
-            flags { 64: "solid" };
+            flags { 2: "appears when used", 64: "solid" };
         Point Viper = "misc_viper", StroggShip = "misc_strogg_ship": "A ship that appears when used, and flies like a train." keys { speed: "(300)" };
         Point ViperBomb = "misc_viper_bomb": "Falls when used, explodes on landing and fires its targets." keys { dmg: "to breakables (1000)" };
         Ignored Null = "info_null", Group = "func_group", PlayerCoop = "info_player_coop", PointCombat = "point_combat",

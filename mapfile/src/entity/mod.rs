@@ -1,5 +1,6 @@
 //! One block of entity text, and its keys read as the game reads them.
 
+mod keys;
 mod parse;
 mod tokens;
 

@@ -2,12 +2,11 @@
 
 use std::iter::Peekable;
 
+use super::keys::{self, VECTORS};
 use super::tokens::{Token, Tokens};
 use super::{Entity, Source};
-use crate::number;
 use crate::warning::{FileWarnings, quoted};
 
-const VECTOR_KEYS: [&str; 5] = ["origin", "angles", "mins", "maxs", "skyaxis"];
 /// Far more than the game reads; it bounds the work that one block of junk can cause.
 const MOST_KEYS: usize = 256;
 
@@ -74,12 +73,8 @@ impl Parser<'_, '_, '_> {
             if key == "classname" {
                 value = value.trim().to_ascii_lowercase();
             }
-            if VECTOR_KEYS.contains(&key.as_str()) && !number::vector(&value).1 {
-                let read = number::vector(&value).0;
-                self.warnings.at(
-                    line,
-                    format!("{key} {} is not three numbers with spaces between; it reads as {read}", quoted(&value)),
-                );
+            if let Some(fault) = keys::fault(&key, &value, self.source) {
+                self.warnings.at(line, fault);
             }
         }
         if entity.pairs.len() < MOST_KEYS {
@@ -108,7 +103,7 @@ impl Parser<'_, '_, '_> {
     fn unquoted_value(&mut self, line: u32, key: &str) -> String {
         let most = match key {
             "message" | "mset" => usize::MAX,
-            _ if VECTOR_KEYS.contains(&key) => 3,
+            _ if VECTORS.contains(&key) => 3,
             _ => 1,
         };
         let mut words = Vec::new();

@@ -92,21 +92,21 @@ msets! {
     PLAY fastdoors: bool = false, Switch;
     /// Teleporters do not freeze the player.
     PLAY fasttele: bool = false, Switch;
-    /// Fog for clients that draw it: 0 none, 1 linear, 2 exponential, 3 squared.
+    /// Kept for maps that set it. The game draws no fog.
     LOOK fog: i32 = 0, Number(0, 3);
-    /// The fog's opacity.
+    /// See `fog`.
     LOOK fog_a: String = "0".to_owned(), Text;
-    /// The fog's blue.
+    /// See `fog`.
     LOOK fog_b: String = "0".to_owned(), Text;
-    /// The fog's density.
+    /// See `fog`.
     LOOK fog_density: String = "0".to_owned(), Text;
-    /// The distance at which linear fog is complete.
+    /// See `fog`.
     LOOK fog_end: String = "0".to_owned(), Text;
-    /// The fog's green.
+    /// See `fog`.
     LOOK fog_g: String = "0".to_owned(), Text;
-    /// The fog's red.
+    /// See `fog`.
     LOOK fog_r: String = "0".to_owned(), Text;
-    /// The distance at which linear fog begins.
+    /// See `fog`.
     LOOK fog_start: String = "0".to_owned(), Text;
     /// Shows the record's ghost.
     LOOK ghost: bool = true, Switch;
@@ -126,7 +126,7 @@ msets! {
     PLAY quad_damage: i32 = 0, Number(0, 6);
     /// The railgun is a weapon, not a finish.
     PLAY railgun: bool = false, Switch;
-    /// Health regained every half second.
+    /// Health regained every 0.6 seconds.
     PLAY regen: i32 = 100, Number(-100, 100);
     /// The rocket and grenade launchers are weapons, not finishes.
     PLAY rocket: bool = false, Switch;
@@ -138,7 +138,7 @@ msets! {
     PLAY slowdoors: bool = false, Switch;
     /// Minutes until the map ends; 0 is no limit.
     LOOK timelimit: i32 = 20, Number(0, 999);
-    /// Seconds before a player can take the same weapon pickup again.
+    /// Seconds before a player can take the same weapon pickup again; at least 1.
     PLAY weapon_respawn_time: i32 = 0, Number(0, 1000);
     /// Every weapon fires.
     PLAY weapons: bool = false, Switch;

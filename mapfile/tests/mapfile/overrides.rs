@@ -107,6 +107,19 @@ fn a_broken_entity_costs_only_itself() {
 }
 
 #[test]
+fn slips_in_keys_and_numbers_are_named() {
+    let map =
+        Folder::lane().file("ent/lane.add", "{\nclassname cpbox_small\norign \"1 2 3\"\ncount 1,5\n_note x\n}").load();
+    assert_eq!(
+        warnings(&map),
+        [
+            "ent/lane.add line 3: \"orign\" is not a key, and is ignored (did you mean \"origin\"?)",
+            "ent/lane.add line 4: count \"1,5\" is not a number; it reads as 1",
+        ]
+    );
+}
+
+#[test]
 fn a_replacement_is_filtered_and_then_added_to() {
     let replacement = "{ classname info_player_deathmatch } { classname worldspawn mset singlespawn 1\n}
         { classname info_player_deathmatch } { classname weapon_bfg } { classname light spawnflags 2048 }";

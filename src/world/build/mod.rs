@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Engine, MAX_EDICTS, Solid};
-use jump_mapfile::{Class, Entity, LoadedMap, Physics, Role, Warning, bearing_on_play, describe_unknown_class};
+use jump_mapfile::{
+    Class, Entity, LoadedMap, Physics, Role, Warning, bearing_on_play, broken_targets, describe_unknown_class,
+};
 use jump_runs::MapName;
 
 use super::draft::{Built, Draft};
@@ -63,6 +65,11 @@ impl World {
         world.index.is_flag_map =
             map.entities.iter().any(|entity| matches!(entity.class(), Some(Class::FlagTeam1 | Class::FlagTeam2)));
         world.show.area_portals = map.area_portals;
+        // So that no command has to allocate.
+        world.notices.reserve(64);
+        world.found.reserve(MAX_EDICTS);
+        world.activity.reserve(64);
+        world.shared.delayed.reserve(64);
         world.spawn_points = SpawnPoints::of(&map.entities);
         let mut builder = Builder {
             room: (MAX_EDICTS - 1 - SPARE_ENTITIES).saturating_sub(engine.max_clients()),
@@ -249,6 +256,7 @@ impl Builder<'_> {
             let message = format!("{}; it does nothing", describe_unknown_class(entity.classname()));
             self.warnings.push(Warning { message, ..entity.warning(self.name, "") });
         }
+        self.warnings.extend(broken_targets(self.name, &self.map.entities));
         if self.scene.world.spawn_points.is_makeshift() {
             self.warn(&self.map.entities[0], "has no spawn point; add an info_player_start");
         }

@@ -110,9 +110,11 @@ impl Scene<'_> {
     fn fire_now(&mut self, Delayed { source, along_path, activator, .. }: Delayed, was_delayed: bool) {
         let fixture = &self.world.fixtures[source.index()];
         let (kills, targets) = (fixture.kill_target, if along_path { fixture.path_target } else { fixture.target });
-        // A door opens its area portals itself.
+        // A door opens its area portals itself, and its message is for when it stays shut.
         let is_door = matches!(self.world.things[source.index()].kind, Kind::Door(_));
-        self.show_message(source, activator);
+        if !is_door {
+            self.show_message(source, activator);
+        }
         let may_go_on = |scene: &Self| was_delayed || scene.world.exists(source);
         self.for_named(kills, |scene, victim| {
             if may_go_on(scene) {
@@ -128,7 +130,7 @@ impl Scene<'_> {
     }
 
     /// Centres the thing's message on the activator's screen.
-    pub(super) fn show_message(&mut self, id: ThingId, activator: Activator) {
+    fn show_message(&mut self, id: ThingId, activator: Activator) {
         if self.world.fixtures[id.index()].message.is_some()
             && let Some(slot) = self.slot_of(activator).filter(|_| !self.world.msets.cmsg)
         {

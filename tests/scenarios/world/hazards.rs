@@ -150,3 +150,16 @@ fn an_earthquake_throws_those_on_the_ground_for_a_while() {
     let rest = ann.origin();
     assert_eq!(ann.hold(Input::IDLE, 1000).origin(), rest);
 }
+
+#[test]
+fn rocketjump_fix_makes_a_near_blast_as_strong_as_the_nearest() {
+    let loss = |msets, z| {
+        let mine = spot("target_explosion", [0, 0, z], "targetname=mine dmg=120");
+        let mut ann = Ann::on(lane(msets, [gate("trigger_once", -8..8, "target=mine delay=1"), mine]));
+        400 - ann.hold(Input::IDLE, 1000).health()
+    };
+    assert_eq!(
+        [loss("regen 0", 74), loss("regen 0 rocketjump_fix 1", 74), loss("regen 0 rocketjump_fix 1", 80)],
+        [48, 52, 47]
+    );
+}

@@ -2,9 +2,11 @@
 
 mod barriers;
 mod checkpoints;
+mod cost;
 mod hazards;
 mod hostile;
 mod lag;
+mod live;
 mod movers;
 pub mod oracle;
 mod scenery;

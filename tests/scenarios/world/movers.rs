@@ -19,8 +19,10 @@ fn msets_speed_doors_up_or_hold_them_open() {
 
 #[test]
 fn a_sliding_door_is_silent_and_a_locked_one_says_why() {
-    let doors =
-        [gate("func_door", 100..116, "angle=-1"), gate("func_door", 400..416, "targetname=x message=_Find_the_switch")];
+    let doors = [
+        gate("func_door", 100..116, "angle=-1 message=unseen"),
+        gate("func_door", 400..416, "targetname=x message=_Find_the_switch"),
+    ];
     let mut ann = Ann::on(lane("", doors));
     assert_eq!(ann.run().messages(), ["Find the switch"]);
     assert!(!ann.server.inbox(ann.id).sound_names().iter().any(|name| name.starts_with("doors/")));
