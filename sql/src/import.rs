@@ -65,7 +65,7 @@ impl Importer<'_, '_> {
     pub fn user(&mut self, user: &User, roster: &Roster, place: Place) -> Result<PlayerName> {
         let name = roster.name(user.uid);
         if name != user.name {
-            self.ledger.note(place, format!("an earlier user is also called {}, so this one is {name}", user.name));
+            self.ledger.note(place, format!("{} is the same player as {name}: letter case does not count", user.name));
         }
         self.ledger.count(Subject::Players, Outcome::of(keys::find_player(self.db, &name)?.is_none()));
         keys::player(self.db, &name).map(|_| name)

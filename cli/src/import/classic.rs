@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use indicatif::ProgressBar;
 use ipnet::Ipv4Net;
-use jump_runs::classic::{self, Banned, Roster, Row, Uid};
-use jump_runs::{MapName, Run, Timestamp};
+use jump_runs::classic::{self, Banned, Roster, Row, Time, Uid};
+use jump_runs::{MapName, PlayerName, Run, Timestamp};
 use jump_sql::admins::{Admin, Password};
 use jump_sql::bans::{Ban, BanFlags, Target};
 use jump_sql::import::{Importer, Place, Subject};
@@ -99,8 +99,15 @@ fn import_times(file: &File, roster: &Roster, demos: &mut Demos, importer: &mut 
     };
     match kind {
         TimesFile::Numbered => {
-            each_row(Some(file), Subject::Times, classic::read_times, importer, |importer, place, row| {
-                let player = importer.ledger.name(place, roster, row.uid);
+            let read = |bytes: &[u8]| named_times(bytes, roster);
+            each_row(Some(file), Subject::Times, read, importer, |importer, place, (player, row)| {
+                let owner = importer.ledger.name(place, roster, row.uid);
+                if player != owner {
+                    importer.ledger.note(
+                        place,
+                        format!("{owner} has a better time here under another uid, so this one goes to {player}"),
+                    );
+                }
                 add(importer, place, player, Some(row.uid), row.time, row.date, row.completions)
             })
         }
@@ -114,6 +121,12 @@ fn import_times(file: &File, roster: &Roster, demos: &mut Demos, importer: &mut 
     // The oldest files are from before the demos that we can read.
     let numbered = runs.iter().filter_map(|(run, uid)| Some((run, (*uid)?)));
     Ok(numbered.enumerate().try_for_each(|(index, (run, uid))| demos.attach(run, uid, index == 0, importer))?)
+}
+
+fn named_times(file: &[u8], roster: &Roster) -> Vec<Row<(PlayerName, Time)>> {
+    let rows = classic::read_times(file);
+    let names = roster.names_on(&classic::readable(rows.clone()));
+    rows.into_iter().map(|row| Row { line: row.line, value: row.value.map(|time| (names[&time.uid], time)) }).collect()
 }
 
 fn import_admins(file: Option<File>, importer: &mut Importer) -> anyhow::Result<()> {

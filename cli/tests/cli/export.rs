@@ -11,7 +11,7 @@ fn import_export_and_import_again_give_equal_boards() {
     scratch.write("old/27910/ties.t", "01/01/20 7.000000 12 1\n01/01/20 7.000000 0 3\n01/01/20 7.000000 1 3\n");
     scratch.import();
     let written = scratch.run(&format!("export --dir {PORT} --format classic --to back"));
-    assert_eq!(written, "Wrote 3 users, 8 times and 3 demos to back.\n");
+    assert_eq!(written, "Wrote 4 users, 8 times and 3 demos to back.\n");
     assert!(!scratch.run("import back --into again/27910").contains("skipped:"));
 
     let boards = |port: &str| scratch.run(&format!("export --dir {port}"));

@@ -93,7 +93,7 @@ fn imported_times_go_to_the_service_behind_new_ones() {
 }
 
 #[test]
-fn users_whom_classic_kept_apart_keep_their_own_points() {
+fn twins_stay_apart_and_nobody_moves_up_for_a_doubled_or_lost_name() {
     let scratch = Scratch::new();
     let user = |uid: u8, name: &[u8]| [format!(" {uid} 1 0 0 0 0 0 0 9 ").as_bytes(), name].concat();
     scratch.write("old/27910/users.t", [user(0, b"ann"), user(1, b"ANN"), user(2, b"\xe1nn"), user(3, b"42")].concat());
@@ -101,9 +101,11 @@ fn users_whom_classic_kept_apart_keep_their_own_points() {
         "old/27910/lane.t",
         "01/01/05 1.1 1 1 01/01/05 1.2 0 1 01/01/05 1.3 9 1 01/01/05 1.4 3 1 01/01/05 1.4 2 1\n",
     );
+    scratch.write("old/27910/pit.t", "01/01/05 1.1 1 1\n");
     let report = scratch.import();
-    assert_eq!(scratch.points(PORT), ["ANN~1 25", "ann 20", "user~9 16", "42 13", "\u{e1}nn 11"]);
-    assert!(report.contains("note: 27910/users.t line 1: an earlier user is also called ANN, so this one is ANN~1"));
+    assert_eq!(scratch.points(PORT), ["ann 50", "ann~0 20", "user~9 16", "42 13", "\u{e1}nn 11"]);
+    assert!(report.contains("note: 27910/users.t line 1: ANN is the same player as ann"));
+    assert!(report.contains("ann has a better time here under another uid, so this one goes to ann~0"));
     assert!(report.contains("note: 27910/lane.t line 1: no user has the number 9, so the time goes to user~9"));
 }
 

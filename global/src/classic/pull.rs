@@ -106,9 +106,10 @@ impl Round {
         self.pulled.maps += 1;
         self.pulled.skipped += (row_count - times.len()) as u32;
 
+        let names = self.roster.names_on(&times);
         let mut checked = Vec::new();
         for (index, time) in times.iter().enumerate() {
-            let run = Run::imported(self.roster.name(time.uid), map.clone(), time.time, time.date.unwrap_or(UNDATED));
+            let run = Run::imported(names[&time.uid], map.clone(), time.time, time.date.unwrap_or(UNDATED));
             let Some(news) = database.read(|tx| news(tx, &self.server, &run, time.completions))? else { continue };
             // Like the classic mod, which fetches the demos of the top of a board alone.
             let demo = if news.is_new && index < SCORING_PLACES { self.site.demo(&map, time)? } else { None };

@@ -1,41 +1,58 @@
 //! Between the classic mod's numbered users and our players, who have only names.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::words::is_space;
-use super::{Uid, User};
+use super::{Time, Uid, User};
 use crate::PlayerName;
 
-/// Gives each uid a name of its own, so that users whom the classic mod kept apart stay apart.
+/// Whose times a uid's are.
 #[derive(Debug, Clone, Default)]
 pub struct Roster {
-    names: BTreeMap<Uid, PlayerName>,
-    taken: HashSet<PlayerName>,
+    users: BTreeMap<Uid, PlayerName>,
+    /// The spelling of each player's lowest uid, by folded name.
+    spellings: HashMap<PlayerName, PlayerName>,
 }
 
 impl Roster {
-    /// Of names that differ only in case, the lowest uid keeps its own. The others end in `~` and their uid.
+    /// Users whose names differ only in case are one player: the classic mod gives all their points to the lowest uid.
     pub fn new(users: &[User]) -> Self {
-        let wanted: BTreeMap<_, _> = users.iter().map(|user| (user.uid, user.name)).collect();
-        let mut taken = HashSet::new();
-        let (mut names, later): (BTreeMap<_, _>, BTreeMap<_, _>) =
-            wanted.into_iter().partition(|(_, name)| taken.insert(name.folded()));
-        for (uid, name) in later {
-            let name = numbered(name.as_bytes(), uid, &taken);
-            taken.insert(name.folded());
-            names.insert(uid, name);
-        }
-        Self { names, taken }
+        let users: BTreeMap<_, _> = users.iter().map(|user| (user.uid, user.name)).collect();
+        Self { spellings: users.values().rev().map(|&name| (name.folded(), name)).collect(), users }
     }
 
-    /// The user's name, or `user~<uid>` for one that `users.t` lacks: their times hold places all the same.
+    /// The player's name, or `user~<uid>` for one that `users.t` lacks: their times hold places all the same.
     pub fn name(&self, uid: Uid) -> PlayerName {
-        self.names.get(&uid).copied().unwrap_or_else(|| numbered(b"user", uid, &self.taken))
+        match self.users.get(&uid) {
+            Some(name) => self.spellings[&name.folded()],
+            None => self.numbered(b"user", uid),
+        }
     }
 
     /// Whether `users.t` has the uid.
     pub fn knows(&self, uid: Uid) -> bool {
-        self.names.contains_key(&uid)
+        self.users.contains_key(&uid)
+    }
+
+    /// The name for each uid on one board.
+    ///
+    /// A player with two uids can hold two places there. The slower goes to `<name>~<uid>`, since dropping it would
+    /// change the points of everyone behind.
+    pub fn names_on(&self, board: &[Time]) -> HashMap<Uid, PlayerName> {
+        let mut ranked: Vec<_> = board.iter().collect();
+        ranked.sort_by_key(|row| (row.time, row.date));
+        let (mut names, mut placed) = (HashMap::new(), HashSet::new());
+        for &Time { uid, .. } in ranked {
+            let name = self.name(uid);
+            names
+                .entry(uid)
+                .or_insert_with(|| if placed.insert(name) { name } else { self.numbered(name.as_bytes(), uid) });
+        }
+        names
+    }
+
+    fn numbered(&self, name: &[u8], uid: Uid) -> PlayerName {
+        numbered(name, uid, |folded| self.spellings.contains_key(folded))
     }
 }
 
@@ -49,18 +66,22 @@ pub fn storable_names(names: &[PlayerName]) -> Vec<PlayerName> {
         }
         let bytes: Vec<u8> = name.as_bytes().iter().map(|&byte| if is_space(byte) { b'_' } else { byte }).collect();
         let plain = PlayerName::truncated(&bytes);
-        let name = if taken.contains(&plain.folded()) { numbered(&bytes, index, &taken) } else { plain };
+        let name = if taken.contains(&plain.folded()) {
+            numbered(&bytes, index, |folded| taken.contains(folded))
+        } else {
+            plain
+        };
         taken.insert(name.folded());
         name
     };
     (0..).zip(names).map(storable).collect()
 }
 
-fn numbered(name: &[u8], uid: Uid, taken: &HashSet<PlayerName>) -> PlayerName {
+fn numbered(name: &[u8], uid: Uid, is_taken: impl Fn(&PlayerName) -> bool) -> PlayerName {
     let candidate = |attempt: u32| {
         let suffix = if attempt == 0 { format!("~{uid}") } else { format!("~{attempt}~{uid}") };
         let kept = name.len().min(PlayerName::MAX_LEN.saturating_sub(suffix.len()));
         PlayerName::truncated(&[&name[..kept], suffix.as_bytes()].concat())
     };
-    (0..).map(candidate).find(|name| !taken.contains(&name.folded())).expect("only so many names are taken")
+    (0..).map(candidate).find(|name| !is_taken(&name.folded())).expect("only so many names are taken")
 }

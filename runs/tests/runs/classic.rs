@@ -50,12 +50,11 @@ fn users_saved_as_unicode_get_their_bytes_back() {
 }
 
 #[test]
-fn names_that_differ_in_case_stay_apart() {
-    let roster = Roster::new(&[user(7, b"ANN"), user(2, b"Ann"), user(9, b"ann~7"), user(3, b"\xc1nn")]);
-    assert_eq!(
-        [2, 3, 7, 9, 50].map(|uid| roster.name(uid).to_text()),
-        ["Ann", "\u{c1}nn", "ANN~1~7", "ann~7", "user~50"]
-    );
+fn names_that_differ_in_case_are_one_player_who_keeps_both_places() {
+    let roster = Roster::new(&[user(7, b"ANN"), user(2, b"Ann"), user(9, b"ann~2"), user(3, b"\xc1nn")]);
+    assert_eq!([2, 3, 7, 50].map(|uid| roster.name(uid).to_text()), ["Ann", "\u{c1}nn", "Ann", "user~50"]);
+    let names = roster.names_on(&readable(classic::read_times(b"01/02/03 9.6 2 1\n01/02/03 9.5 7 1\n")));
+    assert_eq!([7, 2].map(|uid| names[&uid].to_text()), ["Ann", "Ann~1~2"]);
 }
 
 #[test]
@@ -163,10 +162,11 @@ proptest! {
     }
 
     #[test]
-    fn every_uid_gets_a_name_of_its_own(users in any_users()) {
-        let roster = Roster::new(&users);
-        let names: HashSet<_> = (0..2048).map(|uid| roster.name(uid).folded()).collect();
-        prop_assert_eq!(names.len(), 2048);
+    fn every_uid_on_a_board_gets_a_name_of_its_own(users in any_users()) {
+        let uids: HashSet<_> = users.iter().map(|user| user.uid).chain(0..20).collect();
+        let board: Vec<_> = uids.iter().map(|&uid| Time { date: None, time: RunTime::ZERO, uid, completions: 1 }).collect();
+        let names: HashSet<_> = Roster::new(&users).names_on(&board).values().map(|name| name.folded()).collect();
+        prop_assert_eq!(names.len(), uids.len());
     }
 
     #[test]
