@@ -3,7 +3,7 @@
 //! Q2PRO can leave an entity out of one client's frames. Elsewhere the hidden player wears an empty model, in that
 //! client's own copy of the skins.
 
-use jump_ffi::{Features, MAX_CLIENTS, Message, Slot, Sound, Viewers, cs};
+use jump_ffi::{Audience, Engine, Features, MAX_CLIENTS, Message, MuzzleFlash, Slot, Sound, Viewers, cs};
 
 use super::chase::{chased, seen_through};
 use crate::command::{Args, Command, Outcome};
@@ -46,14 +46,20 @@ pub fn skin_instead(game: &Game, viewer: Slot, subject: Slot) -> Option<&'static
 
 /// Plays a sound that a player makes to everyone in earshot who has not hidden them.
 pub fn play_from_player(game: &mut Game, slot: Slot, sound: Sound) {
-    if !game.players.present().any(|listener| hides(listener, slot)) {
-        return game.engine.play(sound, slot.entity(), None);
+    if is_hidden_from_anyone(game, slot) {
+        send_around(game, slot, Message::Sound(sound, slot.entity(), Some(game.players[slot].body.origin)));
+    } else {
+        game.engine.play(sound, slot.entity(), None);
     }
-    let place = game.players[slot].body.origin;
-    for listener in game.players.present().filter(|listener| !hides(listener, slot)) {
-        if game.engine.in_earshot(place, listener.body.origin) {
-            game.engine.unicast(listener.slot(), Message::Sound(sound, slot.entity(), Some(place)));
-        }
+}
+
+/// The same for the flash and the sound of a player's shot.
+pub fn flash_from_player(game: &mut Game, slot: Slot, flash: MuzzleFlash) {
+    let message = Message::MuzzleFlash(slot.entity(), flash);
+    if is_hidden_from_anyone(game, slot) {
+        send_around(game, slot, message);
+    } else {
+        game.engine.multicast(game.players[slot].body.origin, Audience::InSight, message);
     }
 }
 
@@ -88,6 +94,21 @@ impl Feature for Jumpers {
 fn hides(viewer: &Player, subject: Slot) -> bool {
     let hidden = viewer.states.get::<Hidden>();
     hidden.others && subject != viewer.slot() && hidden.but != Some(subject)
+}
+
+fn is_hidden_from_anyone(game: &Game, subject: Slot) -> bool {
+    game.players.present().any(|viewer| hides(viewer, subject))
+}
+
+fn send_around(game: &mut Game, source: Slot, message: Message<'_>) {
+    let place = game.players[source].body.origin;
+    // A flash comes from the shooter's entity, which a client has only while it is in sight.
+    let reaches = if matches!(message, Message::Sound(..)) { Engine::in_earshot } else { Engine::in_sight };
+    for listener in game.players.present().filter(|listener| !hides(listener, source)) {
+        if reaches(&game.engine, place, listener.body.origin) {
+            game.engine.unicast(listener.slot(), message);
+        }
+    }
 }
 
 fn filter_bodies(game: &mut Game) {

@@ -1,7 +1,7 @@
 //! What leaves each weapon when it fires.
 
 use glam::{Vec2, Vec3};
-use jump_ffi::{Audience, Channel, Impact, Message, MuzzleFlash, Slot, units};
+use jump_ffi::{Channel, Impact, MuzzleFlash, Slot, units};
 use jump_mapfile::Msets;
 use jump_runs::replay::Weapon;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use super::projectile::{self, Launch, ROCKET_FRAMES};
 use super::{Arsenal, arsenal, grapple, looks};
 use crate::game::Game;
 use crate::player::{self, Gesture};
+use crate::spectate::flash_from_player;
 
 const BULLET_SPREAD: Vec2 = Vec2::new(300.0, 500.0);
 
@@ -64,7 +65,7 @@ impl Aim {
 pub(super) fn act(game: &mut Game, slot: Slot, weapon: Weapon, action: Action) {
     let rounds = match action {
         Action::Empty => return looks::play(game, slot, Channel::Voice, looks::EMPTY_SOUND),
-        Action::Charge => return flash(game, slot, MuzzleFlash::Bfg),
+        Action::Charge => return flash_from_player(game, slot, MuzzleFlash::Bfg),
         Action::Fire { rounds, .. } => rounds,
         Action::Throw { .. } => 1,
     };
@@ -155,7 +156,7 @@ fn fire(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16, frame: u8) {
         Weapon::Grapple => return grapple::shoot(game, slot, aim),
         Weapon::HandGrenade => return,
     };
-    flash(game, slot, kind);
+    flash_from_player(game, slot, kind);
 }
 
 /// The longer a grenade is held, the harder it is thrown.
@@ -168,8 +169,4 @@ fn throw(game: &mut Game, slot: Slot, fuse: u8) {
     looks::play(game, slot, Channel::Weapon, looks::THROW_SOUND);
     let origin = aim.muzzle(8.0, 8.0, -8.0);
     projectile::launch(game, slot, Launch { weapon: Weapon::HandGrenade, origin, velocity, frames: fuse.into() });
-}
-
-fn flash(game: &mut Game, slot: Slot, kind: MuzzleFlash) {
-    game.engine.multicast(game.players[slot].body.origin, Audience::InSight, Message::MuzzleFlash(slot.entity(), kind));
 }

@@ -169,9 +169,11 @@ impl Projectile {
             Weapon::Bfg => (200, Some(blast(200, 100.0, struck))),
             _ => (15 * self.strength, None),
         };
-        let (shot, weapon, origin) = (self.shot, self.weapon, units::to_eighths(self.origin));
+        let effect = self.explosion_effect(game, hit);
+        let drawn_at = if let TempEntity::Burst(_, at) = effect { at } else { self.origin };
+        let (shot, weapon, origin) = (self.shot, self.weapon, units::to_eighths(drawn_at));
         replay::note(game, slot, EventKind::Explosion { shot, weapon, origin });
-        looks::effect(game, self.origin, self.explosion_effect(game, hit));
+        looks::effect(game, self.origin, effect);
         if let Some(entity) = struck.filter(|_| direct > 0) {
             contact::damage(game, slot, entity, direct);
         }

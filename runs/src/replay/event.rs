@@ -58,7 +58,7 @@ pub enum EventKind {
         origin: [i16; 3],
         velocity: [i16; 3],
     },
-    /// A projectile exploded or hit something.
+    /// A projectile exploded or hit something. `origin` is where that is drawn, a little clear of the wall.
     Explosion {
         shot: u16,
         weapon: Weapon,

@@ -87,19 +87,22 @@ fn two_players_who_chase_each_other_both_fly_free() {
 }
 
 #[test]
-fn jumpers_hides_the_others_and_their_jumps_on_any_engine() {
-    for setup in [Setup::new(Course::lane()), Setup::new(Course::lane()).filtering_entities()] {
+fn jumpers_hides_the_others_and_their_noise_on_any_engine() {
+    let lane = || Setup::new(Course::lane().world_key("mset", "blaster 1"));
+    for setup in [lane(), lane().filtering_entities()] {
         let mut server = setup.start();
         let [ann, bob] = ["Ann", "Bob"].map(|name| server.join(name, Team::Easy));
         assert_eq!(server.command(ann, "jumpers"), ["The other players are hidden."]);
         let cy = server.join("Cy", Team::Easy);
-        server.hold(cy, Input::JUMP, 300);
+        server.wait(600);
+        server.hold(cy, Input::JUMP.attacking(), 300);
         let sees_cy = |server: &Server, viewer| {
             server.entities_seen_by(viewer).contains(&server.body(cy).unwrap())
                 && !skin(server, viewer, cy).contains("nobody")
         };
         assert_eq!([ann, bob].map(|viewer| sees_cy(&server, viewer)), [false, true]);
         assert_eq!([ann, bob, cy].map(|listener| server.inbox(listener).sounds.len()), [0, 1, 1]);
+        assert_eq!([ann, bob, cy].map(|listener| server.inbox(listener).muzzle_flashes.len()), [0, 1, 1]);
         server.command(ann, "jumpers on");
         assert!(sees_cy(&server, ann));
     }

@@ -1,10 +1,10 @@
 use jump_ffi::{MoveFlags, MoveKind, cs};
-use jump_testbed::{Course, Input, PlayerId, Server, Team};
+use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team};
 
 use super::{fixture, set_time, with_fixture, with_stored};
 use crate::spine::hud_texts;
+use crate::weapons::{ROCKET_MODEL as ROCKET, in_hand, range};
 
-const ROCKET: &str = "models/objects/rocket/tris.md2";
 const ROCKET_EXPLOSION: u8 = 7;
 
 /// A viewer of the fixture, paused at a moment.
@@ -190,6 +190,36 @@ fn with_an_entity_filter_a_rocket_is_private_and_ends_with_a_seek_or_its_viewer(
     server.disconnect(vic);
     server.frame();
     assert_eq!(server.entities_with_model(ROCKET), []);
+}
+
+#[test]
+fn recorded_projectiles_fly_and_explode_as_the_real_ones_did() {
+    for (launcher, model) in
+        [("weapon_rocketlauncher", ROCKET), ("weapon_grenadelauncher", "models/objects/grenade/tris.md2")]
+    {
+        let course = range("rocket 1", &[launcher]).point("weapon_railgun", [900, 0, 24]);
+        let mut server = Setup::new(course).filtering_entities().start();
+        let ann = server.join("Ann", Team::Hard);
+        server.wait(1500);
+        let flight = |server: &mut Server, frames| {
+            let places = (0..frames).flat_map(|_| (server.frame(), server.entities_with_model(model)).1);
+            (places.map(|state| state.origin).collect::<Vec<_>>(), server.take_inbox(ann).temp_entities)
+        };
+        server.hold(ann, Input::ATTACK.looking(-10.0, 90.0), 16);
+        let (real_flight, real_explosion) = flight(&mut server, 40);
+        server.finish_with(ann, Input::FORWARD.looking(0.0, 0.0));
+
+        server.command(ann, "replay");
+        let (shown_flight, shown_explosion) = flight(&mut server, 50);
+        assert_eq!(in_hand(&server, ann), if model == ROCKET { "v_rocket" } else { "v_launch" });
+        assert_eq!((shown_explosion.len(), &shown_explosion[0].positions), (1, &real_explosion[0].positions));
+        assert!(real_flight.len() > 20 && shown_flight.len().abs_diff(real_flight.len()) <= 2);
+        // The replay's frames fall between the server's, in which a projectile moves by up to 65 units.
+        for shown in shown_flight {
+            let nearest = real_flight.iter().map(|real| real.distance(shown)).fold(f32::MAX, f32::min);
+            assert!(nearest < 66.0, "{launcher}: {shown} is {nearest} off");
+        }
+    }
 }
 
 #[test]
