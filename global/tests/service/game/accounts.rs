@@ -83,15 +83,19 @@ fn a_login_is_remembered_through_a_restart_and_an_outage_by_its_own_server_alone
 fn a_real_client_stays_logged_in_across_a_reconnect() {
     let Some(client) = jump_testbed::client::ClientSetup::find_or_skip() else { return };
     let network = Network::start();
-    let server = network.setup("east").start_live();
+    let mut server = network.setup("east").cvar("zombietime", 0).start_live();
     let mut client = client.size(320, 240).cvar("name", "Ann").connect(server.sandbox()).unwrap();
     client.run(&format!("register {PASSWORD}")).unwrap();
     client.wait_for("Logged in as Ann").unwrap();
     assert!(!client.run("userinfo").unwrap().concat().contains("jump_login"));
 
     client.run("disconnect").unwrap();
-    client.run(&format!("connect {}", server.sandbox().address())).unwrap();
+    // While the engine still lists the old connection, it would take the new one's packets for that one's.
     let deadline = Instant::now() + PATIENCE;
+    while server.console("status").iter().any(|line| line.contains("127.0.0.1")) {
+        assert!(Instant::now() < deadline, "{:#?}", server.console("status"));
+    }
+    client.run(&format!("connect {}", server.sandbox().address())).unwrap();
     while client.console().iter().filter(|line| line.contains("Logged in as Ann")).count() < 2 {
         assert!(Instant::now() < deadline, "{:#?}", client.console());
         std::thread::sleep(Duration::from_millis(100));

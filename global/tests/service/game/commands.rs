@@ -70,6 +70,7 @@ fn records_chat_and_presence_cross_servers() {
     let start = west.origin(bob);
     west.wait(2500);
     assert!(west.origin(bob).distance(start) > 300.0);
+    assert_has(ask(&mut west, cy, "race g 1"), "<&#%'A, 2.984 seconds");
     assert_has(ask(&mut west, bob, "replay g 2"), "The global board of lane has no such time.");
 
     network.world.moderate(json!({ "action": "filter", "word": "darn" }));

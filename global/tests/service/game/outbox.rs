@@ -171,7 +171,7 @@ fn questions_pass_a_stuck_upload_and_quit_waits_for_neither() {
 }
 
 #[test]
-fn the_service_gets_the_replay_of_a_run_that_moves_up() {
+fn an_admins_removal_reaches_the_service_which_gets_the_next_bests_replay() {
     let network = Network::start();
     let mut server = network.server("east");
     let ann = server.join("Ann", Team::Hard);
@@ -184,8 +184,9 @@ fn the_service_gets_the_replay_of_a_run_that_moves_up() {
     assert_eq!(sent.map(|submission| submission.replay.is_some()).collect::<Vec<_>>(), [true, false]);
 
     let best = || network.world.board("lane").page.rows.remove(0);
-    network.world.moderate(json!({ "action": "remove", "run": best().run }));
-    eventually(&mut server, "replay", |_| best().has_replay);
-    assert!(best().time.ms() > 2984);
+    server.sv("remtime 1");
+    eventually(&mut server, "next best with its replay", |_| best().time.ms() > 2984 && best().has_replay);
+    server.sv("restoretime 1");
+    eventually(&mut server, "restored best", |_| best().time.ms() == 2984);
     assert!(network.proxy.requests().iter().all(|request| !String::from_utf8_lossy(&request.body).contains("127.0.0")));
 }
