@@ -95,7 +95,8 @@ fn is_held(game: &Game, slot: Slot) -> bool {
 
 /// The active Hard players who have not entered.
 fn awaited(game: &Game) -> impl Iterator<Item = &Player> {
-    game.players.present().filter(|player| player.team == Some(Team::Hard) && status(game, player.slot()).is_none())
+    let is_active = |player: &&Player| player.team == Some(Team::Hard) && !player.is_idle();
+    game.players.present().filter(is_active).filter(|player| status(game, player.slot()).is_none())
 }
 
 /// Between rounds an entrant may be on any team.

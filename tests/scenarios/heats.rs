@@ -62,6 +62,16 @@ fn all_see_who_is_awaited_and_a_leaver_holds_up_nobody() {
 }
 
 #[test]
+fn an_idle_player_is_not_awaited() {
+    let (mut server, players) = lane_with(&["Ann", "Away"]);
+    server.command(players[1], "idle");
+    server.command(players[0], "heat");
+    ready(&mut server, players[0]);
+    server.wait(3300);
+    assert!(has_left_the_start(&server, players[0]));
+}
+
+#[test]
 fn a_late_entrant_wins_on_time_and_an_outsider_is_left_alone() {
     let (mut server, players) = lane_with(&["Ann", "Bob", "Out"]);
     let [ann, bob, outsider] = players[..] else { panic!() };
