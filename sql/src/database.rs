@@ -1,7 +1,7 @@
 //! Opening and migrating the database file, and using it directly from a tool.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
@@ -42,7 +42,13 @@ impl Database {
         if !path.is_file() {
             return Err(OpenError::Missing(port_dir.to_owned()));
         }
-        match identify(&path) {
+        // A server that is starting or stopping has the whole file for a moment.
+        let deadline = Instant::now() + TOOL_PATIENCE;
+        let mut contents = identify(&path);
+        while matches!(contents, Err(Error::Fault(Fault::Locked))) && Instant::now() < deadline {
+            contents = identify(&path);
+        }
+        match contents {
             Ok(Contents::Current) => {}
             Ok(_) => return Err(OpenError::Unmigrated(path)),
             Err(error) => return Err(OpenError::Unusable(path, error)),

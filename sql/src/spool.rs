@@ -44,7 +44,10 @@ impl Spool {
     /// The last resort is a log line that, saved as a file in the spool, brings the time back.
     pub fn keep_or_log(&self, run: &SaveRun) {
         if let Err(error) = self.keep(run) {
-            let line = header(run).unwrap_or_default();
+            // JSON's own escapes, since the log would spell other characters in a way that JSON cannot read.
+            let escaped =
+                |c: char| if (' '..='~').contains(&c) { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) };
+            let line: String = header(run).unwrap_or_default().chars().map(escaped).collect();
             log::error!("cannot write to {}: {error}; save this there as lost.run: {line}", self.own.display());
         }
     }

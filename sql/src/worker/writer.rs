@@ -19,6 +19,7 @@ use crate::{Error, Fault, Health, Result, Settings, database, import, outbox, re
 /// Writes that share one commit, so that a burst of finishes costs one sync.
 const BATCH: usize = 128;
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+const LONGEST_RETRY_INTERVAL: Duration = Duration::from_secs(10);
 const PRUNE_INTERVAL: Duration = Duration::from_secs(10 * 60);
 /// How long shutdown goes on starting commits before it spools the rest.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
@@ -109,6 +110,7 @@ impl Writer {
 
     /// Commits the backlog, or marks it as delayed.
     fn flush(&mut self) {
+        let began = Instant::now();
         let mut outcome = self.try_flush();
         if outcome == Err(Fault::Corrupt) {
             outcome = self.replace_damaged().and_then(|()| self.try_flush());
@@ -122,7 +124,8 @@ impl Writer {
             self.db = None;
         }
         self.shared.gauges.set_health(Health::Failing(fault));
-        self.next_retry = Instant::now() + RETRY_INTERVAL;
+        // A migration or a salvage that keeps failing must not take the whole disk and processor.
+        self.next_retry = Instant::now() + RETRY_INTERVAL.max(2 * began.elapsed()).min(LONGEST_RETRY_INTERVAL);
         self.delay_backlog(fault);
     }
 
