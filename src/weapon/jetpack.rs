@@ -35,7 +35,7 @@ impl Jetpack {
         self.is_on
     }
 
-    pub fn refuel(&mut self) {
+    fn refuel(&mut self) {
         self.fuel = self.fuel.saturating_add(FRAMES_PER_TANK);
     }
 
@@ -43,6 +43,15 @@ impl Jetpack {
         if !self.is_on {
             self.fuel = 0;
         }
+    }
+}
+
+/// A map's jetpack starts by itself, as items do under the engine's default `dmflags`.
+pub fn strap_on(game: &mut Game, slot: Slot) {
+    let jetpack = &mut arsenal(game, slot).jetpack;
+    jetpack.refuel();
+    if !jetpack.is_on {
+        toggle(game, slot);
     }
 }
 

@@ -5,7 +5,7 @@ use jump_runs::replay::Weapon;
 
 use super::catalog::{Ammo, Bag, spec};
 use super::inventory::Inventory;
-use super::{Arsenal, arsenal, take_up};
+use super::{Arsenal, arsenal, jetpack, take_up};
 use crate::game::Game;
 use crate::world::Pickup;
 
@@ -34,7 +34,7 @@ pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
             inventory.enlarge(Bag::Pack);
             inventory.add_boxes(Ammo::ALL);
         }
-        Pickup::Jetpack => jetpack.refuel(),
+        Pickup::Jetpack => jetpack::strap_on(game, slot),
         Pickup::LoseRocketLauncher => {
             inventory.set_held(Weapon::RocketLauncher, false);
             take_up(game, slot, Weapon::Blaster);

@@ -1,6 +1,7 @@
 //! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
 
 mod cost;
+mod first_leap;
 mod heats;
 mod learning;
 mod live;

@@ -9,7 +9,7 @@ mod textures;
 use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
-use jump_hud::pictures::key_pictures;
+use jump_hud::pictures::{Hue, Picture, TRANSPARENT, key_pictures};
 pub use mesh::Mesh;
 pub use sky::NAME as SKY;
 
@@ -41,7 +41,14 @@ pub fn all() -> Vec<Asset> {
 /// Key pictures, textures, the sky and models.
 pub fn art() -> Vec<Asset> {
     let keys = key_pictures().map(|(name, picture)| Asset::new(format!("pics/{name}.pcx"), picture.to_pcx()));
-    [keys.to_vec(), textures::all(), sky::all(), models::all()].concat()
+    [keys.to_vec(), vec![grapple_icon()], textures::all(), sky::all(), models::all()].concat()
+}
+
+/// Retail data has this picture only in the `ctf` folder, where a client does not look.
+fn grapple_icon() -> Asset {
+    let is_hook = |x: i32, y: i32| (x.abs() <= 1 && y.abs() <= 9) || (y > 0 && (49..=90).contains(&(x * x + y * y)));
+    let colour = |x, y| if is_hook(x - 12, y - 11) { Hue::Grey.shade(0.9) } else { TRANSPARENT };
+    Asset::new("pics/w_grapple.pcx", Picture::drawn(24, 24, colour).to_pcx())
 }
 
 /// Writes those of the assets that a game folder lacks, and returns how many that was.

@@ -5,6 +5,8 @@ use jump_hud::pictures::{Hue, Picture};
 use super::{Asset, Mesh, font};
 
 const SKIN_SIZE: u16 = 32;
+/// A flag follows the frames of the player who carries it.
+const FLAG_FRAMES: usize = 198;
 /// A box's colour by its `skinnum`.
 const BOX_HUES: [Hue; 10] = {
     use Hue::*;
@@ -25,6 +27,7 @@ pub fn all() -> Vec<Asset> {
     let ball = turned(&[(0.0, 16.0), (11.3, 11.3), (16.0, 0.0), (11.3, -11.3), (0.0, -16.0)]);
     let torch = turned(&[(0.0, 20.0), (4.0, 10.0), (1.5, 5.0), (0.0, -16.0)]);
     let speck = turned(&[(0.0, 0.01), (0.01, 0.0), (0.0, -0.01)]);
+    let grapple_gun = cuboid([6, -10, -12], [20, -6, -8]).cuboid([20, -9, -11], [26, -7, -9]);
     let mut assets = vec![
         model("jump/smallbox3", &cuboid([-16, -16, -16], [16, 16, 16]), &boxes, 1),
         model("jump/mediumbox3", &cuboid([-32, -32, -16], [32, 32, 48]), &boxes, 1),
@@ -35,10 +38,16 @@ pub fn all() -> Vec<Asset> {
         model("digits", &digit_plate, &digits, 1),
         model("dot2", &digit_plate, &colon, 1),
         model("billboard", &cuboid([-2, -114, -17], [2, 114, -9]), &blank, 1),
-        // The game steps a torch through its frames, and a client complains of each one missing.
+        // The game steps these through their frames, and a client complains of each one missing.
+        model("weapons/grapple", &grapple_gun, &boxes, 12),
         model("bits/torch", &torch, &flame, 7),
     ];
     assets.extend(hidden_player(&speck, &blank[0]));
+    let flag = cuboid([-1, -1, -15], [1, 1, 56]).cuboid([-28, -1, 34], [-1, 1, 54]);
+    for (number, skin) in [(1, &boxes[1]), (2, &boxes[3])] {
+        let file = flag.to_md2(std::slice::from_ref(&skin.path), SKIN_SIZE, FLAG_FRAMES);
+        assets.push(Asset::new(format!("players/male/flag{number}.md2"), file));
+    }
     assets.extend(boxes.into_iter().chain(digits).chain(colon).chain(blank).chain(flame));
     assets
 }

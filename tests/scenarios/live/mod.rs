@@ -2,4 +2,6 @@
 
 mod launcher;
 mod lifetime;
+mod real_client;
 mod timer;
+mod weapons;

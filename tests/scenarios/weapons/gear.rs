@@ -22,11 +22,15 @@ fn a_jetpack_flies_while_it_is_on_and_has_fuel() {
     assert_eq!(server.command(ann, "use jetpack"), ["You have no jetpack."]);
     server.hold(ann, Input::FORWARD, 800);
 
-    server.send(ann, "use jetpack");
     server.hold(ann, Input::JUMP, 2000);
     server.wait(5000);
     assert!(server.origin(ann).z > 300.0 && server.velocity(ann).length() < 1.0, "it hovers");
 
+    server.send(ann, "use jetpack");
+    server.wait(2000);
+    assert_eq!(server.origin(ann).z, 24.125, "it is switched off");
+
+    server.send(ann, "use jetpack");
     server.skip(54);
     server.wait(2000);
     assert_eq!(server.origin(ann).z, 24.125);
@@ -36,9 +40,7 @@ fn a_jetpack_flies_while_it_is_on_and_has_fuel() {
 #[test]
 fn a_jetpack_kills_under_water() {
     let course = range("", &["item_jet"]).brush(Brush::cuboid([-99, -99, 0], [99, 99, 200]).water());
-    let (mut server, ann) = armed(course, Team::Hard);
-    server.send(ann, "use jetpack");
-    server.wait(300);
+    let (server, ann) = armed(course, Team::Hard);
     assert!(server.inbox(ann).line_with("Ann blew up.").is_some());
 }
 
