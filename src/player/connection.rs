@@ -8,8 +8,9 @@ use crate::game::Game;
 use crate::server::log_activity;
 
 /// Has the client keep us told of the settings that the HUD and replays show.
-/// No quotes: a client does not expand a cvar within them, and would lose its setting.
-const PUBLISH_SETTINGS: &str = "set cl_maxfps $cl_maxfps u\nset cl_async $cl_async u";
+/// No quotes: a client does not expand a cvar within them, and would lose its setting. The last is
+/// repeated since Yamagi sends its userinfo only when a cvar that was already in it is set.
+const PUBLISH_SETTINGS: &str = "set cl_maxfps $cl_maxfps u\nset cl_async $cl_async u\nset cl_async $cl_async u";
 
 pub(crate) fn connect(game: &mut Game, slot: Slot, userinfo: &[u8]) -> Result<(), String> {
     // Yamagi says nothing of a client that leaves while loading, or that reconnects into its own slot.

@@ -6,12 +6,12 @@ use jump_runs::Team;
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{Mode, Step};
-use crate::weapon::{Aim, Line, Tether};
+use crate::weapon::{Aim, Line, LineStyle, Tether};
 use crate::world::Standing;
 
 /// A client forwards no command that starts with a sign, so these have to be its own.
 const ALIASES: &str = "alias +hook \"cmd hook\"\nalias -hook \"cmd unhook\"";
-const COLOURS: [u8; 4] = [208, 209, 210, 211];
+const STYLE: LineStyle = LineStyle { aside: -8.0, colours: [208, 209, 210, 211] };
 
 /// A line that pulls the player straight to where it holds.
 pub struct Hook;
@@ -69,7 +69,7 @@ impl Feature for Hook {
 
     fn view(&self, game: &mut Game, slot: Slot) {
         let (drawn, tip) = (game.players[slot].states.get::<Drawn>().0, out(game, slot).map(|line| line.tip));
-        game.players[slot].states.get_mut::<Drawn>().0 = drawn.drawn(game, slot, tip, COLOURS);
+        game.players[slot].states.get_mut::<Drawn>().0 = drawn.drawn(game, slot, tip, STYLE);
     }
 }
 
@@ -96,7 +96,7 @@ fn hook(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     }
     let aim = Aim::of(game, slot);
     let velocity = aim.forward * game.gsets().hookspeed as f32;
-    let (mut line, hit) = Tether::shoot(game, slot, aim.muzzle(8.0, -8.0, -8.0), velocity);
+    let (mut line, hit) = Tether::shoot(game, slot, aim.muzzle(8.0, STYLE.aside, -8.0), velocity);
     if let Some(hit) = hit {
         line.stop(game, Some(hit.entity));
     }

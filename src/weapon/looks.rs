@@ -52,20 +52,29 @@ impl State for Props {
 #[derive(Clone, Copy, Default)]
 pub struct Line(Option<EntityId>);
 
+/// How a tether looks.
+#[derive(Clone, Copy)]
+pub struct LineStyle {
+    /// How far toward the weapon hand it starts.
+    pub aside: f32,
+    /// Palette indices, among which it flickers.
+    pub colours: [u8; 4],
+}
+
 impl Line {
-    /// Draws it from a player's hand to `tip`, or removes it. `colours` are four palette indices.
+    /// Draws it from a player's hand to `tip`, or removes it.
     #[must_use]
-    pub fn drawn(self, game: &mut Game, slot: Slot, tip: Option<Vec3>, colours: [u8; 4]) -> Self {
+    pub fn drawn(self, game: &mut Game, slot: Slot, tip: Option<Vec3>, style: LineStyle) -> Self {
         let Some(tip) = tip else {
             self.0.into_iter().for_each(|id| game.engine.free(id));
             return Self(None);
         };
         let Some(id) = self.0.or_else(|| game.engine.spawn()) else { return Self(None) };
-        let hand = Aim::of(game, slot).muzzle(8.0, -8.0, -8.0);
+        let hand = Aim::of(game, slot).muzzle(8.0, style.aside, -8.0);
         if let Some(mut state) = game.engine.state_mut(id) {
             // A beam needs some model, and takes its width from the frame.
             (state.model, state.render) = (ModelIndex::from(1), RenderFlags::BEAM | RenderFlags::TRANSLUCENT);
-            (state.frame, state.skin, state.old_origin) = (2, i32::from_le_bytes(colours), tip);
+            (state.frame, state.skin, state.old_origin) = (2, i32::from_le_bytes(style.colours), tip);
         }
         game.engine.place(id, hand);
         Self(Some(id))
@@ -117,7 +126,7 @@ pub fn show(game: &mut Game, slot: Slot) {
     props.follow(game, &projectiles[projectiles.len().saturating_sub(MOST_DRAWN)..]);
     arsenal(game, slot).projectiles = projectiles;
     let tip = arsenal(game, slot).grapple.map(|line| line.tip);
-    props.grapple = props.grapple.drawn(game, slot, tip, [8, 9, 10, 11]);
+    props.grapple = props.grapple.drawn(game, slot, tip, LineStyle { aside: 8.0, colours: [8, 9, 10, 11] });
     *game.players[slot].states.get_mut() = props;
 }
 

@@ -21,7 +21,7 @@ use jump_ffi::{Buttons, Slot};
 use jump_runs::PlayerName;
 use jump_runs::replay::{EventKind, Weapon};
 use jump_sql::finish::Finish;
-pub use looks::Line;
+pub use looks::{Line, LineStyle};
 pub use pickup::give;
 use serde::{Deserialize, Serialize};
 pub use tether::Tether;

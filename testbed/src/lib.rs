@@ -12,6 +12,7 @@
 
 pub mod client;
 mod live;
+mod route;
 mod server;
 mod setup;
 mod trace;
@@ -25,6 +26,7 @@ pub use jump_host::{Input, Link};
 pub use jump_rig_link::{Cost, Entry};
 pub use jump_runs::Team;
 pub use live::LiveServer;
+pub use route::route_inputs;
 pub use server::{PlayerId, Server};
 pub use setup::{Setup, built_library, test_data};
 pub use trace::Trace;

@@ -1,16 +1,13 @@
 //! The built-in course.
 
 use jump_testbed::course::Route;
-use jump_testbed::{Course, Input, Server, Team};
+use jump_testbed::{Course, Input, Server, Team, route_inputs};
 
 #[test]
 fn its_route_passes_both_checkpoints_and_finishes() {
     let mut server = Server::on(Course::first_leap());
     let ann = server.join("Ann", Team::Hard);
-    for step in Route::first_leap().steps() {
-        let input = Input { forward: Route::FORWARD, ..Input::IDLE }.looking(0.0, step.yaw);
-        server.queue(ann, if step.jump { input.jumping() } else { input }, Route::MSEC.into());
-    }
+    route_inputs(&Route::first_leap()).for_each(|keys| server.queue(ann, keys, Route::MSEC.into()));
     server.finish_with(ann, Input::IDLE);
     assert!(server.inbox(ann).line_with("Checkpoint 2/2").is_some());
 }

@@ -27,7 +27,7 @@ pub fn all() -> Vec<Asset> {
     let ball = turned(&[(0.0, 16.0), (11.3, 11.3), (16.0, 0.0), (11.3, -11.3), (0.0, -16.0)]);
     let torch = turned(&[(0.0, 20.0), (4.0, 10.0), (1.5, 5.0), (0.0, -16.0)]);
     let speck = turned(&[(0.0, 0.01), (0.01, 0.0), (0.0, -0.01)]);
-    let grapple_gun = cuboid([6, -10, -12], [20, -6, -8]).cuboid([20, -9, -11], [26, -7, -9]);
+    let grapple_gun = cuboid([6, -10, -12], [17, -7, -10]).cuboid([17, -9, -12], [21, -8, -11]);
     let mut assets = vec![
         model("jump/smallbox3", &cuboid([-16, -16, -16], [16, 16, 16]), &boxes, 1),
         model("jump/mediumbox3", &cuboid([-32, -32, -16], [32, 32, 48]), &boxes, 1),
@@ -39,7 +39,7 @@ pub fn all() -> Vec<Asset> {
         model("dot2", &digit_plate, &colon, 1),
         model("billboard", &cuboid([-2, -114, -17], [2, 114, -9]), &blank, 1),
         // The game steps these through their frames, and a client complains of each one missing.
-        model("weapons/grapple", &grapple_gun, &boxes, 12),
+        model("weapons/grapple", &grapple_gun, &boxes[1..2], 12),
         model("bits/torch", &torch, &flame, 7),
     ];
     assets.extend(hidden_player(&speck, &blank[0]));

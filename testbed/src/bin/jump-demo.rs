@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use jump_testbed::course::Route;
 use jump_testbed::host::{Player, Process};
-use jump_testbed::{BoardRow, Course, Input, Setup, Team};
+use jump_testbed::{BoardRow, Course, Setup, Team, route_inputs};
 
 const NAME: &str = "Ann";
 /// How often to ask for the global board while the run is on its way there.
@@ -40,10 +40,7 @@ fn main() -> Result<()> {
 
     let player = server.join(NAME, Team::Hard);
     println!("{NAME} joins Hard and runs the course...");
-    for step in Route::first_leap().steps() {
-        let keys = Input { forward: Route::FORWARD, ..Input::IDLE }.looking(0.0, step.yaw);
-        player.hold(if step.jump { keys.jumping() } else { keys }, Route::MSEC.into());
-    }
+    route_inputs(&Route::first_leap()).for_each(|keys| player.hold(keys, Route::MSEC.into()));
     println!("{}", player.wait_for_line(&format!("{NAME} finished in"))?);
 
     print_board(&player, "maptimes")?;

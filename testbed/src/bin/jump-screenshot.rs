@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use jump_course::{Course, assets};
-use jump_host::{Engine, Sandbox};
-use jump_testbed::built_library;
+use jump_course::{Course, Route, assets};
+use jump_host::{Engine, Input, Player, Sandbox};
 use jump_testbed::client::ClientSetup;
+use jump_testbed::{built_library, route_inputs};
 
 /// Time for a command's answer to reach the screen.
 const ANSWER_TIME: Duration = Duration::from_millis(500);
@@ -33,6 +33,9 @@ struct Options {
     /// A BSP file to play in place of the built-in course
     #[arg(long)]
     map: Option<PathBuf>,
+    /// Names of scripted players who finish the built-in course first, to fill the boards
+    #[arg(long, value_delimiter = ',', conflicts_with = "map")]
+    finishers: Vec<String>,
     /// A .dm2 file to watch in place of joining a server
     #[arg(long)]
     demo: Option<PathBuf>,
@@ -54,6 +57,7 @@ fn main() -> Result<()> {
         sandbox.write(format!("maps/{map}.bsp"), read(file)?)?;
     }
     let mut server = sandbox.start(&map)?;
+    let _finishers = finish_the_course(&sandbox, &options.finishers)?;
     let mut client = match &options.demo {
         Some(file) => setup.play_demo(&sandbox, &read(file)?)?,
         None => setup.connect(&sandbox)?,
@@ -77,6 +81,26 @@ fn main() -> Result<()> {
         lines_shown = console.len();
     }
     Ok(())
+}
+
+/// Each dawdles a little longer than the one before. They stay for as long as they are kept.
+fn finish_the_course(server: &Sandbox, names: &[String]) -> Result<Vec<Player>> {
+    let mut players = Vec::new();
+    for (place, name) in (0..).zip(names) {
+        let player = Player::connect(server.address(), name)?;
+        player.command("team hard")?;
+        player.hold(Input::IDLE, 1000);
+        if place > 0 {
+            player.hold(Input::CROUCH, 8);
+            player.hold(Input::IDLE, 200 + 131 * place * place);
+        }
+        route_inputs(&Route::first_leap()).for_each(|keys| player.hold(keys, Route::MSEC.into()));
+        players.push(player);
+    }
+    for player in &players {
+        player.flush()?;
+    }
+    Ok(players)
 }
 
 fn read(file: &Path) -> Result<Vec<u8>> {
