@@ -25,6 +25,7 @@ pub mod sounds;
 pub mod spectate;
 pub mod stats;
 pub mod uplink;
+pub mod verify;
 pub mod vote;
 pub mod weapon;
 pub mod world;
@@ -50,6 +51,7 @@ const FEATURES: &[&dyn Feature] = &[
     &player::Teams,
     &player::Preferences,
     // What moves a player.
+    &world::Respawns,
     &weapon::Gear,
     &world::Entities,
     &weapon::Shots,
@@ -58,7 +60,9 @@ const FEATURES: &[&dyn Feature] = &[
     &practice::Stores,
     &practice::Flight,
     // What only watches.
+    &verify::Witness,
     &replay::Recorder,
+    &verify::Verifying,
     &practice::NamedStores,
     &practice::Rewind,
     &practice::KillGuard,

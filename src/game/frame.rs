@@ -5,7 +5,7 @@ use jump_ffi::guard;
 use super::Game;
 use crate::{FEATURES, display, output, player, run};
 
-pub(super) fn run(game: &mut Game) {
+pub(crate) fn run(game: &mut Game) {
     game.level.begin_frame(game.engine.now());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));

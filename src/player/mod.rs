@@ -26,7 +26,7 @@ use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
 pub use preferences::{Preferences, Switch};
 pub(crate) use skin::send_all_to as send_skins_to;
-pub use team::{Teams, join, spawn, team_name};
+pub use team::{Teams, join, spawn, spawn_at, team_name};
 pub use userinfo::Userinfo;
 pub(crate) use view::update_view;
 

@@ -1,5 +1,6 @@
 //! Joining a team, and spawning.
 
+use glam::Vec3;
 use jump_ffi::{ModelIndex, ServerFlags, Slot, Solid};
 use jump_runs::Team;
 
@@ -89,6 +90,13 @@ pub fn spawn(game: &mut Game, slot: Slot) {
     begin_attempt(game, slot, true);
 }
 
+/// Puts a player on a team, at one particular spawn point.
+pub fn spawn_at(game: &mut Game, slot: Slot, team: Team, point: world::SpawnPoint) {
+    end_attempt(game, slot);
+    game.players[slot].team = Some(team);
+    begin_attempt_at(game, slot, point.origin, point.angles);
+}
+
 /// A player arrives on a map as a spectator at the start.
 pub(super) fn enter(game: &mut Game, slot: Slot) {
     skin::publish(game, slot);
@@ -108,6 +116,10 @@ pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
 fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool) {
     let Body { origin, view_angles, .. } = game.players[slot].body;
     let (origin, angles) = if at_spawn_point { world::spawn_point(game, slot) } else { (origin, view_angles) };
+    begin_attempt_at(game, slot, origin, angles);
+}
+
+fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3) {
     let player = &mut game.players[slot];
     let plays = player.team.is_some();
     player.body = Body { mode: if plays { Mode::Walking } else { Mode::Flying }, ..Body::default() };

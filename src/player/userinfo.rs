@@ -52,7 +52,9 @@ impl Userinfo {
     /// The address that the engine added. Only the userinfo of a connect can be trusted with it.
     pub(super) fn address(&self) -> Option<IpAddr> {
         let address = self.added_by_engine("ip")?;
-        let address = address.parse::<SocketAddr>().map(|address| address.ip()).or_else(|_| address.parse::<IpAddr>());
+        // Yamagi puts an IPv4 address in brackets too.
+        let host = address.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(address, |(host, _)| host);
+        let address = host.parse::<SocketAddr>().map(|address| address.ip()).or_else(|_| host.parse::<IpAddr>());
         address.ok().map(|address| address.to_canonical())
     }
 }
@@ -68,6 +70,7 @@ mod tests {
         assert_eq!(userinfo.name().as_bytes(), b"ab\xe3");
         assert_eq!((userinfo.fov, userinfo.is_async), (90.0, None));
         assert_eq!(userinfo.address(), Some(IpAddr::from([127, 0, 0, 1])));
+        assert_eq!(Userinfo::parse(b"\\ip\\[10.0.0.1]:27901").address(), Some(IpAddr::from([10, 0, 0, 1])));
         assert_eq!(Userinfo::parse(b"").name().as_bytes(), b"unnamed");
     }
 }

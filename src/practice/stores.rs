@@ -10,6 +10,7 @@ use super::{Snapshot, named, require_team, rewind};
 use crate::command::{Args, Command, Outcome, run_line};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{self, Mode, Switch};
+use crate::verify;
 
 /// How many unnamed stores a player has.
 const DEPTH: usize = 6;
@@ -127,10 +128,7 @@ fn store(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if let Some(name) = args.get(0) {
         named::keep(game, slot, name, &snapshot)?;
     }
-    let player = &mut game.players[slot];
-    if game.level.msets().ezmode && player.team == Some(Team::Hard) && player.timer.is_running() {
-        player.states.get_mut::<WithinRun>().stores.push(snapshot.clone());
-    }
+    obey_within_run(game, slot, StoreOrder::Store);
     keep_recent(game, slot, snapshot);
     Ok(())
 }
@@ -152,18 +150,49 @@ fn recall(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (states, which) = (&game.players[slot].states, args.get(0).unwrap_or("1"));
     let store = match which.parse::<usize>() {
         Ok(number) if is_easy => states.get::<Recent>().numbered(number)?,
-        Ok(number) => states.get::<WithinRun>().stores.numbered(number)?,
+        Ok(number) => {
+            states.get::<WithinRun>().stores.numbered(number)?;
+            let keeps_velocity = VELSTORE.is_on(&game.players[slot]);
+            obey_within_run(game, slot, StoreOrder::Recall { number, keeps_velocity });
+            return Ok(());
+        }
         Err(_) if is_easy => named::find(game, slot, which)?,
         Err(_) => return Err("On Hard, only this run's stores can be recalled, by number.".into()),
     };
     let snapshot = recalled(game, slot, store);
-    if is_easy {
-        rewind::allow_undo(game, slot);
-        return_to(game, slot, snapshot);
-    } else {
-        recall_within_run(game, slot, &snapshot);
-    }
+    rewind::allow_undo(game, slot);
+    return_to(game, slot, snapshot);
     Ok(())
+}
+
+/// All that a player can do with stores within a run on Hard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoreOrder {
+    Store,
+    Recall { number: usize, keeps_velocity: bool },
+    Forget,
+}
+
+/// Carries out an order, if the map allows stores within a run and the player is in one.
+pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
+    let player = &game.players[slot];
+    if !game.level.msets().ezmode || player.team != Some(Team::Hard) {
+        return;
+    }
+    let (is_alive, is_running) = (player.body.mode != Mode::Dead, player.timer.is_running());
+    verify::note_order(game, slot, verify::Order::Store(order));
+    let now = Snapshot::of(game, slot).lasting();
+    let stores = &mut game.players[slot].states.get_mut::<WithinRun>().stores;
+    match order {
+        StoreOrder::Store if is_alive && is_running => stores.push(now),
+        StoreOrder::Recall { number, keeps_velocity } if is_alive => {
+            if let Ok(store) = stores.numbered(number).cloned() {
+                recall_within_run(game, slot, &if keeps_velocity { store } else { store.at_rest() });
+            }
+        }
+        StoreOrder::Forget => stores.0.clear(),
+        _ => {}
+    }
 }
 
 /// The clock runs on.
@@ -184,9 +213,8 @@ fn recalled(game: &Game, slot: Slot, store: &Snapshot) -> Snapshot {
 }
 
 fn reset(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
-    let states = &mut game.players[slot].states;
-    states.get_mut::<Recent>().0.clear();
-    states.get_mut::<WithinRun>().stores.0.clear();
+    game.players[slot].states.get_mut::<Recent>().0.clear();
+    obey_within_run(game, slot, StoreOrder::Forget);
     remove_marker(game, slot);
     game.tell(slot, "Your unnamed stores are forgotten.");
     Ok(())

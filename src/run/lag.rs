@@ -84,11 +84,18 @@ impl MoverLag {
         Self { waiting_left: self.waiting_left, ..Self::default() }
     }
 
-    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
-        // While a player waits on a mover, even a dropped fraction is time saved.
+    pub(super) fn is_charging(&self) -> bool {
+        self.waiting_left.is_some()
+    }
+
+    /// While a player waits on a mover, even a dropped fraction is time saved.
+    pub(super) fn covered_by(&self, msec: u8) -> Duration {
         let waiting = self.waiting_left.is_some_and(|left| !left.is_zero());
-        self.lag =
-            (self.lag + passed).saturating_sub(if waiting { claimed(msec) } else { claimed_with_fraction(msec) });
+        if waiting { claimed(msec) } else { claimed_with_fraction(msec) }
+    }
+
+    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
+        self.lag = (self.lag + passed).saturating_sub(self.covered_by(msec));
         if let Some(left) = &mut self.waiting_left {
             *left = left.saturating_sub(claimed(msec));
             if self.lag >= FRAME {

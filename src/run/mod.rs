@@ -91,7 +91,9 @@ pub(crate) fn conclude(game: &mut Game, slot: Slot) {
         splits: player.timer.splits().to_vec(),
     });
     game.notify("finishing", |feature, game| feature.finishing(game, slot, &mut finish));
-    announce::save_and_announce(game, slot, finish);
+    if !crate::verify::is_on(game) {
+        announce::save_and_announce(game, slot, finish);
+    }
 }
 
 /// A panic may have left the player's state half changed, so the attempt cannot go on.

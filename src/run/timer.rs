@@ -117,6 +117,21 @@ impl Timer {
         self.mover_lag.watch();
     }
 
+    /// Whether server frames that pass while commands lag are charged by now.
+    pub fn minds_frames(&self) -> bool {
+        self.mover_lag.is_charging()
+    }
+
+    /// How much of the movers' time the next command makes up for, if it is of this length.
+    pub fn covered_by(&self, msec: u8) -> Duration {
+        self.mover_lag.covered_by(msec)
+    }
+
+    /// The time that would rank if no command had lagged.
+    pub fn least_time(&self) -> RunTime {
+        RunTime::from_ms(self.command_ms.saturating_add(self.freeze_ms))
+    }
+
     /// Keeps this attempt off the boards.
     pub fn unrank(&mut self, reason: Unranked) {
         self.unranked.get_or_insert(reason);

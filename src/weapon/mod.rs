@@ -76,6 +76,16 @@ impl Arsenal {
         }
         self.gun.take_up(weapon);
     }
+
+    /// The hand that holds the weapon.
+    pub fn hand(&self) -> Hand {
+        self.hand
+    }
+
+    /// What is carried, and which of it is chosen.
+    pub fn gear(&self) -> impl Serialize + use<> {
+        (self.inventory, self.gun.chosen(), self.jetpack)
+    }
 }
 
 /// Gives a player an arsenal from another time. Their hand stays the one that they use now.

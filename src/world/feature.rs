@@ -62,14 +62,6 @@ impl Feature for Entities {
     }
 
     fn frame(&self, game: &mut Game) {
-        for slot in game.players.present_slots() {
-            let states = &mut game.players[slot].states;
-            if std::mem::take(&mut states.get_mut::<WantsRespawn>().0)
-                && states.get::<Standing>().vitals.frames_dead >= SECOND
-            {
-                player::spawn(game, slot);
-            }
-        }
         if game.states.get::<World>().show.needs_figures {
             let figures = figures(game);
             game.states.get_mut::<World>().show_figures(&mut game.engine, figures);
@@ -88,6 +80,22 @@ impl Feature for Entities {
     fn hud_view(&self, game: &Game, view: &mut View) {
         let health = game.players[view.subject].states.get::<Standing>().vitals.health;
         view.health = health.clamp(0, i16::MAX.into()) as i16;
+    }
+}
+
+/// Brings the dead back. It comes before all that moves in a frame, so that a new attempt gets the whole of it.
+pub struct Respawns;
+
+impl Feature for Respawns {
+    fn frame(&self, game: &mut Game) {
+        for slot in game.players.present_slots() {
+            let states = &mut game.players[slot].states;
+            if std::mem::take(&mut states.get_mut::<WantsRespawn>().0)
+                && states.get::<Standing>().vitals.frames_dead >= SECOND
+            {
+                player::spawn(game, slot);
+            }
+        }
     }
 }
 

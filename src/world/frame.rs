@@ -3,6 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{EntityId, Slot};
 
+use super::snapshot::SETTLED_FRAME;
 use super::thing::Kind;
 use super::time::SECOND;
 use super::{Notice, Scene, ThingId, World};
@@ -26,6 +27,9 @@ impl Scene<'_> {
         self.fly_bolts();
         self.fire_delayed();
         self.world.script.clear();
+        if now == SETTLED_FRAME {
+            self.world.note_settled_items();
+        }
 
         slots.for_each(|slot| self.end_frame(slot));
         self.put_on_show();

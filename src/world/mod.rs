@@ -6,6 +6,7 @@
 //! The world reads no wall clock and keeps no random state, so a [`Snapshot`] and the [`Stir`]s that followed it
 //! reproduce every mover's path.
 
+mod audit;
 mod brush;
 mod build;
 mod damage;
@@ -28,8 +29,9 @@ mod time;
 mod trigger;
 mod visitor;
 
+pub use audit::Objection;
 pub use damage::Explosion;
-pub use feature::{Entities, reload};
+pub use feature::{Entities, Respawns, reload};
 use glam::Vec3;
 use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
 use jump_mapfile::{Class, Msets};
@@ -54,6 +56,8 @@ pub struct World {
     in_play: usize,
     /// The things in play as the map loaded them.
     as_loaded: Vec<Thing>,
+    /// The same, with the items where they came to lie.
+    as_settled: Vec<Thing>,
     shared: snapshot::Shared,
     frame: u32,
     seed: u64,
@@ -70,8 +74,8 @@ pub struct World {
     fuse: target::Fuse,
     /// What has lately moved, appeared or vanished, with the frame in which it did.
     activity: Vec<(ThingId, u32)>,
-    /// Recorded stirs that wait for their moment in the coming frame.
-    script: Vec<Stir>,
+    /// Recorded stirs that wait for their moment in the coming frame, and whether they come before the player's.
+    script: Vec<(Stir, bool)>,
     notices: Vec<(Slot, Notice)>,
     /// Kept for their memory.
     displaced: Vec<mover::Displaced>,

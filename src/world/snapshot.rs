@@ -3,9 +3,13 @@
 use jump_ffi::Slot;
 use serde::{Deserialize, Serialize};
 
-use super::target::{Bolt, Delayed, Fuse, MOST_BOLTS};
+use super::audit::Objection;
+use super::target::{Bolt, Delayed, MOST_BOLTS};
 use super::thing::{Activator, Kind, Thing};
 use super::{Scene, ThingId, World};
+
+/// By this frame the items have dropped to the floor.
+pub(super) const SETTLED_FRAME: u32 = 3;
 
 /// Everything about a map that has changed since it loaded, and bears on play. It fits any server that has a map of
 /// the same fingerprint.
@@ -15,8 +19,9 @@ pub struct Snapshot {
     seed: u64,
     /// The slot of the player that it was taken for.
     player: u8,
-    changed: Vec<(ThingId, Thing)>,
-    shared: Shared,
+    changes: Vec<Change>,
+    /// `None` while it is as it began, which takes less room in a replay.
+    shared: Option<Box<Shared>>,
 }
 
 /// What changes and belongs to no one thing.
@@ -27,56 +32,108 @@ pub(super) struct Shared {
     pub level_flags: u8,
 }
 
+/// A thing's bytes, without the start and the end that they have in common with those that it loaded with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Change {
+    id: ThingId,
+    same_start: usize,
+    same_end: usize,
+    middle: Vec<u8>,
+}
+
 impl World {
-    /// Overwrites `snapshot` with this moment as `player` meets it, reusing its memory.
-    pub fn save(&self, player: Slot, snapshot: &mut Snapshot) {
-        (snapshot.frame, snapshot.seed, snapshot.player) = (self.frame, self.seed, player.index() as u8);
-        let pairs = (0..).map(ThingId).zip(self.things.iter().zip(&self.as_loaded));
-        snapshot.changed.clear();
-        snapshot.changed.extend(pairs.filter(|(_, (now, then))| now != then).map(|(id, (&now, _))| (id, now)));
-        snapshot.shared.delayed.clone_from(&self.shared.delayed);
-        (snapshot.shared.bolts, snapshot.shared.level_flags) = (self.shared.bolts, self.shared.level_flags);
+    /// How many frames it has run.
+    pub fn frame(&self) -> u32 {
+        self.frame
     }
 
-    /// Whether a snapshot names only things that this map has, as what they are.
-    fn fits(&self, snapshot: &Snapshot) -> bool {
-        let is_known = |id: ThingId| id.index() < self.in_play;
-        let fits = |&(id, thing): &(ThingId, Thing)| {
-            let kinds = self.as_loaded.get(id.index()).map(|loaded| (loaded.kind, thing.kind));
-            let is_alike = |(loaded, saved): (Kind, Kind)| saved == Kind::Inert || saved.is_later_state_of(loaded);
-            kinds.is_some_and(is_alike) && thing.origin.is_finite() && thing.references().all(is_known)
-        };
-        let delayed = &snapshot.shared.delayed;
-        snapshot.frame < u32::MAX / 2
-            && snapshot.changed.iter().all(fits)
-            && delayed.len() <= Fuse::MOST_DELAYED
-            && delayed.iter().all(|firing| is_known(firing.source))
+    /// This moment as `player` meets it.
+    pub fn snapshot(&self, player: Slot) -> Snapshot {
+        let changed = (0..self.in_play).filter(|&index| self.things[index] != self.as_settled[index]);
+        let change = |index| Change::between(ThingId(index as u16), &self.as_loaded[index], &self.things[index]);
+        Snapshot {
+            frame: self.frame,
+            seed: self.seed,
+            player: player.index() as u8,
+            changes: changed.map(change).collect(),
+            shared: (self.shared != Shared::default()).then(|| Box::new(self.shared.clone())),
+        }
+    }
+
+    /// Every item moves in a map's first frames. Where it comes to lie is the map's own, and stays out of snapshots.
+    pub(super) fn note_settled_items(&mut self) {
+        for (settled, thing) in self.as_settled.iter_mut().zip(&self.things) {
+            if matches!(thing.kind, Kind::Item(_)) && thing.kind == settled.kind {
+                *settled = *thing;
+            }
+        }
+    }
+
+    fn things_of(&self, snapshot: &Snapshot) -> Option<Vec<Thing>> {
+        let mut things = self.as_settled.clone();
+        for change in &snapshot.changes {
+            *things.get_mut(change.id.index())? = change.apply(self.as_loaded.get(change.id.index())?)?;
+        }
+        Some(things)
     }
 }
 
 impl Scene<'_> {
-    /// Puts the world back to a snapshot, with `player` in place of the one that it was taken for. False, and nothing
-    /// changes, if the snapshot is not of this map.
-    pub fn restore(&mut self, player: Slot, snapshot: &Snapshot) -> bool {
-        if !self.world.fits(snapshot) {
-            return false;
+    /// Puts the world back to a snapshot, with `player` in place of the one that it was taken for, and checks that
+    /// the map allows that state. The first call must find the map freshly loaded, and nobody in it.
+    ///
+    /// Where things overlap, the engine goes by the order in which they last moved, which a snapshot does not hold.
+    /// `backwards` gives the other order.
+    pub fn restore(&mut self, player: Slot, snapshot: &Snapshot, backwards: bool) -> Result<(), Objection> {
+        self.world.seed = snapshot.seed;
+        while self.world.frame < snapshot.frame.min(SETTLED_FRAME) {
+            self.run_frame();
         }
+        let things = self.world.things_of(snapshot).filter(|_| snapshot.frame < u32::MAX / 2);
+        let things = things.ok_or(Objection::Impossible("its state of the map is not of this map".to_owned()))?;
+        let mut shared = snapshot.shared.as_deref().cloned().unwrap_or_default();
+        self.world.frame = snapshot.frame;
+        self.world.audit(&things, &shared)?;
+
         let recast = |activator: Activator| (activator == Some(snapshot.player)).then_some(player.index() as u8);
-        let mut wanted = self.world.as_loaded.clone();
-        for &(id, thing) in &snapshot.changed {
-            wanted[id.index()] = Thing { activator: recast(thing.activator), ..thing };
-        }
-        for (id, thing) in (0..).map(ThingId).zip(wanted) {
+        let mut moved = Vec::new();
+        for (id, thing) in (0..).map(ThingId).zip(things) {
+            let thing = Thing { activator: recast(thing.activator), ..thing };
             let old = std::mem::replace(&mut self.world.things[id.index()], thing);
-            // Linking again would change the order in which overlapping triggers are touched.
-            if (old.origin, old.angles, old.presence) != (thing.origin, thing.angles, thing.presence) {
-                self.world.sync(self.engine, id);
+            let has_moved = (old.origin, old.angles, old.presence) != (thing.origin, thing.angles, thing.presence);
+            let may_have_moved = || snapshot.changes.iter().any(|change| change.id == id) && thing.kind.can_act();
+            if has_moved || (backwards && may_have_moved()) {
+                moved.push(id);
             }
         }
-        (self.world.frame, self.world.seed) = (snapshot.frame, snapshot.seed);
-        self.world.shared.clone_from(&snapshot.shared);
-        self.world.shared.delayed.iter_mut().for_each(|firing| firing.activator = recast(firing.activator));
+        if backwards {
+            moved.reverse();
+        }
+        moved.into_iter().for_each(|id| self.world.sync(self.engine, id));
+        shared.delayed.iter_mut().for_each(|firing| firing.activator = recast(firing.activator));
+        self.world.shared = shared;
         self.world.script.clear();
-        true
+        self.world.activity.clear();
+        self.audit_loose_things()
     }
+}
+
+impl Change {
+    fn between(id: ThingId, loaded: &Thing, now: &Thing) -> Self {
+        let (old, new) = (bytes_of(loaded), bytes_of(now));
+        let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let ends = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
+        let same_end = ends.take_while(|(old, new)| old == new).count();
+        Self { id, same_start, same_end, middle: new[same_start..new.len() - same_end].to_vec() }
+    }
+
+    fn apply(&self, loaded: &Thing) -> Option<Thing> {
+        let old = bytes_of(loaded);
+        let (start, end) = (old.get(..self.same_start)?, old.get(old.len().checked_sub(self.same_end)?..)?);
+        postcard::from_bytes(&[start, &self.middle, end].concat()).ok()
+    }
+}
+
+fn bytes_of(thing: &Thing) -> Vec<u8> {
+    postcard::to_stdvec(thing).expect("plain data always serializes")
 }

@@ -25,18 +25,16 @@ pub enum Stimulus {
 
 impl Scene<'_> {
     /// Does what another player once did. What happened within a frame is given before that frame, and waits for
-    /// its moment. False if the map has no such thing.
-    pub fn replay(&mut self, stir: Stir) -> bool {
-        let is_known = stir.thing.index() < self.world.in_play;
+    /// its moment; `is_ahead` says that movers came to that player before the one who is here.
+    pub fn replay(&mut self, stir: Stir, is_ahead: bool) {
         match stir.during {
-            _ if !is_known => {}
-            Some(_) => self.world.script.push(stir),
+            _ if stir.thing.index() >= self.world.in_play => {}
+            Some(_) => self.world.script.push((stir, is_ahead)),
             None => {
                 self.world.fuse.reset();
                 self.stimulate(stir.thing, stir.stimulus, None);
             }
         }
-        is_known
     }
 
     /// True if it changed anything.
@@ -59,9 +57,12 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn replay_stirs_during(&mut self, mover: ThingId) {
-        while let Some(index) = self.world.script.iter().position(|stir| stir.during == Some(mover)) {
-            let stir = self.world.script.remove(index);
+    pub(super) fn replay_stirs_during(&mut self, mover: ThingId, ahead: bool) {
+        let is_due = |&(stir, is_ahead): &(Stir, bool)| {
+            (stir.during, is_ahead) == (Some(mover), ahead) && stir.stimulus != Stimulus::Block
+        };
+        while let Some(index) = self.world.script.iter().position(is_due) {
+            let (stir, _) = self.world.script.remove(index);
             self.stimulate(stir.thing, stir.stimulus, None);
         }
     }
@@ -84,8 +85,14 @@ impl Scene<'_> {
 }
 
 impl World {
-    pub(super) fn take_scripted_block(&mut self, mover: ThingId) -> bool {
-        let index = self.script.iter().position(|stir| (stir.thing, stir.stimulus) == (mover, Stimulus::Block));
+    /// Whether a stir can change another player's run.
+    pub fn bears_on_others(&self, stir: Stir) -> bool {
+        matches!(self.things[stir.thing.index()].kind, Kind::Pad(_)) || self.can_move_anything(stir.thing)
+    }
+
+    pub(super) fn take_scripted_block(&mut self, mover: ThingId, ahead: bool) -> bool {
+        let wanted = (mover, Stimulus::Block, ahead);
+        let index = self.script.iter().position(|&(stir, is_ahead)| (stir.thing, stir.stimulus, is_ahead) == wanted);
         index.map(|index| self.script.remove(index)).is_some()
     }
 

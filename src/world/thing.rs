@@ -128,18 +128,25 @@ impl Thing {
 }
 
 impl Kind {
-    /// Whether play can turn `loaded` into this: the same kind, with the same fixed numbers where those are known.
+    /// Whether play can turn `loaded` into this. A kind whose fields change in play needs an arm here, or honest
+    /// replays will not verify.
     pub fn is_later_state_of(self, loaded: Self) -> bool {
         match (self, loaded) {
             (Self::Door(now), Self::Door(then)) => now.is_later_state_of(then),
+            (Self::SecretDoor(now), Self::SecretDoor(then)) => now.is_later_state_of(then),
             (Self::Plat(now), Self::Plat(then)) => now.is_later_state_of(then),
+            (Self::Button(now), Self::Button(then)) => now.is_later_state_of(then),
+            (Self::Train(now), Self::Train(then)) => now.is_later_state_of(then),
+            (Self::Rotator(now), Self::Rotator(then)) => now.is_later_state_of(then),
+            (Self::Counter(now), Self::Counter(then)) => now.is_later_state_of(then),
+            (Self::Timer(now), Self::Timer(then)) => now.is_later_state_of(then),
+            (Self::Clock(now), Self::Clock(then)) => now.is_later_state_of(then),
+            (Self::Laser(now), Self::Laser(then)) => now.is_later_state_of(then),
+            (Self::Earthquake(now), Self::Earthquake(then)) => now.is_later_state_of(then),
+            (Self::Item(now), Self::Item(then)) => now.is_later_state_of(then),
             (Self::DoorSensor(now), Self::DoorSensor(then)) => now.door == then.door,
-            (
-                Self::PlatSensor { .. } | Self::Spawner { .. } | Self::Teleporter(_) | Self::Giver(_) | Self::Pad(_),
-                _,
-            ) => self == loaded,
-            (Self::Item(now), Self::Item(then)) => now.gift == then.gift,
-            _ => std::mem::discriminant(&self) == std::mem::discriminant(&loaded),
+            (Self::Inert, Self::Wall(_)) | (Self::Inert | Self::KeyLock { .. }, Self::KeyLock { .. }) => true,
+            _ => self == loaded,
         }
     }
 

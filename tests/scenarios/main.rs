@@ -10,5 +10,6 @@ mod replay;
 mod spine;
 mod storage;
 mod timer;
+mod verify;
 mod weapons;
 mod world;

@@ -31,6 +31,7 @@ pub struct Engine {
     assets: assets::Assets,
     visibility: visibility::Visibility,
     reliable_bytes: Box<[usize]>,
+    is_muted: bool,
 }
 
 /// What `GetGameAPIEx` brought.
@@ -67,6 +68,7 @@ impl Engine {
             assets: assets::Assets::default(),
             visibility: visibility::Visibility::new(),
             reliable_bytes: vec![0; max_clients].into(),
+            is_muted: false,
         };
         engine.force_cvar("g_features", features.bits().to_string().as_bytes());
         // SAFETY: the caller vouches for the table.

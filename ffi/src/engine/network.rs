@@ -32,7 +32,7 @@ impl Engine {
     /// Plays a sound from an entity, or from `place` if there is one, for everyone in earshot.
     pub fn play(&mut self, sound: Sound, entity: EntityId, place: Option<Vec3>) {
         let edict = self.pointer(Some(entity));
-        if edict.is_null() || sound.index == SoundIndex::NONE {
+        if self.is_muted || edict.is_null() || sound.index == SoundIndex::NONE {
             return;
         }
         let (volume, attenuation) = sound.levels();
@@ -55,12 +55,20 @@ impl Engine {
         }
     }
 
+    /// While muted, no message, sound or configstring is sent.
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+    }
+
     /// The reliable bytes sent to a client since this was last asked, shared configstrings included.
     pub fn take_reliable_bytes(&mut self, slot: Slot) -> usize {
         std::mem::take(&mut self.reliable_bytes[slot.index()])
     }
 
     pub(super) fn write_configstring(&mut self, index: u16, value: &[u8]) {
+        if self.is_muted {
+            return;
+        }
         let value = text::cut(value, cs::capacity(index));
         // SAFETY: callers keep the index in range, and the text fits its slot.
         unsafe { (self.import.configstring)(index.into(), CText::<1200>::new(value).as_ptr()) };
@@ -83,6 +91,9 @@ impl Engine {
 
     /// Fills the engine's buffer. False if there was nothing to write.
     fn write(&mut self, message: Message<'_>) -> bool {
+        if self.is_muted {
+            return false;
+        }
         let import = &self.import;
         let mut written = false;
         message.write(&mut |field| {

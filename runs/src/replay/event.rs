@@ -74,11 +74,17 @@ pub enum EventKind {
         origin: [i16; 3],
         end: [i16; 3],
     },
-    /// Somebody else set off one of the map's entities. `frames` server frames had run since the sample's command.
+    /// Somebody else set off one of the map's entities. `turn` counts the attempt's commands and server frames before it.
     Outside {
+        turn: u32,
         entity: u16,
-        frames: u16,
         action: u8,
+        /// The damage done.
+        points: i32,
+        /// The mover that was pushing them, if it happened within a server frame.
+        during: Option<u16>,
+        /// Whether movers come to them before they come to this player.
+        is_ahead: bool,
     },
     /// The player's gravity changed.
     Gravity {
@@ -90,7 +96,7 @@ pub enum EventKind {
     },
     /// The player gave a console command that affects the run. The game defines the codes for its rules version.
     Order {
-        frames: u16,
+        turn: u32,
         code: u8,
         argument: i32,
     },

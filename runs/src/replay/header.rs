@@ -84,3 +84,12 @@ pub struct Beginning {
     /// Movers, projectiles and the rest, in the game's own encoding for [`Setup::rules_version`].
     pub world: Vec<u8>,
 }
+
+impl Beginning {
+    /// Whether the player lies still, straight below the spawn. Only then may a wait before it be left out.
+    pub fn rests_below_spawn(&self) -> bool {
+        // The engine nudges a player who spawns against a wall by an eighth.
+        let is_level = |axis: usize| self.origin[axis].abs_diff(self.spawn[axis]) <= 1;
+        self.velocity == [0; 3] && is_level(0) && is_level(1) && self.origin[2] <= self.spawn[2].saturating_add(1)
+    }
+}

@@ -29,6 +29,10 @@ impl LeadIn {
         self.is_eventful = false;
     }
 
+    pub fn keep_whole(&mut self) {
+        self.is_eventful = true;
+    }
+
     pub fn wants_mark(&self, recording: &Recording) -> bool {
         let (now, marked_at) = (recording.position(), self.marks.back().map_or(0, |(position, _)| position.at));
         (!self.is_eventful || now.samples > MAX_SAMPLES) && now.at >= marked_at + MS_BETWEEN_MARKS
@@ -44,7 +48,7 @@ impl LeadIn {
         let Some((mark, beginning)) = self.marks.pop_front() else { return };
         if before.samples <= MAX_SAMPLES {
             self.is_eventful |= mark.at > LONGEST_FALL_MS || !recording.is_uneventful_until(mark);
-            if self.is_eventful || !recording.is_at_rest_at(mark) {
+            if self.is_eventful || !recording.is_at_rest_at(mark, &beginning) {
                 return;
             }
         }

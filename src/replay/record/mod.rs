@@ -12,10 +12,11 @@ use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
 use self::recording::Recording;
-pub use self::setup::RULES_VERSION;
+pub use self::setup::{RULES_VERSION, of as setup_of};
 use crate::command::Command;
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{Body, Moved, Player, Step};
+use crate::verify;
 
 /// The outbox waits 1.5 s for the tail, so a player who sends nothing more must not hold it up for longer.
 const TAIL_FRAMES: u32 = 12;
@@ -46,7 +47,7 @@ impl State for Tape {
 enum Phase {
     #[default]
     Off,
-    /// Spawned, and yet to send a command.
+    /// About to spawn.
     Armed,
     Rolling,
     /// Past the finish, until this server frame at the latest.
@@ -63,6 +64,18 @@ pub fn note(game: &mut Game, slot: Slot, kind: EventKind) {
     if matches!(tape.phase, Phase::Armed | Phase::Rolling | Phase::Tail { .. }) {
         tape.recording.note(kind);
     }
+}
+
+/// Begins the player's recording anew from this moment, and cuts nothing out of it. For a verifier.
+pub fn record_whole(game: &mut Game, slot: Slot) {
+    stop(game, slot);
+    begin(game, slot);
+    tape(game, slot).lead_in.keep_whole();
+}
+
+/// What the player's latest command left, if it was recorded.
+pub fn latest_sample(player: &Player) -> Option<&Sample> {
+    player.states.get::<Tape>().recording.latest_sample()
 }
 
 impl Feature for Recorder {
@@ -89,7 +102,10 @@ impl Feature for Recorder {
         let player = &mut game.players[slot];
         let tape = player.states.get_mut::<Tape>();
         tape.spawn = units::to_eighths(player.body.origin);
-        tape.phase = if player.team == Some(Team::Hard) { Phase::Armed } else { Phase::Off };
+        tape.phase = Phase::Off;
+        if player.team == Some(Team::Hard) {
+            begin(game, slot);
+        }
     }
 
     fn run_started(&self, game: &mut Game, slot: Slot) {
@@ -108,9 +124,6 @@ impl Feature for Recorder {
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
-        if tape(game, slot).phase == Phase::Armed {
-            begin(game, slot);
-        }
         notice_teleport(game, slot);
         tape(game, slot).recording.begin_command();
     }
@@ -196,7 +209,7 @@ fn stop(game: &mut Game, slot: Slot) {
     let used = tape.recording.reset();
     tape.lead_in.reset();
     (tape.phase, tape.is_starting) = (Phase::Off, false);
-    if let Some(replay) = whole {
+    if let Some(replay) = whole.filter(|_| !verify::is_on(game)) {
         let run = replay.header.run.id;
         game.ask(AppendTail(replay), move |game, outcome| match outcome {
             Ok(()) => super::library::outdate(game, run),
@@ -256,6 +269,7 @@ fn beginning(game: &Game, slot: Slot) -> Beginning {
         pm_time: state.time,
         gravity: state.gravity,
         delta_angles: state.delta_angles,
+        world: verify::Opening::capture(game, slot),
         ..Beginning::default()
     }
 }

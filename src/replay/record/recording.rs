@@ -63,6 +63,10 @@ impl Recording {
         self.tracks.path.len()
     }
 
+    pub fn latest_sample(&self) -> Option<&Sample> {
+        self.tracks.path.last()
+    }
+
     pub fn position(&self) -> Position {
         let Tracks { path, frames, events, .. } = &self.tracks;
         Position { samples: path.len(), frames: frames.len(), events: events.len(), at: self.clock() }
@@ -152,9 +156,10 @@ impl Recording {
             && events.all(|event| is_lasting(event.kind) || matches!(event.kind, EventKind::Outside { .. }))
     }
 
-    pub fn is_at_rest_at(&self, position: Position) -> bool {
+    pub fn is_at_rest_at(&self, position: Position, state: &Beginning) -> bool {
         let sample = position.samples.checked_sub(1).and_then(|last| self.tracks.path.get(last));
-        sample.is_some_and(|sample| sample.velocity == [0; 3] && sample.stance.contains(Stance::ON_GROUND))
+        state.rests_below_spawn()
+            && sample.is_some_and(|sample| sample.origin == state.origin && sample.stance.contains(Stance::ON_GROUND))
     }
 
     /// Forgets what came before a position, which must be before the start. Of its events, those still in effect stay.

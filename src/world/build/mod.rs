@@ -104,6 +104,7 @@ impl Builder<'_> {
         self.equip_doors();
         self.scene.world.in_play = self.scene.world.things.len();
         self.scene.world.as_loaded = self.scene.world.things.clone();
+        self.scene.world.as_settled = self.scene.world.things.clone();
 
         for_show.into_iter().for_each(|(entity, _)| self.add_entity(entity));
         self.connect_signs();

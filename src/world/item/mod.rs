@@ -67,6 +67,11 @@ impl Item {
     pub fn is_flag(self) -> bool {
         matches!(self.gift, Gift::Flag(_))
     }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { has_fired, .. } = self;
+        self == Self { has_fired, ..loaded }
+    }
 }
 
 impl Scene<'_> {

@@ -44,6 +44,15 @@ impl Button {
             answers_touch: full_health.is_none() && !draft.fixture.is_named,
         }))
     }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { motion, stage, .. } = self;
+        motion.speeds == loaded.motion.speeds && self == Self { motion, stage, ..loaded }
+    }
+
+    pub(super) fn ends(self) -> [Vec3; 2] {
+        [self.released, self.pressed]
+    }
 }
 
 impl Scene<'_> {

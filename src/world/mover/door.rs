@@ -86,6 +86,10 @@ impl Door {
         motion.speeds == loaded.motion.speeds && self == Self { motion, stage, was_used, ..loaded }
     }
 
+    pub(super) fn ends(self) -> [Goal; 2] {
+        [self.shut, self.open]
+    }
+
     fn along_a_line(draft: &mut Draft, speeds: Speeds, lip: i32, wait: f32) -> Result<Self, Refusal> {
         let direction = draft.take_direction();
         let distance = travel_distance(direction, draft.solid_brush()?, lip);

@@ -7,6 +7,7 @@ mod plat;
 mod push;
 mod rotator;
 mod secret_door;
+mod track;
 mod train;
 
 use glam::Vec3;

@@ -54,6 +54,13 @@ enum Leg {
     LastFrame,
 }
 
+impl Goal {
+    pub fn vector(self) -> Vec3 {
+        let (Self::Origin(vector) | Self::Angles(vector)) = self;
+        vector
+    }
+}
+
 impl Speeds {
     pub fn constant(top: f32) -> Self {
         Self { top, accel: top, decel: top }
@@ -73,6 +80,11 @@ impl Motion {
 
     pub fn is_moving(&self) -> bool {
         self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO
+    }
+
+    /// One frame's move. Players' positions are in eighths, so whatever carries them must move in eighths.
+    pub(super) fn shift(&self) -> Vec3 {
+        (self.velocity * FRAME as f32 * 8.0).round() / 8.0
     }
 
     pub(super) fn halt(&mut self) {

@@ -49,6 +49,10 @@ impl Plat {
         let Self { motion, stage, .. } = self;
         motion.speeds == loaded.motion.speeds && self == Self { motion, stage, ..loaded }
     }
+
+    pub(super) fn ends(self) -> [Vec3; 2] {
+        [self.bottom, self.top]
+    }
 }
 
 fn sensor(plat: Bounds, height: f32, only_at_bottom: bool) -> Bounds {

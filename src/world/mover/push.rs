@@ -6,7 +6,7 @@ use jump_ffi::{Bounds, Contents, EntityId, Slot, Solid, units};
 use crate::world::fall::Footing;
 use crate::world::thing::{Kind, Presence};
 use crate::world::time::FRAME;
-use crate::world::{Cause, Notice, Scene, Stimulus, ThingId};
+use crate::world::{Cause, Notice, Scene, Stimulus, ThingId, World};
 
 /// Something that a mover can shift.
 #[derive(Clone, Copy, Debug)]
@@ -70,30 +70,31 @@ impl Scene<'_> {
     /// The error is what blocks it; `None` is a player in a recording.
     fn move_part(&mut self, mover: ThingId) -> Result<(), Option<Load>> {
         let Some(push) = self.plan_push(mover) else { return Ok(()) };
-        if self.world.take_scripted_block(mover) {
-            return Err(None);
-        }
         let thing = &mut self.world.things[mover.index()];
         self.world.displaced.push(Displaced { load: Load::Thing(mover), origin: thing.origin, angles: thing.angles });
         thing.angles += push.turn;
         let origin = thing.origin + push.shift;
         self.place(mover, origin);
         self.world.note_activity(mover);
+        let block = |world: &mut World, ahead| if world.take_scripted_block(mover, ahead) { Err(None) } else { Ok(()) };
 
         if self.world.fixtures[mover.index()].solid == Solid::Brush {
+            block(self.world, true)?;
             for slot in self.engine.slots() {
                 self.shift_load(&push, Load::Player(slot)).map_err(Some)?;
             }
+            block(self.world, false)?;
             for index in 0..self.world.index.loose.len() {
                 self.shift_load(&push, Load::Thing(self.world.index.loose[index])).map_err(Some)?;
             }
         }
+        self.replay_stirs_during(mover, false);
         for index in (0..self.world.displaced.len()).rev() {
             if let Load::Player(slot) = self.world.displaced[index].load {
                 self.touch_triggers(slot);
             }
         }
-        self.replay_stirs_during(mover);
+        self.replay_stirs_during(mover, true);
         Ok(())
     }
 
@@ -101,8 +102,7 @@ impl Scene<'_> {
         let kind = &mut self.world.things[mover.index()].kind;
         let motion = *kind.motion().filter(|motion| motion.is_moving())?;
         let shoves = !matches!(kind, Kind::Button(_)) && !matches!(kind, Kind::Rotator(rotator) if rotator.yields);
-        // Players' positions are in eighths, so whatever carries them must move in eighths.
-        let shift = (motion.velocity * FRAME as f32 * 8.0).round() / 8.0;
+        let shift = motion.shift();
         let entity = self.world.fixtures[mover.index()].entity;
         let reach = self.engine.linked_bounds(entity?)?.at(shift);
         Some(Push { mover, entity, shift, turn: motion.spin * FRAME as f32, shoves, reach })

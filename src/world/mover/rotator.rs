@@ -42,6 +42,16 @@ impl Rotator {
     pub fn damage_on_touch(&self) -> Option<i32> {
         (self.hurts_on_touch && self.motion.is_moving()).then_some(self.damage)
     }
+
+    pub fn is_later_state_of(self, mut loaded: Self) -> bool {
+        let is_unchanged = self == loaded;
+        loaded.toggle();
+        is_unchanged || self == loaded
+    }
+
+    pub(super) fn can_turn_by(self, angles: Vec3) -> bool {
+        angles.cross(self.axis) == Vec3::ZERO
+    }
 }
 
 /// The angle that turns, as pitch, yaw and roll.

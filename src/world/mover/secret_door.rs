@@ -45,6 +45,17 @@ impl SecretDoor {
             spares_until: 0,
         }))
     }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { motion, slide, spares_until, .. } = self;
+        motion.speeds == loaded.motion.speeds
+            && slide < self.slides.len()
+            && self == Self { motion, slide, spares_until, ..loaded }
+    }
+
+    pub(super) fn stops(self) -> [Vec3; 4] {
+        self.slides.map(|(end, _)| end)
+    }
 }
 
 impl Scene<'_> {

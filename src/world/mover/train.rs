@@ -57,6 +57,11 @@ impl Train {
         self.motion.velocity
     }
 
+    /// Its speed and its corners depend on its route.
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        (self.toggles, self.damage) == (loaded.toggles, loaded.damage)
+    }
+
     fn start(draft: &mut Draft, default_speed: f32, damage: i32) -> Kind {
         draft.thing.due = Some(1);
         Kind::Train(Self {

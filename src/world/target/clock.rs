@@ -39,6 +39,11 @@ impl Clock {
         Ok(Kind::Clock(Self { span, elapsed: 0, style, waits_for_use, repeats: draft.flag(8) }))
     }
 
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { elapsed, waits_for_use, .. } = self;
+        self == Self { elapsed, waits_for_use, ..loaded }
+    }
+
     fn text(self, seconds: i32) -> ArrayVec<u8, 16> {
         let mut text = ArrayVec::new();
         let written = match self.style {

@@ -60,6 +60,11 @@ impl Laser {
         let (direction, damage) = (draft.take_direction(), draft.keys.int_or("dmg", 1));
         Ok(Kind::Laser(Self { direction, damage, is_on: draft.flag(1), is_ready: false, colors }))
     }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { is_on, is_ready, .. } = self;
+        self == Self { is_on, is_ready, ..loaded }
+    }
 }
 
 impl Gun {
@@ -77,6 +82,11 @@ impl Earthquake {
         draft.sounds(["world/quake.wav", "", ""]);
         let frames = crate::world::time::frames(draft.keys.int_or("count", 5) as f32);
         Kind::Earthquake(Self { frames, lift: draft.keys.float_or("speed", 200.0) * (100.0 / PLAYER_MASS), ends: 0 })
+    }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { ends, .. } = self;
+        self == Self { ends, ..loaded }
     }
 }
 

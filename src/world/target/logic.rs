@@ -51,6 +51,11 @@ impl Counter {
     pub fn build(draft: &Draft) -> Kind {
         Kind::Counter(Self { left: draft.keys.int_or("count", 2), is_silent: draft.flag(1) })
     }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        let Self { left, .. } = self;
+        left <= loaded.left && self == Self { left, ..loaded }
+    }
 }
 
 impl Timer {
@@ -61,6 +66,10 @@ impl Timer {
         let head_start = draft.flag(1).then(|| 1.0 + keys.float("pausetime") + keys.float("delay"));
         draft.thing.due = head_start.and(Some(1));
         Kind::Timer(Self { period, spread, head_start })
+    }
+
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        self == loaded || self == Self { head_start: None, ..loaded }
     }
 }
 

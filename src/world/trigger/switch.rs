@@ -44,6 +44,10 @@ impl Switch {
             announces: draft.msets.announcements && (11..=20).contains(&count),
         }))
     }
+
+    pub fn fires_once(self) -> bool {
+        self.rest.is_none()
+    }
 }
 
 impl Scene<'_> {

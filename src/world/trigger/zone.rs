@@ -17,7 +17,7 @@ pub struct Pad {
     pub(super) velocity: Vec3,
     /// A player with this many checkpoints is left alone.
     spares_at: Option<i32>,
-    works_once: bool,
+    pub works_once: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

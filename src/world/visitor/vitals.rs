@@ -70,6 +70,11 @@ impl Vitals {
         gains
     }
 
+    /// The same without the wait for the next point of health, which soon passes.
+    pub fn lasting(self) -> Self {
+        Self { frames_to_regain: 0, ..self }
+    }
+
     /// What is left of a blow after the armour.
     fn absorb(&mut self, damage: i32) -> i32 {
         let Some((suit, points)) = self.armor.filter(|_| damage > 0) else { return damage };

@@ -101,6 +101,15 @@ impl Server {
         self.call(Call::Think(self.present_slot(player), command));
     }
 
+    /// Delivers exact usercmds of several players, in this order. No time passes.
+    pub fn think_all(&mut self, commands: impl IntoIterator<Item = (PlayerId, UserCmd)>) {
+        for (player, command) in commands {
+            self.clients[player.0].last_command = command;
+            self.batch.push(Call::Think(self.present_slot(player), command));
+        }
+        self.flush();
+    }
+
     /// Delivers one extra command with these keys. No time passes.
     pub fn tap(&mut self, player: PlayerId, input: Input) {
         let command = self.make_command(player, input);

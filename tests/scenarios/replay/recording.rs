@@ -33,8 +33,8 @@ fn the_header_names_the_client_and_events_follow_its_frame_rate() {
     let ann = server.join("Ann", Team::Hard);
     assert!(server.inbox(ann).stufftexts.iter().any(|line| line.contains("!!silentversionstuff $version")));
     server.send(ann, "!!silentversionstuff q2pro r3800");
-    server.set_userinfo(ann, "\\name\\Ann\\cl_maxfps\\120\\cl_async\\0");
-    server.wait(2000);
+    server.set_userinfo(ann, "\\name\\Ann\\hand\\2\\cl_maxfps\\120\\cl_async\\0");
+    server.wait(3000);
     server.hold(ann, Input::FORWARD, 500);
     server.set_link(ann, Link { msec: 25, ..Link::default() });
     server.run_to_finish(ann);

@@ -1,0 +1,69 @@
+//! What can be told before any command is run: whether the replay agrees with itself, and can be played here.
+
+use jump_ffi::Slot;
+use jump_runs::replay::{Replay, Setup};
+use jump_runs::{Clock, Run};
+
+use super::{Case, Fault};
+use crate::game::Game;
+use crate::replay;
+
+pub(super) fn admit<'a>(game: &Game, slot: Slot, replay: &'a Replay) -> Result<Case<'a>, Fault> {
+    let header = &replay.header;
+    let (Some(inputs), Some(setup), Some(finish)) = (&replay.inputs, &header.setup, header.span.finish) else {
+        return Err(Fault::unverifiable("the replay does not hold the inputs of the whole run"));
+    };
+    let here = replay::setup_of(game, slot);
+    if setup.rules_version != here.rules_version {
+        let (theirs, ours) = (setup.rules_version, here.rules_version);
+        return Err(Fault::unverifiable(format!(
+            "it was set under version {theirs} of the rules, and these are version {ours}"
+        )));
+    }
+    check_time(replay).map_err(|reason| Fault::mismatch(finish, 0.0, reason))?;
+    check_map(game, &header.run).map_err(Fault::unverifiable)?;
+    if setup.movement != here.movement {
+        return Err(Fault::unverifiable("this engine cannot give the movement rules that it was set under"));
+    }
+    if !inputs.beginning.from_spawn {
+        return Err(Fault::unverifiable("the replay does not go back to the spawn: too much came before the start"));
+    }
+    let opening = postcard::from_bytes(&inputs.beginning.world);
+    let opening = opening.or(Err(Fault::unverifiable("the replay does not hold the state of the map")))?;
+    let doubt = (release(setup) != release(&here))
+        .then(|| format!("it was set on an engine that is not here, {}", setup.engine.escape_debug()));
+    Ok(Case { replay, inputs, opening, finish, doubt })
+}
+
+fn check_time(replay: &Replay) -> Result<(), String> {
+    let Run { time, command_time, wall_time, clock, .. } = replay.header.run;
+    let sum = replay.command_time().unwrap_or_default();
+    let follows_its_clock = match clock {
+        Clock::Command => time == sum,
+        Clock::Charged => time >= sum,
+        Clock::Wall => time >= sum && time == wall_time,
+        Clock::Imported => false,
+    };
+    match command_time {
+        Some(claimed) if claimed == sum && follows_its_clock => Ok(()),
+        Some(claimed) if claimed != sum => {
+            Err(format!("it claims {claimed} s of commands, but they add up to {sum} s"))
+        }
+        _ => Err(format!("it claims {time} s by the {clock} clock, but its commands add up to {sum} s")),
+    }
+}
+
+fn check_map(game: &Game, run: &Run) -> Result<(), String> {
+    let theirs = run.fingerprint.ok_or("it does not say which version of the map it was set on")?;
+    let parts: Vec<String> = theirs.differences(&game.level.map.fingerprint).iter().map(ToString::to_string).collect();
+    match parts.as_slice() {
+        [] => Ok(()),
+        parts => Err(format!("it was set on another version of the map, which differs in its {}", parts.join(" and "))),
+    }
+}
+
+/// An engine's `version` without the date of the build.
+fn release(setup: &Setup) -> Vec<&str> {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    setup.engine.split_whitespace().filter(|word| !MONTHS.contains(word) && word.parse::<u32>().is_err()).collect()
+}

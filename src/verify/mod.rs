@@ -1,0 +1,81 @@
+//! Plays a replay again through the game's own code and the engine's `Pmove`. See `docs/verification.md`.
+//!
+//! On every server, [`Witness`] adds to each recording what its commands do not tell. The rest runs only in an
+//! engine that `jumpctl verify` has started.
+
+mod claims;
+mod frame_debt;
+mod mode;
+mod opening;
+mod outside;
+mod rerun;
+mod start;
+mod witness;
+
+use jump_ffi::Slot;
+use jump_runs::Verdict;
+use jump_runs::replay::Replay;
+pub use mode::{Verifying, is_on};
+pub use opening::Opening;
+pub use outside::{Order, Outside};
+pub use witness::{Witness, note_order};
+
+use crate::game::Game;
+use crate::world::Objection;
+
+/// Judges a replay, with the player in `slot` standing in for its own. This takes over the map.
+fn judge(game: &mut Game, slot: Slot, replay: &Replay) -> Verdict {
+    let attempt = |game: &mut Game, backwards| {
+        let mut case = claims::admit(game, slot, replay)?;
+        let outcome =
+            start::take_place(game, slot, &mut case, backwards).and_then(|()| rerun::play(game, slot, &mut case));
+        outcome.map_err(|fault| fault.excused_by(case.doubt))
+    };
+    // A replay does not hold the order in which the engine meets things that overlap, so either order will do.
+    match attempt(game, false).or_else(|fault| attempt(game, true).or(Err(fault))) {
+        Ok(()) => Verdict::Verified,
+        Err(Fault(verdict)) => verdict,
+    }
+}
+
+/// A replay that this server can play.
+struct Case<'a> {
+    replay: &'a Replay,
+    inputs: &'a jump_runs::replay::Inputs,
+    opening: Opening,
+    /// The index of the last command of the run.
+    finish: u32,
+    /// Something that would explain a difference without any forgery.
+    doubt: Option<String>,
+}
+
+/// Any verdict but `verified`.
+struct Fault(Verdict);
+
+impl Fault {
+    fn mismatch(command: u32, distance: f32, reason: impl Into<String>) -> Self {
+        Self(Verdict::Mismatch { command, distance, reason: reason.into() })
+    }
+
+    fn unverifiable(reason: impl Into<String>) -> Self {
+        Self(Verdict::Unverifiable { reason: reason.into() })
+    }
+
+    fn excused_by(self, doubt: Option<String>) -> Self {
+        match (self.0, doubt) {
+            (Verdict::Mismatch { command, reason, .. }, Some(doubt)) => {
+                Self::unverifiable(format!("{doubt}; at command {command}, {reason}"))
+            }
+            (verdict, _) => Self(verdict),
+        }
+    }
+}
+
+impl From<Objection> for Fault {
+    fn from(objection: Objection) -> Self {
+        match objection {
+            Objection::Impossible(reason) => Self::mismatch(0, 0.0, format!("as the replay begins, {reason}")),
+            Objection::Unconfirmed(reason) => Self::unverifiable(reason),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Checks a snapshot, which anybody can write, against what the map allows.
+//!
+//! Other players may have set anything off at any time, so a thing can be in any state that play leads to. What
+//! cannot be is another speed, another track, or a change to something that nothing on the map acts on.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use jump_ffi::EntityId;
+use jump_mapfile::Class;
+
+use super::fall::Footing;
+use super::item::Gift;
+use super::snapshot::Shared;
+use super::target::Fuse;
+use super::thing::{Fixture, Kind, Name, Presence, Thing};
+use super::{Scene, ThingId, World};
+
+/// Why a snapshot is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Objection {
+    /// No play on this map leads to it.
+    Impossible(String),
+    /// Play may have led to it, but the map alone does not show how.
+    Unconfirmed(String),
+}
+
+/// The things that something else on the map can act on.
+struct Reach {
+    used: BTreeSet<ThingId>,
+    killed: BTreeSet<ThingId>,
+    spawned: BTreeSet<ThingId>,
+}
+
+impl World {
+    /// Checks the state that `things` would have in the present frame.
+    pub(super) fn audit(&self, things: &[Thing], shared: &Shared) -> Result<(), Objection> {
+        let reach = self.reach();
+        for (id, thing) in (0..).map(ThingId).zip(things).filter(|(id, thing)| **thing != self.as_settled[id.index()]) {
+            let fault = self.fault_of(id, thing, &reach);
+            fault.map_or(Ok(()), |fault| Err(Objection::Impossible(format!("{} {fault}", self.describe(id)))))?;
+            if thing.presence != Presence::Removed {
+                self.audit_track(id, thing)?;
+            }
+        }
+        let delay_of = |id: ThingId| self.fixtures[..self.in_play].get(id.index())?.delay;
+        if shared.delayed.len() > Fuse::MOST_DELAYED || shared.delayed.iter().any(|due| delay_of(due.source).is_none())
+        {
+            return Err(Objection::Impossible("a firing is pending from something that has no delay".to_owned()));
+        }
+        Ok(())
+    }
+
+    /// As in "the func_door at 64 0 128".
+    pub(super) fn describe(&self, id: ThingId) -> String {
+        let fixture = &self.fixtures[id.index()];
+        let Vec3 { x, y, z } = (self.as_loaded[id.index()].origin + fixture.bounds.center()).round();
+        format!("the {} at {x} {y} {z}", fixture.class.map_or("entity", Class::name))
+    }
+
+    /// The things in play that have this name, removed or not.
+    pub(super) fn ever_named(&self, name: Option<Name>) -> impl Iterator<Item = ThingId> {
+        name.into_iter().flat_map(|Name(list)| &self.index.lists[list]).copied().filter(|id| id.index() < self.in_play)
+    }
+
+    fn fault_of(&self, id: ThingId, thing: &Thing, reach: &Reach) -> Option<&'static str> {
+        let loaded = &self.as_loaded[id.index()];
+        let is_known = |id: ThingId| id.index() < self.in_play;
+        let mut kind = loaded.kind;
+        let can_fall = self.index.loose.contains(&id);
+        let stays_put = thing.origin == loaded.origin && thing.angles == loaded.angles;
+        if !thing.kind.is_later_state_of(loaded.kind) || !thing.references().all(is_known) {
+            Some("has settings other than the map's")
+        } else if !thing.origin.is_finite() || !(stays_put || can_fall || kind.motion().is_some()) {
+            Some("is not where the map puts it")
+        } else if thing.health > loaded.health || (thing.fall.is_some() && !can_fall) {
+            Some("is in a state that it cannot have")
+        } else if thing.presence != loaded.presence && !self.can_become(id, thing.presence, reach) {
+            Some("cannot appear or vanish")
+        } else if self.needs_use(id, reach) && *thing != (Thing { presence: thing.presence, ..*loaded }) {
+            Some("is active, but nothing sets it off")
+        } else {
+            None
+        }
+    }
+
+    fn can_become(&self, id: ThingId, presence: Presence, reach: &Reach) -> bool {
+        use Kind::*;
+        let kind = self.as_loaded[id.index()].kind;
+        match (presence, kind) {
+            _ if reach.spawned.contains(&id) => true,
+            (Presence::Removed, _) if reach.killed.contains(&id) => true,
+            (Presence::Removed, Switch(switch)) => switch.fires_once(),
+            (Presence::Removed, Pad(pad)) => pad.works_once,
+            (Presence::Removed, _) => matches!(kind, Breakable(_) | Item(_) | Weight { .. } | Bomb { .. }),
+            (_, Item(_) | Laser(_)) => true,
+            (_, Wall(_) | Weight { .. } | Breakable(_) | Switch(_) | Hurt(_) | Train(_) | Bomb { .. }) => {
+                reach.used.contains(&id)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it does nothing until it is used, and nothing uses it.
+    fn needs_use(&self, id: ThingId, reach: &Reach) -> bool {
+        use Kind::*;
+        let is_locked = |part: ThingId| {
+            self.fixtures[part.index()].is_named
+                && self.as_loaded[part.index()].health.is_none()
+                && !reach.used.contains(&part)
+        };
+        match self.as_loaded[id.index()].kind {
+            Door(_) | Plat(_) | Button(_) => self.ever_named(self.fixtures[id.index()].team).chain([id]).all(is_locked),
+            Wall(_) | Blast(_) | Earthquake(_) | Counter(_) | KeyLock { .. } | Hurt(_) => !reach.used.contains(&id),
+            _ => false,
+        }
+    }
+
+    fn reach(&self) -> Reach {
+        let named_by = |name: fn(&Fixture) -> Option<Name>| {
+            self.fixtures.iter().flat_map(move |fixture| self.ever_named(name(fixture)))
+        };
+        let made = |thing: &Thing| if let Kind::Spawner { made, .. } = thing.kind { Some(made) } else { None };
+        Reach {
+            used: named_by(|fixture| fixture.target).chain(named_by(|fixture| fixture.path_target)).collect(),
+            killed: named_by(|fixture| fixture.kill_target).collect(),
+            spawned: self.as_loaded.iter().filter_map(made).collect(),
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// Checks, once the world is in place, that what can fall has fallen straight down or rides what it began on.
+    pub(super) fn audit_loose_things(&self) -> Result<(), Objection> {
+        let in_play = self.world.index.loose.iter().filter(|id| id.index() < self.world.in_play);
+        match in_play.copied().find(|&id| !self.is_accounted_for(id)) {
+            None => Ok(()),
+            Some(id) => {
+                Err(Objection::Unconfirmed(format!("{} had been moved before the run", self.world.describe(id))))
+            }
+        }
+    }
+
+    fn is_accounted_for(&self, id: ThingId) -> bool {
+        const SLACK: f32 = 2.0;
+        let World { things, as_loaded, as_settled, .. } = &*self.world;
+        let (thing, loaded, settled) = (&things[id.index()], &as_loaded[id.index()], &as_settled[id.index()]);
+        let is_harmless = matches!(thing.kind, Kind::Item(item) if matches!(item.gift, Gift::Health { .. }));
+        let fall = thing.fall.unwrap_or_default();
+        if is_harmless
+            || thing.presence != Presence::Present
+            || (thing.origin, thing.fall) == (settled.origin, settled.fall)
+        {
+            return true;
+        }
+        let drop = loaded.origin - thing.origin;
+        let way = self.trace_thing(id, loaded.origin, thing.origin);
+        let is_clear = way.entity != EntityId::WORLD || way.end.distance(thing.origin) <= SLACK;
+        let floats = fall.footing != Footing::Air
+            && self.trace_thing(id, thing.origin, thing.origin - Vec3::Z * SLACK).fraction == 1.0;
+        let is_straight =
+            drop.truncate().length() <= SLACK && drop.z >= 0.0 && fall.velocity.truncate().length() == 0.0;
+        let began_on = settled.fall.map(|fall| fall.footing);
+        let rides =
+            matches!(fall.footing, Footing::Thing(mover) if began_on == Some(fall.footing) && self.lies_on(id, mover));
+        (is_straight && is_clear && !floats) || rides
+    }
+
+    fn lies_on(&self, id: ThingId, mover: ThingId) -> bool {
+        const SLACK: f32 = 8.0;
+        let bounds = |id: ThingId| self.engine.linked_bounds(self.world.fixtures[id.index()].entity?);
+        bounds(id).zip(bounds(mover)).is_some_and(|(thing, mover)| thing.grown(SLACK).touches(mover))
+    }
+}

@@ -1,0 +1,125 @@
+//! No honest run may fail to verify.
+
+use jump_runs::replay::{EventKind, Replay, Stance, Weapon};
+use jump_testbed::course::Entity;
+use jump_testbed::{Course, Input, Server, Team};
+
+use super::circuits::*;
+use super::{all_verified, bot};
+
+const BOTS: usize = 5;
+const RUNS_EACH: u32 = 8;
+
+/// Has 40 random runs set and verified. `JUMP_TEST_SEED` gives other runs.
+fn random_runs(course: Course) -> Vec<Replay> {
+    let seed = std::env::var("JUMP_TEST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let mut server = Server::on(course);
+    bot::play(&mut server, seed, BOTS, RUNS_EACH);
+    let replays = all_verified(server.sandbox());
+    assert!(replays.len() >= BOTS * RUNS_EACH as usize);
+    let is_trimmed = |replay: &Replay| replay.inputs.as_ref().unwrap().beginning.skipped_ms > 0;
+    assert!(replays.iter().any(is_trimmed) && !replays.iter().all(is_trimmed));
+    replays
+}
+
+/// How many of the runs have such an event.
+fn with(replays: &[Replay], is_wanted: fn(EventKind) -> bool) -> usize {
+    replays.iter().filter(|replay| replay.events.iter().any(|event| is_wanted(event.kind))).count()
+}
+
+fn carried(replays: &[Replay]) -> usize {
+    replays.iter().filter(|replay| replay.path.iter().any(|sample| sample.stance.contains(Stance::CARRIED))).count()
+}
+
+fn is_block(kind: EventKind) -> bool {
+    matches!(kind, EventKind::Outside { action: 2, .. })
+}
+
+#[test]
+fn random_runs_through_shared_doors_verify() {
+    let replays = random_runs(circuit("doors", "", &[doors, gate, hinged_door]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Outside { .. })) >= 30 && with(&replays, is_block) >= 3);
+}
+
+#[test]
+fn random_runs_on_lifts_and_trains_verify() {
+    let replays = random_runs(circuit("lifts", "", &[train, lift]));
+    assert!(carried(&replays) >= 30);
+}
+
+#[test]
+fn random_runs_over_turning_floors_verify() {
+    let replays = random_runs(circuit("turning", "", &[turntable, turntable]));
+    assert!(carried(&replays) >= 30 && with(&replays, is_block) >= 3);
+}
+
+#[test]
+fn random_runs_through_teleporters_and_pads_verify() {
+    let replays = random_runs(circuit("pads", "checkpoint_total 1", &[pad, checkpoint, teleporter]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Push { .. })) >= 30);
+    assert_eq!(with(&replays, |kind| matches!(kind, EventKind::Teleport { .. })), replays.len());
+    assert!(replays.iter().all(|replay| replay.header.run.splits.len() == 1));
+}
+
+#[test]
+fn random_runs_with_rockets_and_grenades_verify() {
+    let replays = random_runs(circuit("arms", "rocket 1", &[armoury, hatch, lift]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Explosion { weapon: Weapon::RocketLauncher, .. })) >= 10);
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Explosion { weapon: Weapon::GrenadeLauncher, .. })) >= 10);
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Knockback { .. })) >= 10);
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Order { .. })) >= 10);
+}
+
+#[test]
+fn a_run_with_a_lift_and_a_rocket_verifies_from_its_replay_alone() {
+    let course = circuit("both", "rocket 1", &[lift])
+        .entity(Entity::new("trigger_weapon").volume([-100, -96, 0], [100, 96, 100]).key("weapon", 7));
+    let mut server = Server::on(course);
+    let ann = server.join("Ann", Team::Hard);
+    server.wait(60_000);
+    server.hold(ann, Input::JUMP.attacking().looking(89.0, 0.0), 200);
+    server.wait(2000);
+    server.finish_with(ann, Input::FORWARD.looking(0.0, 0.0));
+    server.kill();
+
+    let replays = all_verified(server.sandbox());
+    assert_eq!((carried(&replays), with(&replays, |kind| matches!(kind, EventKind::Knockback { .. }))), (1, 1));
+}
+
+#[test]
+fn start_lines_deaths_and_recalls_within_a_run_verify() {
+    let course = Course::lane()
+        .world_key("mset", "ezmode 1 blaster 1")
+        .entity(Entity::new("trigger_hurt").volume([-128, -128, 0], [-100, 128, 100]).key("dmg", 9999))
+        .entity(Entity::new("start_line").volume([100, -128, 0], [110, 128, 100]));
+    let mut server = Server::on(course);
+    let ann = server.join("Ann", Team::Hard);
+    server.hold(ann, Input::BACK, 1000);
+    assert!(server.inbox(ann).centerprints.iter().any(|text| text.contains("start again")));
+    server.hold(ann, Input::ATTACK, 2000);
+    server.hold(ann, Input::FORWARD, 1000);
+    server.send(ann, "store");
+    server.hold(ann, Input::FORWARD.jumping(), 500);
+    server.send(ann, "velstore on");
+    server.send(ann, "recall");
+    server.run_to_finish(ann);
+
+    let replays = all_verified(server.sandbox());
+    assert_eq!(replays[0].events.iter().filter(|event| matches!(event.kind, EventKind::Order { .. })).count(), 2);
+}
+
+#[test]
+fn a_run_that_was_charged_for_held_back_commands_verifies() {
+    let mut server = Server::on(circuit("held", "", &[lift]));
+    let ann = server.join("Ann", Team::Hard);
+    server.press(ann, Input::FORWARD.looking(0.0, 0.0));
+    server.until("the lift", |server| server.origin(ann).x > 250.0);
+    server.withhold(ann);
+    server.wait(1200);
+    server.release(ann);
+    server.finish_with(ann, Input::FORWARD.looking(0.0, 0.0));
+
+    let replay = all_verified(server.sandbox()).remove(0);
+    assert!(replay.header.run.time.ms() >= replay.command_time().unwrap().ms() + 1000);
+    assert!(jump_runs::review::flags(&replay).iter().any(|flag| flag.kind == "stall"));
+}
