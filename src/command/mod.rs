@@ -3,12 +3,14 @@
 mod args;
 mod dispatch;
 mod help;
+mod refusal;
 
 pub use args::Args;
 pub use dispatch::{all, find, run_line};
 pub(crate) use dispatch::{from_client, from_console};
 pub use help::Help;
 use jump_ffi::Slot;
+pub use refusal::Refusal;
 
 use crate::game::Game;
 use crate::player::PlayerId;
@@ -141,24 +143,3 @@ impl Game {
 
 /// How a command ended.
 pub type Outcome = Result<(), Refusal>;
-
-/// Why a command did nothing. The caller is told.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
-    /// The arguments do not fit the declaration's usage.
-    Usage,
-    /// A sentence that names the cause and, if there is one, the remedy.
-    Because(String),
-}
-
-impl From<String> for Refusal {
-    fn from(reason: String) -> Self {
-        Self::Because(reason)
-    }
-}
-
-impl From<&str> for Refusal {
-    fn from(reason: &str) -> Self {
-        Self::Because(reason.to_owned())
-    }
-}
