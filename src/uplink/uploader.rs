@@ -23,6 +23,8 @@ const LONGEST_RETRY: Duration = Duration::from_secs(15);
 /// `jumpctl` can put rows back in line without ringing the bell.
 const LOOK_AGAIN: Duration = Duration::from_secs(5);
 const MAX_UNREAD_REPORTS: usize = 1024;
+/// The service chooses which replays it asks for, and could name new ones for ever.
+const MAX_GIVEN_UP: usize = 1024;
 
 /// The game's end of the thread.
 pub(super) struct Uploader {
@@ -201,6 +203,9 @@ impl Courier {
             // A proxy may hang up on a body that it finds too large, without a word.
             Err(failure) if is_large || is_about_the_request(&failure) => {
                 log::warn!("the replay of run {run} did not reach the global service: {}", reason(failure));
+                if self.given_up.len() >= MAX_GIVEN_UP {
+                    self.given_up.clear();
+                }
                 self.given_up.insert(run);
             }
             Err(failure) => return Err(failure.into()),
