@@ -56,7 +56,7 @@ impl Feature for Race {
                     race,
                 ),
                 Command::player(&["raceglobal"], "[rank]", "Races a run on the global board", |game, slot, args| {
-                    start(game, slot, Choice::Global(args.optional(0)?.unwrap_or(1).max(1)))
+                    start(game, slot, Choice::Global(Some(args.optional(0)?.unwrap_or(1).max(1))))
                 }),
             ]
         }

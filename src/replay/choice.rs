@@ -14,8 +14,8 @@ pub enum Choice {
     /// The fastest since the map was loaded.
     Now,
     Player(PlayerName),
-    /// A place on the global board, from 1.
-    Global(u32),
+    /// A place on the global board, from 1, or else the player's own global best.
+    Global(Option<u32>),
 }
 
 impl Choice {
@@ -32,7 +32,8 @@ impl Choice {
         let more = args.get(index + 1);
         match args.keyword(index).as_str() {
             "name" if more.is_some() => player(index + 1),
-            "g" | "global" => rank(index + 1).map(Self::Global),
+            "g" | "global" if matches!(args.keyword(index + 1).as_str(), "self" | "me") => Ok(Self::Global(None)),
+            "g" | "global" => rank(index + 1).map(|rank| Self::Global(Some(rank))),
             _ if more.is_some() => player(index),
             "self" | "me" => Ok(Self::Own),
             "now" => Ok(Self::Now),
@@ -58,8 +59,9 @@ mod tests {
             ("name", player("name")),
             ("Big Al", player("Big Al")),
             ("Self", Ok(Choice::Own)),
-            ("g", Ok(Choice::Global(1))),
-            ("global 3", Ok(Choice::Global(3))),
+            ("g", Ok(Choice::Global(Some(1)))),
+            ("g self", Ok(Choice::Global(None))),
+            ("global 3", Ok(Choice::Global(Some(3)))),
             ("g x", Err(Refusal::Usage)),
             ("99999999999", Err(Refusal::Usage)),
             ("0", Err("Places count from 1.".into())),

@@ -100,7 +100,8 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
             };
         }
         Choice::Global(rank) => {
-            return crate::uplink::load_replay(game, asker.into(), Which::Rank(rank), |game, loaded| {
+            let which = rank.map_or(Which::Player(game.players[slot].name), Which::Rank);
+            return crate::uplink::load_replay(game, asker.into(), which, |game, loaded| {
                 let found = loaded.map(|playback| adopt(game, playback));
                 then(game, found);
             });

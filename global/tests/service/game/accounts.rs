@@ -41,6 +41,7 @@ fn a_claimed_name_counts_after_login_and_brings_its_settings_and_bests() {
     assert_has(ask(&mut west, ann, "login wrong one"), "wrong password");
     assert_has(ask(&mut west, ann, &format!("login {PASSWORD}")), "Held runs that now count: 1.");
     await_line(&mut west, ann, "Your global best on lane is 2.984, rank 1 of 1, set on west.");
+    assert_has(ask(&mut west, ann, "race g self"), "Ann, 2.984 seconds");
     assert_has(ask(&mut west, ann, "gchat"), "is shown");
     assert_has(ask(&mut west, ann, "presence off"), "leave you out");
 
