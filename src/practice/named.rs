@@ -145,7 +145,7 @@ fn unpack(game: &mut Game, slot: Slot, rows: Vec<(String, Vec<u8>)>) {
             serde_json::from_slice(&json).map(|store| states.get_mut::<Shelf>().add_if_new(&name, store))
         };
         if let Err(error) = outcome {
-            log::warn!("store \"{name}\" on {} cannot be read, and is left alone: {error}", game.level.name);
+            log::warn!("store \"{name}\" on {} cannot be read: {error}", game.level.name);
         }
     }
     stores::place_marker(game, slot);

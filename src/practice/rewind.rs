@@ -43,7 +43,9 @@ impl Feature for Rewind {
     fn view(&self, game: &mut Game, slot: Slot) {
         let Some(snapshot) = while_practising(game, slot) else { return };
         let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
-        if frames.len() > frames_in(MEMORY_SECONDS) {
+        let capacity = frames_in(MEMORY_SECONDS) + 1;
+        frames.reserve_exact(capacity - frames.len());
+        if frames.len() == capacity {
             frames.pop_front();
         }
         frames.push_back(snapshot);

@@ -43,6 +43,7 @@ const LAUNCHER_DELAY_MS: u16 = 500;
 
 /// A player's gear and their shots in flight.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Arsenal {
     inventory: Inventory,
     gun: Gun,

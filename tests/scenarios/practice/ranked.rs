@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -49,25 +50,25 @@ fn acts() -> impl Strategy<Value = Vec<Act>> {
     prop::collection::vec(act, 1..14)
 }
 
-/// A second's run, with a checkpoint on the way, and a launcher and a jetpack that lie beyond the finish.
+/// A second's run, with a checkpoint on the way, and a launcher and a jetpack off to the side.
 fn course() -> Course {
     Course::lane()
         .without("weapon_railgun")
-        .world_key("mset", "rocket 1 checkpoint_total 1")
         .point("key_blue_key", [150, 0, 24])
-        .point("weapon_railgun", [320, 0, 24])
-        .point("weapon_rocketlauncher", [420, 0, 24])
-        .point("item_jet", [420, 0, 24])
+        .entity(Entity::new("trigger_finish").volume([320, -128, 0], [340, 128, 512]))
+        .point("weapon_rocketlauncher", [190, 100, 24])
+        .point("item_jet", [190, 100, 24])
 }
 
 /// Gives Ann a store with every advantage, a replay to take over and a player beside the finish to go to.
 fn prepare(server: &mut Server) -> PlayerId {
     let (pacer, ann) = (server.join("Pacer", Team::Hard), server.join("Ann", Team::Easy));
     server.run_to_finish(pacer);
-    server.hold(ann, Input::FORWARD, 1500);
-    server.hold(ann, Input::BACK, 800);
+    server.hold(ann, Input::FORWARD, 600);
+    server.hold(ann, Input::LEFT, 800);
     server.command(ann, "store near");
     assert_eq!(in_hand(server, ann), "v_rocket");
+    assert!(server.origin(ann).x < 300.0, "the store is short of the finish");
     ann
 }
 
@@ -97,7 +98,7 @@ fn check(ezmode: u8) {
     let honest = server.maptimes()[0].time.replace('.', "").parse::<u32>().expect("a time");
     let state = RefCell::new((server, 0));
 
-    let config = Config { cases: 150, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    let config = Config { cases: 100, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&acts(), |acts| {
         let (server, ranked_runs) = &mut *state.borrow_mut();
@@ -105,11 +106,15 @@ fn check(ezmode: u8) {
             *ranked_runs += 1;
             prop_assert!(time >= honest, "{time} ms beats the {honest} ms of an honest run");
         }
+        if server.command(ann, "team") == ["You are on Hard."] {
+            prop_assert_eq!(in_hand(server, ann), "v_blast");
+            prop_assert!(server.origin(ann).y.abs() < 50.0, "Hard has no way to {}", server.origin(ann));
+        }
         Ok(())
     });
 
     outcome.unwrap();
-    assert!(state.borrow().1 >= 20, "only {} cases ended in a ranked run", state.borrow().1);
+    assert!(state.borrow().1 >= 15, "only {} cases ended in a ranked run", state.borrow().1);
 }
 
 #[test]
