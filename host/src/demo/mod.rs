@@ -6,13 +6,15 @@ mod scenery;
 mod stage;
 
 use jump_ffi::cs;
-use jump_runs::replay::Playback;
+use jump_runs::replay::{MARGIN_MS, MAX_RUN_MS, Playback};
 
 pub use self::scenery::Scenery;
 use self::{hud::Hud, stage::Stage};
 use crate::wire::{MAX_PACKET, PROTOCOL, Writer, svc};
 
 const FRAME_MS: f64 = 100.0;
+/// No recording is longer, but a file of a few bytes can claim weeks between two samples.
+const LONGEST_MS: f64 = (MAX_RUN_MS + 3 * MARGIN_MS) as f64;
 const GAME_FOLDER: &[u8] = b"jump";
 /// The length that marks the end of the file.
 const END: i32 = -1;
@@ -32,9 +34,7 @@ pub fn export(playback: &Playback, scenery: &Scenery) -> Vec<u8> {
 
     let mut hud = Hud::default();
     let mut number = 0;
-    let first = playback.first_moment();
-    let frames = ((playback.last_moment() - first) / FRAME_MS).ceil() as u32;
-    for ms in (0..=frames).map(|frame| first + f64::from(frame) * FRAME_MS) {
+    for ms in frame_moments(playback) {
         // A client blends any short move, unless the frame before it is missing.
         number += if playback.snaps_between(ms - FRAME_MS, ms) { 2 } else { 1 };
         let mut block = Writer::default();
@@ -45,6 +45,12 @@ pub fn export(playback: &Playback, scenery: &Scenery) -> Vec<u8> {
         file.end_block();
     }
     file.finish()
+}
+
+fn frame_moments(playback: &Playback) -> impl Iterator<Item = f64> {
+    let first = playback.first_moment();
+    let frames = ((playback.last_moment() - first).min(LONGEST_MS) / FRAME_MS).ceil() as u32;
+    (0..=frames).map(move |frame| first + f64::from(frame) * FRAME_MS)
 }
 
 fn server_data(playback: &Playback) -> Writer {
@@ -84,5 +90,22 @@ impl Blocks {
     fn finish(mut self) -> Vec<u8> {
         self.file.i32(END);
         self.file.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jump_runs::replay::{Replay, Sample};
+    use jump_runs::{Run, RunTime, Timestamp};
+
+    use super::*;
+
+    #[test]
+    fn a_replay_that_claims_weeks_is_cut_at_six_hours() {
+        let run = Run::imported("Ann".parse().unwrap(), "lane".parse().unwrap(), RunTime::ZERO, Timestamp::default());
+        let mut replay = Replay::from_classic(run, &[0; 28]).unwrap();
+        replay.path.push(Sample { at: u32::MAX, ..Sample::default() });
+        let playback = Playback::new(Replay::decode(&replay.encode()).unwrap());
+        assert_eq!(frame_moments(&playback).last(), Some(LONGEST_MS));
     }
 }
