@@ -19,6 +19,8 @@ pub struct Level {
     pub name: MapName,
     /// Its entities, settings and fingerprint.
     pub map: LoadedMap,
+    /// What the engine passed as its entities, for loading it again after an edit.
+    pub entity_text: Arc<[u8]>,
     /// The maps and overrides that were on disk when it loaded.
     pub files: Arc<MapFiles>,
     /// The server's map settings, under the map's own.
@@ -53,6 +55,7 @@ impl Level {
         Self {
             name,
             map,
+            entity_text: text.into(),
             files: Arc::new(files),
             default_msets,
             serial: 0,

@@ -6,6 +6,7 @@ pub mod admin;
 pub mod chat;
 pub mod command;
 pub mod display;
+pub mod editor;
 pub mod game;
 pub mod heat;
 pub mod info;
@@ -86,6 +87,9 @@ const FEATURES: &[&dyn Feature] = &[
     &uplink::Accounts,
     &uplink::Social,
     &command::Help,
+    &command::Retired,
+    &command::Transcript,
+    &editor::Editor,
     &stats::Statistics,
     &vote::Votes,
     &chat::Chat,

@@ -11,7 +11,7 @@ use super::throttle::Throttle;
 use super::{Right, versions};
 use crate::command::{self, Args, Outcome, Refusal};
 use crate::game::{Game, Scope, State};
-use crate::player::Player;
+use crate::player::{self, Player};
 use crate::server::log_activity;
 use crate::stats::wrap;
 
@@ -89,6 +89,7 @@ pub(super) fn set(game: &mut Game, slot: Slot, admin: Option<Admin>) {
     let player = &mut game.players[slot];
     player.admin_level = admin.as_ref().map_or(0, |admin| admin.level);
     player.states.get_mut::<Login>().account = admin.map(|admin| admin.name);
+    player::publish_skin(game, slot);
 }
 
 fn rights(game: &Game, slot: Slot) -> String {

@@ -3,11 +3,13 @@
 mod accounts;
 mod bans;
 mod conduct;
+mod give;
 mod house_rules;
 mod login;
 mod map_list;
 mod rights;
 mod settings;
+mod skins;
 mod throttle;
 mod times;
 mod versions;
@@ -18,11 +20,14 @@ pub use bans::{Bans, ban_on, terms};
 pub use conduct::{Subject, boot, conduct, conduct_mut, silence};
 pub use house_rules::is_hud_off;
 use jump_ffi::Slot;
-use jump_runs::Team;
+use jump_runs::{PlayerName, Team};
 pub use rights::{Right, level_needed, level_of, require_rank_over};
+pub use skins::own_skin;
+pub use versions::compare as compare_versions;
 
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::{Feature, Game};
+use crate::player;
 use crate::server::{CvarDeclaration, log_activity};
 
 #[rustfmt::skip]
@@ -39,6 +44,8 @@ const COMMANDS: &[Command] = &[
 
     Command::anyone(&["unsilence"], "<player>", "Lifts a silence", conduct::unsilence).level(1),
     Command::player(&["bring"], "<player>", "Moves a player who is not on Hard to you", house_rules::bring).level(1),
+    Command::player(&["give"], "<all|weapons|ammo|armor|health|jetpack>", "Equips you, on Easy", give::give).level(1),
+    Command::anyone(&["skinlist"], "", "Lists the models from `models.cfg` that an admin may wear", skins::list).level(5),
     Command::anyone(&["whois"], "<player>", "Shows a player's address and client", house_rules::whois).level(5),
     Command::anyone(&["togglehud"], "", "Switches everyone's HUD off or on", house_rules::toggle_hud).level(5),
 
@@ -81,6 +88,7 @@ impl Feature for Administration {
     fn map_loaded(&self, game: &mut Game) {
         accounts::refresh(game);
         versions::compare(game);
+        skins::load(game);
     }
 
     fn admit(&self, game: &mut Game, slot: Slot) -> Result<(), String> {
@@ -91,6 +99,12 @@ impl Feature for Administration {
     fn entered(&self, game: &mut Game, slot: Slot) {
         login::schedule_prompt(game, slot);
         versions::tell(game, slot);
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, _: PlayerName) {
+        if game.players[slot].admin_level > 0 {
+            player::publish_skin(game, slot);
+        }
     }
 
     fn leaving(&self, game: &mut Game, slot: Slot) {
@@ -136,7 +150,7 @@ pub fn public_name(game: &Game, caller: Caller) -> String {
     caller.slot().map_or_else(|| "The console".to_owned(), |slot| game.players[slot].name.to_text())
 }
 
-/// What a ban or removal is signed with.
-fn signature(game: &Game, caller: Caller) -> String {
+/// What a ban, removal or edit is signed with.
+pub fn signature(game: &Game, caller: Caller) -> String {
     caller.slot().and_then(|slot| login::account(&game.players[slot])).unwrap_or("console").to_owned()
 }

@@ -32,7 +32,6 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("ip", &["whois"]),
     ("max", &["aset"]),
     ("model", &["skinlist"]),
-    ("mset", &["ghost"]),
     ("remtimes", &["remtime", "remalltimes", "restoretime", "listremoved", "newboard"]),
     ("silence", &["unsilence"]),
     ("vote", &["mvote", "pvote", "cvote", "dvotes"]),
@@ -50,6 +49,8 @@ impl Right {
     pub const BOOT: Self = Self { name: "boot", default_level: 2 };
     /// To silence without a vote.
     pub const SILENCE: Self = Self { name: "silence", default_level: 1 };
+    /// To wear a model of `models.cfg`.
+    pub const MODEL: Self = Self { name: "model", default_level: 5 };
     /// To call votes at any time, however many have failed.
     pub const NO_VOTE_LIMITS: Self = Self { name: "nomaxvotes", default_level: 2 };
 

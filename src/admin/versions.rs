@@ -13,7 +13,7 @@ impl State for Notice {
 }
 
 /// Compares the map as it is now with its board.
-pub(super) fn compare(game: &mut Game) {
+pub fn compare(game: &mut Game) {
     let request = SetVersion { map: game.level.name.clone(), fingerprint: game.level.map.fingerprint };
     game.ask_on_map(request, |game, versions| {
         let parts: Vec<String> = versions.differences.iter().map(ToString::to_string).collect();

@@ -29,7 +29,9 @@ pub(crate) fn from_client(game: &mut Game, slot: Slot) {
 }
 
 pub(crate) fn from_console(game: &mut Game) {
-    run(game, Caller::Console, &Args::from_engine(&game.engine).shifted());
+    let args = Args::from_engine(&game.engine).shifted();
+    super::transcript::begin(game, &args);
+    run(game, Caller::Console, &args);
 }
 
 fn run(game: &mut Game, caller: Caller, args: &Args) {

@@ -4,6 +4,8 @@ mod args;
 mod dispatch;
 mod help;
 mod refusal;
+mod retired;
+pub(crate) mod transcript;
 
 pub use args::Args;
 pub use dispatch::{all, find, run_line};
@@ -11,8 +13,10 @@ pub(crate) use dispatch::{from_client, from_console};
 pub use help::Help;
 use jump_ffi::Slot;
 pub use refusal::Refusal;
+pub use retired::Retired;
+pub use transcript::Transcript;
 
-use crate::game::Game;
+use crate::game::{Game, States};
 use crate::player::PlayerId;
 
 /// A command, with all that is said about it.
@@ -125,6 +129,14 @@ impl From<PlayerId> for Caller {
 }
 
 impl Game {
+    /// A caller's own state. The console's is kept with the game's.
+    pub fn states_of(&mut self, caller: Caller) -> &mut States {
+        match caller.slot() {
+            Some(slot) => &mut self.players[slot].states,
+            None => &mut self.states,
+        }
+    }
+
     /// Tells a caller why something was refused, if it was.
     pub fn explain(&mut self, caller: Caller, outcome: Outcome) {
         if let Err(Refusal::Because(reason)) = outcome {

@@ -62,6 +62,9 @@ pub(super) fn is_in_a_run(player: &Player) -> bool {
 
 /// Changes to a map that [`find_loadable`] has passed, once the runs in progress have had their chance.
 pub fn change_to(game: &mut Game, map: MapName) {
+    if stage(game) >= Some(Stage::LastCheck) {
+        return;
+    }
     end_menu::close(game);
     vote::abandon(game);
     game.announce(format!("The next map is {map}."));

@@ -9,7 +9,7 @@ use jump_ffi::{Message, PrintLevel, Slot, cs};
 use jump_hud::PrivateStrings;
 use jump_runs::text;
 
-use crate::command::Caller;
+use crate::command::{Caller, transcript};
 use crate::game::Game;
 use pacer::Pacer;
 
@@ -33,7 +33,10 @@ impl Game {
     /// Prints lines to whoever gave a command, or to nobody if they have left.
     pub fn reply(&mut self, caller: Caller, lines: impl AsRef<str>) {
         match caller {
-            Caller::Console => self.print_to_console(lines),
+            Caller::Console => {
+                transcript::note(self, lines.as_ref());
+                self.print_to_console(lines);
+            }
             Caller::Player(id) if self.is_here(caller) => self.tell(id.slot, lines),
             Caller::Player(_) => {}
         }

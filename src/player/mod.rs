@@ -25,7 +25,7 @@ use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
 pub use preferences::{Preferences, Switch};
-pub(crate) use skin::send_all_to as send_skins_to;
+pub(crate) use skin::{publish as publish_skin, send_all_to as send_skins_to};
 pub use team::{Teams, join, spawn, spawn_at, team_name};
 pub use userinfo::Userinfo;
 pub(crate) use view::update_view;

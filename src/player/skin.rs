@@ -8,7 +8,7 @@ use jump_hud::Line;
 use jump_runs::Team;
 
 use crate::game::Game;
-use crate::spectate;
+use crate::{admin, spectate};
 
 const EASY: &str = "female/ctf_r";
 const HARD: &str = "female/ctf_b";
@@ -21,7 +21,7 @@ pub(super) fn precache(game: &mut Game) {
 }
 
 /// Tells everyone how a player looks.
-pub(super) fn publish(game: &mut Game, subject: Slot) {
+pub(crate) fn publish(game: &mut Game, subject: Slot) {
     game.players.present_slots().for_each(|viewer| send(game, viewer, subject));
 }
 
@@ -34,6 +34,7 @@ fn send(game: &mut Game, viewer: Slot, subject: Slot) {
     let player = &game.players[subject];
     let mut line = Line::default();
     let team_skin = if player.team == Some(Team::Hard) { HARD } else { EASY };
-    write!(line, "{}\\{}", player.name.to_text(), spectate::skin_instead(game, viewer, subject).unwrap_or(team_skin));
+    let skin = admin::own_skin(game, player).unwrap_or(team_skin);
+    write!(line, "{}\\{}", player.name.to_text(), spectate::skin_instead(game, viewer, subject).unwrap_or(skin));
     game.players[viewer].output.strings.set(cs::PLAYER_SKINS + subject.index() as u16, line);
 }

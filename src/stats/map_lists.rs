@@ -111,11 +111,7 @@ pub(super) fn compare(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 fn compared(game: &mut Game, caller: Caller) -> &mut Option<[PlayerName; 2]> {
-    let states = match caller.slot() {
-        Some(slot) => &mut game.players[slot].states,
-        None => &mut game.states,
-    };
-    &mut states.get_mut::<Compared>().0
+    &mut game.states_of(caller).get_mut::<Compared>().0
 }
 
 /// A number alone is the page.

@@ -26,12 +26,12 @@ const MAX_SETTING_BYTES: usize = 256;
 const COMMANDS: &[Command] = &[
     Command::player(&["register"], "<password>", "Claims your name on every linked server", register),
     Command::player(
-        &["login"],
+        &["login", "!login"],
         "<password>",
         "Logs in to your global account, also with a one-time code from the website",
         log_in,
     ),
-    Command::player(&["logout"], "", "Ends your login on this server", log_out),
+    Command::player(&["logout", "!logout"], "", "Ends your login on this server", log_out),
     Command::player(
         &["changepassword"],
         "<old password> <new password>",

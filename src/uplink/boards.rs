@@ -11,7 +11,7 @@ use jump_sql::replays::Which;
 use super::cache::{self, Dated};
 use super::worker::Answer;
 use super::{clean, link, lists, shown};
-use crate::command::{Caller, Command, Refusal};
+use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display::BoardSource;
 use crate::game::{Feature, Game, Scope, State};
 
@@ -54,6 +54,14 @@ impl Feature for GlobalBoards {
 /// The cache's key and the API's path for a page of a board.
 pub(super) fn question(map: &MapName, page: u32, viewer: Option<PlayerName>) -> (String, String) {
     (path(map, page, ROWS, None), path(map, page, ROWS, viewer))
+}
+
+/// Forgets the board's revision, so that the next pulse fetches it.
+pub(super) fn fetch_again(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
+    link::get_mut(game).ok_or("This server is not linked to a global service.")?.pulse.hurry();
+    game.states.get_mut::<TopOfBoard>().revision = None;
+    game.reply(caller, "The global board is being fetched.");
+    Ok(())
 }
 
 /// Fetches the top of the board again, if it has changed.

@@ -36,6 +36,7 @@ pub(super) const COMMANDS: &[Command] = &[
         "Ranks the players of all servers by maps finished",
         |game, caller, args| ranking(game, caller, args, RankBy::Maps),
     ),
+    Command::anyone(&["syncglobaldata"], "", "Fetches this map's global board again", boards::fetch_again).level(5),
 ];
 
 fn map_times(game: &mut Game, caller: Caller, args: &Args) -> Outcome {

@@ -30,6 +30,7 @@ mod trigger;
 mod visitor;
 
 pub use audit::Objection;
+pub use build::box_shape;
 pub use damage::Explosion;
 pub use feature::{Entities, Respawns, reload};
 use glam::Vec3;

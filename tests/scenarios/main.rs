@@ -6,6 +6,7 @@ mod heats;
 mod learning;
 mod live;
 mod practice;
+mod public;
 mod replay;
 mod spine;
 mod storage;

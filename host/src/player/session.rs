@@ -14,7 +14,11 @@ const CLC_COMMAND: u8 = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Stage {
     Challenging,
-    Connecting { challenge: String },
+    Connecting {
+        challenge: String,
+    },
+    /// The last map's frames may still come.
+    Changing,
     Loading,
     Playing,
     Refused(String),
@@ -189,7 +193,7 @@ impl Session {
         match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
             ("cmd", rest) => self.queue_commands(&[&rest.replace("$version", "headless")]),
             ("precache", map_id) => self.queue_commands(&[&format!("begin {map_id}")]),
-            ("changing", _) => self.stage = Stage::Loading,
+            ("changing", _) => self.stage = Stage::Changing,
             ("reconnect", _) => self.load(),
             ("disconnect", _) => self.stage = Stage::Ended("the server told the player to leave".to_owned()),
             _ => {}

@@ -7,3 +7,4 @@ mod folder;
 mod overrides;
 mod properties;
 mod search;
+mod server;

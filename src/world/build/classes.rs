@@ -155,11 +155,7 @@ pub(super) fn build(draft: &mut Draft, class: Class) -> Built {
 
 /// Shows a translucent box, and returns its bounds.
 fn show_box(draft: &mut Draft, class: Class) -> Result<Bounds, Refusal> {
-    let (size, bounds) = match class {
-        Class::JumpBoxSmall | Class::CpBoxSmall => ("small", upright(16.0, -16.0, 16.0)),
-        Class::JumpBoxMedium | Class::CpBoxMedium => ("medium", upright(32.0, -16.0, 48.0)),
-        _ => ("large", upright(64.0, -32.0, 96.0)),
-    };
+    let (size, bounds) = box_shape(class);
     let skin = draft.keys.int("skinnum");
     draft.model(format!("models/jump/{size}box3/tris.md2"))?;
     draft.look(|state| (state.render, state.skin) = (RenderFlags::TRANSLUCENT, skin))?;
@@ -179,4 +175,13 @@ fn clip(draft: &mut Draft) -> Built {
         draft.model(EMPTY_MODEL)?;
     }
     draft.shape(bounds, Solid::Box).and(Ok(Kind::Inert))
+}
+
+/// The name of a box's size, and its bounds.
+pub fn box_shape(class: Class) -> (&'static str, Bounds) {
+    match class {
+        Class::JumpBoxSmall | Class::CpBoxSmall => ("small", upright(16.0, -16.0, 16.0)),
+        Class::JumpBoxMedium | Class::CpBoxMedium => ("medium", upright(32.0, -16.0, 48.0)),
+        _ => ("large", upright(64.0, -32.0, 96.0)),
+    }
 }

@@ -3,6 +3,7 @@
 mod classes;
 mod teams;
 
+pub use classes::box_shape;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;

@@ -51,6 +51,11 @@ impl Vitals {
         self.health > 0
     }
 
+    /// Puts on the best suit, at its fullest.
+    pub fn fill_armor(&mut self) {
+        self.armor = Some((Armor::Body, Armor::Body.figures().1));
+    }
+
     /// Puts on a suit, or a shard. The weaker of two suits adds to the stronger. False if that gains nothing.
     pub(in crate::world) fn wear(&mut self, suit: Option<Armor>) -> bool {
         let Some(suit) = suit else {

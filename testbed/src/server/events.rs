@@ -95,7 +95,7 @@ impl Server {
         let mut for_engine = Vec::new();
         let commands = std::mem::take(&mut self.engine_commands);
         for line in commands.lines().filter(|line| !line.trim().is_empty()) {
-            match line.strip_prefix("kick ").and_then(|slot| slot.trim().parse::<u8>().ok()) {
+            match line.strip_prefix("kick ").and_then(|slot| slot.trim().trim_matches('"').parse::<u8>().ok()) {
                 Some(slot) => {
                     if let Some(player) = self.players().into_iter().find(|&player| self.slot(player) == slot) {
                         self.disconnect(player);

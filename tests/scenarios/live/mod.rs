@@ -2,6 +2,7 @@
 
 mod launcher;
 mod lifetime;
+mod public;
 mod real_client;
 mod timer;
 mod weapons;

@@ -1,0 +1,59 @@
+//! `jump_mod.cfg` and `maplist.ini`.
+
+use std::fs;
+
+use jump_mapfile::{MapList, Setting, Settings};
+
+fn settings(bytes: impl AsRef<[u8]>) -> (Settings, Vec<String>) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Jump_Mod.cfg"), bytes).unwrap();
+    let (settings, warnings) = Settings::load(folder.path());
+    (settings, warnings.iter().map(ToString::to_string).collect())
+}
+
+#[test]
+fn settings_read_the_same_however_they_were_saved() {
+    let (clean, warnings) = settings("hook \"0\"\nggravity \"400\"\nghost_glow \"0\"\nADMIN_BOOT_LEVEL \"3\"\n");
+    assert_eq!((clean.gsets.hook, clean.default_msets.gravity, clean.levels["boot"]), (false, 400, 3));
+    assert_eq!(warnings, [""; 0]);
+    let sloppy = "\u{feff}// ours\r\nHOOK\toff\r\n\r\ngset gravity = 400 ; moon\r\naset admin_boot_level 3";
+    assert_eq!(settings(sloppy), (clean, Vec::new()));
+}
+
+#[test]
+fn faults_are_named_and_cost_only_their_line() {
+    let (read, warnings) = settings("hookpul 1\nmax_votes 99\ntime_adjust \"8\"\nautotime 3\n");
+    assert_eq!((read.gsets.max_votes, read.gsets.autotime), (3, 3));
+    assert_eq!(
+        warnings,
+        [
+            "jump_mod.cfg line 1: \"hookpul\" is not a server setting (did you mean \"hookpull\"?)",
+            "jump_mod.cfg line 2: max_votes takes 0 to 10, not \"99\"; the line is ignored",
+            "jump_mod.cfg line 3: \"time_adjust\" has no effect: times are never adjusted",
+        ]
+    );
+}
+
+#[test]
+fn every_setting_survives_being_saved() {
+    let (folder, mut wanted) = (tempfile::tempdir().unwrap(), Settings::default());
+    for setting in Setting::all() {
+        ["\"quoted\" $x ; y", "7", "1", "0"].iter().find(|value| wanted.set(&setting, value).is_ok()).unwrap();
+        setting.save(&wanted.value(&setting), folder.path()).unwrap();
+    }
+    assert_eq!(Settings::load(folder.path()), (wanted, Vec::new()));
+}
+
+#[test]
+fn map_lists_of_both_mods_read_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    for text in [
+        "[maplist]\nlane\n4c#1\n1337\n###\nignored\n",
+        "[JumpMod067]\n[maplist]\nlane 12\n4c#1 0\n1337 3\n###\n",
+        "\u{feff}# ours\r\nlane\r\n\r\n4c#1.bsp\r\nLANE\r\n1337",
+    ] {
+        fs::write(folder.path().join(MapList::FILE), text).unwrap();
+        let list = MapList::load(folder.path(), MapList::FILE, &mut Vec::new()).unwrap();
+        assert_eq!(list.0.iter().map(|map| map.as_str()).collect::<Vec<_>>(), ["lane", "4c#1", "1337"], "{text}");
+    }
+}

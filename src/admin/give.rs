@@ -1,0 +1,55 @@
+//! Equipment for an admin who is trying out a map.
+
+use jump_ffi::Slot;
+use jump_runs::Team;
+use jump_runs::replay::Weapon::{self, *};
+
+use crate::command::{Args, Outcome, Refusal};
+use crate::game::Game;
+use crate::weapon::{self, Arsenal};
+use crate::world::{Pickup, Standing};
+
+const WEAPONS: [Weapon; 10] = [
+    Shotgun,
+    SuperShotgun,
+    Machinegun,
+    Chaingun,
+    HandGrenade,
+    GrenadeLauncher,
+    RocketLauncher,
+    Hyperblaster,
+    Railgun,
+    Bfg,
+];
+const KINDS: [&str; 5] = ["weapons", "ammo", "armor", "health", "jetpack"];
+
+pub(super) fn give(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    let word = args.keyword(0);
+    let wants = |kind: &str| word == kind || word == "all";
+    if !KINDS.into_iter().any(wants) {
+        return Err(Refusal::Usage);
+    }
+    let (player, full_health) = (&mut game.players[slot], game.level.map.msets.health);
+    if player.team != Some(Team::Easy) || !player.states.get::<Standing>().vitals.is_alive() {
+        return Err("\"give\" is for practice: be alive on Easy.".into());
+    }
+    if wants("weapons") {
+        WEAPONS.into_iter().for_each(|weapon| player.states.get_mut::<Arsenal>().issue(weapon));
+    }
+    let vitals = &mut player.states.get_mut::<Standing>().vitals;
+    if wants("armor") {
+        vitals.fill_armor();
+    }
+    if wants("health") {
+        vitals.health = vitals.health.max(full_health);
+    }
+    if wants("ammo") {
+        // Hand grenades are their own ammunition, and the launcher's.
+        WEAPONS.into_iter().for_each(|kind| weapon::give(game, slot, Pickup::Ammo(kind, i32::MAX)));
+    }
+    if wants("jetpack") {
+        weapon::give(game, slot, Pickup::Jetpack);
+    }
+    game.tell(slot, format!("Given: {word}."));
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The earlier mods' commands that are left out. They answer, so that an old bind does not turn into chat.
+
+use super::{Command, Outcome};
+use crate::game::Feature;
+
+const COMMANDS: &[Command] = &[
+    Command::anyone(&["poppins", "playtag", "slap", "throwup", "addball"], "", "", |_, _, _| {
+        refuse("That joke is not part of this mod.")
+    }),
+    Command::anyone(&["stuff"], "", "", |_, _, _| refuse("Nobody can run commands on another player's client here.")),
+    Command::player(&["god", "notarget"], "", "", |_, _, _| {
+        refuse("There are no cheats; \"mset damage 0\" ends damage.")
+    }),
+    Command::player(&["cpsound"], "", "", |_, _, _| refuse("Checkpoint sounds are set by the map.")),
+    Command::player(&["!!silentversionstuff"], "", "", |_, _, _| Ok(())),
+];
+
+/// Says why a command is gone.
+pub struct Retired;
+
+impl Feature for Retired {
+    fn commands(&self) -> &'static [Command] {
+        COMMANDS
+    }
+}
+
+fn refuse(reason: &str) -> Outcome {
+    Err(reason.into())
+}
