@@ -11,6 +11,7 @@ mod movers;
 pub mod oracle;
 mod scenery;
 mod targets;
+mod weapons;
 
 use std::ops::Range;
 
