@@ -125,7 +125,7 @@ impl World {
     }
 
     /// Whether an entity moved, appeared or vanished in the latest frame.
-    pub fn has_just_moved(&self, entity: EntityId) -> bool {
+    fn has_just_moved(&self, entity: EntityId) -> bool {
         self.thing_of(entity).is_some_and(|id| self.activity.contains(&(id, self.frame)))
     }
 }

@@ -34,11 +34,12 @@ fn lights_follow_switches_and_each_players_checkpoints() {
 fn boards_show_the_time_left_and_the_record() {
     let mut ann =
         Ann::on(lane("timelimit 13", [spot("jump_time", [0, -100, 200], ""), spot("jump_score", [500, 100, 200], "")]));
+    let digits = |ann: &Ann| {
+        ann.server.entities_with_model("models/digits/tris.md2").iter().map(|digit| digit.skin).collect::<Vec<_>>()
+    };
+    assert_eq!(digits(&ann)[..3], [1, 2, 5]);
     ann.time();
-    ann.server.frames(3);
-    let digits: Vec<_> =
-        ann.server.entities_with_model("models/digits/tris.md2").iter().map(|digit| digit.skin).collect();
-    assert_eq!((&digits[..3], &digits[4..]), (&[1, 2, 5][..], &[0, 0, 3, 0][..]));
+    assert_eq!(digits(ann.hold(Input::IDLE, 300))[4..], [0, 0, 3, 0]);
 }
 
 #[test]
