@@ -15,6 +15,8 @@ use crate::game::{Feature, Game, Scope, State};
 /// Replays that nobody is using stay, newest first, up to this many samples: a quarter of an hour, or 4 MiB.
 const SPARE_SAMPLES: usize = 110_000;
 const FRAMES_PER_SWEEP: u32 = 50;
+/// While the disk stalls, every `replay now` would add one more.
+const MAX_WAITERS: usize = 512;
 
 /// Keeps the loaded replays, and remembers the fastest run since the map was loaded.
 pub struct Library;
@@ -121,6 +123,9 @@ pub fn load_run(game: &mut Game, run: RunId, then: impl FnOnce(&mut Game, Found)
         return then(game, Ok(playback));
     }
     let waiting = game.states.get_mut::<Loading>().0.entry(run).or_default();
+    if waiting.len() >= MAX_WAITERS {
+        return then(game, Err("That replay is still loading; try again in a moment.".to_owned()));
+    }
     waiting.push(Box::new(then));
     if waiting.len() > 1 {
         return;
