@@ -3,7 +3,7 @@
 use jump_ffi::Slot;
 use jump_hud::green;
 use jump_hud::screens::Board;
-use jump_runs::{Team, score};
+use jump_runs::{Team, Verdict, score};
 
 use crate::game::Game;
 use crate::maps::NextMaps;
@@ -41,7 +41,8 @@ pub(super) fn best_times(game: &Game, viewer: Slot) -> Option<Board> {
     let rows = top.entries().iter().map(|entry| {
         let fresh = if top.fresh.iter().any(|name| name.same_player(&entry.player)) { '*' } else { ' ' };
         let date = entry.date.day();
-        let row = format!("{:>2}{fresh}{:<15} {:>9} {date}", entry.rank, entry.player.to_text(), entry.time);
+        let mark = if entry.verdict == Some(Verdict::Verified) { '+' } else { ' ' };
+        let row = format!("{:>2}{fresh}{:<15} {:>9}{mark}{date}", entry.rank, entry.player.to_text(), entry.time);
         if entry.player.same_player(&game.players[viewer].name) { green(row) } else { row }
     });
     let footer = match &top.board {

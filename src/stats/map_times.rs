@@ -1,6 +1,6 @@
 //! A map's board.
 
-use jump_runs::{Clock, MapName};
+use jump_runs::{Clock, MapName, Verdict};
 use jump_sql::Page;
 use jump_sql::boards::{Board, Entry, GetBoard};
 
@@ -89,7 +89,8 @@ fn describe(request: &GetBoard, board: &Board) -> String {
 /// A letter after a row, when it applies, and its legend.
 type Mark = (char, fn(&Entry) -> bool, &'static str);
 
-const MARKS: [Mark; 2] = [
+const MARKS: [Mark; 3] = [
+    ('+', |entry| entry.verdict == Some(Verdict::Verified), "verified: its inputs produce its time"),
     ('i', |entry| entry.clock == Clock::Imported, "imported: timed by an earlier mod's wall clock"),
     ('v', |entry| entry.other_version, "set on another version of the map"),
 ];

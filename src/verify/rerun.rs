@@ -86,7 +86,7 @@ impl Script {
         let now = witness::turn(game, slot);
         while let Some(&(_, outside)) = self.turns.front().filter(|&&(turn, _)| turn <= now) {
             self.turns.pop_front();
-            // The order of two players' hits within one frame is not recorded.
+            // The order of two players' instant hits within one frame is not recorded.
             let is_hit = matches!(outside, Outside::Stir { stir: Stir { stimulus: Stimulus::Damage(_), .. }, .. });
             if is_hit && case.doubt.is_none() && self.has_shots {
                 case.doubt = Some("another player was shooting at the map's entities too".to_owned());

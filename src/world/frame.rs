@@ -26,13 +26,14 @@ impl Scene<'_> {
         self.world.acting = None;
         self.fly_bolts();
         self.fire_delayed();
-        self.world.script.clear();
         if now == SETTLED_FRAME {
             self.world.note_settled_items();
         }
 
         slots.for_each(|slot| self.end_frame(slot));
         self.put_on_show();
+        self.replay_stirs_during(ThingId::MAP, true);
+        self.world.script.clear();
     }
 
     fn take_turn(&mut self, id: ThingId) {

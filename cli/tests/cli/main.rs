@@ -7,3 +7,4 @@ mod maintenance;
 mod maps;
 mod replay;
 mod takeover;
+mod verify;

@@ -101,6 +101,60 @@ pub fn armoury(course: Course, x: i32) -> Course {
         .entity(across("trigger_weapon", x + 250, x + 266, 400).key("weapon", 7))
 }
 
+/// Every other kind of entity that changes in play, out of the way overhead, set off by players and by a timer.
+pub fn machinery(course: Course, x: i32) -> Course {
+    let used = |class: &str| Entity::new(class).key("targetname", "works");
+    let point = |class: &str| used(class).at([x + 300, 80, 380]);
+    let brush = |entity: Entity, place: i32| entity.volume([x + 32 * place, 64, 300], [x + 32 * place + 24, 88, 324]);
+    let corner = |name: &str, next: &str, along: i32| {
+        Entity::new("path_corner").at([x + along, -90, 340]).key("targetname", name).key("target", next)
+    };
+    let car = |name: &str, first: &str| {
+        Entity::new("func_train").volume([x, -90, 340], [x + 16, -74, 356]).key("targetname", name).key("target", first)
+    };
+    [
+        across("trigger_multiple", x, x + 32, 200).key("target", "works").key("wait", 1.3),
+        across("trigger_once", x + 100, x + 132, 200).key("killtarget", "doomed").key("target", "count"),
+        Entity::new("func_timer")
+            .at([x, 0, 380])
+            .key("spawnflags", 1)
+            .key("wait", 4)
+            .key("random", 2)
+            .key("target", "works"),
+        brush(used("func_door_secret"), 0).key("wait", 1),
+        brush(used("func_button"), 1).key("angle", -1).key("wait", 1).key("target", "count"),
+        brush(used("func_water"), 2).key("angle", -1).key("speed", 7),
+        brush(used("func_door"), 3).key("angle", -2).key("spawnflags", 33).key("speed", 3),
+        brush(used("func_plat"), 4).key("height", 60).key("decel", 10),
+        brush(used("func_wall"), 5).key("spawnflags", 1),
+        brush(used("func_explosive"), 6).key("dmg", 10),
+        brush(used("trigger_hurt"), 7).key("spawnflags", 3),
+        brush(Entity::new("func_wall"), 8).key("targetname", "doomed"),
+        used("func_object").volume([x + 340, 80, 300], [x + 350, 90, 310]).key("spawnflags", 1),
+        used("func_rotating").at([x + 200, 0, 360]).volume([-16, -16, -4], [16, 16, 4]).key("spawnflags", 4),
+        Entity::new("item_armor_shard").at([x + 140, 76, 345]),
+        point("target_laser").key("angle", -2),
+        point("target_blaster").key("angle", 180).key("speed", 100),
+        point("target_explosion").key("dmg", 20).key("delay", 0.5),
+        point("trigger_relay").key("delay", 2).key("target", "count"),
+        point("trigger_counter").key("targetname", "count").key("count", 6).key("target", "quake"),
+        point("target_earthquake").key("targetname", "quake").key("count", 3),
+        point("target_string").key("targetname", "sign"),
+        point("func_clock").key("spawnflags", 14).key("count", 2).key("target", "sign").key("pathtarget", "count"),
+        car("works", "a").key("spawnflags", 2),
+        corner("a", "b", 0).key("wait", -1),
+        corner("b", "c", 150).key("speed", 210),
+        corner("c", "a", 300).key("spawnflags", 1),
+        car("cabin", "low"),
+        corner("low", "high", 20).key("wait", -1),
+        corner("high", "low", 220).key("wait", -1),
+        point("trigger_elevator").key("targetname", "call").key("target", "cabin"),
+        point("trigger_relay").key("target", "call").key("pathtarget", "high"),
+    ]
+    .into_iter()
+    .fold(course, Course::entity)
+}
+
 /// A hatch in the floor that opens when shot.
 pub fn hatch(course: Course, x: i32) -> Course {
     course.entity(across("func_door", x + 64, x + 256, 14).key("angle", -2).key("health", 1).key("wait", 0.5))

@@ -2,7 +2,7 @@
 
 use jump_runs::replay::{EventKind, Replay, Stance, Weapon};
 use jump_testbed::course::Entity;
-use jump_testbed::{Course, Input, Server, Team};
+use jump_testbed::{Course, Input, Server, Setup, Team, Vec3, test_data};
 
 use super::circuits::*;
 use super::{all_verified, bot};
@@ -68,6 +68,55 @@ fn random_runs_with_rockets_and_grenades_verify() {
     assert!(with(&replays, |kind| matches!(kind, EventKind::Explosion { weapon: Weapon::GrenadeLauncher, .. })) >= 10);
     assert!(with(&replays, |kind| matches!(kind, EventKind::Knockback { .. })) >= 10);
     assert!(with(&replays, |kind| matches!(kind, EventKind::Order { .. })) >= 10);
+}
+
+#[test]
+fn random_runs_among_all_other_machinery_verify() {
+    let replays = random_runs(circuit("works", "", &[machinery]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Outside { .. })) >= 20);
+}
+
+/// Each map gets a finish that appears on its spawn point after a while, so that a recall ends the run.
+#[test]
+fn wanderings_on_real_maps_verify() {
+    let Some(folder) = test_data("JUMP_TEST_MAPS") else { return };
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "bsp")) {
+        let map = path.file_stem().unwrap().to_str().unwrap();
+        let msets = "ezmode 1\ndamage 0\nsinglespawn 1\nrocket 1\nblaster 1";
+        let mut server = Setup::from_bsp(&path).file(format!("ent/{map}.cfg"), msets).start();
+        let ann = server.join("Ann", Team::Hard);
+        let Vec3 { x, y, z } = server.origin(ann);
+        let finish = format!(
+            r#"{{ "classname" "trigger_always" "delay" "25" "target" "finisher" }}
+            {{ "classname" "target_spawner" "targetname" "finisher" "target" "weapon_railgun" "origin" "{x} {y} {z}" }}"#
+        );
+        server.sandbox().write(format!("ent/{map}.add"), finish).unwrap();
+        server.gamemap(map);
+        let bob = server.join("Bob", Team::Easy);
+        server.command(ann, "team hard");
+        server.wait(3000);
+        server.hold(ann, Input::CROUCH, 50);
+        server.send(ann, "store");
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..25 {
+            for player in [ann, bob] {
+                let keys =
+                    Input { up: 200 * random.i16(0..2), attack: player == ann && random.bool(), ..Input::FORWARD };
+                server.press(player, keys.looking(0.0, random.f32() * 360.0));
+            }
+            server.wait(1000);
+        }
+        if server.inbox(ann).line_with("finished in").is_none() {
+            server.send(ann, "recall");
+            server.finish_with(ann, Input::CROUCH);
+        }
+        server.press(ann, Input::IDLE);
+        server.rename(ann, "Eve");
+        server.command(ann, "kill");
+        server.finish_with(ann, Input::CROUCH);
+        assert_eq!(all_verified(server.sandbox()).len(), 2, "{map}");
+    }
 }
 
 #[test]

@@ -46,9 +46,10 @@ fn q2pro_runs_verify_under_each_clients_own_movement_rules() {
     if Engine::find().unwrap().kind() != EngineKind::Q2pro {
         return eprintln!("skipped: Q2_ENGINE does not name Q2PRO");
     }
+    let corridor = || circuit("hops", "", &[|course, _| course]);
     let links = [Link::default(), Link { protocol: Protocol::Q2pro, ..Link::default() }];
     for (waiver, expected) in [(0, [false, false]), (1, [false, true]), (2, [true, true])] {
-        let server = Setup::new(Course::lane()).cvar("sv_strafejump_hack", waiver).start_live();
+        let server = Setup::new(corridor()).cvar("sv_strafejump_hack", waiver).start_live();
         let mut verifier = verifier_for(server.sandbox());
         for ((mut replay, is_waived), protocol) in set_runs(&server, &links).into_iter().zip(expected).zip([34, 36]) {
             let setup = replay.header.setup.as_mut().unwrap();
@@ -57,7 +58,7 @@ fn q2pro_runs_verify_under_each_clients_own_movement_rules() {
             assert!(matches!(verifier.verify(&replay).unwrap(), Verdict::Mismatch { .. }), "the waiver must matter");
         }
     }
-    let server = Setup::new(Course::lane()).cvar("sv_qwmod", 1).start_live();
+    let server = Setup::new(corridor()).cvar("sv_qwmod", 1).start_live();
     assert_eq!(set_runs(&server, &links[1..])[0].header.setup.as_ref().unwrap().movement.qw_mode, 1);
 }
 

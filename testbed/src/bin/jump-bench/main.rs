@@ -6,6 +6,7 @@ mod frames;
 mod history;
 mod network;
 mod report;
+mod verification;
 
 use std::path::PathBuf;
 
@@ -49,6 +50,8 @@ enum Part {
     Network,
     /// The game thread's system calls
     Trace,
+    /// How much faster than real time runs are verified
+    Verification,
 }
 
 fn main() -> Result<()> {
@@ -72,6 +75,7 @@ fn main() -> Result<()> {
             Part::Loads => frames::loads(&ours, map.as_deref(), options.frames),
             Part::History => history::compare(&options.history)?,
             Part::Network => network::compare(&libraries)?,
+            Part::Verification => verification::measure()?,
             Part::Trace => frames::trace(&ours, options.frames),
         }
     }
