@@ -3,11 +3,12 @@
 mod ledger;
 pub mod refresh;
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use jump_runs::classic::{ListedMap, Roster, User};
 use jump_runs::replay::Replay;
-use jump_runs::{PlayerName, Run, RunId, RunTime, Timestamp};
+use jump_runs::{MapName, PlayerName, Run, RunId, RunTime, Timestamp};
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use ledger::{Ledger, Outcome, Place, Subject, Tally};
@@ -24,6 +25,9 @@ pub struct Importer<'a, 'l> {
     db: &'a Connection,
     pub ledger: &'a mut Ledger<'l>,
     boards_changed: bool,
+    /// Times come map by map, and the same players recur, so both are looked up once.
+    last_board: Option<(MapName, i64)>,
+    players: HashMap<PlayerName, i64>,
 }
 
 impl Database {
@@ -52,10 +56,15 @@ impl Importer<'_, '_> {
         ledger: &mut Ledger,
         fill: impl FnOnce(&mut Importer) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut importer = Importer { db, ledger, boards_changed: false };
+        let mut importer = Importer { db, ledger, boards_changed: false, last_board: None, players: HashMap::new() };
+        let last_run: i64 = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
         let filled = fill(&mut importer)?;
         if importer.boards_changed {
             scoring::rebuild(db)?;
+            db.change(
+                "INSERT INTO outbox (run_id, kind, with_replay, backlog) SELECT id, 'run', 1, 1 FROM runs WHERE id > ?1",
+                &[&last_run],
+            )?;
         }
         db.change("INSERT OR IGNORE INTO documents VALUES ('import', 'first', ?1, x'')", &[&Timestamp::now()])?;
         Ok(filled)
@@ -105,14 +114,13 @@ impl Importer<'_, '_> {
         })?;
         let line = match stored {
             Some((_, line)) => line,
-            None => Line { board: keys::board(db, &run.map)?, player: keys::player(db, &run.player)? },
+            None => self.line_of(run)?,
         };
         let here = TimesHere::read(db, line, run)?;
         let uncounted = completions.saturating_sub(here.imported_completions);
         match stored {
             None if !here.is_own_export => {
-                let id = runs::insert(db, run, line, uncounted)?;
-                db.change("INSERT INTO outbox (run_id, kind, with_replay, backlog) VALUES (?1, 'run', 1, 1)", &[&id])?;
+                runs::insert(db, run, line, uncounted)?;
                 self.boards_changed = true;
             }
             Some((id, _)) if uncounted > 0 => {
@@ -124,6 +132,18 @@ impl Importer<'_, '_> {
         let is_best = stored.is_none() && !here.is_own_export && here.best.is_none_or(|best| run.time < best);
         self.ledger.count(Subject::Times, Outcome::of(is_best));
         Ok(())
+    }
+
+    fn line_of(&mut self, run: &Run) -> Result<Line> {
+        let board = match &self.last_board {
+            Some((map, board)) if *map == run.map => *board,
+            _ => self.last_board.insert((run.map.clone(), keys::board(self.db, &run.map)?)).1,
+        };
+        let player = match self.players.entry(run.player) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(keys::player(self.db, &run.player)?),
+        };
+        Ok(Line { board, player })
     }
 
     /// Gives an imported run its replay, unless it has one. `convert` is only called if it has not, and its error is

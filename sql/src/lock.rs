@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// Sole use of a port folder. The system releases it when the process ends, however it ends.
 #[derive(Debug)]
 pub struct FolderLock {
-    _file: Option<File>,
+    file: Option<File>,
 }
 
 /// Another process holds the folder.
@@ -24,7 +24,16 @@ impl FolderLock {
             .ok();
         match file.as_ref().map(File::try_lock) {
             Some(Err(TryLockError::WouldBlock)) => Err(FolderInUse(port_dir.to_owned())),
-            _ => Ok(Self { _file: file }),
+            _ => Ok(Self { file }),
+        }
+    }
+}
+
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        // Closing is not enough while a child process that is being started still shares the file.
+        if let Some(file) = &self.file {
+            let _ = file.unlock();
         }
     }
 }
