@@ -17,6 +17,7 @@ mod server;
 mod setup;
 mod trace;
 mod transcript;
+mod usage;
 
 pub use glam::Vec3;
 pub use jump_course as course;
@@ -31,3 +32,4 @@ pub use server::{PlayerId, Server};
 pub use setup::{Setup, built_library, test_data};
 pub use trace::Trace;
 pub use transcript::{BoardRow, Finish};
+pub use usage::Usage;

@@ -2,6 +2,7 @@
 
 mod cost;
 mod first_leap;
+mod floods;
 mod heats;
 mod learning;
 mod live;

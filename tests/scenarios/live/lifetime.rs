@@ -4,11 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use jump_testbed::host::EngineKind;
-use jump_testbed::{Course, Input, LiveServer, Server, Setup, Team, built_library};
-
-fn thread_count(server: &LiveServer) -> usize {
-    fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap().count()
-}
+use jump_testbed::{Course, Input, LiveServer, Server, Setup, Team, Usage, built_library};
 
 #[test]
 fn the_library_exports_only_its_entry_points() {
@@ -22,13 +18,13 @@ fn the_library_exports_only_its_entry_points() {
 fn play_goes_on_after_a_map_change_and_a_reload() {
     let mut server = Setup::new(Course::room("room")).course(Course::lane()).start_live();
     let ann = server.connect("Ann");
-    let threads = thread_count(&server);
+    let threads = Usage::of(&server.process).threads;
 
     server.gamemap("lane");
     ann.wait_for_map(2).unwrap();
     server.reload("lane");
     ann.wait_for_map(3).unwrap();
-    assert_eq!(thread_count(&server), threads, "the first load's workers have ended");
+    assert_eq!(Usage::of(&server.process).threads, threads, "the first load's workers have ended");
 
     ann.command("team hard").unwrap();
     ann.press(Input::FORWARD);

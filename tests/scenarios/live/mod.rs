@@ -4,5 +4,6 @@ mod launcher;
 mod lifetime;
 mod public;
 mod real_client;
+mod soak;
 mod timer;
 mod weapons;

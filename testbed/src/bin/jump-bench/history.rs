@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jump_runs::{MapName, PlayerName, Run, RunTime, Timestamp};
 use jump_sql::Database;
 use jump_sql::import::Ledger;
-use jump_testbed::{Cost, Course, Entry, Server, Setup};
+use jump_testbed::{Cost, Course, Entry, Server, Setup, Usage};
 
 use crate::calls;
 use crate::report::{self, Sample, ms};
@@ -19,7 +19,7 @@ pub fn compare(sizes: &[u32]) -> Result<()> {
     let mut largest = None;
     for (maps, times) in [(1, 0), (MAPS, 0)].into_iter().chain(sizes.iter().map(|&times| (MAPS, times))) {
         let mut server = with_history(maps, times)?.cvar("maxclients", 17).metered().start();
-        rows.push(row(&mut server, format!("{maps} maps, {times} times"))?);
+        rows.push(row(&mut server, format!("{maps} maps, {times} times")));
         largest = Some((server, times));
     }
     let title = format!("Stored times: the game thread's time to start, and median / worst of {MAP_LOADS} map loads");
@@ -30,7 +30,7 @@ pub fn compare(sizes: &[u32]) -> Result<()> {
     Ok(())
 }
 
-fn row(server: &mut Server, name: String) -> Result<Vec<String>> {
+fn row(server: &mut Server, name: String) -> Vec<String> {
     let start = ms(server.take_costs().iter().map(|cost| cost.wall).sum());
     let ann = server.connect("player0");
     let mut loads = Vec::new();
@@ -46,14 +46,8 @@ fn row(server: &mut Server, name: String) -> Result<Vec<String>> {
     };
     calls::QUERIES.iter().for_each(|query| drop(server.command(ann, query)));
     server.disconnect(ann);
-    let resident = resident_mib(server.process().id())?;
-    Ok(vec![name, format!("{start:.2}"), cell(|cost| cost.wall), cell(|cost| cost.processor), format!("{resident:.1}")])
-}
-
-fn resident_mib(process: u32) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status"))?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB"));
-    Ok(kib.context("the kernel reports no resident size")?.parse::<f64>()? / 1024.0)
+    let resident = Usage::of(server.process()).resident_kib as f64 / 1024.0;
+    vec![name, format!("{start:.2}"), cell(|cost| cost.wall), cell(|cost| cost.processor), format!("{resident:.1}")]
 }
 
 /// A server on the lane, with copies of it as other maps, and the times spread evenly over them all.
