@@ -78,6 +78,7 @@ impl Edicts {
     }
 
     /// The number of the edict at `pointer`, if it is one of ours.
+    #[inline]
     pub(crate) fn index_of(&self, pointer: *const abi::Edict) -> Option<usize> {
         let index = pointer.addr().checked_sub(self.edicts.as_ptr().addr())? / size_of::<abi::Edict>();
         (index < MAX_EDICTS).then_some(index)

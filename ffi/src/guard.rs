@@ -11,15 +11,21 @@ thread_local! {
 }
 
 /// Runs `work`. If it panics, logs where and that it was in `context`, and gives `None`.
+#[inline(always)]
 pub fn guard<T>(context: impl Display, work: impl FnOnce() -> T) -> Option<T> {
     let was_guarded = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(was_guarded);
     if outcome.is_err() {
-        let report = REPORT.take().map(std::mem::ManuallyDrop::into_inner);
-        log::error!("panic in {context}: {}", report.as_deref().unwrap_or("no details"));
+        log_panic(&context);
     }
     outcome.ok()
+}
+
+#[cold]
+fn log_panic(context: &dyn Display) {
+    let report = REPORT.take().map(std::mem::ManuallyDrop::into_inner);
+    log::error!("panic in {context}: {}", report.as_deref().unwrap_or("no details"));
 }
 
 /// Replaces the default hook, which would write to standard error from the game thread.

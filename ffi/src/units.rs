@@ -8,11 +8,13 @@ pub fn wrap_to_i16(value: f32) -> i16 {
 }
 
 /// Units to eighths of a unit, truncating and wrapping.
+#[inline]
 pub fn to_eighths(vector: Vec3) -> [i16; 3] {
     (vector * 8.0).to_array().map(wrap_to_i16)
 }
 
 /// Eighths of a unit to units.
+#[inline]
 pub fn from_eighths(eighths: [i16; 3]) -> Vec3 {
     Vec3::from_array(eighths.map(f32::from)) * 0.125
 }

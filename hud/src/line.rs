@@ -33,8 +33,10 @@ impl Line {
 
     /// Pads on the left, so that the text ends at column `width`.
     pub fn align_right(&mut self, width: usize) {
-        while !self.0.is_empty() && self.0.len() < width.min(self.0.capacity()) {
-            self.0.insert(0, b' ');
+        if !self.0.is_empty() {
+            let padding = width.min(self.0.capacity()).saturating_sub(self.0.len());
+            self.0.extend(std::iter::repeat_n(b' ', padding));
+            self.0.rotate_right(padding);
         }
     }
 

@@ -121,3 +121,17 @@ pub trait Feature: Sync {
     /// Adds `label: value` lines to `sv status`.
     fn status(&self, game: &Game, lines: &mut Vec<String>) {}
 }
+
+/// Declares `FEATURES`, and `each_feature` for the hooks that run for every command or frame.
+macro_rules! features {
+    ($($(#[$condition:meta])* &$feature:path,)*) => {
+        const FEATURES: &[&dyn Feature] = &[$($(#[$condition])* &$feature,)*];
+
+        /// A loop over `FEATURES`, written out so that a hook which a feature lacks compiles to nothing.
+        #[inline(always)]
+        fn each_feature(mut hook: impl FnMut(&dyn Feature)) {
+            $($(#[$condition])* hook(&$feature);)*
+        }
+    };
+}
+pub(crate) use features;

@@ -3,7 +3,7 @@
 use jump_ffi::guard;
 
 use super::Game;
-use crate::{FEATURES, display, output, player, run};
+use crate::{display, each_feature, output, player, run};
 
 pub(crate) fn run(game: &mut Game) {
     game.level.begin_frame(game.engine.now());
@@ -15,9 +15,17 @@ pub(crate) fn run(game: &mut Game) {
         run::conclude(game, slot);
         player::update_view(game, slot);
     });
-    for &feature in FEATURES {
-        for_each_player(game, "a feature's view", |game, slot| feature.view(game, slot));
-    }
+    let present = game.players.present_slots();
+    each_feature(
+        #[inline(always)]
+        |feature| {
+            for &slot in present.as_slice() {
+                guard("a feature's view", || feature.view(game, slot));
+            }
+        },
+    );
+    // Only the engine's sending needs to know where players are, so once a frame is enough.
+    present.for_each(|slot| game.engine.link(slot.entity()));
     for_each_player(game, "a player's HUD", display::update);
     for_each_player(game, "a player's output", output::flush);
 }

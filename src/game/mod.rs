@@ -6,6 +6,7 @@ mod replies;
 mod states;
 
 pub use feature::Feature;
+pub(crate) use feature::features;
 pub(crate) use frame::run as run_frame;
 use jump_ffi::{Call, Engine, Slot, UserCmd};
 use jump_sql::Storage;

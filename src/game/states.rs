@@ -2,9 +2,10 @@
 
 use std::any::{Any, TypeId};
 use std::cell::OnceCell;
+use std::hash::{Hash, Hasher};
 
 /// Far more types than the game has.
-const CAPACITY: usize = 96;
+const CAPACITY: usize = 128;
 
 /// Data that starts as its default, and returns to it whenever its scope ends.
 pub trait State: Default + 'static {
@@ -25,7 +26,7 @@ pub enum Scope {
 /// One value of every [`State`] type.
 pub struct States {
     /// Open addressing by type. A cell fills on first use, so reading needs no `&mut`.
-    cells: Box<[OnceCell<Entry>]>,
+    cells: Box<[OnceCell<Entry>; CAPACITY]>,
 }
 
 struct Entry {
@@ -37,7 +38,7 @@ struct Entry {
 
 impl Default for States {
     fn default() -> Self {
-        Self { cells: (0..CAPACITY).map(|_| OnceCell::new()).collect() }
+        Self { cells: Box::new([const { OnceCell::new() }; CAPACITY]) }
     }
 }
 
@@ -61,18 +62,42 @@ impl States {
         }
     }
 
+    #[inline]
     fn place_of<T: State>(&self) -> usize {
+        let mut home = Home(0);
+        TypeId::of::<T>().hash(&mut home);
+        let home = home.finish() as usize % CAPACITY;
+        if self.cells[home].get().is_some_and(|entry| entry.id == TypeId::of::<T>()) {
+            return home;
+        }
+        self.search_from::<T>(home)
+    }
+
+    #[inline(never)]
+    fn search_from<T: State>(&self, home: usize) -> usize {
         let new = || Entry {
             id: TypeId::of::<T>(),
             value: Box::new(T::default()),
             scope: T::SCOPE,
             reset: |value| *value.downcast_mut::<T>().expect("the entry holds that type") = T::default(),
         };
-        let home = const { size_of::<T>() + 7 * align_of::<T>() } + std::any::type_name::<T>().len() * 13;
         (home..home + CAPACITY)
             .map(|place| place % CAPACITY)
             .find(|&place| self.cells[place].get_or_init(new).id == TypeId::of::<T>())
             .expect("there are fewer state types than CAPACITY")
+    }
+}
+
+/// A type's id is a hash already. Taken as it is, the compiler works the place out.
+struct Home(u64);
+
+impl Hasher for Home {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |sum, &byte| sum.wrapping_add(byte.into()));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 

@@ -94,11 +94,11 @@ impl Body {
 }
 
 impl Game {
-    /// Tells the engine where a player's body is. Needed after changing its origin or bounds.
-    pub fn link_player(&mut self, slot: Slot) {
+    /// Moves a player's entity to their body. Needed after changing its origin or bounds.
+    pub fn place_player(&mut self, slot: Slot) {
         let body = &self.players[slot].body;
         self.engine.set_bounds(slot.entity(), body.bounds);
-        self.engine.place(slot.entity(), body.origin);
+        self.engine.body_mut(slot).origin = body.origin;
     }
 
     /// Puts a player somewhere at once, so that nobody sees them slide there. Velocity and view stay.
@@ -108,7 +108,7 @@ impl Game {
         let mut state = self.engine.body_mut(slot);
         (state.old_origin, state.event) = (origin, EntityEvent::OTHER_TELEPORT);
         drop(state);
-        self.link_player(slot);
+        self.place_player(slot);
     }
 
     /// Turns a player's view to these angles.

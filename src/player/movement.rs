@@ -4,7 +4,7 @@ use jump_ffi::{Channel, Contents, MoveKind, MoveResult, Slot, Sound, UserCmd, un
 
 use super::{Body, Mode};
 use crate::game::Game;
-use crate::{FEATURES, run};
+use crate::{each_feature, run};
 
 /// `Pmove` takes an upward speed from this on as a jump.
 const JUMP_THRESHOLD: i16 = 10;
@@ -47,7 +47,9 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     player.output.heard_from();
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
-    if FEATURES.iter().any(|feature| feature.intercept(game, slot, &command, &previous)) {
+    let mut is_intercepted = false;
+    each_feature(|feature| is_intercepted = is_intercepted || feature.intercept(game, slot, &command, &previous));
+    if is_intercepted {
         return;
     }
 
@@ -58,13 +60,13 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
         Mode::Dead => MoveKind::DEAD,
     };
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
-    FEATURES.iter().for_each(|feature| feature.before_move(game, slot, &mut step));
+    each_feature(|feature| feature.before_move(game, slot, &mut step));
     let moved = Moved { command, previous, before: game.players[slot].body, result: move_body(game, slot, step) };
     if moved.jumped() {
         let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
         crate::spectate::play_from_player(game, slot, sound);
     }
-    FEATURES.iter().for_each(|feature| feature.after_move(game, slot, &moved));
+    each_feature(|feature| feature.after_move(game, slot, &moved));
     run::conclude(game, slot);
 }
 
@@ -87,6 +89,6 @@ fn move_body(game: &mut Game, slot: Slot, step: Step) -> MoveResult {
         liquid: result.liquid,
         water_level: result.water_level,
     };
-    game.link_player(slot);
+    game.place_player(slot);
     result
 }

@@ -1,7 +1,7 @@
 //! Joining a team, and spawning.
 
 use glam::Vec3;
-use jump_ffi::{ModelIndex, ServerFlags, Slot, Solid};
+use jump_ffi::{ModelIndex, ServerFlags, Slot};
 use jump_runs::Team;
 
 use super::{Body, Mode, movement, skin};
@@ -125,8 +125,6 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3) {
     player.body = Body { mode: if plays { Mode::Walking } else { Mode::Flying }, ..Body::default() };
     player.body.movement.gravity = jump_ffi::units::wrap_to_i16(game.level.map.msets.gravity as f32);
 
-    // A trigger blocks no player or shot, but movers can still find it.
-    game.engine.set_solid(slot.entity(), if plays { Solid::Trigger } else { Solid::Not });
     game.engine.set_flags(slot.entity(), if plays { ServerFlags::empty() } else { ServerFlags::NO_CLIENT });
     let mut state = game.engine.body_mut(slot);
     *state = jump_ffi::EntityState::default();

@@ -57,7 +57,7 @@ pub fn look_through(game: &mut Game, slot: Slot, camera: Camera) {
     let kind = if is_predicted && keys_are_up { MoveKind::SPECTATOR } else { MoveKind::FREEZE };
 
     (player.body.origin, player.body.velocity) = (origin, Vec3::ZERO);
-    game.link_player(slot);
+    game.place_player(slot);
     game.aim(slot, angles);
     let movement = jump_ffi::MoveState { kind, flags, ..game.players[slot].body.move_state() };
     let state = game.engine.player_state_mut(slot);

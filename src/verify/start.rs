@@ -106,7 +106,7 @@ fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, angles: [i16; 3]) ->
     body.movement.flags.set(MoveFlags::TIME_LAND, beginning.pm_time > 0);
     body.movement.time = beginning.pm_time;
     body.last_result = body.move_state();
-    game.link_player(slot);
+    game.place_player(slot);
     Ok(())
 }
 

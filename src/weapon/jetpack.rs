@@ -116,6 +116,6 @@ pub fn after_move(game: &mut Game, slot: Slot, moved: &Moved) {
         || game.engine.trace(body.origin, body.bounds, above, None, Contents::MASK_PLAYER_SOLID).fraction == 1.0;
     if body.ground.is_some() && has_room() {
         (body.origin, body.ground) = (above, None);
-        game.link_player(slot);
+        game.place_player(slot);
     }
 }

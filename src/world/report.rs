@@ -35,7 +35,7 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Lap { done, .. } => lap(game, slot, done),
         Notice::Teleported(_) => game.teleport(slot, game.players[slot].body.origin),
         Notice::Carried => {
-            game.link_player(slot);
+            game.place_player(slot);
             game.players[slot].timer.affected_by_world();
         }
         Notice::MetMover => game.players[slot].timer.affected_by_world(),

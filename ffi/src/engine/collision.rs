@@ -71,6 +71,7 @@ unsafe extern "C" fn trace_for_mover(
 impl Engine {
     /// Runs the engine's `Pmove`. Its rules follow the client being served, so call it from that client's think.
     /// `snap` says that the state is not what the last command left.
+    #[inline]
     pub fn move_player(
         &mut self,
         slot: Slot,

@@ -97,6 +97,7 @@ impl DerefMut for StateMut<'_> {
 }
 
 impl Drop for StateMut<'_> {
+    #[inline]
     fn drop(&mut self) {
         self.state.number = self.number;
         // Tracing against a brush entity without its inline model is fatal.
@@ -134,6 +135,7 @@ impl Engine {
     }
 
     /// Whether the id still names an entity.
+    #[inline]
     pub fn exists(&self, id: EntityId) -> bool {
         self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)
             && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
@@ -160,6 +162,7 @@ impl Engine {
     }
 
     /// How an entity looks.
+    #[inline]
     pub fn state(&self, id: EntityId) -> Option<&EntityState> {
         self.edict(id).map(|edict| &edict.s)
     }
@@ -170,6 +173,7 @@ impl Engine {
     }
 
     /// Changes how a player's body looks to others.
+    #[inline]
     pub fn body_mut(&mut self, slot: Slot) -> StateMut<'_> {
         self.state_at_mut(slot.entity().index())
     }
@@ -203,6 +207,7 @@ impl Engine {
     }
 
     /// Sets an entity's box around its own origin. It counts from the next link.
+    #[inline]
     pub fn set_bounds(&mut self, id: EntityId, bounds: Bounds) {
         self.change(id, |edict| (edict.mins, edict.maxs) = (bounds.mins, bounds.maxs));
     }
@@ -279,6 +284,7 @@ impl Engine {
         *entry = Entry { generation: entry.generation.wrapping_add(1), free_from_frame, inline_model: None };
     }
 
+    #[inline]
     fn state_at_mut(&mut self, index: usize) -> StateMut<'_> {
         let inline_model = self.registry.entries[index].inline_model;
         let edict = self.edict_at_mut(index);
@@ -292,11 +298,13 @@ impl Engine {
         }
     }
 
+    #[inline]
     fn id_at(&self, index: usize) -> EntityId {
         EntityId { index: index as u16, generation: self.registry.entries[index].generation }
     }
 
     /// The entity behind a pointer that the engine gave.
+    #[inline]
     pub(super) fn id_of(&self, pointer: *const abi::Edict) -> Option<EntityId> {
         self.edicts.index_of(pointer).map(|index| self.id_at(index))
     }
@@ -306,15 +314,18 @@ impl Engine {
         id.filter(|&id| self.exists(id)).map_or(std::ptr::null_mut(), |id| self.edicts.edict(id.index()))
     }
 
+    #[inline]
     fn edict(&self, id: EntityId) -> Option<&abi::Edict> {
         self.exists(id).then(|| self.edict_at(id.index()))
     }
 
+    #[inline]
     pub(super) fn edict_at(&self, index: usize) -> &abi::Edict {
         // SAFETY: within our calls the engine writes to edicts only in imports that take `&mut self`.
         unsafe { &*self.edicts.edict(index) }
     }
 
+    #[inline]
     fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
         // SAFETY: as in `edict_at`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.edict(index) }
