@@ -33,10 +33,11 @@ fn memory_threads_and_files_stay_flat() {
             let extra = ["race", "store", "score", "playertimes", "say hello", "!stats", "mapsleft", "help"];
             player.send_together(&["team hard", random.choice(extra).unwrap()]);
             player.hold(Input::IDLE, 400);
-            player.hold(Input::FORWARD, 1000);
+            player.press(Input::FORWARD);
         }
         let newest = &players[0].0;
         newest.wait_for_line(&format!("{name} finished in")).unwrap();
+        players.iter().for_each(|(player, _)| player.press(Input::IDLE));
         newest.ask("maptimes", &name[..6]).unwrap();
         newest.command("replay").unwrap();
 

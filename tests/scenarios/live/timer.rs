@@ -10,10 +10,11 @@ fn run_lane(player: &Player, name: &str) -> (Finish, Option<String>) {
     player.command("kill").unwrap();
     let start = player.inbox().prints.len();
     player.hold(Input::IDLE, 500);
-    player.hold(Input::FORWARD, 3100);
+    player.press(Input::FORWARD);
     let finish = player.wait_until("the finish", |inbox, _| {
         inbox.lines_since(start).iter().find_map(|line| Finish::parse(line, name))
     });
+    player.press(Input::IDLE);
     player.flush().unwrap();
     let lines = player.inbox().lines_since(start);
     let note = lines.iter().find_map(|line| line.strip_prefix("Your commands added up to ")?.split(' ').next());
@@ -49,7 +50,6 @@ fn the_lane_takes_the_same_time_whatever_the_jitter() {
 fn a_fast_clock_gains_nothing() {
     let server = LiveServer::on(Course::lane());
     let ann = server.join_with("Ann", Team::Hard, Link { speed: 1.5, ..Link::default() });
-    // Q2PRO skips the commands that exceed its own allowance, so the script's length would not do.
     ann.press(Input::FORWARD);
     let finish = Finish::parse(&ann.wait_for_line("Ann finished in").unwrap(), "Ann").unwrap();
     assert!(finish.ms >= 2984, "{}", finish.line);
