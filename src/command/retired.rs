@@ -12,7 +12,6 @@ const COMMANDS: &[Command] = &[
         refuse("There are no cheats; \"mset damage 0\" ends damage.")
     }),
     Command::player(&["cpsound"], "", "", |_, _, _| refuse("Checkpoint sounds are set by the map.")),
-    Command::player(&["!!silentversionstuff"], "", "", |_, _, _| Ok(())),
 ];
 
 /// Says why a command is gone.
