@@ -33,16 +33,22 @@ pub(super) fn refuse_passwords(text: &str) -> Outcome {
     let mut words =
         text.split(' ').filter(|word| !word.is_empty()).map(bare).skip_while(|word| word == "cmd" || word == "sv");
     let (first, count) = (words.next().unwrap_or_default(), words.count());
-    // Only with about the arguments that it takes, so that "admin is anyone there" still goes through.
-    let fits = |usage: &str| {
-        let arguments = usage.split(['<', '[']).skip(1);
-        let before = arguments.clone().take_while(|argument| !argument.contains("password")).count();
-        (before + 1..=arguments.count()).contains(&count)
+    let is_login = |(name, usage): (&str, &str)| {
+        let is_glued = first.strip_prefix(name).is_some_and(|rest| !["", "s", "ed", "ing"].contains(&rest));
+        is_near(&first, name) && holds_a_password(usage, count) || is_glued && holds_a_password(usage, count + 1)
     };
-    if secrets().any(|(name, usage)| fits(usage) && (first == name || is_near(&first, name))) {
-        return Err("That looks like a password, so it was not sent. Logins go in the console.".into());
+    if secrets().any(is_login) {
+        return Err("That looks like a login, so it was not sent. Use the console, or begin with another word.".into());
     }
     Ok(())
+}
+
+/// Whether so many words after a command's name could reach its password. One that comes first may have spaces in it.
+/// For the others the count must fit, so that "admin is anyone there" still goes through.
+fn holds_a_password(usage: &str, words: usize) -> bool {
+    let arguments = usage.split(['<', '[']).skip(1);
+    let before = arguments.clone().take_while(|argument| !argument.contains("password")).count();
+    words > before && (before == 0 || words <= arguments.count())
 }
 
 /// The names of all that takes a password, with their usage.
@@ -77,7 +83,7 @@ fn is_near(typed: &str, name: &str) -> bool {
 fn hides_a_secret(typed: &str, name: &str, arguments: usize) -> bool {
     let is_garbled = typed.len() >= 3 && typed.starts_with(&name[..1]) && distance(typed, name) <= name.len() * 2 / 5;
     let is_split = typed.len() >= 4 && name.starts_with(typed);
-    is_near(typed, name) || typed.starts_with(name) || (1..=4).contains(&arguments) && (is_garbled || is_split)
+    is_near(typed, name) || typed.starts_with(name) || arguments > 0 && (is_garbled || is_split)
 }
 
 fn takes(command: &Command, arguments: usize) -> bool {
