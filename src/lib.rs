@@ -12,6 +12,8 @@ pub mod heat;
 pub mod info;
 pub mod learn;
 pub mod level;
+#[cfg(test)]
+mod manual;
 pub mod maps;
 pub mod options;
 pub mod output;

@@ -13,6 +13,7 @@ need() {
     command -v "$1" >/dev/null || install_packages "$2" || {
         [ -d "$cache/$2" ] || unpack_packages "$cache/$2" "$2"
         PATH=$PATH:$cache/$2/usr/bin
+        export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$cache/$2/usr/lib/$HOSTTYPE-linux-gnu
     }
     command -v "$1" >/dev/null || fail "$1 is missing and could not be fetched: install Debian's $2, or its equivalent."
 }

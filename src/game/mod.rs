@@ -2,6 +2,7 @@
 
 mod feature;
 mod frame;
+mod ration;
 mod replies;
 mod states;
 
@@ -10,6 +11,7 @@ pub(crate) use feature::features;
 pub(crate) use frame::run as run_frame;
 use jump_ffi::{Call, Engine, Slot, UserCmd};
 use jump_sql::Storage;
+pub use ration::Ration;
 pub use replies::Poll;
 pub use states::{Scope, State, States};
 

@@ -9,6 +9,8 @@ pub const GATHERING: Duration = Duration::from_secs(60);
 pub const COUNTDOWN: Duration = Duration::from_secs(3);
 /// Between one round's result and the next round's countdown.
 const PAUSE: Duration = Duration::from_secs(5);
+/// How long past its limit a round waits for a disk that has not yet taken a time.
+const SAVING_GRACE: Duration = Duration::from_secs(10);
 
 /// A race of one or more rounds. `P` names a player.
 #[derive(Clone, Debug)]
@@ -92,8 +94,10 @@ impl<P: Copy + PartialEq> Heat<P> {
             Phase::Racing(_) => Status::Held(Some(now + COUNTDOWN)),
             Phase::Pause(_) => Status::Resting,
         };
-        self.entrants.retain(|entrant| entrant.player != player);
-        self.entrants.push(Entrant { player, name, status, wins: 0, best: None });
+        match self.entrants.iter_mut().find(|entrant| entrant.player == player) {
+            Some(returning) => returning.status = status,
+            None => self.entrants.push(Entrant { player, name, status, wins: 0, best: None }),
+        }
         Some(status)
     }
 
@@ -138,7 +142,7 @@ impl<P: Copy + PartialEq> Heat<P> {
                 self.round += 1;
                 self.begin_round(now)
             }
-            Phase::Racing(until) => self.race(now, now >= until),
+            Phase::Racing(until) => self.race(now, until),
             _ => Vec::new(),
         }
     }
@@ -160,7 +164,7 @@ impl<P: Copy + PartialEq> Heat<P> {
         events
     }
 
-    fn race(&mut self, now: Duration, time_is_up: bool) -> Vec<Event<P>> {
+    fn race(&mut self, now: Duration, until: Duration) -> Vec<Event<P>> {
         let mut events = Vec::new();
         for entrant in &mut self.entrants {
             if matches!(entrant.status, Status::Held(Some(release)) if release <= now) {
@@ -169,8 +173,8 @@ impl<P: Copy + PartialEq> Heat<P> {
             }
         }
         let holds_up_the_result = |entrant: &Entrant<P>| match entrant.status {
-            Status::Saving(_) => true,
-            Status::Held(_) | Status::Running => !time_is_up,
+            Status::Saving(_) => now < until + SAVING_GRACE,
+            Status::Held(_) | Status::Running => now < until,
             _ => false,
         };
         if !self.entrants.iter().any(holds_up_the_result) {
@@ -263,20 +267,23 @@ mod tests {
     }
 
     #[test]
-    fn the_result_waits_for_a_time_that_is_being_saved() {
+    fn the_result_waits_a_while_for_a_time_that_is_being_saved() {
         let mut heat = heat_of(&["Ann"], 1);
         heat.advance(at(0), false);
         heat.advance(at(3), false);
         heat.finish("Ann", RunId::random());
         heat.leave("Ann");
-        assert_eq!(heat.advance(at(500), false), []);
+        assert_eq!(heat.advance(at(112), false), []);
+        assert_eq!(heat.advance(at(113), false), [Event::RoundOver(Vec::new()), Event::Over]);
     }
 
     #[test]
-    fn a_majority_of_rounds_ends_the_heat() {
+    fn a_majority_of_rounds_ends_the_heat_and_stepping_out_loses_none() {
         let mut heat = heat_of(&["Ann", "Bob"], 3);
         for (start, is_last) in [(0, false), (20, true)] {
             heat.advance(at(start), false);
+            heat.leave("Bob");
+            heat.enter("Bob", "Bob".parse().unwrap(), at(start));
             heat.advance(at(start + 3), false);
             finish(&mut heat, "Ann", 3000);
             finish(&mut heat, "Bob", 2000);

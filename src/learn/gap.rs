@@ -82,13 +82,14 @@ impl Feature for LiveGap {
         }
     }
 
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        let reference = game.players[slot].states.get_mut::<Reference>();
+        reference.current = reference.next.take().or(reference.current.take());
+    }
+
     fn view(&self, game: &mut Game, slot: Slot) {
         let Player { states, timer, body, .. } = &mut game.players[slot];
-        let reference = states.get_mut::<Reference>();
-        if timer.is_waiting() && reference.next.is_some() {
-            reference.current = reference.next.take();
-        }
-        let Some(run) = reference.current.clone() else { return };
+        let Some(run) = states.get::<Reference>().current.clone() else { return };
         let progress = states.get_mut::<Progress>();
         if timer.is_running() {
             let runner =
@@ -158,10 +159,12 @@ fn reload(game: &mut Game, slot: Slot) {
 fn adopt(game: &mut Game, slot: Slot, chosen: Choice, run: Arc<Playback>) {
     let player = &mut game.players[slot];
     if choice(player) == Some(chosen) {
-        let is_finished = player.timer.is_finished();
         let reference = player.states.get_mut::<Reference>();
-        *(if reference.current.is_none() && !is_finished { &mut reference.current } else { &mut reference.next }) =
-            Some(run);
+        if player.timer.is_waiting() || player.timer.is_running() && reference.current.is_none() {
+            *reference = Reference { current: Some(run), next: None };
+        } else {
+            reference.next = Some(run);
+        }
     }
 }
 

@@ -44,7 +44,8 @@ impl Feature for Options {
     }
 
     fn widgets(&self) -> &'static [Widget] {
-        &[Widget { name: "id", help: "The player aimed at", modes: Modes::EVERY, draw: identify::draw }]
+        const MODES: Modes = Modes::PLAYING.union(Modes::SPECTATING);
+        &[Widget { name: "id", help: "The player aimed at", modes: MODES, draw: identify::draw }]
     }
 
     fn map_loaded(&self, game: &mut Game) {

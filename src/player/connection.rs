@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 
 use super::{Presence, Userinfo, skin, team};
 use crate::FEATURES;
-use crate::game::Game;
+use crate::game::{Game, Ration, Scope, State};
 use crate::server::log_activity;
 
 /// Has the client keep us told of the settings that the HUD and replays show.
@@ -57,9 +57,36 @@ pub(crate) fn change_userinfo(game: &mut Game, slot: Slot, userinfo: &[u8]) {
     if !player.is_connected() || userinfo == player.userinfo {
         return;
     }
-    let old_name = std::mem::replace(&mut player.name, userinfo.name());
     player.userinfo = userinfo;
-    if old_name != player.name {
+    apply_userinfo(game, slot);
+}
+
+/// Every new name costs queries and may add rows, so one beyond the ration waits its turn.
+#[derive(Clone, Copy, Default)]
+struct Renames {
+    ration: Ration<5, 5000>,
+    is_waiting: bool,
+}
+
+impl State for Renames {
+    const SCOPE: Scope = Scope::Forever;
+}
+
+/// Takes up a name that had to wait, once its turn has come.
+pub(super) fn retry_rename(game: &mut Game, slot: Slot) {
+    let Renames { mut ration, is_waiting } = *game.players[slot].states.get();
+    if is_waiting && ration.take(game.engine.now()) {
+        apply_userinfo(game, slot);
+    }
+}
+
+fn apply_userinfo(game: &mut Game, slot: Slot) {
+    let player = &mut game.players[slot];
+    let (old_name, wanted) = (player.name, player.userinfo.name());
+    let renames = player.states.get_mut::<Renames>();
+    renames.is_waiting = wanted != old_name && !renames.ration.take(game.engine.now());
+    if wanted != old_name && !renames.is_waiting {
+        player.name = wanted;
         log_activity(format_args!("{} is now {}", old_name.to_text(), player.name.to_text()));
         skin::publish(game, slot);
     }

@@ -29,6 +29,10 @@ impl Feature for Teams {
         }
     }
 
+    fn view(&self, game: &mut Game, slot: Slot) {
+        super::connection::retry_rename(game, slot);
+    }
+
     fn map_loaded(&self, game: &mut Game) {
         skin::precache(game);
         game.engine.sound(movement::JUMP_SOUND);

@@ -187,7 +187,7 @@ pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
         StoreOrder::Store if is_alive && is_running => stores.push(now),
         StoreOrder::Recall { number, keeps_velocity } if is_alive => {
             if let Ok(store) = stores.numbered(number).cloned() {
-                recall_within_run(game, slot, &if keeps_velocity { store } else { store.at_rest() });
+                recall_within_run(game, slot, if keeps_velocity { store } else { store.at_rest() });
             }
         }
         StoreOrder::Forget => stores.0.clear(),
@@ -196,7 +196,8 @@ pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
 }
 
 /// The clock runs on.
-fn recall_within_run(game: &mut Game, slot: Slot, snapshot: &Snapshot) {
+fn recall_within_run(game: &mut Game, slot: Slot, mut snapshot: Snapshot) {
+    snapshot.arsenal.keep_pace_of(game.players[slot].states.get());
     snapshot.restore_all_but_the_clock(game, slot);
     let player = &mut game.players[slot];
     player.timer.keep_splits(snapshot.splits.len());

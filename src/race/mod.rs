@@ -84,12 +84,21 @@ impl Feature for Race {
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {
-        if !game.players[slot].timer.is_running()
-            && let Some(successor) = racing(game, slot).successor.take()
-        {
-            adopt(game, slot, successor);
+        if !game.players[slot].timer.is_running() {
+            adopt_successor(game, slot);
         }
         pace::show(game, slot);
+    }
+
+    /// With a key held, no frame finds the timer waiting.
+    fn spawned(&self, game: &mut Game, slot: Slot) {
+        adopt_successor(game, slot);
+    }
+}
+
+fn adopt_successor(game: &mut Game, slot: Slot) {
+    if let Some(successor) = racing(game, slot).successor.take() {
+        adopt(game, slot, successor);
     }
 }
 

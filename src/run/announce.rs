@@ -7,13 +7,25 @@ use jump_sql::Progress;
 use jump_sql::finish::{Finish, Saved};
 
 use super::records;
-use crate::game::{Game, Poll};
+use crate::game::{Game, Poll, Ration, Scope, State};
 use crate::player::PlayerId;
 use crate::server::log_completion;
 use crate::{options, spectate};
 
+/// A store inside the finish gives a finish for every recall. Beyond this they are printed and not stored.
+#[derive(Default)]
+struct PracticeFinishes(Ration<10, 1000>);
+
+impl State for PracticeFinishes {
+    const SCOPE: Scope = Scope::Forever;
+}
+
 pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
     let (run, player) = (finish.run.clone(), game.players[slot].id);
+    let practice = &mut game.players[slot].states.get_mut::<PracticeFinishes>().0;
+    if run.team == Team::Easy && !practice.take(game.engine.now()) {
+        return game.tell(slot, practice_note(&run));
+    }
     log_completion(vec![
         run.player.to_text(),
         game.players[slot].address.map(|address| address.to_string()).unwrap_or_default(),
@@ -84,10 +96,14 @@ fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
     text
 }
 
+fn practice_note(run: &Run) -> String {
+    format!("Practice time: {} seconds. Join Hard to rank.", run.time)
+}
+
 fn private_notes(run: &Run, saved: &Saved) -> Vec<String> {
     let commands = run.command_time.unwrap_or(run.time);
     let note = match (run.unranked, run.clock) {
-        _ if run.team == Team::Easy => Some(format!("Practice time: {} seconds. Join Hard to rank.", run.time)),
+        _ if run.team == Team::Easy => Some(practice_note(run)),
         (Some(reason @ (Unranked::FpsTooHigh | Unranked::FpsTooLow)), _) => Some(format!(
             "Your time of {} seconds is not ranked: {}. Set cl_maxfps between 20 and 120.",
             run.time,

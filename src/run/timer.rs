@@ -164,6 +164,8 @@ impl Timer {
             started: now,
             latest: now,
             mover_lag: self.mover_lag.restarted(),
+            // Or a run-up that kept touching a start line would never be judged.
+            frame_rate: self.frame_rate,
             unranked: self.unranked,
             ..Self::default()
         };

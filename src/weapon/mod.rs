@@ -69,6 +69,15 @@ impl Arsenal {
         Self { gun, grapple: None, projectiles: Vec::new(), ..*self }
     }
 
+    /// Goes on with the gun of `present`, so that going back to this gear skips no reload and no launcher's delay.
+    pub fn keep_pace_of(&mut self, present: &Self) {
+        let weapon = self.gun.chosen();
+        self.gun = present.gun;
+        if self.gun.chosen() != weapon || !self.inventory.holds(self.gun.weapon()) {
+            self.gun.take_up(weapon);
+        }
+    }
+
     /// Puts a weapon in hand, with all the ammunition that fits.
     pub fn issue(&mut self, weapon: Weapon) {
         self.inventory.set_held(weapon, true);

@@ -22,7 +22,7 @@ pub struct Trace {
 impl Trace {
     /// Has the server that `setup` starts run under `strace`; `None` if that is not installed.
     pub fn attach(setup: &mut Setup) -> Option<Self> {
-        Command::new("strace").arg("-V").output().ok()?;
+        Command::new("strace").arg("-V").output().ok().filter(|output| output.status.success())?;
         let file = setup.sandbox.root().join("system-calls.txt");
         // -D leaves the engine as our child, and -yy shows which descriptor is the shim's socket.
         setup.sandbox.run_under(["strace".into(), "-D".into(), "-yy".into(), "-o".into(), file.clone().into()]);

@@ -136,3 +136,15 @@ fn a_ledge_gives_a_double_jump_and_a_slope_a_ramp_jump() {
     let lines = jump_lines(&mut server, ann);
     assert!(lines.len() == 1 && lines[0].starts_with("Ramp"), "{lines:?}");
 }
+
+#[test]
+fn a_new_best_is_taken_up_by_a_restart_with_the_key_still_down() {
+    let mut server = Server::on(Course::lane());
+    let ann = server.join("Ann", Team::Hard);
+    server.run_to_finish(ann);
+    server.wait(2000);
+    server.press(ann, Input::FORWARD);
+    server.send(ann, "kill");
+    server.wait(1000);
+    assert!(gap(&server, ann).is_some());
+}

@@ -160,3 +160,43 @@ fn hud_choices_are_each_players_own_and_are_remembered() {
     server.command(ann, "cleanhud");
     assert!(shows_speed(&server, ann) && !hud_texts(&server, ann).contains(&"Team: Hard".to_owned()));
 }
+
+#[test]
+fn renames_and_practice_finishes_are_rationed() {
+    let mut server = Server::on(Course::lane());
+    let ann = server.join("Ann", Team::Easy);
+    server.hold(ann, Input::FORWARD, 2980);
+    server.send(ann, "velstore on");
+    server.send(ann, "store");
+    for _ in 0..50 {
+        server.send(ann, "recall");
+        server.tap(ann, Input::FORWARD);
+    }
+    (0..50).for_each(|round| server.rename(ann, &format!("Ann{round}")));
+    server.wait(6000);
+    server.settle();
+    assert_eq!(server.inbox(ann).lines().iter().filter(|line| line.starts_with("Practice time")).count(), 50);
+    server.quit();
+    assert_eq!(log(&server, "completions.txt").len(), 10);
+    let renames: Vec<String> =
+        log(&server, "activity.txt").into_iter().filter(|line| line.contains(" is now ")).collect();
+    assert_eq!(renames[4..], ["Ann3 is now Ann4", "Ann4 is now Ann49"]);
+}
+
+#[test]
+fn every_mode_has_room_for_all_its_hud_elements() {
+    let longest = "m".repeat(31);
+    let mut server = Server::on(Course::lane().named(&longest));
+    for _ in 0..3 {
+        server.gamemap(&longest);
+    }
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Easy));
+    server.run_to_finish(ann);
+    for line in ["chase Ann", "replay", "rstop"] {
+        server.command(bob, line);
+        server.wait(1000);
+    }
+    server.quit();
+    let errors: Vec<String> = log(&server, "server.txt").into_iter().filter(|line| line.starts_with("ERROR")).collect();
+    assert_eq!(errors, [""; 0]);
+}

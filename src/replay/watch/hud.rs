@@ -54,8 +54,8 @@ fn statistics(game: &Game, view: &View, line: &mut Line) {
 
 fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
     let mut block = bar.always();
-    block.label(X::Middle(0), Y::Top(40), "forward/back speed   left/right seek");
-    block.label(X::Middle(0), Y::Top(50), "fire pause  jump repeat  crouch view");
+    block.label(X::Middle(0), Y::Top(102), "forward/back speed   left/right seek");
+    block.label(X::Middle(0), Y::Top(111), "fire pause  jump repeat  crouch view");
     Ok(())
 }
 

@@ -143,3 +143,13 @@ fn a_start_line_does_not_clean_a_practice_attempt() {
     runner.timer.start(8, Moment::default());
     assert_eq!(runner.play(10).finish().2, Some(Unranked::Practice));
 }
+
+#[test]
+fn a_start_line_does_not_hide_the_frame_rate_of_the_run_up() {
+    let mut runner = Runner::start();
+    for _ in 0..4 {
+        runner.send(250, 2, 2000);
+        runner.timer.start(2, runner.now);
+    }
+    assert_eq!(runner.play(300).finish().2, Some(Unranked::FpsTooHigh));
+}

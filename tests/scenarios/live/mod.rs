@@ -2,6 +2,7 @@
 
 mod launcher;
 mod lifetime;
+mod narrow;
 mod public;
 mod real_client;
 mod soak;

@@ -184,3 +184,21 @@ fn a_replay_holds_the_weapon_the_shot_and_the_throw() {
         "{events:?}"
     );
 }
+
+#[test]
+fn a_recall_within_a_run_skips_no_reload() {
+    let rockets_in_three_seconds = |lines: &[&str]| {
+        let mut server = Setup::new(rockets("")).file("ent/range.cfg", "rocket 1\nezmode 1\n").start();
+        let ann = server.join("Ann", Team::Hard);
+        server.wait(1500);
+        server.press(ann, Input::ATTACK);
+        for _ in 0..5 {
+            server.wait(600);
+            lines.iter().for_each(|line| server.send(ann, line));
+        }
+        server.frame();
+        (server.inbox(ann).muzzle_flashes.len(), server.inbox(ann).line_with("Recalls in this run: 5").is_some())
+    };
+    assert_eq!(rockets_in_three_seconds(&[]), (4, false));
+    assert_eq!(rockets_in_three_seconds(&["store", "recall"]), (4, true));
+}
