@@ -1,11 +1,12 @@
 //! What can be told before any command is run: whether the replay agrees with itself, and can be played here.
 
 use jump_ffi::Slot;
-use jump_runs::replay::{Replay, Setup};
+use jump_runs::replay::{Inputs, Replay, Setup};
 use jump_runs::{Clock, Run};
 
 use super::{Case, Fault};
 use crate::game::Game;
+use crate::level::FRAME;
 use crate::replay;
 
 pub(super) fn admit<'a>(game: &Game, slot: Slot, replay: &'a Replay) -> Result<Case<'a>, Fault> {
@@ -26,10 +27,11 @@ pub(super) fn admit<'a>(game: &Game, slot: Slot, replay: &'a Replay) -> Result<C
         return Err(Fault::unverifiable("this engine cannot give the movement rules that it was set under"));
     }
     if !inputs.beginning.from_spawn {
-        return Err(Fault::unverifiable("the replay does not go back to the spawn: too much came before the start"));
+        return Err(Fault::suspect("the replay does not go back to the spawn: too much came before the start"));
     }
+    check_frames(replay, inputs, finish).map_err(Fault::suspect)?;
     let opening = postcard::from_bytes(&inputs.beginning.world);
-    let opening = opening.or(Err(Fault::unverifiable("the replay does not hold the state of the map")))?;
+    let opening = opening.or(Err(Fault::suspect("the replay does not hold the state of the map")))?;
     let doubt = (release(setup) != release(&here))
         .then(|| format!("it was set on an engine that is not here, {}", setup.engine.escape_debug()));
     Ok(Case { replay, inputs, opening, finish, doubt })
@@ -51,6 +53,19 @@ fn check_time(replay: &Replay) -> Result<(), String> {
         }
         _ => Err(format!("it claims {time} s by the {clock} clock, but its commands add up to {sum} s")),
     }
+}
+
+/// With its frames taken out, a replay would have doors stay open and hazards sleep. A stalled server loses them too.
+fn check_frames(replay: &Replay, inputs: &Inputs, finish: u32) -> Result<(), String> {
+    /// Yamagi's frames come late under traffic.
+    const LEAST_PERCENT: u128 = 75;
+    const STALLED_FRAMES: u128 = 10;
+    let (timed, wall_time) = (replay.header.span.start + 1..=finish + 1, replay.header.run.wall_time);
+    let frames = inputs.frames.iter().filter(|frame| timed.contains(&frame.commands)).count() as u128;
+    if (frames + STALLED_FRAMES) * FRAME.as_millis() * 100 < u128::from(wall_time.ms()) * LEAST_PERCENT {
+        return Err(format!("it has only {frames} server frames for {wall_time} s"));
+    }
+    Ok(())
 }
 
 fn check_map(game: &Game, run: &Run) -> Result<(), String> {

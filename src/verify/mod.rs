@@ -61,10 +61,15 @@ impl Fault {
         Self(Verdict::Unverifiable { reason: reason.into() })
     }
 
+    /// Unverifiable, in a way that a forger might have arranged. It is flagged for a moderator.
+    fn suspect(reason: impl std::fmt::Display) -> Self {
+        Self::unverifiable(format!("{}: {reason}", jump_runs::review::SUSPECT))
+    }
+
     fn excused_by(self, doubt: Option<String>) -> Self {
         match (self.0, doubt) {
             (Verdict::Mismatch { command, reason, .. }, Some(doubt)) => {
-                Self::unverifiable(format!("{doubt}; at command {command}, {reason}"))
+                Self::suspect(format!("{doubt}; at command {command}, {reason}"))
             }
             (verdict, _) => Self(verdict),
         }
@@ -75,7 +80,7 @@ impl From<Objection> for Fault {
     fn from(objection: Objection) -> Self {
         match objection {
             Objection::Impossible(reason) => Self::mismatch(0, 0.0, format!("as the replay begins, {reason}")),
-            Objection::Unconfirmed(reason) => Self::unverifiable(reason),
+            Objection::Unconfirmed(reason) => Self::suspect(reason),
         }
     }
 }

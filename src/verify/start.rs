@@ -96,7 +96,7 @@ fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, angles: [i16; 3]) ->
         return Err(Fault::mismatch(0, distance, "it does not begin at rest below its spawn point"));
     }
     if distance > LANDING_SLACK || !player.timer.is_waiting() {
-        return Err(Fault::unverifiable("the replay begins where a fall from its spawn point does not end"));
+        return Err(Fault::suspect("the replay begins where a fall from its spawn point does not end"));
     }
     player.timer = Timer::default();
     let body = &mut player.body;

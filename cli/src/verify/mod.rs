@@ -70,7 +70,8 @@ fn verify_file(file: &Path, args: &Args, report: &mut Report) -> anyhow::Result<
     let bytes = crate::replay::read_file(file).with_context(|| format!("cannot read {}", file.display()))?;
     let replay = Replay::decode(&bytes).with_context(|| file.display().to_string())?;
     let verdict = args.verifier()?.verify(&replay)?;
-    Ok(report.add(&replay.header.run, &verdict, &review::flags(&replay))?)
+    let flags: Vec<_> = review::flags(&replay).into_iter().chain(review::flag_of(&verdict)).collect();
+    Ok(report.add(&replay.header.run, &verdict, &flags)?)
 }
 
 impl Args {

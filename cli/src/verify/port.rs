@@ -58,7 +58,7 @@ fn verify_best(
     if !best.verdict.as_ref().is_some_and(says_less) {
         database.run(SetVerdict(best.run.id, verdict.clone()))?;
     }
-    let mut flags: Vec<_> = replay.iter().flat_map(review::flags).collect();
+    let mut flags: Vec<_> = replay.iter().flat_map(review::flags).chain(review::flag_of(&verdict)).collect();
     flags.extend(replay.and_then(|replay| Handwriting::of(&replay).copied_from(rivals)));
     Ok(report.add(&best.run, &verdict, &flags)?)
 }

@@ -78,7 +78,7 @@ struct Worker {
 
 impl Worker {
     fn finish(&mut self, job: &VerificationJob, report: &mut Report) -> anyhow::Result<()> {
-        let findings = match Replay::decode(&job.replay.0) {
+        let mut findings = match Replay::decode(&job.replay.0) {
             Ok(replay) => VerificationReport {
                 verdict: self.verifier.verify_stored(&job.run, Some(&replay))?,
                 flags: review::flags(&replay).into_iter().chain(self.find_source(&replay)?).collect(),
@@ -87,6 +87,7 @@ impl Worker {
                 VerificationReport { verdict: Verdict::Unverifiable { reason: error.to_string() }, flags: Vec::new() }
             }
         };
+        findings.flags.extend(review::flag_of(&findings.verdict));
         let path = format!("/verifications/{}", job.run.id);
         self.insist(|client| unless_gone(client.post::<Done>(&path, &findings)))?;
         Ok(report.add(&job.run, &findings.verdict, &findings.flags)?)

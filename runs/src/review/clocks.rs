@@ -27,3 +27,26 @@ pub(super) fn stall(replay: &Replay) -> Option<String> {
         .max()?;
     (ms >= LONG_STALL_MS).then(|| format!("nothing arrived for {} s before command {command}", RunTime::from_ms(ms)))
 }
+
+/// The furthest that commands ran ahead of the server's frames, which is time in which doors and hazards stood still.
+pub(super) fn missing_frames(replay: &Replay) -> Option<String> {
+    const FRAME_MS: i64 = 100;
+    /// Yamagi's frames come late under traffic.
+    const SLOWEST_FRAME_MS: i64 = 125;
+    const NOTABLE_MS: i64 = 500;
+    let (span, inputs) = (replay.header.span, replay.inputs.as_ref()?);
+    let (first, end) = (span.start.saturating_add(1), span.finish?.saturating_add(1));
+    let marks = inputs.frames.iter().map(|mark| mark.commands).filter(|commands| (first..end).contains(commands));
+    let (mut from, mut ahead, mut worst) = (first, 0, (0, first));
+    for to in marks.chain([end]) {
+        let commands = inputs.commands.iter_from(from as usize).take(to.saturating_sub(from) as usize);
+        // Frames without commands are owed the burst that follows them.
+        ahead = match commands.map(|command| i64::from(command.msec)).sum::<i64>() {
+            0 => ahead - FRAME_MS,
+            ms => (ahead + ms - SLOWEST_FRAME_MS).max(ahead.min(0)),
+        };
+        (from, worst) = (to, worst.max((ahead, to)));
+    }
+    let (ms, command) = worst;
+    (ms >= NOTABLE_MS).then(|| format!("by command {command}, {ms} ms of commands had run without the server's frames"))
+}

@@ -6,14 +6,29 @@ mod regularity;
 
 pub use copies::Handwriting;
 
+use crate::Verdict;
 use crate::api::Flag;
 use crate::replay::{Command, Replay, Sample};
+
+/// How the reason of an `unverifiable` verdict begins if the replay is at odds with the map, and chance may be why.
+pub const SUSPECT: &str = "it does not check out, perhaps innocently";
+
+/// A forger can bring about the excuses that spare honest runs a mismatch, so an excused run is shown to a moderator.
+pub fn flag_of(verdict: &Verdict) -> Option<Flag> {
+    match verdict {
+        Verdict::Unverifiable { reason } if reason.starts_with(SUSPECT) => {
+            Some(Flag { kind: "suspect".to_owned(), detail: reason.clone() })
+        }
+        _ => None,
+    }
+}
 
 /// What stands out in one run. To compare runs with each other, see [`Handwriting`].
 pub fn flags(replay: &Replay) -> Vec<Flag> {
     let findings = [
         ("clocks_disagree", clocks::disagreement(&replay.header.run)),
         ("stall", clocks::stall(replay)),
+        ("frames_missing", clocks::missing_frames(replay)),
         ("regular_timing", regularity::metronome(replay)),
         ("regular_turning", regularity::even_turning(replay)),
         ("perfect_strafing", regularity::perfect_strafing(replay)),

@@ -80,6 +80,14 @@ fn a_long_stall_is_named_with_its_place() {
 }
 
 #[test]
+fn a_second_without_frames_stands_out() {
+    let mut replay = replay_of(&by_hand(1));
+    let frames = &mut replay.inputs.as_mut().unwrap().frames;
+    *frames = frames.iter().copied().filter(|mark| !(4000..5000).contains(&mark.wall_ms)).collect();
+    assert_eq!(kinds(&replay), ["frames_missing"]);
+}
+
+#[test]
 fn scripts_stand_out() {
     assert_eq!(kinds_after(|n, command| command.up = if n % 80 < 5 { 200 } else { 0 }), ["regular_timing"]);
     let zigzag = |n: usize| (n % 160).abs_diff(80) as i16 * 150;

@@ -1,7 +1,7 @@
 //! Each forgery is encoded anew, so its checksum is right.
 
 use jump_runs::replay::{Event, EventKind, FrameMark, Inputs, Replay, Track};
-use jump_runs::{RunTime, Verdict};
+use jump_runs::{RunTime, Verdict, review};
 use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input, Server, Team};
 use jump_verifier::Verifier;
@@ -204,6 +204,21 @@ fn a_map_that_begins_in_a_state_that_play_cannot_give_is_caught() {
     let start = |key| Entity::new("trigger_always").at([0, 0, 64]).key(key, "wall");
     let mut case = Case::on(Course::lane().entity(wall()).entity(start("target")));
     case.catches_run_on("cannot appear or vanish", Course::lane().entity(wall()).entity(start("killtarget")));
+}
+
+#[test]
+fn deleted_frames_and_invented_excuses_are_flagged() {
+    let mut case = Case::on(Course::lane());
+    let without_frames = case.verdict_after(|replay| inputs(replay).frames.clear());
+    let excused = case.verdict_after(|replay| {
+        replay.header.setup.as_mut().unwrap().engine = "R1Q2 b8012".to_owned();
+        replay.header.span.finish = replay.header.span.finish.map(|finish| finish - 10);
+        claim_the_time_of_its_commands(replay);
+    });
+    for (verdict, words) in [(without_frames, "only 0 server frames"), (excused, "does not let it finish")] {
+        assert!(review::flag_of(&verdict).is_some_and(|flag| flag.detail.contains(words)), "{verdict}");
+    }
+    assert_eq!(review::flag_of(&case.verdict_after(|replay| *replay = replay.without_inputs())), None);
 }
 
 #[test]
