@@ -147,6 +147,8 @@ impl Session {
                 self.channel = Channel::new((self.protocol == Protocol::Original).then_some(self.qport));
                 self.load();
             }
+            // Q2PRO keeps one challenge an address, so players who connect at once spoil each other's.
+            (Stage::Connecting { .. }, Some("print")) if reply.contains("challenge") => self.stage = Stage::Challenging,
             (Stage::Connecting { .. }, Some("print")) => {
                 self.stage = Stage::Refused(words.collect::<Vec<_>>().join(" "))
             }

@@ -1,4 +1,4 @@
-//! `scripts/server`, as it runs from an installed jump folder.
+//! `scripts/server`, as it runs from an installed jump folder, or from the archive that `JUMP_TEST_ARCHIVE` names.
 
 use std::fs;
 use std::net::UdpSocket;
@@ -19,6 +19,10 @@ impl Installation {
         fs::set_permissions(installation.0.path(), fs::Permissions::from_mode(0o755)).unwrap();
         let (jump, scripts) = (installation.jump(), Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts"));
         Course::lane().write_into(&jump).unwrap();
+        if let Some(archive) = std::env::var_os("JUMP_TEST_ARCHIVE") {
+            assert!(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(jump).status().unwrap().success());
+            return installation;
+        }
         for (source, name) in [
             (built_library("q2jump"), "game.so"),
             (scripts.join("server"), "bin/server"),
@@ -76,7 +80,9 @@ fn two_ports_run_from_one_folder_and_keep_their_data_private() {
     let ann = Player::connect(ports[0].address(), "Ann").unwrap();
     ann.command("team hard").unwrap();
     ann.press(Input::FORWARD);
-    assert_eq!(ann.download("maps/lane.bsp").unwrap(), Some(Course::lane().to_bsp()));
+    // Small, since a full piece of a download would not fit beside what the game sends a player.
+    fs::write(installation.jump().join("maps/small.bsp"), "public").unwrap();
+    assert_eq!(ann.download("maps/small.bsp").unwrap(), Some(b"public".to_vec()));
     assert!(installation.jump().join(format!("{first}/logs/server.txt")).is_file());
     assert_eq!(ann.download(&format!("{first}/logs/server.txt")).unwrap(), None);
     ann.wait_for_line("Ann finished in").unwrap();

@@ -21,13 +21,9 @@ pub fn compare(libraries: &[Library]) -> Result<()> {
 
 fn row(library: &Library) -> Result<Vec<String>> {
     let server = library.on_lane().start_live();
-    let address = server.sandbox().address();
-    let players = thread::scope(|scope| {
-        let connect = |number| scope.spawn(move || Player::connect(address, &format!("runner{number:02}")));
-        let threads: Vec<_> = (0..PLAYERS).map(connect).collect();
-        threads.into_iter().map(|thread| thread.join().expect("connecting does not panic")).collect::<Vec<_>>()
-    });
-    let players = players.into_iter().collect::<Result<Vec<_>, _>>()?;
+    // One by one: the stock game overflows clients that load at the same time.
+    let connect = |number| Player::connect(server.sandbox().address(), &format!("runner{number:02}"));
+    let players = (0..PLAYERS).map(connect).collect::<Result<Vec<_>, _>>()?;
     if library.is_jump_mod {
         players.iter().for_each(|player| player.send("team hard"));
     }
