@@ -121,6 +121,7 @@ CREATE TABLE accounts (
     password_hash TEXT NOT NULL,
     created       INTEGER NOT NULL,
     approved      INTEGER NOT NULL,
+    vetted        INTEGER NOT NULL DEFAULT 0,   -- whether a moderator has approved the claim
     moderator     INTEGER NOT NULL DEFAULT 0,
     hidden        INTEGER NOT NULL DEFAULT 0,
     settings      TEXT NOT NULL DEFAULT '{}',

@@ -159,6 +159,7 @@ fn approve(tx: &mut Tx, names: &[PlayerName], all: bool) -> Result<String> {
         let player = account(tx, name)?;
         let sql = "UPDATE accounts SET approved = 1, created = ?2 WHERE player = ?1 AND approved = 0";
         tx.execute(sql, &[&player, &Timestamp::now()])?;
+        tx.execute("UPDATE accounts SET vetted = 1 WHERE player = ?1", &[&player])?;
     }
     let listed: Vec<String> = names.iter().map(|name| format!("\"{name}\"")).collect();
     Ok(if names.is_empty() { "No claim was waiting".into() } else { format!("Approved {}", listed.join(", ")) })
@@ -166,7 +167,7 @@ fn approve(tx: &mut Tx, names: &[PlayerName], all: bool) -> Result<String> {
 
 fn set_moderator(tx: &mut Tx, name: PlayerName, moderator: bool) -> Result<String> {
     let player = account(tx, name)?;
-    tx.execute("UPDATE accounts SET moderator = ?2 WHERE player = ?1", &[&player, &moderator])?;
+    tx.execute("UPDATE accounts SET moderator = ?2, vetted = 1 WHERE player = ?1", &[&player, &moderator])?;
     Ok(format!("\"{name}\" is {} a moderator", if moderator { "now" } else { "no longer" }))
 }
 

@@ -21,7 +21,7 @@ use crate::player::Player;
 const ATTEMPT_COST: Duration = Duration::from_secs(10);
 const ATTEMPTS_AT_ONCE: u32 = 6;
 const MAX_SETTINGS: usize = 100;
-const MAX_SETTING_BYTES: usize = 256;
+const MAX_SETTING_BYTES: usize = 2048;
 
 const COMMANDS: &[Command] = &[
     Command::player(&["register"], "<password>", "Claims your name on every linked server", register),
@@ -257,10 +257,11 @@ fn confirm(game: &mut Game, slot: Slot, login: LoginId) {
 fn adopt(game: &mut Game, slot: Slot, login: LoginId, Resumed { account, credited }: Resumed) {
     let name = account.name;
     if name.same_player(&game.players[slot].name) {
-        let is_tame = |text: &str| text.len() <= MAX_SETTING_BYTES && !text.contains(char::is_control);
-        for (setting, value) in
-            account.settings.iter().filter(|(name, value)| is_tame(name) && is_tame(value)).take(MAX_SETTINGS)
-        {
+        // A value may hold any game text, as a list of players' names does.
+        let is_tame = |(setting, value): &(&String, &String)| {
+            setting.bytes().all(|byte| byte.is_ascii_graphic()) && setting.len() + value.len() <= MAX_SETTING_BYTES
+        };
+        for (setting, value) in account.settings.iter().filter(is_tame).take(MAX_SETTINGS) {
             game.set_preference(slot, setting, value);
         }
         game.notify("preferences_loaded", |feature, game| feature.preferences_loaded(game, slot));

@@ -224,6 +224,7 @@ fn submission(item: &Item) -> Submission {
     Submission {
         run: item.stored.run.clone(),
         replay: item.replay.clone().filter(|replay| replay.len() <= MAX_REPLAY_BYTES).map(Base64),
+        replay_on_request: item.replay.as_ref().is_some_and(|replay| replay.len() > MAX_REPLAY_BYTES),
         login: item.login.as_ref().and_then(|login| login.parse().ok()),
         completions: Some(item.stored.completions),
     }

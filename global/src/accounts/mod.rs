@@ -22,13 +22,23 @@ pub fn register(database: &Database, credentials: &Credentials) -> Result<Option
     database.write(|tx| {
         check_free(tx, name)?;
         let player = players::find_or_add(tx, name)?;
-        let approved = !tx.exists("SELECT 1 FROM runs WHERE player = ?1 AND clock = 'imported' LIMIT 1", &[&player])?;
+        let approved = !tx.exists(
+            "SELECT 1 FROM players WHERE likeness = ?1
+             AND EXISTS (SELECT 1 FROM runs WHERE player = COALESCE(merged_into, players.id) AND clock = 'imported')",
+            &[&players::likeness(name)],
+        )?;
         tx.execute(
             "INSERT INTO accounts (player, password_hash, created, approved) VALUES (?1, ?2, ?3, ?4)",
             &[&player, &hash, &Timestamp::now(), &approved],
         )?;
         Ok(approved.then_some(player))
     })
+}
+
+/// Has a claim wait for a moderator after all, since the name turns out to have imported times.
+pub fn reopen_claim(tx: &mut Tx, player: PlayerId) -> Result<()> {
+    let sql = "UPDATE accounts SET approved = 0 WHERE player = ?1 AND approved = 1 AND vetted = 0";
+    if tx.execute(sql, &[&player])? > 0 { logins::end_all(tx, player, None) } else { Ok(()) }
 }
 
 /// Since when the player's name has been claimed, if it is.
@@ -82,7 +92,9 @@ fn check_free(tx: &mut Tx, name: PlayerName) -> Result<()> {
     if players::likeness(name).is_empty() {
         return Err(Error::Invalid("a name of blanks cannot be registered: choose one that can be read".into()));
     }
-    match players::identify(tx, name)? {
+    // Unlike a run, a claim is also kept from the look-alikes of a claim that still waits.
+    let claimant = "SELECT id FROM players JOIN accounts ON player = id WHERE likeness = ?1";
+    match players::find(tx, name)?.or(tx.find(claimant, &[&players::likeness(name)])?) {
         Some(player) if players::is_banned(tx, player)? => Err(Error::Denied(format!("\"{name}\" is banned"))),
         Some(player) if exists(tx, player)? => {
             Err(Error::Conflict(format!("\"{name}\", or a name that looks like it, is registered already")))

@@ -136,7 +136,7 @@ impl Round {
 /// What a row adds to what the service has.
 struct News {
     is_new: bool,
-    /// The row's running total, less what the player's earlier bests from that server stand for.
+    /// For a new run its own share of the row's running total; for a known one the total, as a resend has it.
     completions: u32,
 }
 
@@ -150,13 +150,11 @@ fn news(tx: &mut Tx, server: &Client, run: &Run, total: u32) -> Result<Option<Ne
     if tx.exists(own, &[&player, &map.id, &run.time, &run.date])? {
         return Ok(None);
     }
-    let earlier = "SELECT completions FROM runs
-                   WHERE player = ?1 AND map = ?2 AND server = ?3 AND clock = 'imported' AND uuid <> ?4";
-    let earlier: Vec<u32> = tx.column(earlier, &[&player, &map.id, &server.id, &run.id])?;
-    let completions = earlier.into_iter().fold(total, u32::saturating_sub).max(1);
+    let completions = submit::own_completions(tx, server, (player, map.id), run.id, total)?;
     Ok(match runs::find(tx, run.id)? {
         Some(stored) if stored.completions >= completions => None,
-        stored => Some(News { is_new: stored.is_none(), completions }),
+        Some(_) => Some(News { is_new: false, completions: total }),
+        None => Some(News { is_new: true, completions }),
     })
 }
 

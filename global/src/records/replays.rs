@@ -57,6 +57,11 @@ pub fn receive(database: &Database, server: &Client, id: RunId, replay: Option<B
     checked.map(drop)
 }
 
+/// Asks for a replay that its server held back for its size.
+pub fn want(tx: &mut Tx, run: i64) -> Result<()> {
+    tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none'", &[&run]).map(drop)
+}
+
 /// A best should be watchable and verified: asks its server for the replay, or queues the one that is here.
 pub fn became_best(tx: &mut Tx, run: i64) -> Result<()> {
     tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none' AND clock <> 'imported'", &[&run])?;

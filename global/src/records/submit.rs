@@ -43,14 +43,31 @@ pub fn store(tx: &mut Tx, server: &Client, Checked(submission): &Checked) -> Res
     {
         replays::store(tx, stored.id, &replay.0)?;
     }
+    if submission.replay_on_request && stored.server == server.id {
+        replays::want(tx, stored.id)?;
+    }
     if is_new {
         runs::credit(tx, &stored)?;
     } else if completions(submission) > stored.completions {
         // The same old best, imported again from a server that has been played on since.
-        tx.execute("UPDATE runs SET completions = ?2 WHERE id = ?1", &[&stored.id, &completions(submission)])?;
+        let own = own_completions(tx, server, (stored.player, stored.board.map), run.id, completions(submission))?;
+        tx.execute("UPDATE runs SET completions = ?2 WHERE id = ?1 AND completions < ?2", &[&stored.id, &own])?;
         bests::recount(tx, stored.player, stored.board.map)?;
     }
     Ok(Receipt { id: run.id, status: stored.status, reason: None, placing: runs::placing(tx, &stored)? })
+}
+
+/// An earlier mod's running total of finishes, less what the player's other bests from that server stand for.
+pub fn own_completions(
+    tx: &mut Tx,
+    server: &Client,
+    (player, map): (players::PlayerId, i64),
+    run: RunId,
+    total: u32,
+) -> Result<u32> {
+    let sql = "SELECT completions FROM runs
+               WHERE player = ?1 AND map = ?2 AND server = ?3 AND clock = 'imported' AND uuid <> ?4";
+    Ok(tx.column(sql, &[&player, &map, &server.id, &run])?.into_iter().fold(total, u32::saturating_sub).max(1))
 }
 
 /// The receipt of a run that can never be stored.
@@ -97,7 +114,13 @@ fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<Store
     let run = &submission.run;
     let (player, held) = match owner(tx, run)? {
         Some(owner) => (owner, run.is_ranked() && !logins::vouches(tx, owner, server.id, submission.login, run.date)?),
-        None => (players::find_or_add(tx, run.player)?, false),
+        None => {
+            let player = players::find_or_add(tx, run.player)?;
+            if run.clock == Clock::Imported {
+                accounts::reopen_claim(tx, player)?;
+            }
+            (player, false)
+        }
     };
 
     let mut map = maps::find_or_add(tx, &run.map)?;

@@ -125,3 +125,29 @@ fn settings_follow_the_account_until_it_is_deleted() {
         assert_eq!(world.submit(run("Ann", "lane", 1000)).status, RunStatus::Ranked);
     });
 }
+
+#[test]
+fn old_times_that_arrive_after_a_claim_make_it_wait_for_approval_once() {
+    on_each_database(|world| {
+        let resume = |login| world.north.post::<Value>(&format!("/logins/{login}/resume"), &());
+        let login = world.register("Ann");
+        world.submit(imported("Ann", "lane", 3000));
+        assert_eq!((refusal(resume(login)).0, world.queue().claims.len()), (403, 1));
+
+        world.moderate(json!({ "action": "approve", "names": ["Ann"] }));
+        let login = log_in(&world.north, "Ann", PASSWORD).unwrap().token.digest();
+        world.submit(imported("Ann", "other", 3000));
+        assert!(resume(login).is_ok());
+    });
+}
+
+#[test]
+fn a_look_alike_is_no_way_around_approval() {
+    on_each_database(|world| {
+        world.submit(imported("Ann", "lane", 3000));
+        let register = |name| world.north.post::<Value>("/accounts", &credentials(name, PASSWORD));
+        assert_eq!(register("Ann\u{a0}").unwrap()["pending"], true);
+        assert_eq!(refusal(register("\u{c1}nn")).0, 409);
+        assert_eq!(register("Ann").unwrap()["pending"], true);
+    });
+}

@@ -119,3 +119,37 @@ fn a_server_that_has_lost_a_replay_is_not_asked_again() {
         assert_eq!(heartbeat(&world.north, Heartbeat::default()).wanted_replays, []);
     });
 }
+
+#[test]
+fn a_running_total_sent_again_does_not_count_earlier_bests_twice() {
+    on_each_database(|world| {
+        for (ms, completions, expected) in [(4000, 4, 4), (3000, 3, 7), (3000, 7, 7), (3000, 9, 9)] {
+            world.submit(Submission { completions: Some(completions), ..imported("Ann", "lane", ms).into() });
+            assert_eq!(world.board("lane").page.rows[0].completions, expected);
+        }
+    });
+}
+
+#[test]
+fn an_imported_replay_that_was_held_back_is_asked_for() {
+    on_each_database(|world| {
+        world.submit(imported("Bob", "lane", 4000));
+        let ann = imported("Ann", "lane", 3000);
+        world.submit(Submission { replay_on_request: true, ..ann.clone().into() });
+        assert_eq!(heartbeat(&world.north, Heartbeat::default()).wanted_replays, [ann.id]);
+
+        let demo = Replay::from_classic(ann.clone(), &replay(&ann).to_classic()).unwrap();
+        let upload = ReplayUpload { replay: Some(Base64(demo.encode())) };
+        world.north.post::<Done>(&format!("/runs/{}/replay", ann.id), &upload).unwrap();
+        assert!(world.board("lane").page.rows[0].has_replay);
+    });
+}
+
+#[test]
+fn the_public_replay_of_a_low_frame_rate_still_hides_the_commands() {
+    let mut slow = replay(&run("Ann", "lane", 3000));
+    slow.path = slow.path.iter().map(|sample| jump_runs::replay::Sample { at: sample.at * 5, ..*sample }).collect();
+    let path: Vec<_> = slow.without_inputs().path.iter().copied().collect();
+    assert!(path.len() > 100 && path.windows(2).all(|pair| pair[1].at - pair[0].at >= 100));
+    assert!(path.iter().all(|sample| sample.view[1] % 128 == 0));
+}

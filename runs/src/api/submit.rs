@@ -20,6 +20,9 @@ pub struct Submission {
     pub run: Run,
     /// The encoded replay, if the run was a best on its server.
     pub replay: Option<Base64>,
+    /// The server has a replay that is too large to go along, and sends it when asked.
+    #[serde(default)]
+    pub replay_on_request: bool,
     /// The login that the player held at the finish.
     pub login: Option<LoginId>,
     /// How many finishes an imported best stands for.
@@ -28,7 +31,7 @@ pub struct Submission {
 
 impl From<Run> for Submission {
     fn from(run: Run) -> Self {
-        Self { run, replay: None, login: None, completions: None }
+        Self { run, replay: None, replay_on_request: false, login: None, completions: None }
     }
 }
 

@@ -4,10 +4,12 @@ use super::{Event, EventKind, Header, Keys, Replay, Sample, Span, Stance, Track}
 
 /// A sample for every command would give the inputs away through its view and keys.
 const PUBLIC_INTERVAL_MS: u32 = 40;
+/// The view is rounded to this many 65,536ths of a turn, 0.7 degrees, so that no command's angles are in it.
+const PUBLIC_VIEW_STEP: i16 = 128;
 
 impl Replay {
     /// A copy that can be watched and raced, but not fed to a client as a cheat: it has no commands or seeds,
-    /// and the path is thinned to about 25 samples a second.
+    /// and the path is thinned to at most about 25 samples a second.
     pub fn without_inputs(&self) -> Self {
         if self.inputs.is_none() {
             return self.clone();
@@ -25,7 +27,14 @@ impl Replay {
             let smooth = self.pose_at(self.moment_of(index));
             let origin =
                 if smooth.sample == index { smooth.origin.map(|x| (x * 8.0).round() as i16) } else { sample.origin };
-            path.push(Sample { origin, keys: sample.keys | taps, stance: sample.stance - Stance::CARRIED, ..sample });
+            let view = sample.view.map(|angle| angle.wrapping_add(PUBLIC_VIEW_STEP / 2) & -PUBLIC_VIEW_STEP);
+            path.push(Sample {
+                origin,
+                view,
+                keys: sample.keys | taps,
+                stance: sample.stance - Stance::CARRIED,
+                ..sample
+            });
             first_unseen = index + 1;
         }
 
@@ -49,15 +58,16 @@ impl Replay {
             splits.map(|event| event.sample).chain([span.start]).chain(span.finish).map(|i| i as usize).collect();
         kept.extend(self.path.len().checked_sub(1));
 
-        let mut due = 0;
+        let (mut due, mut earliest) = (0, 0);
         for (index, sample) in self.path.iter().enumerate() {
             let snapped = sample.stance.contains(Stance::SNAPPED);
             if snapped {
                 kept.push(index.saturating_sub(1));
             }
-            if snapped || sample.at >= due {
+            // Where commands are as long as the interval, time alone would keep every one.
+            if snapped || (sample.at >= due && index >= earliest) {
                 kept.push(index);
-                due = sample.at.saturating_add(PUBLIC_INTERVAL_MS);
+                (due, earliest) = (sample.at.saturating_add(PUBLIC_INTERVAL_MS), index + 2);
             }
         }
         kept.sort_unstable();

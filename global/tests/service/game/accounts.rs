@@ -28,6 +28,10 @@ fn a_claimed_name_counts_after_login_and_brings_its_settings_and_bests() {
     let (mut east, mut west) = (network.server("east"), network.server("west"));
     let ann = east.connect("Ann");
     east.command(ann, "gchat off");
+    for name in ["Bob", "Cyril"] {
+        east.connect(name);
+        east.command(ann, &format!("ignore {name}"));
+    }
     assert_has(ask(&mut east, ann, "register short"), "a password has 8 to 128 characters");
     assert_has(ask(&mut east, ann, &format!("register {PASSWORD}")), "Logged in as Ann.");
     eventually(&mut east, "settings", |_| {
@@ -43,6 +47,11 @@ fn a_claimed_name_counts_after_login_and_brings_its_settings_and_bests() {
     await_line(&mut west, ann, "Your global best on lane is 2.984, rank 1 of 1, set on west.");
     assert_has(ask(&mut west, ann, "race g self"), "Ann, 2.984 seconds");
     assert_has(ask(&mut west, ann, "gchat"), "is shown");
+    for name in ["Cyril", "Dee"] {
+        let speaker = west.connect(name);
+        west.command(speaker, "say good luck");
+    }
+    assert_eq!((count_lines(&west, ann, "Cyril: good"), count_lines(&west, ann, "Dee: good")), (0, 1));
     assert_has(ask(&mut west, ann, "presence off"), "leave you out");
 
     assert_has(ask(&mut west, ann, &format!("deleteaccount {PASSWORD}")), "Your account is deleted");
