@@ -25,6 +25,8 @@ pub struct Level {
     pub files: Arc<MapFiles>,
     /// The server's map settings, under the map's own.
     pub default_msets: Msets,
+    /// The cvars as they were when it loaded. The fingerprint holds these, so a change waits for the next map.
+    pub physics: Physics,
     /// Counts loads, so that a late answer can tell that its map is gone. 0 before the first.
     pub serial: u32,
     /// Frames run so far.
@@ -58,6 +60,7 @@ impl Level {
             entity_text: text.into(),
             files: Arc::new(files),
             default_msets,
+            physics: *physics,
             serial: 0,
             frame: 0,
             loaded_at: now,
@@ -107,7 +110,7 @@ pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
 }
 
 /// The cvars that change how a map plays.
-pub fn physics(engine: &Engine) -> Physics {
+fn physics(engine: &Engine) -> Physics {
     let number = |name: &str, default: f32| engine.cvar(name).map_or(default, jump_ffi::Cvar::number);
     Physics {
         air_accelerate: number("sv_airaccelerate", 0.0),

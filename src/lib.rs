@@ -2,36 +2,38 @@
 //!
 //! Strings here hold game text: code point n is byte n, so a name goes through `format!` as `name.to_text()`.
 
-pub mod admin;
-pub mod chat;
+mod admin;
+mod chat;
+/// Public only so that tests can walk the declarations. The library's interface is `GetGameAPI`.
+#[doc(hidden)]
 pub mod command;
-pub mod display;
-pub mod editor;
-pub mod game;
-pub mod heat;
-pub mod info;
-pub mod learn;
-pub mod level;
+mod display;
+mod editor;
+mod game;
+mod heat;
+mod info;
+mod learn;
+mod level;
 #[cfg(test)]
 mod manual;
-pub mod maps;
-pub mod options;
-pub mod output;
-pub mod player;
-pub mod practice;
-pub mod race;
-pub mod replay;
-pub mod run;
-pub mod server;
-pub mod settings;
-pub mod sounds;
-pub mod spectate;
-pub mod stats;
-pub mod uplink;
-pub mod verify;
-pub mod vote;
-pub mod weapon;
-pub mod world;
+mod maps;
+mod options;
+mod output;
+mod player;
+mod practice;
+mod race;
+mod replay;
+mod run;
+mod server;
+mod settings;
+mod sounds;
+mod spectate;
+mod stats;
+mod uplink;
+mod verify;
+mod vote;
+mod weapon;
+mod world;
 
 use game::Feature;
 

@@ -185,8 +185,6 @@ words! {
         Practice = "practice",
         FpsTooHigh = "fps_too_high",
         FpsTooLow = "fps_too_low",
-        /// The map's settings or the physics changed during the run.
-        RulesChanged = "rules_changed",
         /// The server has `cheats` on.
         Cheats = "cheats",
     }
@@ -199,7 +197,6 @@ impl Unranked {
             Self::Practice => "it was a practice run",
             Self::FpsTooHigh => "the frame rate stayed above 120 fps",
             Self::FpsTooLow => "the frame rate stayed below 20 fps",
-            Self::RulesChanged => "the map's settings changed during the run",
             Self::Cheats => "the server has cheats on",
         }
     }

@@ -24,6 +24,7 @@ use crate::{Database, Error, Request, Result, keys, scoring};
 pub struct Importer<'a, 'l> {
     db: &'a Connection,
     pub ledger: &'a mut Ledger<'l>,
+    last_earlier_run: i64,
     boards_changed: bool,
     /// Times come map by map, and the same players recur, so both are looked up once.
     last_board: Option<(MapName, i64)>,
@@ -56,14 +57,15 @@ impl Importer<'_, '_> {
         ledger: &mut Ledger,
         fill: impl FnOnce(&mut Importer) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut importer = Importer { db, ledger, boards_changed: false, last_board: None, players: HashMap::new() };
-        let last_run: i64 = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
+        let last_earlier_run: i64 = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
+        let mut importer =
+            Importer { db, ledger, last_earlier_run, boards_changed: false, last_board: None, players: HashMap::new() };
         let filled = fill(&mut importer)?;
         if importer.boards_changed {
             scoring::rebuild(db)?;
             db.change(
                 "INSERT INTO outbox (run_id, kind, with_replay, backlog) SELECT id, 'run', 1, 1 FROM runs WHERE id > ?1",
-                &[&last_run],
+                &[&last_earlier_run],
             )?;
         }
         db.change("INSERT OR IGNORE INTO documents VALUES ('import', 'first', ?1, x'')", &[&Timestamp::now()])?;
@@ -125,12 +127,23 @@ impl Importer<'_, '_> {
             }
             Some((id, _)) if uncounted > 0 => {
                 db.change("UPDATE runs SET completions = completions + ?2 WHERE id = ?1", &[&id, &uncounted])?;
+                self.send_again(id)?;
                 self.boards_changed = true;
             }
             _ => {}
         }
         let is_best = stored.is_none() && !here.is_own_export && here.best.is_none_or(|best| run.time < best);
         self.ledger.count(Subject::Times, Outcome::of(is_best));
+        Ok(())
+    }
+
+    /// Queues a run of an earlier import that has gained something. This import's own are queued at its end.
+    fn send_again(&self, run: i64) -> Result<()> {
+        if run <= self.last_earlier_run {
+            let sql = "INSERT INTO outbox (run_id, kind, with_replay, backlog) SELECT ?1, 'run', 1, 1
+                       WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE run_id = ?1 AND kind = 'run')";
+            self.db.change(sql, &[&run])?;
+        }
         Ok(())
     }
 
@@ -162,6 +175,7 @@ impl Importer<'_, '_> {
         match convert(runs::load(self.db, id)?.run) {
             Ok(replay) => {
                 self.db.change("INSERT INTO replays VALUES (?1, NULL, ?2)", &[&id, &replay.encode()])?;
+                self.send_again(id)?;
                 self.ledger.count(Subject::Replays, Outcome::Imported);
             }
             Err(reason) => self.ledger.skip(Subject::Replays, place, reason),

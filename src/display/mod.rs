@@ -10,7 +10,7 @@ mod widgets;
 
 use jump_ffi::Slot;
 pub use screen::{
-    BoardSource, Choices, MenuSource, Screens, close_screen, next_board, open_best_times, open_menu, redraw_screen,
+    BoardSource, Choices, Screens, close_screen, next_board, open_best_times, open_menu, redraw_screen,
 };
 pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars};
 pub use toggles::shows;

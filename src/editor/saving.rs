@@ -9,7 +9,7 @@ use jump_runs::{MapName, Team};
 use super::require_unlocked;
 use crate::command::{Caller, Outcome};
 use crate::game::Game;
-use crate::{admin, display, level, maps, player, world};
+use crate::{admin, display, maps, player, world};
 
 /// The map as its files are at this moment, which another port or an earlier edit may have changed.
 pub(super) struct OnDisk<'a> {
@@ -60,7 +60,7 @@ pub(super) fn edit(
     require_unlocked(game, caller)?;
     let (jump_dir, game_dirs) = (game.place.jump_dir.clone(), game.place.game_dirs.clone());
     let (name, defaults, serial) = (game.level.name.clone(), game.level.default_msets.clone(), game.level.serial);
-    let (text, physics) = (Arc::clone(&game.level.entity_text), level::physics(&game.engine));
+    let (text, physics) = (Arc::clone(&game.level.entity_text), game.level.physics);
     let job = move || {
         let load = || MapFiles::scan(&jump_dir, &game_dirs).load(&name, &text, &defaults, &physics);
         let report = edit(&mut OnDisk { map: load(), name: &name, jump_dir: &jump_dir, defaults: &defaults })?;

@@ -1,6 +1,6 @@
 //! Coming and going.
 
-use jump_ffi::Slot;
+use jump_ffi::{Features, Slot};
 
 use super::{Presence, Userinfo, skin, team};
 use crate::FEATURES;
@@ -12,9 +12,15 @@ use crate::server::log_activity;
 /// repeated since Yamagi sends its userinfo only when a cvar that was already in it is set.
 const PUBLISH_SETTINGS: &str = "set cl_maxfps $cl_maxfps u\nset cl_async $cl_async u\nset cl_async $cl_async u";
 
+/// Beyond this the engine may have had no room to add the address, and the last one would be the client's own.
+const LONGEST_USERINFO: usize = 448;
+
 pub(crate) fn connect(game: &mut Game, slot: Slot, userinfo: &[u8]) -> Result<(), String> {
     // Yamagi says nothing of a client that leaves while loading, or that reconnects into its own slot.
     disconnect(game, slot);
+    if userinfo.len() > LONGEST_USERINFO && !game.engine.features().contains(Features::EXTRA_USERINFO) {
+        return Err("Your client publishes too many settings. Shorten or unset some.".to_owned());
+    }
     let player = &mut game.players[slot];
     player.userinfo = Userinfo::parse(userinfo);
     (player.name, player.address) = (player.userinfo.name(), player.userinfo.address());

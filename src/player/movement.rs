@@ -23,8 +23,6 @@ pub struct Step {
 pub struct Moved {
     /// As the client sent it.
     pub command: UserCmd,
-    /// The command before.
-    pub previous: UserCmd,
     /// The body as `Pmove` got it.
     pub before: Body,
     pub result: MoveResult,
@@ -61,7 +59,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     };
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
     each_feature(|feature| feature.before_move(game, slot, &mut step));
-    let moved = Moved { command, previous, before: game.players[slot].body, result: move_body(game, slot, step) };
+    let moved = Moved { command, before: game.players[slot].body, result: move_body(game, slot, step) };
     if moved.jumped() {
         let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
         crate::spectate::play_from_player(game, slot, sound);

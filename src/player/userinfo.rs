@@ -8,6 +8,7 @@ use jump_runs::{PlayerName, text};
 /// A client's `\key\value` pairs, as game text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Userinfo {
+    text: String,
     pairs: Vec<(String, String)>,
     /// Degrees, from 1 to 160.
     pub fov: f32,
@@ -22,6 +23,7 @@ impl Userinfo {
         let mut words = text.strip_prefix('\\').unwrap_or(&text).split('\\').map(str::to_owned);
         let mut userinfo =
             Self { pairs: std::iter::from_fn(|| words.next().zip(words.next())).collect(), ..Self::default() };
+        userinfo.text = text;
         userinfo.fov = userinfo.number::<f32>("fov").filter(|&fov| fov >= 1.0).map_or(90.0, |fov| fov.min(160.0));
         userinfo.is_async = userinfo.number::<f32>("cl_async").map(|value| value != 0.0);
         userinfo
@@ -33,8 +35,9 @@ impl Userinfo {
     }
 
     /// A value that the engine adds at a connect. Its own comes last, should a client have sent one too.
+    /// It is sought from the end, since a key without a value would turn the engine's key into one.
     pub fn added_by_engine(&self, key: &str) -> Option<&str> {
-        self.pairs.iter().rfind(|(known, _)| known == key).map(|(_, value)| value.as_str())
+        self.text.rsplit_once(&format!("\\{key}\\"))?.1.split('\\').next()
     }
 
     /// A key's value, if it is a number.
@@ -71,6 +74,8 @@ mod tests {
         assert_eq!((userinfo.fov, userinfo.is_async), (90.0, None));
         assert_eq!(userinfo.address(), Some(IpAddr::from([127, 0, 0, 1])));
         assert_eq!(Userinfo::parse(b"\\ip\\[10.0.0.1]:27901").address(), Some(IpAddr::from([10, 0, 0, 1])));
+        let shifted = Userinfo::parse(b"\\ip\\10.0.0.9\\dangling\\ip\\10.0.0.1:27901");
+        assert_eq!(shifted.address(), Some(IpAddr::from([10, 0, 0, 1])));
         assert_eq!(Userinfo::parse(b"").name().as_bytes(), b"unnamed");
     }
 }

@@ -7,8 +7,8 @@ mod watch;
 
 pub use choice::Choice;
 use jump_sql::replays::Discard;
-pub use library::{Found, Library, adopt, fetch, load_run, title};
-pub use record::{RULES_VERSION, Recorder, latest_sample, note, record_whole, sample_of, setup_of};
+pub use library::{Library, fetch, load_run, title};
+pub use record::{Recorder, latest_sample, note, record_whole, sample_of, setup_of};
 pub use watch::{Viewer, watching};
 
 use crate::game::Game;

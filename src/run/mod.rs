@@ -55,11 +55,6 @@ pub fn finish(game: &mut Game, slot: Slot) -> bool {
     game.players[slot].timer.finish(moment)
 }
 
-/// Keeps every run in progress off the boards.
-pub fn unrank_all(game: &mut Game, reason: Unranked) {
-    game.players.present_slots().for_each(|slot| game.players[slot].timer.unrank(reason));
-}
-
 /// Why a run would stay off the boards, given what its timer holds against it.
 pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Option<Unranked> {
     let cheats = game.engine.cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);

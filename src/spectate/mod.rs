@@ -6,6 +6,6 @@ mod figure;
 mod jumpers;
 
 pub use camera::{Camera, look_through};
-pub use chase::{Chase, chase, chase_another, chased, chasers, tell_with_chasers};
+pub use chase::{Chase, chase_another, chased, chasers, tell_with_chasers};
 pub use figure::{Figure, Figures};
 pub use jumpers::{Jumpers, flash_from_player, hides_others, play_from_player, skin_instead};

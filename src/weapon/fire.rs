@@ -89,7 +89,7 @@ pub(super) fn works(weapon: Weapon, msets: &Msets) -> bool {
     match weapon {
         Weapon::RocketLauncher | Weapon::HandGrenade | Weapon::Grapple => true,
         Weapon::Blaster => msets.blaster,
-        Weapon::GrenadeLauncher => msets.rocket || msets.weapons,
+        Weapon::GrenadeLauncher => msets.rocket || msets.grenadelauncher || msets.weapons,
         Weapon::Bfg => msets.bfg || msets.weapons,
         _ => msets.weapons,
     }
@@ -97,7 +97,8 @@ pub(super) fn works(weapon: Weapon, msets: &Msets) -> bool {
 
 fn has_endless_ammo(weapon: Weapon, msets: &Msets) -> bool {
     match weapon {
-        Weapon::RocketLauncher | Weapon::GrenadeLauncher | Weapon::HandGrenade => msets.rocket,
+        Weapon::RocketLauncher | Weapon::HandGrenade => msets.rocket,
+        Weapon::GrenadeLauncher => msets.rocket || msets.grenadelauncher,
         Weapon::Bfg => msets.bfg,
         _ => false,
     }

@@ -9,7 +9,7 @@ use super::tether::Anchor;
 use super::{Arsenal, arsenal, contact, looks};
 use crate::game::Game;
 use crate::world::{self, Explosion};
-use crate::{level, replay};
+use crate::{replay};
 
 pub(super) const FRAME_SECONDS: f32 = 0.1;
 pub(super) const ROCKET_FRAMES: u32 = 120;
@@ -117,7 +117,7 @@ impl Projectile {
     }
 
     fn fly(&mut self, game: &mut Game, slot: Slot) -> Fate {
-        let limit = Vec3::splat(level::physics(&game.engine).max_velocity);
+        let limit = Vec3::splat(game.level.physics.max_velocity.abs());
         self.velocity = self.velocity.min(limit).max(-limit);
         if self.is_grenade() {
             self.velocity.z -= game.level.msets().gravity as f32 * FRAME_SECONDS;

@@ -11,7 +11,7 @@ use crate::display::{View, Widget};
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{self, Mode, Moved, Step};
 use crate::run::TopTimes;
-use crate::{level, replay, spectate};
+use crate::{replay, spectate};
 
 /// The map's entities.
 pub struct Entities;
@@ -109,7 +109,7 @@ pub fn reload(game: &mut Game) {
 
 fn load(game: &mut Game) {
     const MOST_WARNINGS: usize = 30;
-    let physics = level::physics(&game.engine);
+    let physics = game.level.physics;
     let (world, warnings) =
         World::load(&mut game.engine, &mut game.players, &game.level.name, &game.level.map, physics);
     *game.states.get_mut() = world;

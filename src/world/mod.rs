@@ -43,7 +43,7 @@ pub use stir::{Stimulus, Stir};
 pub use thing::ThingId;
 use thing::{Fixture, Presence, Thing};
 use visitor::Meeting;
-pub use visitor::{Greetings, Progress, Side, Standing, Vitals};
+pub use visitor::{Greetings, Progress, Side, Standing};
 
 use crate::game::{Game, Scope, State};
 use crate::player::Players;

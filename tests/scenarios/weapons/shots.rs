@@ -75,11 +75,15 @@ fn fast_firing_and_allowsrj_set_the_rate_of_rockets() {
 
 #[test]
 fn a_grenade_bounces_rests_and_throws_its_owner_after_its_fuse() {
-    for (pickup, fuse_ms) in [("weapon_grenadelauncher", 2500), ("ammo_grenades", 4300)] {
+    for (msets, pickup, fuse_ms) in [
+        ("rocket 1", "weapon_grenadelauncher", 2500),
+        ("grenadelauncher 1", "weapon_grenadelauncher", 2500),
+        ("rocket 1", "ammo_grenades", 4300),
+    ] {
         let pit = [[-60, -60, -40, 60], [40, -60, 60, 60], [-60, -60, 60, -40], [-60, 40, 60, 60]];
         let course = pit
             .into_iter()
-            .fold(range("rocket 1", &[pickup]), |course, [x0, y0, x1, y1]| course.block([x0, y0, 0], [x1, y1, 900]));
+            .fold(range(msets, &[pickup]), |course, [x0, y0, x1, y1]| course.block([x0, y0, 0], [x1, y1, 900]));
         let (mut server, ann) = armed(course, Team::Hard);
         server.hold(ann, Input::ATTACK.looking(89.0, 0.0), 16);
 
