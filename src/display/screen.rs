@@ -109,7 +109,7 @@ pub fn close_screen(game: &mut Game, slot: Slot) {
 }
 
 /// Has whatever is open drawn again in this frame, and not at its next refresh.
-pub fn redraw_screen(game: &mut Game, slot: Slot) {
+fn redraw_screen(game: &mut Game, slot: Slot) {
     game.players[slot].states.get_mut::<OpenScreen>().is_stale = true;
 }
 

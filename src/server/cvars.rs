@@ -32,7 +32,6 @@ pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB,
 pub struct CvarDeclaration {
     pub name: &'static str,
     pub default: &'static str,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the manual shows it"))]
     pub help: &'static str,
 }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::tether::Anchor;
 use super::{Arsenal, arsenal, contact, looks};
 use crate::game::Game;
+use crate::replay;
 use crate::world::{self, Explosion};
-use crate::{replay};
 
 pub(super) const FRAME_SECONDS: f32 = 0.1;
 pub(super) const ROCKET_FRAMES: u32 = 120;

@@ -12,7 +12,7 @@ use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
 use self::recording::Recording;
-pub use self::setup::{RULES_VERSION, of as setup_of};
+pub use self::setup::of as setup_of;
 use crate::command::Command;
 use crate::game::{Feature, Game, Scope, State};
 use crate::player::{Body, Moved, Player, Step};
