@@ -10,6 +10,9 @@ const MAX_DISTANCE: f32 = 160.0;
 const BACK_MS: f64 = 400.0;
 const AHEAD_MS: f64 = 1200.0;
 const NEAR_STEP_MS: f64 = 50.0;
+/// Most frames find the player this near the expected moment and the path, and need no wider search.
+const ON_PACE_MS: f64 = 20.0;
+const ON_PACE_COST: f32 = 32.0;
 /// Off the route, each search covers this many steps of the run, and the next goes on from there.
 const FAR_STEPS: usize = 200;
 const FAR_STEP_MS: f64 = 200.0;
@@ -50,12 +53,17 @@ impl Follower {
         let search = Search { run, runner, expected: self.matched_ms + (runner.elapsed_ms - self.elapsed_ms) };
         let steps = ((BACK_MS + AHEAD_MS) / NEAR_STEP_MS) as usize;
         let near = (0..=steps).map(|step| self.matched_ms - BACK_MS + step as f64 * NEAR_STEP_MS);
-        let found = search.best_among(near.chain([search.expected]), NEAR_STEP_MS).or_else(|| {
-            let first = self.matched_ms + self.searched_ms;
-            let far = (0..FAR_STEPS).map(|step| (first + step as f64 * FAR_STEP_MS) % (search.length() + FAR_STEP_MS));
-            self.searched_ms += FAR_STEPS as f64 * FAR_STEP_MS;
-            search.best_among(far, FAR_STEP_MS)
-        })?;
+        let is_on_pace =
+            |found: &Match| found.cost < ON_PACE_COST && (found.moment - search.expected).abs() < ON_PACE_MS;
+        let on_pace = search.best_among(std::iter::once(search.expected), ON_PACE_MS + 10.0).filter(is_on_pace);
+        let found =
+            on_pace.or_else(|| search.best_among(near.chain([search.expected]), NEAR_STEP_MS)).or_else(|| {
+                let first = self.matched_ms + self.searched_ms;
+                let far =
+                    (0..FAR_STEPS).map(|step| (first + step as f64 * FAR_STEP_MS) % (search.length() + FAR_STEP_MS));
+                self.searched_ms += FAR_STEPS as f64 * FAR_STEP_MS;
+                search.best_among(far, FAR_STEP_MS)
+            })?;
         *self = Self { matched_ms: found.moment, elapsed_ms: runner.elapsed_ms, searched_ms: 0.0 };
         Some(runner.elapsed_ms - found.moment)
     }
