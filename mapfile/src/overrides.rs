@@ -9,7 +9,7 @@ use jump_runs::MapName;
 use crate::files::find_ignoring_case;
 use crate::text::{self, statements};
 use crate::warning::{FileWarnings, quoted};
-use crate::{Entity, Msets};
+use crate::{Entity, Mset, Msets, mset, server};
 
 /// A map's added and removed entities, as an editor changes them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -54,12 +54,18 @@ impl Overrides {
 }
 
 impl Msets {
-    /// Replaces `ent/<map>.cfg` with the settings that differ from the server's `defaults`.
+    /// Writes the `changed` settings to `ent/<map>.cfg`. Every other line stays.
     ///
-    /// The file is written even if none do, because its presence overrules the worldspawn key.
-    pub fn save(&self, defaults: &Msets, jump_dir: &Path, map: &MapName) -> Result<(), WriteError> {
-        let lines = self.differences(defaults).map(|mset| format!("{} \"{}\"\n", mset.name, mset.value(self)));
-        save(jump_dir, map, "cfg", Some(lines.collect()))
+    /// A new file begins with those that the `world` entity sets, because its presence overrules that key.
+    pub fn save(&self, changed: &[&Mset], world: &Entity, jump_dir: &Path, map: &MapName) -> Result<(), WriteError> {
+        let path = path_of(jump_dir, map, "cfg");
+        let old = server::read(&path).map_err(|cause| WriteError::new(&path, cause))?;
+        let set = |text: String, mset: &Mset| {
+            let line = format!("{} \"{}\"", mset.name, mset.value(self));
+            text::with_statement(&text, &line, |statement| mset::is_about(statement, mset))
+        };
+        let seed = || mset::set_by_worldspawn(world.get("mset").unwrap_or_default()).fold(String::new(), set);
+        write_file(&path, &changed.iter().copied().fold(old.unwrap_or_else(seed), set))
     }
 
     /// Deletes `ent/<map>.cfg`, so that the map's own settings hold again.
@@ -98,13 +104,16 @@ fn removals_of_mask(mask: u8) -> Vec<String> {
 }
 
 fn save(jump_dir: &Path, map: &MapName, extension: &str, text: Option<String>) -> Result<(), WriteError> {
-    let folder = find_ignoring_case(jump_dir, "ent");
-    let path = find_ignoring_case(&folder, &format!("{map}.{extension}"));
+    let path = path_of(jump_dir, map, extension);
     match text {
         Some(text) => write_file(&path, &text),
         None if path.exists() => fs::remove_file(&path).map_err(|cause| WriteError::new(&path, cause)),
         None => Ok(()),
     }
+}
+
+fn path_of(jump_dir: &Path, map: &MapName, extension: &str) -> PathBuf {
+    find_ignoring_case(&find_ignoring_case(jump_dir, "ent"), &format!("{map}.{extension}"))
 }
 
 impl WriteError {

@@ -50,6 +50,19 @@ pub(crate) fn statements(text: &str) -> impl Iterator<Item = (u32, &str)> {
     })
 }
 
+/// Puts `new` in place of each statement that `is_old`, or at the end if none is. Comments stay.
+pub(crate) fn with_statement(text: &str, new: &str, is_old: impl Fn(&str) -> bool) -> String {
+    let (mut edited, mut copied) = (String::new(), 0);
+    for (_, old) in statements(text).filter(|(_, statement)| is_old(statement)) {
+        let start = old.as_ptr().addr() - text.as_ptr().addr();
+        edited.extend([&text[copied..start], new]);
+        copied = start + old.len();
+    }
+    let addition = (copied == 0).then_some(new);
+    edited.push_str(&text[copied..]);
+    edited.lines().chain(addition).flat_map(|line| [line, "\n"]).collect()
+}
+
 fn before_comment(line: &str) -> &str {
     let mut in_quotes = false;
     for (at, c) in line.char_indices() {

@@ -26,6 +26,12 @@ impl Subject {
     pub fn of(player: &Player) -> Self {
         Self { id: player.id, name: player.name, address: player.address }
     }
+
+    /// Where the player is now, even if they have left and come back.
+    pub fn slot(self, game: &Game) -> Option<Slot> {
+        let record = game.states.get::<Records>().0.iter().find(|record| record.visits.contains(&self.id));
+        game.players.find(record.map_or(self.id, |record| record.latest.id)).map(Player::slot)
+    }
 }
 
 /// Ordered from harmless to worst.

@@ -9,6 +9,8 @@ use crate::game::Game;
 /// Clients' own commands and cvars, with their usage. A typo in one sends the whole line to the server.
 const CLIENT_SECRETS: [(&str, &str); 3] =
     [("rcon_password", "<password>"), ("password", "<password>"), ("rcon", "<password> <command>")];
+/// Clients' commands that carry another command or a cvar. The last is a typo too short for [`is_near`].
+const DEFINITIONS: [&str; 5] = ["alias", "bind", "set", "seta", "ste"];
 const LONGEST_NAME: usize = 32;
 
 /// What is typed at the console and is no command is chat, unless it is nearly a command.
@@ -28,27 +30,44 @@ pub(crate) fn unknown_command(game: &mut Game, slot: Slot, args: &Args) -> Outco
     }
 }
 
-/// Stops a login that was typed at the chat prompt.
+/// Stops a login that was typed at the chat prompt, by itself or inside an alias, a bind or a `set`.
 pub(super) fn refuse_passwords(text: &str) -> Outcome {
-    let mut words =
-        text.split(' ').filter(|word| !word.is_empty()).map(bare).skip_while(|word| word == "cmd" || word == "sv");
-    let (first, count) = (words.next().unwrap_or_default(), words.count());
-    let is_login = |(name, usage): (&str, &str)| {
-        let is_glued = first.strip_prefix(name).is_some_and(|rest| !["", "s", "ed", "ing"].contains(&rest));
-        is_near(&first, name) && holds_a_password(usage, count) || is_glued && holds_a_password(usage, count + 1)
+    let words = words_of(text, &[' ', '"']);
+    let is_definition = words.first().is_some_and(|first| DEFINITIONS.iter().any(|name| is_near(first, name)));
+    let defines_a_login = || {
+        let words = words_of(text, &[' ', '"', '\'', ';']);
+        (1..words.len()).any(|start| is_login(&words[start..], reaches_the_password))
     };
-    if secrets().any(is_login) {
+    if is_login(&words, holds_a_password) || is_definition && defines_a_login() {
         return Err("That looks like a login, so it was not sent. Use the console, or begin with another word.".into());
     }
     Ok(())
 }
 
-/// Whether so many words after a command's name could reach its password. One that comes first may have spaces in it.
-/// For the others the count must fit, so that "admin is anyone there" still goes through.
+fn words_of(text: &str, separators: &[char]) -> Vec<String> {
+    let words = text.split(separators).filter(|word| !word.is_empty()).map(bare);
+    words.skip_while(|word| word == "cmd" || word == "sv").collect()
+}
+
+/// Whether the first word names something that takes a password, and the number of the others `fits` its usage.
+fn is_login(words: &[String], fits: fn(&str, usize) -> bool) -> bool {
+    let Some((first, arguments)) = words.split_first() else { return false };
+    secrets().any(|(name, usage)| {
+        let is_glued = first.strip_prefix(name).is_some_and(|rest| !["", "s", "ed", "ing"].contains(&rest));
+        is_near(first, name) && fits(usage, arguments.len()) || is_glued && fits(usage, arguments.len() + 1)
+    })
+}
+
+/// A password that comes first may have spaces in it. For the others the count must fit, so that "admin is anyone
+/// there" still goes through.
 fn holds_a_password(usage: &str, words: usize) -> bool {
-    let arguments = usage.split(['<', '[']).skip(1);
-    let before = arguments.clone().take_while(|argument| !argument.contains("password")).count();
-    words > before && (before == 0 || words <= arguments.count())
+    let comes_first = reaches_the_password(usage, 1);
+    reaches_the_password(usage, words) && (comes_first || words <= usage.matches(['<', '[']).count())
+}
+
+/// Whether so many words after a command's name go as far as its password.
+fn reaches_the_password(usage: &str, words: usize) -> bool {
+    words > usage.split(['<', '[']).skip(1).take_while(|argument| !argument.contains("password")).count()
 }
 
 /// The names of all that takes a password, with their usage.

@@ -37,9 +37,9 @@ pub(super) fn change(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     }
     let (value, editor) = (args.text_from(1).to_owned(), admin::signature(game, caller));
     saving::edit(game, caller, move |files| {
-        files.map.msets.edited_by = editor;
-        files.map.msets.set(mset.name, &value).map_err(|error| format!("{error}."))?;
-        files.save_msets()?;
+        let mut set = |name, value: &str| files.map.msets.set(name, value).map_err(|error| format!("{error}."));
+        let changed = [set("edited_by", &editor)?, set(mset.name, &value)?];
+        files.save_msets(&changed)?;
         Ok(format!("{} is {} now.", mset.name, mset.value(&files.map.msets)))
     })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use jump_mapfile::{LoadedMap, MapFiles, Msets, Source, WriteError};
+use jump_mapfile::{LoadedMap, MapFiles, Mset, Msets, Source, WriteError};
 use jump_runs::{MapName, Team};
 
 use super::require_unlocked;
@@ -16,7 +16,6 @@ pub(super) struct OnDisk<'a> {
     pub map: LoadedMap,
     name: &'a MapName,
     jump_dir: &'a Path,
-    defaults: &'a Msets,
 }
 
 type Saved = Result<(), String>;
@@ -31,8 +30,8 @@ impl OnDisk<'_> {
         self.map.overrides.save_removed(self.jump_dir, self.name).map_err(explain)
     }
 
-    pub(super) fn save_msets(&self) -> Saved {
-        self.map.msets.save(self.defaults, self.jump_dir, self.name).map_err(explain)
+    pub(super) fn save_msets(&self, changed: &[&Mset]) -> Saved {
+        self.map.msets.save(changed, &self.map.entities[0], self.jump_dir, self.name).map_err(explain)
     }
 
     pub(super) fn clear_msets(&self) -> Saved {
@@ -63,7 +62,7 @@ pub(super) fn edit(
     let (text, physics) = (Arc::clone(&game.level.entity_text), game.level.physics);
     let job = move || {
         let load = || MapFiles::scan(&jump_dir, &game_dirs).load(&name, &text, &defaults, &physics);
-        let report = edit(&mut OnDisk { map: load(), name: &name, jump_dir: &jump_dir, defaults: &defaults })?;
+        let report = edit(&mut OnDisk { map: load(), name: &name, jump_dir: &jump_dir })?;
         Ok::<_, String>((load(), report))
     };
     Ok(game.on_disk(Some(caller), job, move |game, outcome| match outcome {
@@ -90,6 +89,8 @@ fn adopt(game: &mut Game, map: LoadedMap) {
             }
         }
         admin::compare_versions(game);
+    } else {
+        world::adopt_msets(game);
     }
     maps::apply_time_limit(game);
     display::rebuild_status_bars(game);

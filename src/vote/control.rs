@@ -26,6 +26,12 @@ pub(super) fn change_map(game: &mut Game, caller: Caller, args: &Args) -> Outcom
 }
 
 pub(super) fn pass(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
+    let motion = game.states.get::<Floor>().vote.as_ref().map(|vote| &vote.motion);
+    if let Some(&(Motion::Boot(subject) | Motion::Silence(subject))) = motion
+        && let Some(target) = subject.slot(game)
+    {
+        admin::require_rank_over(game, caller, target)?;
+    }
     let motion = overrule(game, caller, "passed", game.gsets().pvote_announce)?;
     motion.carry_out(game);
     Ok(())

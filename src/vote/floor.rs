@@ -50,7 +50,8 @@ pub(super) fn open(game: &mut Game, caller: Option<Slot>, motion: Motion) {
         Motion::Time(minutes) if minutes > 0 && added + minutes > game.gsets().addedtimemap => 100,
         _ => PERCENT.number(&game.engine).clamp(0.0, 100.0) as usize,
     };
-    let mut ballot = Ballot::new(game.players.present().map(|player| player.id), percent);
+    // Those still loading count, or the first to arrive on a map would decide alone.
+    let mut ballot = Ballot::new(game.players.connected().map(|player| player.id), percent);
     let caller = caller.map(|slot| Subject::of(&game.players[slot]));
     let name = caller.map_or("The server".to_owned(), |caller| caller.name.to_text());
     let line = match (&motion, caller) {
@@ -95,8 +96,13 @@ pub(super) fn cast(game: &mut Game, slot: Slot, choice: bool) -> Outcome {
 }
 
 pub(super) fn count(game: &mut Game) {
+    if game.states.get::<Floor>().vote.is_none() {
+        return;
+    }
+    let awaited = game.players.connected().filter(|player| rules::is_awaited(game, player));
+    let awaited: Vec<PlayerId> = awaited.map(|player| player.id).collect();
     let Some(vote) = &mut game.states.get_mut::<Floor>().vote else { return };
-    vote.ballot.await_only(|id| game.players.find(id).is_some_and(|player| !player.is_idle()));
+    vote.ballot.await_only(|id| awaited.contains(&id));
     vote.tally = vote.ballot.tally();
     let (tally, is_late) = (vote.tally, game.engine.now() >= vote.ends_at);
     let is_poll = matches!(vote.motion, Motion::Poll(_));

@@ -10,11 +10,14 @@ use crate::admin::{self, Right};
 use crate::command::Outcome;
 use crate::game::Game;
 use crate::maps::{self, MapClock};
+use crate::player::Player;
 
 /// So that everyone has arrived before anyone is voted off.
 const SETTLING_SECONDS: i32 = 20;
 /// The last minutes are kept free for time votes.
 const CLOSING_TIME: Duration = Duration::from_secs(120);
+/// How far into a map those still loading it count. Not for good: Yamagi says nothing of one who gives up.
+const LOADING_TIME: Duration = Duration::from_secs(60);
 /// So few can agree among themselves when to move on.
 const FEW_PLAYERS: usize = 2;
 
@@ -35,6 +38,11 @@ pub(super) fn require_free_floor(game: &Game) -> Outcome {
     }
 }
 
+/// Whether a connected player can be expected to answer.
+pub(super) fn is_awaited(game: &Game, player: &Player) -> bool {
+    !player.is_idle() && (player.is_present() || game.states.get::<MapClock>().played < LOADING_TIME)
+}
+
 pub(super) fn may_call(game: &Game, slot: Slot, kind: Kind) -> Outcome {
     require_free_floor(game)?;
     let (player, gsets) = (&game.players[slot], game.gsets());
@@ -48,7 +56,7 @@ pub(super) fn may_call(game: &Game, slot: Slot, kind: Kind) -> Outcome {
     let is_about_this_map = matches!(kind, Kind::Map | Kind::Time);
     let is_free = Right::NO_VOTE_LIMITS.is_held_by(game, player.id.into());
     let wait = i64::from(opens_after) - game.states.get::<MapClock>().played.as_secs() as i64;
-    let are_few = game.players.connected().filter(|player| !player.is_idle()).count() <= FEW_PLAYERS;
+    let are_few = game.players.connected().filter(|player| is_awaited(game, player)).count() <= FEW_PLAYERS;
     let failures = admin::conduct(game, player).failed_votes;
 
     let refusal = if maps::is_ending(game) {

@@ -107,6 +107,11 @@ pub fn reload(game: &mut Game) {
     load(game);
 }
 
+/// Takes up changed settings that do not bear on play, and leaves every thing as it is.
+pub fn adopt_msets(game: &mut Game) {
+    game.states.get_mut::<World>().msets.clone_from(game.level.msets());
+}
+
 fn load(game: &mut Game) {
     const MOST_WARNINGS: usize = 30;
     let physics = game.level.physics;

@@ -32,7 +32,7 @@ mod visitor;
 pub use audit::Objection;
 pub use build::box_shape;
 pub use damage::Explosion;
-pub use feature::{Entities, Respawns, reload};
+pub use feature::{Entities, Respawns, adopt_msets, reload};
 use glam::Vec3;
 use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
 use jump_mapfile::{Class, Msets};

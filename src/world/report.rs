@@ -6,12 +6,12 @@ use jump_runs::{RunTime, text};
 
 use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
 use crate::game::Game;
-use crate::player::{Mode, Switch};
+use crate::options::MAP_MESSAGES;
+use crate::player::Mode;
 use crate::run::{self, Timer};
 use crate::{FEATURES, replay, spectate};
 
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
-const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
 
 pub(super) fn deliver(game: &mut Game) {
     let mut notices = std::mem::take(&mut game.states.get_mut::<World>().notices);

@@ -7,27 +7,49 @@ use crate::warning::FileWarnings;
 /// Applies lines of `name "value"`.
 pub(crate) fn read_file(text: &str, msets: &mut Msets, warnings: &mut FileWarnings) {
     for (line, statement) in statements(text) {
-        let (mut name, mut value) = split(statement);
-        // A line pasted from the console.
-        if name.eq_ignore_ascii_case("mset") || name.eq_ignore_ascii_case("set") {
-            (name, value) = split(value);
-        }
-        if let Err(problem) = apply(msets, unquote(name), unquote(value)) {
+        let (name, value) = name_and_value(statement);
+        if let Err(problem) = apply(msets, name, value) {
             warnings.at(line, problem);
         }
     }
 }
 
+fn name_and_value(statement: &str) -> (&str, &str) {
+    let (mut name, mut value) = split(statement);
+    // A line pasted from the console.
+    if name.eq_ignore_ascii_case("mset") || name.eq_ignore_ascii_case("set") {
+        (name, value) = split(value);
+    }
+    (unquote(name), unquote(value))
+}
+
+/// Whether a line of a file is about this setting, under any of its names.
+pub(crate) fn is_about(statement: &str, mset: &Mset) -> bool {
+    find_or_complete(name_and_value(statement).0).is_ok_and(|named| named.name == mset.name)
+}
+
 /// Applies `name value name value ...`, written on `line`.
 pub(crate) fn read_worldspawn(text: &str, line: u32, msets: &mut Msets, warnings: &mut FileWarnings) {
-    let mut words = text.split(is_separator).filter(|word| !word.is_empty()).peekable();
-    while let Some(name) = words.next() {
-        // A missing value must not shift the pairs after it.
-        let value = words.next_if(|word| Mset::find(word).is_err()).unwrap_or_default();
+    for (name, value) in pairs(text) {
         if let Err(problem) = apply(msets, name, value) {
             warnings.at(line, format!("in the worldspawn key \"mset\", {problem}"));
         }
     }
+}
+
+/// The settings to which a worldspawn key gives a value, be it the default.
+pub(crate) fn set_by_worldspawn(text: &str) -> impl Iterator<Item = &'static Mset> {
+    pairs(text).filter(|(_, value)| !value.is_empty()).filter_map(|(name, value)| {
+        find_or_complete(name).ok().filter(|mset| (mset.set)(&mut Msets::default(), value).is_some())
+    })
+}
+
+fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut words = text.split(is_separator).filter(|word| !word.is_empty()).peekable();
+    // A missing value must not shift the pairs after it.
+    std::iter::from_fn(move || {
+        Some((words.next()?, words.next_if(|word| Mset::find(word).is_err()).unwrap_or_default()))
+    })
 }
 
 /// Files are not held to the ranges, since records were set under whatever they say.

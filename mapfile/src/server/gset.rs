@@ -125,6 +125,16 @@ const RETIRED: &[Retired] = &[
         reason: "launchers pause 500 ms unless a map sets allowsrj",
         neutral: Some("500"),
     },
+    Retired {
+        names: &["autohop"],
+        reason: "every jump takes its own press, so that times compare",
+        neutral: Some("0"),
+    },
+    Retired {
+        names: &["dev"],
+        reason: "noclip and the hook never work in a run on Hard; use Easy",
+        neutral: Some("0"),
+    },
     Retired { names: &["fpskick"], reason: "a run outside 20 to 120 fps is unranked instead", neutral: None },
     Retired { names: &["global_"], reason: "set the cvar jump_global_url instead", neutral: None },
     Retired { names: &["html_"], reason: "jump-global serves the web pages", neutral: None },

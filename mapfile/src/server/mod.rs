@@ -25,7 +25,7 @@ pub fn read_word_list(folder: &Path, file: &str, warnings: &mut Vec<Warning>) ->
 }
 
 /// `None` if the file is not there.
-fn read(path: &Path) -> io::Result<Option<String>> {
+pub(crate) fn read(path: &Path) -> io::Result<Option<String>> {
     match std::fs::read(path) {
         Ok(bytes) => Ok(Some(from_saved_file(&bytes))),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

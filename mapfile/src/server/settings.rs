@@ -8,7 +8,7 @@ use super::{Gset, Gsets, read, read_or_warn};
 use crate::files::find_ignoring_case;
 use crate::mset::{self, Value};
 use crate::overrides::{WriteError, write_file};
-use crate::text::statements;
+use crate::text::{statements, with_statement};
 use crate::warning::{FileWarnings, quoted, suggestion};
 use crate::{Mset, MsetKind, Msets, Warning};
 
@@ -142,15 +142,8 @@ impl Setting {
     pub fn save(&self, value: &str, jump_dir: &Path) -> Result<(), WriteError> {
         let path = find_ignoring_case(jump_dir, Settings::FILE);
         let text = read(&path).map_err(|cause| WriteError::new(&path, cause))?.unwrap_or_default();
-        let is_this = |statement| Self::find(split(statement).0).is_ok_and(|other| other.name() == self.name());
-        let old: Vec<u32> = statements(&text).filter(|(_, line)| is_this(line)).map(|(number, _)| number).collect();
-        let new = format!("{} \"{value}\"", self.name());
-        let mut lines: Vec<&str> =
-            (1..).zip(text.lines()).map(|(number, line)| if old.contains(&number) { &new } else { line }).collect();
-        if old.is_empty() {
-            lines.push(&new);
-        }
-        write_file(&path, &(lines.join("\n") + "\n"))
+        let is_this = |line: &str| Self::find(split(line).0).is_ok_and(|other| other.name() == self.name());
+        write_file(&path, &with_statement(&text, &format!("{} \"{value}\"", self.name()), is_this))
     }
 }
 

@@ -166,7 +166,8 @@ fn saved_edits_load_again_and_empty_ones_leave_no_file() {
     let msets = Msets { gravity: -5, edited_by: "a \"b\"; $c".to_owned(), ..Msets::default() };
     edits.save_added(folder.path(), &lane()).unwrap();
     edits.save_removed(folder.path(), &lane()).unwrap();
-    msets.save(&Msets::default(), folder.path(), &lane()).unwrap();
+    let changed: Vec<_> = msets.differences(&Msets::default()).collect();
+    msets.save(&changed, &Entity::new("worldspawn"), folder.path(), &lane()).unwrap();
 
     let map = folder.load();
     assert_eq!((&map.msets, &map.overrides.removed, map.warnings.len()), (&msets, &edits.removed, 0));
@@ -181,6 +182,6 @@ fn saved_edits_load_again_and_empty_ones_leave_no_file() {
 #[test]
 fn a_failed_save_names_the_file() {
     let folder = Folder::lane().file("ent", "a file where the folder should be");
-    let error = Msets::default().save(&Msets::default(), folder.path(), &lane()).unwrap_err();
+    let error = Msets::default().save(&[], &Entity::new("worldspawn"), folder.path(), &lane()).unwrap_err();
     assert!(error.to_string().contains("lane.cfg"), "{error}");
 }

@@ -41,7 +41,7 @@ impl Switch {
             facing: draft.take_trigger_direction(),
             answers_touch: !draft.flag(2),
             number: (1..=10).contains(&count).then_some(count as u8),
-            announces: draft.msets.announcements && (11..=20).contains(&count),
+            announces: (11..=20).contains(&count),
         }))
     }
 
@@ -65,7 +65,8 @@ impl Scene<'_> {
         {
             return;
         }
-        if switch.announces && visitor.team == Team::Hard && self.world.show.announce_once(id) {
+        let announces = switch.announces && self.world.msets.announcements;
+        if announces && visitor.team == Team::Hard && self.world.show.announce_once(id) {
             self.world.notices.push((slot, Notice::Announcement(id)));
         }
         self.stir(slot, id, Stimulus::Touch);

@@ -57,6 +57,8 @@ fn gset_changes_one_line_of_the_file_and_survives_a_crash() {
     assert_eq!(server.sv("gset gravity 400"), ["ggravity is 400 from the next map on."]);
     assert_eq!(server.sv("gset hookpull 0"), ["hookpull takes 1 to 10000, not \"0\"."]);
     assert_eq!(server.sv("gset holdtme 0"), ["\"holdtme\" is not a server setting (did you mean \"holdtime\"?)."]);
+    assert!(server.sv("gset autohop 1")[0].starts_with("\"autohop\" has no effect: every jump"));
+    assert!(server.sv("gset dev 1")[0].starts_with("\"dev\" has no effect: noclip"));
     assert_eq!(server.sv("gset overtimetype 1"), ["\"overtimetype\" has no effect: there is no overtime."]);
     assert_eq!(read(&server, "jump_mod.cfg"), "; ours\nhook \"0\"\nhtml_create \"0\"\nggravity \"400\"\n");
     server.kill_and_restart();

@@ -99,11 +99,20 @@ fn no_slip_of_the_fingers_publishes_a_password() {
         "sv addadmin di hunter2 1",
         "changeadmin cy hunter2",
         "remadmin cy hunter2",
+        "say alias autoadmin \"admin ann hunter2\"",
+        "say \"alias autoadmin \"wait;admin ann hunter2;say hi\"\"",
+        "say bind k \"admin ann hunter2\"",
+        "say set rcon_password hunter2",
+        "say seta password \"hunter2\" u",
+        "alais autoadmin \"admin ann hunter2\"",
+        "bnid k \"cmd login hunter2\"",
+        "ste rcon_password hunter2",
     ] {
         assert_eq!(heard(&mut server, bob, |server| server.send(ann, line)), NOTHING, "{line}");
     }
     server.sv("addadmn ed hunter2 1");
     assert_eq!(server.command(bob, "say admin is anyone there"), ["Bob: admin is anyone there"]);
+    assert_eq!(server.command(bob, "say bind mouse2 +hook"), ["Bob: bind mouse2 +hook"]);
     assert!(!all_logs(&mut server).contains("hunter2"));
     let database = std::fs::read(server.sandbox().port_dir().join(jump_sql::FILE_NAME)).unwrap();
     assert!(!database.windows(7).any(|bytes| bytes == b"hunter2"));

@@ -3,6 +3,7 @@
 use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team};
 
 use super::{heard, promote, read};
+use crate::world::{gate, lane};
 
 fn editing(setup: Setup) -> (Server, PlayerId) {
     let mut server = setup.start();
@@ -31,10 +32,50 @@ fn mset_is_saved_applies_at_once_and_restarts_runs() {
     let lines = heard(&mut server, bob, |server| server.send(ann, "mset gravity 200"));
     assert_eq!(lines, ["An admin changed the map, so you start again."]);
     assert_eq!((server.origin(bob).x, server.state(bob).movement.gravity), (0.0, 200));
-    assert_eq!(read(&server, "ent/lane.cfg"), "edited_by \"ann\"\nfasttele \"1\"\ngravity \"200\"\ntimelimit \"30\"\n");
+    assert_eq!(read(&server, "ent/lane.cfg"), "fasttele \"1\"\nedited_by \"ann\"\ntimelimit \"30\"\ngravity \"200\"\n");
     assert_eq!(server.command(ann, "mset health 5000"), ["health takes 0 to 999, not \"5000\"."]);
     assert_eq!(server.sv("mset clear"), ["The map has its own settings again."]);
     assert_eq!(server.command(bob, "msetlist")[..2], ["Settings of lane:", " fasttele=1"]);
+}
+
+#[test]
+fn what_a_map_or_mset_says_outlasts_a_change_of_the_default() {
+    let mut server = Server::on(lane("gravity 800 regen", []));
+    for line in ["gset health 100", "gset gravity 400", "mset health 400"] {
+        server.sv(line);
+    }
+    server.gamemap("lane");
+    assert!(server.sv("mset health")[0].starts_with("health is 400 "));
+    assert!(server.sv("mset gravity")[0].starts_with("gravity is 800 "));
+    assert!(!read(&server, "ent/lane.cfg").contains("regen"));
+}
+
+#[test]
+fn mset_leaves_other_lines_and_comments_alone() {
+    let file = "// ours\ngravity 800\nmset checkpoints 3 // was 2\nnonsense 1";
+    let (mut server, ann) = editing(Setup::new(lane("fasttele 1", [])).file("ent/lane.cfg", file));
+    server.command(ann, "mset checkpoint_total 0");
+    assert_eq!(
+        read(&server, "ent/lane.cfg"),
+        "// ours\ngravity 800\ncheckpoint_total \"0\" // was 2\nnonsense 1\nedited_by \"ann\"\n"
+    );
+}
+
+#[test]
+fn messages_and_announcements_are_switched_in_the_middle_of_a_run() {
+    let mut server = Server::on(lane("", [gate("trigger_multiple", -50..50, "message=here count=11")]));
+    let bob = server.join("Bob", Team::Hard);
+    let mut stand_after = |line| {
+        let told = heard(&mut server, bob, |server| {
+            server.sv(line);
+            server.hold(bob, Input::IDLE, 500);
+        });
+        let before = server.inbox(bob).centerprints.len();
+        server.hold(bob, Input::IDLE, 500);
+        (told, server.inbox(bob).centerprints.len() > before)
+    };
+    assert_eq!(stand_after("mset announcements 1"), (vec!["Bob: here".to_owned()], true));
+    assert_eq!(stand_after("mset cmsg 1"), (vec![], false));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Calling, counting and overruling votes.
 
-use jump_testbed::{Server, Setup};
+use jump_testbed::{Course, Server, Setup};
 
 use super::{arrive, crowd, heard, promote, try_arrive, with_maps, with_times};
 use crate::spine::hud_texts;
@@ -171,4 +171,53 @@ fn admins_pass_cancel_forbid_and_ask() {
     assert_eq!(server.sv("mvote nowhere"), ["nowhere cannot be loaded: it is not installed."]);
     assert_eq!(server.sv("mvote next"), ["The next map is moat."]);
     server.until("the change", |server| server.map() == "moat");
+}
+
+#[test]
+fn the_first_to_load_a_map_does_not_decide_alone() {
+    let mut server = open(with_maps(&["moat"]));
+    let [ann] = crowd(&mut server, ["Ann"]);
+    let bob = try_arrive(&mut server, "Bob", "10.0.0.2").unwrap();
+    assert_eq!(server.command(ann, "mapvote moat"), ["Ann calls a vote: change to moat.", "Type \"yes\" or \"no\"."]);
+    server.begin(bob);
+    server.frame();
+    server.settle();
+    assert_eq!(server.command(bob, "no"), ["You voted no.", "The vote failed with 1 of 2 yeses: change to moat."]);
+}
+
+#[test]
+fn one_who_never_finishes_loading_holds_up_no_vote_after_the_first_minute() {
+    let mut server = open(with_maps(&[]).cvar("jump_idle_time", 0));
+    let [ann] = crowd(&mut server, ["Ann"]);
+    try_arrive(&mut server, "Bob", "10.0.0.2").unwrap();
+    server.skip(61);
+    server.settle();
+    assert_eq!(server.command(ann, "votetime 1")[1], "The vote passed: add 1 minute.");
+}
+
+#[test]
+fn passing_a_vote_against_an_admin_takes_a_higher_level() {
+    let mut server = open(with_maps(&[]));
+    let [ann, bob, cy] = crowd(&mut server, ["Ann", "Bob", "Cy"]);
+    promote(&mut server, ann, 2);
+    promote(&mut server, bob, 3);
+    server.skip(21);
+    for vote in ["boot Bob", "silence Bob"] {
+        server.command(cy, vote);
+        assert_eq!(server.command(ann, "pvote"), ["Bob is an admin of your level or higher."]);
+        assert_eq!(server.command(ann, "cvote"), [format!("Ann cancelled the vote: {vote}.")]);
+    }
+    server.command(cy, "silence Ann");
+    assert_eq!(server.command(bob, "pvote"), ["Bob passed the vote: silence Ann."]);
+}
+
+#[test]
+fn a_map_sets_its_own_limit_on_added_time() {
+    let mut server = open(Setup::new(Course::lane().world_key("mset", "addedtimeoverride 3")));
+    let [ann] = crowd(&mut server, ["Ann"]);
+    assert_eq!(server.command(ann, "votetime 4"), ["At most 3 more minutes can be added."]);
+    assert_eq!(server.command(ann, "votetime 3")[1], "The vote passed: add 3 minutes.");
+    assert_eq!(server.command(ann, "votetime 1"), ["No more time can be added to this map."]);
+    server.sv("mset addedtimeoverride 100");
+    assert_eq!(server.command(ann, "votetime 98"), ["At most 97 more minutes can be added."]);
 }
