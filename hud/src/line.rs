@@ -40,6 +40,11 @@ impl Line {
         }
     }
 
+    /// Cuts the text to so many characters.
+    pub fn truncate(&mut self, columns: usize) {
+        self.0.truncate(columns);
+    }
+
     /// The game's bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0

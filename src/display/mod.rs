@@ -9,7 +9,7 @@ mod view;
 mod widgets;
 
 use jump_ffi::Slot;
-pub use screen::{BoardSource, Choices, Screens, close_screen, next_board, open_best_times, open_menu};
+pub use screen::{BoardSource, Choices, Screens, close_screen, free_columns, next_board, open_best_times, open_menu};
 pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars};
 pub use toggles::shows;
 pub use view::View;

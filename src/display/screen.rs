@@ -113,6 +113,16 @@ fn redraw_screen(game: &mut Game, slot: Slot) {
     game.players[slot].states.get_mut::<OpenScreen>().is_stale = true;
 }
 
+/// How many characters fit between the left edge and what a player has open, on a screen 640 wide. Clients scale
+/// larger screens down to that.
+pub fn free_columns(game: &Game, slot: Slot) -> usize {
+    match current(game, slot) {
+        None => usize::MAX,
+        Some(Screen::Menu { .. }) => 23,
+        Some(Screen::Board { .. }) => 0,
+    }
+}
+
 /// Shows the next page of the scoreboards, and after the last one nothing.
 pub fn next_board(game: &mut Game, slot: Slot) {
     let (first_board, first_page) = match current(game, slot) {

@@ -74,7 +74,7 @@ fn open(game: &mut Game, slot: Slot, rounds: u32, minutes: u32) -> Outcome {
     let heat = Heat::open(number, rounds, Duration::from_secs(u64::from(minutes) * 60), now);
     *game.states.get_mut() = Current { heat: Some(heat), opener: Some(opener.id) };
     let length = if rounds > 1 { format!(", best of {rounds}") } else { String::new() };
-    let line = format!("{} opens heat {number}{length}. Type {} to enter.", opener.name.to_text(), green("ready"));
+    let line = format!("{} opens heat {number}{length}. Type \"ready\" to enter.", opener.name.to_text());
     game.announce(line);
     Ok(())
 }

@@ -7,7 +7,7 @@ use jump_hud::{BarFull, Line, X, Y};
 
 use super::rules::{Entrant, Heat, Phase, Status};
 use super::{awaited, heat};
-use crate::display::{Bar, Modes, View, Widget};
+use crate::display::{Bar, Modes, View, Widget, free_columns};
 use crate::game::Game;
 use crate::player::PlayerId;
 
@@ -48,6 +48,13 @@ fn title(game: &Game, view: &View, line: &mut Line) {
 }
 
 fn row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
+    write_row::<ROW>(game, view, line);
+    if !line.as_bytes().is_empty() {
+        line.truncate(free_columns(game, view.viewer));
+    }
+}
+
+fn write_row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
     let Some(heat) = shown_heat(game, view) else { return };
     if let Phase::Gathering(_) = heat.phase {
         let mut rest = awaited(game).skip(ROW);

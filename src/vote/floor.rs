@@ -125,18 +125,20 @@ pub(super) fn count(game: &mut Game) {
 }
 
 pub(super) fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Left(2), Y::Bottom(128), |game, _, line| {
+    bar.line(X::Left(2), Y::Bottom(128), |game, view, line| {
         if let Some(vote) = &game.states.get::<Floor>().vote {
             line.green(format_args!("Vote: {}", vote.motion));
+            line.truncate(crate::display::free_columns(game, view.viewer));
         }
     })?;
-    bar.line(X::Left(2), Y::Bottom(118), |game, _, line| {
+    bar.line(X::Left(2), Y::Bottom(118), |game, view, line| {
         if let Some(Vote { tally, ends_at, motion, .. }) = &game.states.get::<Floor>().vote {
             write!(line, "Yes {}", tally.yes);
             if !matches!(motion, Motion::Poll(_)) {
                 write!(line, "/{}", tally.needed);
             }
             write!(line, "  No {}  {} s", tally.no, ends_at.saturating_sub(game.engine.now()).as_secs());
+            line.truncate(crate::display::free_columns(game, view.viewer));
         }
     })
 }

@@ -56,6 +56,8 @@ fn all_see_who_is_awaited_and_a_leaver_holds_up_nobody() {
         assert!(hud_texts(&server, viewer).contains(&"Awaiting Bob".to_owned()));
     }
     assert!(!has_left_the_start(&server, players[0]));
+    server.command(host, "score");
+    assert!(!hud_texts(&server, host).contains(&"Awaiting Bob".to_owned()), "it would run into the scoreboard");
     server.disconnect(players[1]);
     server.wait(3300);
     assert!(has_left_the_start(&server, players[0]));

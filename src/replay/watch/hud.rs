@@ -53,9 +53,12 @@ fn statistics(game: &Game, view: &View, line: &mut Line) {
 }
 
 fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let mut block = bar.always();
-    block.label(X::Middle(0), Y::Top(102), "forward/back speed   left/right seek");
-    block.label(X::Middle(0), Y::Top(111), "fire pause  jump repeat  crouch view");
+    let is_uncovered =
+        bar.number(|game, view| (crate::display::free_columns(game, view.viewer) == usize::MAX).into())?;
+    bar.when(is_uncovered, |block| {
+        block.label(X::Middle(0), Y::Top(102), "forward/back speed   left/right seek");
+        block.label(X::Middle(0), Y::Top(111), "fire pause  jump repeat  crouch view");
+    });
     Ok(())
 }
 
