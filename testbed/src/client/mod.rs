@@ -185,12 +185,19 @@ impl RealClient {
     /// Until the map is drawn the eye is at the origin. Keys pressed while it loads may be lost.
     fn wait_for_the_map(&mut self) -> Result<()> {
         self.process.wait_for("Yamagi Quake II Initialized")?;
-        wait_until(&mut self.process, "the client to show the map", |process| {
+        let is_showing = wait_until(&mut self.process, "the client to show the map", |process| {
             self.display.press("F7")?;
             thread::sleep(10 * POLL);
-            Ok(process.console().iter().filter_map(|line| parse_position(line)).find(|&eye| eye != [0; 3]))
+            let console = process.console();
+            // A short demo can be over before the first look.
+            let is_over = console.iter().any(|line| line.contains("Server was killed"));
+            let has_eye = console.iter().filter_map(|line| parse_position(line)).any(|eye| eye != [0; 3]);
+            Ok((is_over || has_eye).then_some(!is_over))
         })?;
-        self.run("").map(drop)
+        if is_showing {
+            self.run("")?;
+        }
+        Ok(())
     }
 }
 
