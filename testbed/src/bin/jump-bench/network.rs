@@ -13,7 +13,10 @@ const PLAYERS: u32 = 16;
 const FRAME: Duration = Duration::from_millis(100);
 
 pub fn compare(libraries: &[Library]) -> Result<()> {
-    let rows = libraries.iter().map(row).collect::<Result<Vec<_>>>()?;
+    // A library that drops a joining player must not cost the others their figures.
+    let failed = |library: &Library, error: anyhow::Error| vec![library.name.clone(), error.to_string(), String::new()];
+    let rows: Vec<Vec<String>> =
+        libraries.iter().map(|library| row(library).unwrap_or_else(|error| failed(library, error))).collect();
     let title = "Sent to each of 16 running players in real time, without IP and UDP headers";
     report::table(title, &["Library", "Bytes/s", "Frames/s"], &rows);
     Ok(())
