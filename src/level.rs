@@ -75,6 +75,7 @@ impl Level {
     }
 
     /// How far movers have come. Unlike the wall clock, this stands still while the server does.
+    #[inline]
     pub fn clock(&self, now: Duration) -> Duration {
         FRAME * self.frame + now.saturating_sub(self.frame_began_at).min(FRAME)
     }
@@ -93,6 +94,7 @@ pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
     let mut defaults = Msets::default();
     game.notify("map_changing", |feature, game| feature.map_changing(game, &mut defaults));
     game.states.end(Scope::Map);
+    game.console_states.end(Scope::Map);
     game.players.end_map();
 
     let files = MapFiles::scan(&game.place.jump_dir, &game.place.game_dirs);

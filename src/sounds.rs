@@ -4,7 +4,13 @@ use jump_ffi::{Channel, EntityId, Slot, Sound, SoundIndex};
 use jump_runs::Run;
 use jump_sql::finish::Saved;
 
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
+
+crate::game::states! {
+    OnGame is GameStates.sounds {
+        installed: Installed => Map,
+    }
+}
 
 /// An occasion for a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +23,6 @@ pub enum Cue {
 
 #[derive(Default)]
 struct Installed(Vec<(Cue, SoundIndex)>);
-
-impl State for Installed {
-    const SCOPE: Scope = Scope::Map;
-}
 
 /// Finds the sounds, and plays those for a finish.
 pub struct Sounds;

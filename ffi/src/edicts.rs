@@ -14,11 +14,13 @@ pub struct Slot(pub(crate) u8);
 
 impl Slot {
     /// The slot's number.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
 
     /// The slot's entity, which is never freed.
+    #[inline]
     pub fn entity(self) -> EntityId {
         EntityId { index: u16::from(self.0) + 1, generation: 0 }
     }
@@ -42,6 +44,7 @@ impl EntityId {
     pub const WORLD: Self = Self { index: 0, generation: 0 };
 
     /// The entity's number on the wire, below [`MAX_EDICTS`].
+    #[inline]
     pub fn index(self) -> usize {
         self.index.into()
     }
@@ -63,16 +66,19 @@ impl Edicts {
         edicts
     }
 
+    #[inline]
     pub(crate) fn max_clients(&self) -> usize {
         self.clients.len()
     }
 
+    #[inline]
     pub(crate) fn edict(&self, index: usize) -> *mut abi::Edict {
         assert!(index < MAX_EDICTS);
         // From the whole slice, since the engine steps from one edict to the next.
         UnsafeCell::raw_get(self.edicts.as_ptr().wrapping_add(index))
     }
 
+    #[inline]
     pub(crate) fn client(&self, slot: Slot) -> *mut abi::Client {
         self.clients[slot.index()].get()
     }
@@ -84,6 +90,7 @@ impl Edicts {
         (index < MAX_EDICTS).then_some(index)
     }
 
+    #[inline]
     pub(crate) fn slot_at(&self, index: usize) -> Option<Slot> {
         (1..=self.max_clients()).contains(&index).then(|| Slot((index - 1) as u8))
     }

@@ -1,6 +1,5 @@
 //! The functions that the engine calls. Each runs inside the one panic guard.
 
-use std::any::Any;
 use std::cell::{Cell, UnsafeCell};
 use std::ffi::{c_char, c_int};
 use std::rc::Rc;
@@ -47,7 +46,8 @@ struct Library {
     export_ex: UnsafeCell<Option<abi::ExportEx>>,
     /// Held here too, so that the engine's pointers stay good if the game fails to start.
     edicts: UnsafeCell<Option<Rc<Edicts>>>,
-    game: UnsafeCell<Option<Box<dyn Any>>>,
+    /// A boxed game of the one type that the library exports, or null.
+    game: Cell<*mut ()>,
     in_call: Cell<bool>,
 }
 
@@ -60,14 +60,15 @@ static LIBRARY: Library = Library {
     export: UnsafeCell::new(None),
     export_ex: UnsafeCell::new(None),
     edicts: UnsafeCell::new(None),
-    game: UnsafeCell::new(None),
+    game: Cell::new(std::ptr::null_mut()),
     in_call: Cell::new(false),
 };
 
 /// The body of `GetGameAPI`.
 ///
 /// # Safety
-/// `import` is a live engine's table, and the engine keeps to the game API from here on.
+/// `import` is a live engine's table, the engine keeps to the game API from here on, and `G` is the same in
+/// every call.
 #[doc(hidden)]
 pub unsafe fn get_game_api<G: Game>(import: *const abi::Import) -> *mut abi::Export {
     // SAFETY: the table is on the caller's stack, so it is copied.
@@ -136,8 +137,7 @@ fn borrow_game<G: Game, T>(work: impl FnOnce(&mut G) -> Option<T>) -> Option<T> 
         return None;
     }
     // SAFETY: `in_call` was false, so there is no other reference.
-    let game = unsafe { (*LIBRARY.game.get()).as_mut() };
-    let result = game.and_then(|game| game.downcast_mut()).and_then(work);
+    let result = unsafe { LIBRARY.game.get().cast::<G>().as_mut() }.and_then(work);
     LIBRARY.in_call.set(false);
     result
 }
@@ -175,7 +175,7 @@ unsafe extern "C" fn init<G: Game>() {
             G::init(engine)
         });
         match game.unwrap_or_else(|| Err("it panicked; see logs/server.txt".to_owned())) {
-            Ok(game) => *LIBRARY.game.get() = Some(Box::new(game)),
+            Ok(game) => LIBRARY.game.set(Box::into_raw(Box::new(game)).cast()),
             Err(reason) => {
                 let notice = text::CText::<1024>::new(format!("q2jump cannot start: {reason}\n").as_bytes());
                 (import.dprintf)(c"%s".as_ptr(), notice.as_ptr());
@@ -186,10 +186,11 @@ unsafe extern "C" fn init<G: Game>() {
 }
 
 unsafe extern "C" fn shutdown<G: Game>() {
-    // SAFETY: if a call is under way, the engine hit an error inside an import and will `longjmp` over that call, so
-    // its reference is never used again. The game must still save what it holds and end its threads.
-    let game = unsafe { (*LIBRARY.game.get()).take() };
-    if let Some(game) = game.and_then(|game| game.downcast::<G>().ok()) {
+    let game = LIBRARY.game.replace(std::ptr::null_mut());
+    if !game.is_null() {
+        // SAFETY: `init` boxed it. If a call is under way, the engine hit an error inside an import and will `longjmp`
+        // over that call, so its reference is never used again. The game must still save what it holds and end its threads.
+        let game = unsafe { Box::from_raw(game.cast::<G>()) };
         guard(Call::Shutdown, || game.shutdown());
     }
     // SAFETY: the engine is done with the entities.

@@ -13,9 +13,11 @@ mod game;
 mod guard;
 mod library;
 mod message;
+mod prefetch;
 mod state;
 mod text;
 pub mod units;
+mod workers;
 
 pub use constants::*;
 pub use edicts::{EntityId, Slot};
@@ -24,4 +26,6 @@ pub use game::{Call, Game};
 pub use guard::guard;
 pub use library::library_path;
 pub use message::{Beam, Burst, Impact, Message, Sound, TempEntity};
+pub use prefetch::prefetch;
 pub use state::*;
+pub use workers::{spawn_worker, yield_to_game};

@@ -151,7 +151,7 @@ impl Message<'_> {
     }
 
     /// Hands over the message's fields in order; none if no client could take it.
-    pub(crate) fn write(&self, put: &mut dyn FnMut(Field<'_>)) {
+    pub(crate) fn write(&self, put: &mut impl FnMut(Field<'_>)) {
         use Field::{Byte, Position, Raw, Short};
         let mut all = |fields: &[Field<'_>]| fields.iter().copied().for_each(&mut *put);
         let printable = |bytes| Raw(text::cut(bytes, text::MAX_PRINT));

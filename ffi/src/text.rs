@@ -12,7 +12,7 @@ pub(crate) struct CText<const N: usize>(ArrayVec<u8, N>);
 
 impl<const N: usize> CText<N> {
     pub(crate) fn new(text: &[u8]) -> Self {
-        let mut bytes: ArrayVec<u8, N> = cut(text, N - 1).iter().copied().collect();
+        let mut bytes: ArrayVec<u8, N> = cut(text, N - 1).try_into().unwrap_or_default();
         bytes.push(0);
         Self(bytes)
     }
@@ -25,7 +25,7 @@ impl<const N: usize> CText<N> {
 /// The text up to its first NUL, and at most `limit` bytes of it.
 pub(crate) fn cut(text: &[u8], limit: usize) -> &[u8] {
     let text = &text[..text.len().min(limit)];
-    text.iter().position(|&byte| byte == 0).map_or(text, |end| &text[..end])
+    CStr::from_bytes_until_nul(text).map_or(text, CStr::to_bytes)
 }
 
 /// The bytes of a C string; none for a null pointer.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 /// Truncates to a 16-bit integer, wrapping as C does.
+#[inline]
 pub fn wrap_to_i16(value: f32) -> i16 {
     value as i32 as i16
 }
@@ -20,6 +21,7 @@ pub fn from_eighths(eighths: [i16; 3]) -> Vec3 {
 }
 
 /// Degrees to 65,536ths of a turn.
+#[inline]
 pub fn angle_to_short(degrees: f32) -> i16 {
     wrap_to_i16(degrees * 65536.0 / 360.0)
 }
@@ -30,6 +32,7 @@ pub fn short_to_angle(short: i16) -> f32 {
 }
 
 /// Clamps a view offset, kick or gun offset to what a byte of quarters holds, since Yamagi would wrap it.
+#[inline]
 pub fn clamp_to_quarters(vector: Vec3) -> Vec3 {
     vector.clamp(Vec3::splat(-32.0), Vec3::splat(31.75))
 }

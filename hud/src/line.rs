@@ -24,6 +24,12 @@ impl Line {
         let _ = fmt::write(self, text);
     }
 
+    /// Appends game bytes, none of which is 0.
+    pub fn extend(&mut self, bytes: &[u8]) {
+        // It is cut to fit.
+        let _ = self.0.try_extend_from_slice(&bytes[..bytes.len().min(self.0.remaining_capacity())]);
+    }
+
     /// Appends text in the alternate colour.
     pub fn green(&mut self, text: impl fmt::Display) {
         let start = self.0.len();

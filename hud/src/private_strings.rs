@@ -1,46 +1,79 @@
 //! Configstrings that differ from client to client.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+
 use crate::Line;
+
+const DIGESTS: usize = 32;
 
 /// One client's own configstrings: what it should have, and which of them it has yet to be sent.
 #[derive(Clone, Debug, Default)]
 pub struct PrivateStrings {
     /// In order of index.
     entries: Vec<Entry>,
+    /// By [`Entry::text`]. They lie apart, so that a search or a flush reads little memory.
+    texts: Vec<Text>,
+    /// Most values are set again in every frame and do not change. These say so without a search: each is the hash of
+    /// the latest index and value that fell to its place.
+    digests: [u64; DIGESTS],
+    has_unsent: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Entry {
     index: u16,
+    text: u16,
+    is_unsent: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Text {
     wanted: Line,
     sent: Option<Line>,
 }
 
 impl PrivateStrings {
     /// Says what a configstring should hold. Only the latest value is sent, and only if it differs from the last.
+    #[inline]
     pub fn set(&mut self, index: u16, wanted: Line) {
-        match self.entries.binary_search_by_key(&index, |entry| entry.index) {
-            Ok(found) => self.entries[found].wanted = wanted,
-            Err(place) => self.entries.insert(place, Entry { index, wanted, sent: None }),
+        if self.is_new(index, wanted.as_bytes()) {
+            self.change(index, wanted);
         }
     }
 
-    /// The server overwrote a configstring for everyone, so this client needs its own value again.
-    pub fn overwritten(&mut self, index: u16) {
-        self.entries.iter_mut().filter(|entry| entry.index == index).for_each(|entry| entry.sent = None);
+    /// Whether a configstring may have been set from anything but `origin` last. If so, call [`Self::change`].
+    #[inline]
+    pub(crate) fn is_new(&mut self, index: u16, origin: impl Hash) -> bool {
+        let digest = FixedState::default().hash_one((index, origin));
+        std::mem::replace(&mut self.digests[usize::from(index) % DIGESTS], digest) != digest
     }
 
-    /// Stops keeping a configstring.
-    pub fn forget(&mut self, index: u16) {
-        self.entries.retain(|entry| entry.index != index);
+    pub(crate) fn change(&mut self, index: u16, wanted: Line) {
+        self.has_unsent = true;
+        let place = self.entries.binary_search_by_key(&index, |entry| entry.index).unwrap_or_else(|place| {
+            self.entries.insert(place, Entry { index, text: self.texts.len() as u16, is_unsent: true });
+            self.texts.push(Text::default());
+            place
+        });
+        let entry = &mut self.entries[place];
+        entry.is_unsent = true;
+        self.texts[usize::from(entry.text)].wanted = wanted;
     }
 
     /// Offers each unsent value to `send`, which says whether it went.
     pub fn flush(&mut self, mut send: impl FnMut(u16, &[u8]) -> bool) {
-        for entry in &mut self.entries {
-            if entry.sent.as_ref() != Some(&entry.wanted) && send(entry.index, entry.wanted.as_bytes()) {
-                entry.sent = Some(entry.wanted.clone());
+        if !std::mem::take(&mut self.has_unsent) {
+            return;
+        }
+        for entry in self.entries.iter_mut().filter(|entry| entry.is_unsent) {
+            let text = &mut self.texts[usize::from(entry.text)];
+            entry.is_unsent = text.sent.as_ref() != Some(&text.wanted) && !send(entry.index, text.wanted.as_bytes());
+            if !entry.is_unsent {
+                text.sent = Some(text.wanted.clone());
             }
+            self.has_unsent |= entry.is_unsent;
         }
     }
 }
@@ -67,7 +100,16 @@ mod tests {
         assert_eq!(flushed(&mut strings, true), ["7 new"]);
         strings.set(7, "new".into());
         assert!(flushed(&mut strings, true).is_empty());
-        strings.overwritten(7);
-        assert_eq!(flushed(&mut strings, true), ["7 new"]);
+    }
+
+    #[test]
+    fn a_value_that_comes_back_is_sent_unless_the_client_still_has_it() {
+        let mut strings = PrivateStrings::default();
+        for (values, sent) in [(&["a"][..], &["7 a"][..]), (&["b", "a"], &[]), (&["b"], &["7 b"]), (&["a"], &["7 a"])] {
+            values.iter().for_each(|&value| strings.set(7, value.into()));
+            assert_eq!(flushed(&mut strings, true), sent);
+        }
+        strings.set(7 + DIGESTS as u16, "a".into());
+        assert_eq!(flushed(&mut strings, true), ["39 a"]);
     }
 }

@@ -39,7 +39,12 @@ pub struct StatusBar<G, V> {
     script: Script,
     numbers: Vec<Source<G, V, i32>>,
     pictures: Vec<Source<G, V, u8>>,
-    texts: Vec<TextSource<G, V>>,
+    texts: Vec<TextStat<G, V>>,
+}
+
+enum TextStat<G, V> {
+    Free(TextSource<G, V>),
+    OfNumber(Source<G, V, Option<i64>>, fn(i64, &mut Line)),
 }
 
 /// A stat that holds a number.
@@ -96,7 +101,12 @@ impl<G, V> StatusBar<G, V> {
 
     /// Takes a slot for text, which costs reliable bytes whenever it changes.
     pub fn text(&mut self, source: TextSource<G, V>) -> Result<Text, BarFull> {
-        allocate(&mut self.texts, &TEXT_SLOTS, source, "text").map(Text)
+        allocate(&mut self.texts, &TEXT_SLOTS, TextStat::Free(source), "text").map(Text)
+    }
+
+    /// The same for text that follows from a number, and is empty without one. It is only written when that changes.
+    pub fn text_of(&mut self, source: Source<G, V, Option<i64>>, write: fn(i64, &mut Line)) -> Result<Text, BarFull> {
+        allocate(&mut self.texts, &TEXT_SLOTS, TextStat::OfNumber(source, write), "text").map(Text)
     }
 
     /// Takes a slot for text and draws it.
@@ -150,10 +160,21 @@ impl<G, V> StatusBar<G, V> {
         for slot in TEXT_SLOTS {
             stats[slot] = (FIRST_TEXT_STRING + slot) as i16;
         }
-        for (source, slot) in self.texts.iter().zip(TEXT_SLOTS) {
-            let mut line = Line::default();
-            source(game, viewer, &mut line);
-            strings.set((FIRST_TEXT_STRING + slot) as u16, line);
+        for (text, slot) in self.texts.iter().zip(TEXT_SLOTS) {
+            let (index, mut line) = ((FIRST_TEXT_STRING + slot) as u16, Line::default());
+            match *text {
+                TextStat::Free(source) => {
+                    source(game, viewer, &mut line);
+                    strings.set(index, line);
+                }
+                TextStat::OfNumber(source, write) => {
+                    let number = source(game, viewer);
+                    if strings.is_new(index, (write as usize, number)) {
+                        number.into_iter().for_each(|number| write(number, &mut line));
+                        strings.change(index, line);
+                    }
+                }
+            }
         }
     }
 }
@@ -213,6 +234,23 @@ mod tests {
         assert_eq!(too_long, Err(BarFull::Bytes));
         bar.add(|bar| bar.picture(X::Left(0), Y::Top(0), |_, _| 1)).unwrap();
         assert_eq!(bar.as_bytes(), b"xl 0 yt 0 if 6 pic 6 endif ");
+    }
+
+    #[test]
+    fn text_of_a_number_follows_the_number_and_the_bar() {
+        let (mut speed, mut laps) = (StatusBar::<Option<i64>, ()>::default(), StatusBar::default());
+        speed.text_of(|number, _| *number, |number, line| write!(line, "{number} ups")).unwrap();
+        laps.text_of(|number, _| *number, |number, line| write!(line, "lap {number}")).unwrap();
+        let (mut strings, mut sent) = (PrivateStrings::default(), Vec::new());
+        for (bar, number) in [(&speed, Some(1)), (&speed, Some(1)), (&speed, Some(2)), (&laps, Some(2)), (&laps, None)]
+        {
+            bar.fill(&number, &(), &mut [0; 32], &mut strings);
+            strings.flush(|_, text| {
+                sent.push(text.escape_ascii().to_string());
+                true
+            });
+        }
+        assert_eq!(sent, ["1 ups", "2 ups", "lap 2", ""]);
     }
 
     #[test]

@@ -12,7 +12,10 @@ pub fn to_bytes(text: &str) -> Option<Vec<u8>> {
 
 /// Like [`to_bytes`], with `?` for each character that the game cannot show.
 pub fn to_bytes_lossy(text: &str) -> Vec<u8> {
-    text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
+    // With room for the line end that a print adds.
+    let mut bytes = Vec::with_capacity(text.len() + 1);
+    bytes.extend(text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')));
+    bytes
 }
 
 /// Printable ASCII of the same length, for display only: distinct texts can look alike.

@@ -50,8 +50,13 @@ impl FromStr for RunTime {
 
 impl fmt::Display for RunTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}.{:03}", self.0 / 1000, self.0 % 1000))
+        pad(f, format_args!("{}.{:03}", self.0 / 1000, self.0 % 1000))
     }
+}
+
+/// The HUD prints times in every frame, so only padding may allocate.
+fn pad(f: &mut fmt::Formatter<'_>, text: fmt::Arguments<'_>) -> fmt::Result {
+    if f.width().is_none() && f.precision().is_none() { f.write_fmt(text) } else { f.pad(&text.to_string()) }
 }
 
 impl Sub for RunTime {
@@ -88,7 +93,7 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.is_faster() { '-' } else { '+' };
         let ms = self.0.unsigned_abs();
-        f.pad(&format!("{sign}{}.{:03}", ms / 1000, ms % 1000))
+        pad(f, format_args!("{sign}{}.{:03}", ms / 1000, ms % 1000))
     }
 }
 

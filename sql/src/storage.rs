@@ -27,7 +27,7 @@ pub struct Storage {
     lock: Option<FolderLock>,
 }
 
-/// What an operator may choose.
+/// What an operator, or the program, may choose.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// How long the replay of a finish that was never a best is kept. `None` is for good.
@@ -36,6 +36,8 @@ pub struct Settings {
     pub max_bytes: Option<u64>,
     /// Where runs wait when not even the port's folder can be written.
     pub fallback_spool: Option<PathBuf>,
+    /// What each worker thread does first.
+    pub prepare_thread: fn(),
 }
 
 impl Default for Settings {
@@ -44,6 +46,7 @@ impl Default for Settings {
             replay_retention: Some(Duration::from_secs(14 * 24 * 60 * 60)),
             max_bytes: None,
             fallback_spool: Some(std::env::temp_dir()),
+            prepare_thread: || {},
         }
     }
 }
@@ -64,11 +67,16 @@ impl Storage {
         let shared = Arc::new(Shared::new());
         let (writes, write_queue) = crossbeam_channel::unbounded();
         let (reads, read_queue) = crossbeam_channel::bounded(MAX_QUEUED_READS);
+        let prepare = settings.prepare_thread;
         let writer = Writer::new(port_dir, settings, Arc::clone(&shared));
         let handle = Handle { shared, writes, reads };
         let mut storage = Self { handle: handle.clone(), workers: Vec::new(), lock: Some(lock) };
-        storage.spawn("jump-storage", move || writer.serve(&write_queue))?;
+        storage.spawn("jump-storage", move || {
+            prepare();
+            writer.serve(&write_queue);
+        })?;
         storage.spawn("jump-query", move || {
+            prepare();
             serve_reads(&handle.shared, &read_queue, &handle.writes);
         })?;
         Ok(storage)

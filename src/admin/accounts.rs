@@ -7,7 +7,7 @@ use jump_sql::admins::{AddAdmin, Admin, ChangeAdmin, ListAdmins, Password, Remov
 
 use super::{level_of, login};
 use crate::command::{Args, Caller, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::stats::Table;
 
 const LONGEST_NAME: usize = 32;
@@ -15,10 +15,6 @@ const LONGEST_NAME: usize = 32;
 /// The accounts as last read, oldest first.
 #[derive(Default)]
 pub(super) struct Accounts(pub Vec<Admin>);
-
-impl State for Accounts {
-    const SCOPE: Scope = Scope::Forever;
-}
 
 /// Reads the accounts, and brings those who are logged in into line with them.
 pub(super) fn refresh(game: &mut Game) {

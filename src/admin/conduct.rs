@@ -7,7 +7,7 @@ use jump_runs::PlayerName;
 
 use super::throttle::origin;
 use crate::command::{Args, Caller, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::{Player, PlayerId};
 
 const MOST_RECORDS: usize = 512;
@@ -50,11 +50,7 @@ struct Record {
 }
 
 #[derive(Default)]
-struct Records(Vec<Record>);
-
-impl State for Records {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Records(Vec<Record>);
 
 /// A player's record on this map.
 pub fn conduct(game: &Game, player: &Player) -> Conduct {

@@ -7,7 +7,7 @@ use jump_runs::Team;
 use super::login;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display;
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player;
 use crate::server::CvarDeclaration;
 use crate::world::Standing;
@@ -76,11 +76,7 @@ pub(super) fn whois(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 #[derive(Default)]
-struct HudOff(bool);
-
-impl State for HudOff {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct HudOff(bool);
 
 /// Whether an admin has taken everyone's HUD away.
 pub fn is_hud_off(game: &Game) -> bool {

@@ -10,7 +10,7 @@ use super::accounts::Accounts;
 use super::throttle::Throttle;
 use super::{Right, versions};
 use crate::command::{self, Args, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::{self, Player};
 use crate::server::log_activity;
 use crate::stats::wrap;
@@ -19,13 +19,9 @@ use crate::stats::wrap;
 const PROMPT_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-struct Login {
+pub(super) struct Login {
     account: Option<String>,
     prompt_at: Option<Duration>,
-}
-
-impl State for Login {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 pub(super) fn account(player: &Player) -> Option<&str> {

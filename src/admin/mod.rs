@@ -30,6 +30,24 @@ use crate::game::{Feature, Game};
 use crate::player;
 use crate::server::{CvarDeclaration, log_activity};
 
+crate::game::states! {
+    OnGame is GameStates.admin {
+        accounts: accounts::Accounts => Forever,
+        ban_list: bans::BanList => Forever,
+        records: conduct::Records => Map,
+        hud_off: house_rules::HudOff => Map,
+        models: skins::Models => Map,
+        throttle: throttle::Throttle => Forever,
+        notice: versions::Notice => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.admin {
+        login: login::Login => Forever,
+    }
+}
+
 #[rustfmt::skip]
 const COMMANDS: &[Command] = &[
     Command::player(&["admin"], "[account] [password]", "Logs in as an admin, or lists your rights", login::log_in),

@@ -1,7 +1,7 @@
 //! The player models that only admins may wear.
 
 use crate::command::{Args, Caller, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Player;
 use crate::stats::wrap;
 
@@ -10,11 +10,7 @@ use super::Right;
 const FILE: &str = "models.cfg";
 
 #[derive(Default)]
-struct Models(Vec<String>);
-
-impl State for Models {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Models(Vec<String>);
 
 pub(super) fn load(game: &mut Game) {
     let mut warnings = Vec::new();

@@ -6,8 +6,6 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 
-use crate::game::{Scope, State};
-
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const FORGOTTEN_AFTER: Duration = Duration::from_secs(3600);
 const MOST_ORIGINS: usize = 1024;
@@ -19,10 +17,6 @@ const MOST_AT_ONCE: usize = 8;
 pub(super) struct Throttle {
     origins: HashMap<Option<IpNet>, Tries>,
     in_progress: usize,
-}
-
-impl State for Throttle {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 #[derive(Default)]

@@ -3,14 +3,10 @@
 use jump_ffi::Slot;
 use jump_sql::maps::SetVersion;
 
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 #[derive(Default)]
-struct Notice(Option<String>);
-
-impl State for Notice {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Notice(Option<String>);
 
 /// Compares the map as it is now with its board.
 pub fn compare(game: &mut Game) {

@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 use jump_runs::text;
 
 use crate::command::{Args, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Switch;
 
 const FILE: &str = "word_filter.txt";
@@ -14,11 +14,7 @@ pub(super) const FILTER: Switch = Switch { name: "wordfilter", default: true };
 
 /// In lower case. One that ends in `*` stands for every word that begins so.
 #[derive(Default)]
-struct Words(HashSet<String>);
-
-impl State for Words {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Words(HashSet<String>);
 
 pub(super) fn load(game: &mut Game) {
     let mut warnings = Vec::new();

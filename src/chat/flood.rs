@@ -6,7 +6,7 @@ use std::time::Duration;
 use jump_ffi::Slot;
 
 use crate::command::Outcome;
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::server::CvarDeclaration;
 
 const MESSAGES: CvarDeclaration =
@@ -16,14 +16,10 @@ const PENALTY: CvarDeclaration = CvarDeclaration::new("flood_waitdelay", "10", "
 pub(super) const CVARS: &[CvarDeclaration] = &[MESSAGES, WINDOW, PENALTY];
 
 #[derive(Default)]
-struct Spoken {
+pub(super) struct Spoken {
     /// Newest first.
     times: VecDeque<Duration>,
     quiet_until: Duration,
-}
-
-impl State for Spoken {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 /// Counts a line, unless it is one too many.

@@ -16,6 +16,18 @@ use crate::game::{Feature, Game};
 use crate::player::{self, Gesture, Player, team_name};
 use crate::server::{CvarDeclaration, log_activity};
 
+crate::game::states! {
+    OnGame is GameStates.chat {
+        words: filter::Words => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.chat {
+        spoken: flood::Spoken => Forever,
+    }
+}
+
 const MAX_CHARACTERS: usize = 150;
 const SWITCH: &str = "[on|off]";
 

@@ -1,19 +1,36 @@
 //! Finds the command that was typed and runs it.
 
+use std::collections::HashMap;
+
+use arrayvec::ArrayVec;
 use jump_ffi::Slot;
 
 use super::{Args, Caller, Command, Handler, Outcome, Refusal};
 use crate::game::Game;
-use crate::{FEATURES, admin, chat};
+use crate::{FEATURES, admin, chat, each_feature};
 
 /// Every command.
 pub fn all() -> impl Iterator<Item = &'static Command> {
     FEATURES.iter().flat_map(|feature| feature.commands())
 }
 
+/// The commands under each name and alias. A name can mean one thing to players and another to the console.
+pub(super) struct Index(HashMap<&'static str, ArrayVec<&'static Command, 2>>);
+
+impl Default for Index {
+    fn default() -> Self {
+        let mut index = Self(HashMap::new());
+        for command in all() {
+            command.names.iter().for_each(|name| index.0.entry(name).or_default().push(command));
+        }
+        index
+    }
+}
+
 /// The command that has this name or alias, in any case, for this kind of caller.
-pub fn find(name: &str, caller: Caller) -> Option<&'static Command> {
-    all().find(|command| command.is_for(caller) && command.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+pub(super) fn find(game: &Game, name: &str, caller: Caller) -> Option<&'static Command> {
+    let named = game.states.get::<Index>().0.get(name.to_ascii_lowercase().as_str())?;
+    named.iter().copied().find(|command| command.is_for(caller))
 }
 
 /// Runs a line as if the caller had typed it.
@@ -35,7 +52,7 @@ pub(crate) fn from_console(game: &mut Game) {
 }
 
 fn run(game: &mut Game, caller: Caller, args: &Args) {
-    let command = find(&args.name, caller);
+    let command = find(game, &args.name, caller);
     let outcome = match (command, caller.slot()) {
         (Some(command), _) => permit_and_run(game, caller, command, args),
         (None, Some(slot)) => chat::unknown_command(game, slot, args),
@@ -55,7 +72,13 @@ fn permit_and_run(game: &mut Game, caller: Caller, command: &Command, args: &Arg
     if admin::level_of(game, caller) < level {
         return Err(format!("\"{}\" needs admin level {level}.", command.name()).into());
     }
-    FEATURES.iter().try_for_each(|feature| feature.permit(game, caller, command, args))?;
+    let mut permission = Ok(());
+    each_feature(|feature| {
+        if permission.is_ok() {
+            permission = feature.permit(game, caller, command, args);
+        }
+    });
+    permission?;
     match (command.handler, caller.slot()) {
         (Handler::Anyone(run), _) => run(game, caller, args),
         (Handler::Player(run), Some(slot)) => run(game, slot, args),

@@ -3,7 +3,7 @@
 use jump_hud::green;
 
 use super::{Args, Caller, Command, Outcome, all, find};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::{admin, display, stats};
 
 /// Lists and explains commands.
@@ -26,11 +26,7 @@ impl Feature for Help {
 }
 
 #[derive(Default)]
-struct HasSeenList(bool);
-
-impl State for HasSeenList {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct HasSeenList(bool);
 
 /// F1 sends `help`, and has opened the scoreboard for twenty years. So only the first press prints the list too.
 fn help(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
@@ -46,7 +42,7 @@ fn help(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 fn commands(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let text = match args.get(0) {
         None => list(game, caller),
-        Some(name) => explain(find(name, caller).ok_or_else(|| format!("There is no command \"{name:.32}\"."))?),
+        Some(name) => explain(find(game, name, caller).ok_or_else(|| format!("There is no command \"{name:.32}\"."))?),
     };
     game.reply(caller, text);
     Ok(())

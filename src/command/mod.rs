@@ -8,7 +8,8 @@ mod retired;
 pub(crate) mod transcript;
 
 pub use args::Args;
-pub use dispatch::{all, find, run_line};
+use dispatch::find;
+pub use dispatch::{all, run_line};
 pub(crate) use dispatch::{from_client, from_console};
 pub use help::Help;
 use jump_ffi::Slot;
@@ -16,8 +17,21 @@ pub use refusal::Refusal;
 pub use retired::Retired;
 pub use transcript::Transcript;
 
-use crate::game::{Game, States};
+use crate::game::{Game, PlayerStates};
 use crate::player::PlayerId;
+
+crate::game::states! {
+    OnGame is GameStates.command {
+        index: dispatch::Index => Forever,
+        told: transcript::Told => Forever,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.command {
+        has_seen_list: help::HasSeenList => Forever,
+    }
+}
 
 /// A command, with all that is said about it.
 #[derive(Clone, Copy)]
@@ -129,11 +143,11 @@ impl From<PlayerId> for Caller {
 }
 
 impl Game {
-    /// A caller's own state. The console's is kept with the game's.
-    pub fn states_of(&mut self, caller: Caller) -> &mut States {
+    /// A caller's own state.
+    pub fn states_of(&mut self, caller: Caller) -> &mut PlayerStates {
         match caller.slot() {
             Some(slot) => &mut self.players[slot].states,
-            None => &mut self.states,
+            None => &mut self.console_states,
         }
     }
 

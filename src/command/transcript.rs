@@ -1,18 +1,14 @@
 //! `sv answer`. Rcon returns only what a command prints at once, and most of ours answer a frame later.
 
 use super::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 const NAME: &str = "answer";
 const MOST_BYTES: usize = 8192;
 
 /// What the console has been told since its last command.
 #[derive(Default)]
-struct Told(String);
-
-impl State for Told {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Told(String);
 
 /// Repeats answers for rcon.
 pub struct Transcript;

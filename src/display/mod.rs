@@ -17,6 +17,19 @@ pub use widgets::Hud;
 
 use crate::game::Game;
 
+crate::game::states! {
+    OnGame is GameStates.display {
+        key_pictures: widgets::KeyPictures => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.display {
+        open_screen: screen::OpenScreen => Map,
+        current_bar: status_bar::CurrentBar => Map,
+    }
+}
+
 /// Sets a player's stats, and queues whatever else of their HUD has changed.
 pub(crate) fn update(game: &mut Game, slot: Slot) {
     let view = View::of(game, slot);

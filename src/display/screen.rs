@@ -7,7 +7,7 @@ use jump_hud::screens::{Board, Menu, MenuLine};
 use super::join_menu::join_menu;
 use crate::FEATURES;
 use crate::command::{self, Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 const FRAMES_PER_REFRESH: u32 = 15;
 
@@ -38,15 +38,11 @@ impl Choices {
 }
 
 #[derive(Default)]
-struct OpenScreen {
+pub(super) struct OpenScreen {
     screen: Option<Screen>,
     is_stale: bool,
     /// Whether the client holds a layout of this opening yet, and not one of the last.
     is_shown: bool,
-}
-
-impl State for OpenScreen {
-    const SCOPE: Scope = Scope::Map;
 }
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 use jump_hud::{BarFull, StatusBar};
 
 use super::{View, shows};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::{FEATURES, admin};
 
 /// A status bar that reads its values from the game.
@@ -43,52 +43,58 @@ pub fn all_widgets() -> impl Iterator<Item = &'static Widget> {
 }
 
 #[derive(Default)]
-struct CurrentBar(Option<(Modes, Rc<Bar>)>);
+pub(super) struct CurrentBar(Option<(Modes, Rc<Built>)>);
 
-impl State for CurrentBar {
-    const SCOPE: Scope = Scope::Map;
+/// Players who chose the same widgets share one.
+struct Built {
+    widgets: Vec<&'static str>,
+    bar: Bar,
 }
 
-/// Has a player's bar put together again in the next frame.
+/// Has a player's widgets chosen again in the next frame.
 pub fn rebuild_status_bar(game: &mut Game, slot: Slot) {
     game.players[slot].states.get_mut::<CurrentBar>().0 = None;
 }
 
-/// The same for everyone.
+/// Has every bar drawn again, after a change to what its fixed text shows.
 pub fn rebuild_status_bars(game: &mut Game) {
     game.players.present_slots().for_each(|slot| rebuild_status_bar(game, slot));
 }
 
 /// The viewer's stats. Their bar and its text are queued if they have changed.
 pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
-    let bar = match &game.players[view.viewer].states.get::<CurrentBar>().0 {
-        Some((mode, bar)) if *mode == view.mode => Rc::clone(bar),
+    let built = match &game.players[view.viewer].states.get::<CurrentBar>().0 {
+        Some((mode, built)) if *mode == view.mode => Rc::clone(built),
         _ => {
-            let bar = Rc::new(build(game, view));
+            let built = build(game, view);
             let player = &mut game.players[view.viewer];
-            player.output.set_status_bar(bar.as_bytes());
-            player.states.get_mut::<CurrentBar>().0 = Some((view.mode, Rc::clone(&bar)));
-            bar
+            player.output.set_status_bar(built.bar.as_bytes());
+            player.states.get_mut::<CurrentBar>().0 = Some((view.mode, Rc::clone(&built)));
+            built
         }
     };
     let mut stats = [0; 32];
     // The sources read the whole game, so the strings are taken out of it meanwhile.
     let mut strings = std::mem::take(&mut game.players[view.viewer].output.strings);
-    jump_ffi::guard("a widget", || bar.fill(game, view, &mut stats, &mut strings));
+    jump_ffi::guard("a widget", || built.bar.fill(game, view, &mut stats, &mut strings));
     game.players[view.viewer].output.strings = strings;
     stats
 }
 
-fn build(game: &Game, view: &View) -> Bar {
+fn build(game: &Game, view: &View) -> Rc<Built> {
     let viewer = &game.players[view.viewer];
-    let mut bar = Bar::default();
-    if admin::is_hud_off(game) {
-        return bar;
+    let is_shown = |widget: &&Widget| widget.modes.contains(view.mode) && shows(viewer, widget.name);
+    let chosen: Vec<&Widget> = all_widgets().filter(is_shown).filter(|_| !admin::is_hud_off(game)).collect();
+    let widgets: Vec<&str> = chosen.iter().map(|widget| widget.name).collect();
+    let mut in_use = game.players.present().filter_map(|player| player.states.get::<CurrentBar>().0.as_ref());
+    if let Some((_, built)) = in_use.find(|(mode, built)| *mode == view.mode && built.widgets == widgets) {
+        return Rc::clone(built);
     }
-    for widget in all_widgets().filter(|widget| widget.modes.contains(view.mode) && shows(viewer, widget.name)) {
+    let mut bar = Bar::default();
+    for widget in chosen {
         if let Err(error) = bar.add(|bar| (widget.draw)(game, bar)) {
             log::error!("the HUD leaves out \"{}\": {error}", widget.name);
         }
     }
-    bar
+    Rc::new(Built { widgets, bar })
 }

@@ -2,12 +2,12 @@
 
 use jump_ffi::{ImageIndex, Slot};
 use jump_hud::{BarFull, Line, X, Y};
-use jump_runs::RunTime;
 use jump_runs::replay::Keys;
+use jump_runs::{RunTime, Team};
 
 use super::{Bar, BoardSource, Modes, View, Widget, rebuild_status_bar, scoreboards, toggles};
 use crate::command::Command;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::team_name;
 use crate::run::{PersonalBest, TopTimes};
 
@@ -76,11 +76,7 @@ fn speed(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 }
 
 #[derive(Default)]
-struct KeyPictures([ImageIndex; 7]);
-
-impl State for KeyPictures {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct KeyPictures([ImageIndex; 7]);
 
 /// Opposite keys cannot both show, so each pair shares a slot.
 fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
@@ -98,12 +94,15 @@ fn key_picture(game: &Game, view: &View, among: Keys) -> u8 {
 
 fn fps(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
     let fps = bar.number(|_, view| view.fps.min(999) as i32)?;
-    let caption = bar.text(|_, view, line| {
-        line.green("FPS");
-        if let Some(is_async) = view.is_async {
-            write!(line, " async {}", u8::from(is_async));
-        }
-    })?;
+    let caption = bar.text_of(
+        |_, view| Some(view.is_async.map_or(-1, i64::from)),
+        |is_async, line| {
+            line.green("FPS");
+            if is_async >= 0 {
+                write!(line, " async {is_async}");
+            }
+        },
+    )?;
     bar.when(fps, |block| {
         block.digits(X::Left(0), Y::Bottom(76), 3, fps);
         block.line(X::Left(54), Y::Bottom(60), caption);
@@ -112,10 +111,15 @@ fn fps(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 }
 
 fn team(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(72), Y::Bottom(32), |game, view, line| {
-        write!(line, "  Team: ");
-        line.green(team_name(game.players[view.subject].team));
-    })
+    let text = bar.text_of(
+        |_, view| Some((view.mode == Modes::HARD).into()),
+        |is_hard, line| {
+            write!(line, "  Team: ");
+            line.green(team_name(Some(if is_hard == 1 { Team::Hard } else { Team::Easy })));
+        },
+    )?;
+    bar.always().line(X::Middle(72), Y::Bottom(32), text);
+    Ok(())
 }
 
 fn map(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
@@ -137,19 +141,21 @@ fn time_left(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 }
 
 fn records(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Right(128), Y::Bottom(58), |game, _, line| {
-        labelled_time(line, "Record", game.states.get::<TopTimes>().record().map(|record| record.time));
-    })?;
-    bar.line(X::Right(128), Y::Bottom(48), |game, view, line| {
-        let best = &game.players[view.subject].states.get::<PersonalBest>().0;
-        labelled_time(line, "Best", best.as_ref().map(|best| best.time));
-    })
+    let record = bar.text_of(
+        |game, _| Some(game.states.get::<TopTimes>().record()?.time.ms().into()),
+        |ms, line| labelled_time(line, "Record", ms),
+    )?;
+    let best = bar.text_of(
+        |game, view| Some(game.players[view.subject].states.get::<PersonalBest>().0.as_ref()?.time.ms().into()),
+        |ms, line| labelled_time(line, "Best", ms),
+    )?;
+    bar.always().line(X::Right(128), Y::Bottom(58), record);
+    bar.always().line(X::Right(128), Y::Bottom(48), best);
+    Ok(())
 }
 
-fn labelled_time(line: &mut Line, label: &str, time: Option<RunTime>) {
-    if let Some(time) = time {
-        line.green(label);
-        write!(line, " {time}");
-        line.align_right(16);
-    }
+fn labelled_time(line: &mut Line, label: &str, ms: i64) {
+    line.green(label);
+    write!(line, " {}", RunTime::from_ms(ms as u32));
+    line.align_right(16);
 }

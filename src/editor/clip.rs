@@ -6,14 +6,10 @@ use jump_mapfile::Entity;
 
 use super::{draft, saved};
 use crate::command::{Args, Caller, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 #[derive(Default)]
 pub(super) struct Marks([Option<Vec3>; 2]);
-
-impl State for Marks {
-    const SCOPE: Scope = Scope::Map;
-}
 
 impl Marks {
     pub(super) fn bounds(&self) -> Option<Bounds> {

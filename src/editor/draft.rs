@@ -5,7 +5,7 @@ use jump_mapfile::{Class, Entity, describe_unknown_class};
 
 use super::{require_unlocked, saved};
 use crate::command::{Args, Caller, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 pub(super) const BOXES: [Class; 6] = [
     Class::JumpBoxSmall,
@@ -22,10 +22,6 @@ const SKINS: u8 = 10;
 
 #[derive(Default)]
 pub(super) struct Draft(pub Option<Entity>);
-
-impl State for Draft {
-    const SCOPE: Scope = Scope::Map;
-}
 
 pub(super) fn edit(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     match (args.keyword(0).as_str(), args.get(1)) {

@@ -10,8 +10,21 @@ mod saving;
 use jump_ffi::Slot;
 
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::PlayerId;
+
+crate::game::states! {
+    OnGame is GameStates.editor {
+        lock: Lock => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.editor {
+        marks: clip::Marks => Map,
+        draft: draft::Draft => Map,
+    }
+}
 
 const EDITOR: u8 = 3;
 
@@ -61,10 +74,6 @@ impl Feature for Editor {
 /// It ends when its holder leaves or logs out.
 #[derive(Default)]
 struct Lock(Option<PlayerId>);
-
-impl State for Lock {
-    const SCOPE: Scope = Scope::Map;
-}
 
 fn lock(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     require_unlocked(game, caller)?;

@@ -1,11 +1,13 @@
 //! The 10 Hz loop: first players and entities, then views and the HUD.
 
-use jump_ffi::guard;
+use jump_ffi::{guard, prefetch};
 
 use super::Game;
 use crate::{display, each_feature, output, player, run};
 
 pub(crate) fn run(game: &mut Game) {
+    prefetch(&game.states);
+    game.players.present_slots().for_each(|slot| game.prefetch_player(slot));
     game.level.begin_frame(game.engine.now());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));

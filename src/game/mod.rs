@@ -6,6 +6,8 @@ mod ration;
 mod replies;
 mod states;
 
+use std::time::Instant;
+
 pub use feature::Feature;
 pub(crate) use feature::features;
 pub(crate) use frame::run as run_frame;
@@ -13,20 +15,23 @@ use jump_ffi::{Call, Engine, Slot, UserCmd};
 use jump_sql::Storage;
 pub use ration::Ration;
 pub use replies::Poll;
-pub use states::{Scope, State, States};
+pub(crate) use states::states;
+pub use states::{GameStates, Holds, PlayerStates, Scope};
 
 use crate::level::{self, Level};
 use crate::player::{self, Players};
 use crate::server::{self, FrameCost, Logs, Place};
-use crate::{FEATURES, VERSION, command, run};
+use crate::{VERSION, command, each_feature, run};
 
-/// What every feature works with. A feature's own data lives in [`States`], here or on a player.
+/// What every feature works with. A feature's own data lives in `states`, here or on a player.
 pub struct Game {
     pub engine: Engine,
     pub place: Place,
     pub level: Level,
     pub players: Players,
-    pub states: States,
+    pub states: GameStates,
+    /// The console's share of what features keep for whoever gives a command.
+    pub console_states: Box<PlayerStates>,
     pub storage: Storage,
     replies: replies::Replies,
     /// Last, so that all the rest can log while it is dropped.
@@ -36,13 +41,21 @@ pub struct Game {
 impl Game {
     /// Runs a hook of every feature. A panic in one costs the others nothing.
     pub fn notify(&mut self, hook: &str, mut call: impl FnMut(&dyn Feature, &mut Self)) {
-        for &feature in FEATURES {
-            jump_ffi::guard(hook, || call(feature, self));
-        }
+        each_feature(
+            #[inline(always)]
+            |feature| _ = jump_ffi::guard(hook, || call(feature, self)),
+        );
+    }
+
+    /// Has a player's memory [brought into the cache](jump_ffi::prefetch).
+    #[inline]
+    pub fn prefetch_player(&self, slot: Slot) {
+        jump_ffi::prefetch(&self.players[slot]);
+        self.engine.prefetch_player(slot);
     }
 
     fn measured(&mut self, work: impl FnOnce(&mut Self)) {
-        let began = std::time::Instant::now();
+        let began = Instant::now();
         work(self);
         self.states.get_mut::<FrameCost>().add(began.elapsed());
     }
@@ -62,7 +75,8 @@ impl jump_ffi::Game for Game {
         let mut game = Self {
             level: Level::before_the_first_map(&place),
             players: Players::new(&engine),
-            states: States::default(),
+            states: GameStates::default(),
+            console_states: Box::default(),
             replies: replies::Replies::default(),
             engine,
             place,
@@ -112,7 +126,11 @@ impl jump_ffi::Game for Game {
     }
 
     fn client_think(&mut self, slot: Slot, command: UserCmd) {
-        self.measured(|game| player::think(game, slot, command));
+        let began = self.states.get::<FrameCost>().times_moves().then(Instant::now);
+        player::think(self, slot, command);
+        if let Some(began) = began {
+            self.states.get_mut::<FrameCost>().add_move(began.elapsed());
+        }
     }
 
     fn run_frame(&mut self) {

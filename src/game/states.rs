@@ -1,18 +1,9 @@
 //! Each feature's own data, found by its type and reset when its scope ends.
+//!
+//! It all lies in two plain structs, because a frame starts with cold caches and its cost is mostly the memory that
+//! it touches.
 
-use std::any::{Any, TypeId};
-use std::cell::OnceCell;
-use std::hash::{Hash, Hasher};
-
-/// Far more types than the game has.
-const CAPACITY: usize = 128;
-
-/// Data that starts as its default, and returns to it whenever its scope ends.
-pub trait State: Default + 'static {
-    const SCOPE: Scope;
-}
-
-/// How long a [`State`] lasts.
+/// How long a state lasts before it returns to its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     /// On a player: until they spawn or change team. This is what keeps practice out of a ranked run.
@@ -23,107 +14,104 @@ pub enum Scope {
     Forever,
 }
 
-/// One value of every [`State`] type.
-pub struct States {
-    /// Open addressing by type. A cell fills on first use, so reading needs no `&mut`.
-    cells: Box<[OnceCell<Entry>; CAPACITY]>,
+/// Has one value of type `T`.
+pub trait Holds<T> {
+    fn held(&self) -> &T;
+    fn held_mut(&mut self) -> &mut T;
 }
 
-struct Entry {
-    id: TypeId,
-    value: Box<dyn Any>,
-    scope: Scope,
-    reset: fn(&mut dyn Any),
-}
-
-impl Default for States {
-    fn default() -> Self {
-        Self { cells: Box::new([const { OnceCell::new() }; CAPACITY]) }
-    }
-}
-
-impl States {
-    /// The value of a type.
-    pub fn get<T: State>(&self) -> &T {
-        let entry = self.cells[self.place_of::<T>()].get();
-        entry.and_then(|entry| entry.value.downcast_ref()).expect("the place holds that type")
-    }
-
-    /// The value of a type, to change.
-    pub fn get_mut<T: State>(&mut self) -> &mut T {
-        let entry = self.cells[self.place_of::<T>()].get_mut();
-        entry.and_then(|entry| entry.value.downcast_mut()).expect("the place holds that type")
-    }
-
-    /// Resets every value whose scope is `scope` or shorter.
-    pub fn end(&mut self, scope: Scope) {
-        for entry in self.cells.iter_mut().filter_map(OnceCell::get_mut).filter(|entry| entry.scope <= scope) {
-            (entry.reset)(entry.value.as_mut());
+/// Declares a module's part of [`GameStates`] or [`PlayerStates`]: the types of its data, each with its [`Scope`].
+macro_rules! states {
+    ($part:ident is $owner:ident.$module:ident {
+        $($(#[$condition:meta])* $field:ident: $type:ty => $scope:ident,)*
+    }) => {
+        #[derive(Default)]
+        pub struct $part {
+            $($(#[$condition])* $field: $type,)*
         }
-    }
 
-    #[inline]
-    fn place_of<T: State>(&self) -> usize {
-        let mut home = Home(0);
-        TypeId::of::<T>().hash(&mut home);
-        let home = home.finish() as usize % CAPACITY;
-        if self.cells[home].get().is_some_and(|entry| entry.id == TypeId::of::<T>()) {
-            return home;
+        impl $part {
+            #[allow(unused_variables, reason = "a build may leave every field out")]
+            pub(crate) fn end(&mut self, scope: $crate::game::Scope) {
+                $($(#[$condition])* if $crate::game::Scope::$scope <= scope {
+                    self.$field = Default::default();
+                })*
+            }
         }
-        self.search_from::<T>(home)
-    }
 
-    #[inline(never)]
-    fn search_from<T: State>(&self, home: usize) -> usize {
-        let new = || Entry {
-            id: TypeId::of::<T>(),
-            value: Box::new(T::default()),
-            scope: T::SCOPE,
-            reset: |value| *value.downcast_mut::<T>().expect("the entry holds that type") = T::default(),
-        };
-        (home..home + CAPACITY)
-            .map(|place| place % CAPACITY)
-            .find(|&place| self.cells[place].get_or_init(new).id == TypeId::of::<T>())
-            .expect("there are fewer state types than CAPACITY")
-    }
+        $($(#[$condition])* impl $crate::game::Holds<$type> for $crate::game::$owner {
+            fn held(&self) -> &$type {
+                &self.$module.$field
+            }
+
+            fn held_mut(&mut self) -> &mut $type {
+                &mut self.$module.$field
+            }
+        })*
+    };
+}
+pub(crate) use states;
+
+macro_rules! owner {
+    ($(#[$doc:meta])* $owner:ident of $part:ident: $($module:ident)*) => {
+        $(#[$doc])*
+        #[derive(Default)]
+        pub struct $owner {
+            $(pub(crate) $module: crate::$module::$part,)*
+        }
+
+        impl $owner {
+            /// The value of a type.
+            pub fn get<T>(&self) -> &T
+            where
+                Self: Holds<T>,
+            {
+                self.held()
+            }
+
+            /// The value of a type, to change.
+            pub fn get_mut<T>(&mut self) -> &mut T
+            where
+                Self: Holds<T>,
+            {
+                self.held_mut()
+            }
+
+            /// Resets every value whose scope is `scope` or shorter.
+            pub fn end(&mut self, scope: Scope) {
+                $(self.$module.end(scope);)*
+            }
+        }
+    };
 }
 
-/// A type's id is a hash already. Taken as it is, the compiler works the place out.
-struct Home(u64);
+owner! {
+    /// What the features keep for the whole server.
+    GameStates of OnGame:
+    admin chat command display editor heat info maps race replay run server settings sounds uplink verify vote
+    weapon world
+}
 
-impl Hasher for Home {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |sum, &byte| sum.wrapping_add(byte.into()));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
+owner! {
+    /// What they keep for each player. Every frame reads most of it, so box what is large and seldom used.
+    PlayerStates of OnPlayer:
+    admin chat command display editor heat info learn maps options player practice race replay run server spectate
+    stats uplink verify weapon world
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[derive(Default)]
-    struct Laps(u8);
-    #[derive(Default)]
-    struct Wins(u8);
-
-    impl State for Laps {
-        const SCOPE: Scope = Scope::Attempt;
-    }
-    impl State for Wins {
-        const SCOPE: Scope = Scope::Map;
-    }
+    use crate::world::{Greetings, Standing};
 
     #[test]
     fn a_scope_ends_the_shorter_ones_too() {
-        let mut states = States::default();
-        for (ending, left) in [(Scope::Attempt, (0, 2)), (Scope::Map, (0, 0))] {
-            (states.get_mut::<Laps>().0, states.get_mut::<Wins>().0) = (1, 2);
+        let greeted: Greetings = postcard::from_bytes(&[1]).unwrap();
+        for (ending, left) in [(Scope::Attempt, greeted), (Scope::Map, Greetings::default())] {
+            let mut states = PlayerStates::default();
+            (states.get_mut::<Standing>().is_roped, *states.get_mut()) = (true, greeted);
             states.end(ending);
-            assert_eq!((states.get::<Laps>().0, states.get::<Wins>().0), left);
+            assert_eq!((states.get::<Standing>().is_roped, *states.get::<Greetings>()), (false, left));
         }
     }
 }

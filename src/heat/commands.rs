@@ -10,7 +10,7 @@ use jump_sql::heats::ListHeats;
 use super::rules::{Heat, Phase, Status};
 use super::{Current, heat, heat_mut, result_lines, status};
 use crate::command::{self, Args, Command, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 const MAX_ROUNDS: u32 = 9;
 const DEFAULT_MINUTES: u32 = 5;
@@ -32,18 +32,10 @@ pub(super) const ALL: &[Command] = &[
 
 /// Heats are numbered across maps, so that a `ready` meant for an earlier one never fits a later one.
 #[derive(Default)]
-struct Openings(u32);
-
-impl State for Openings {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Openings(u32);
 
 #[derive(Default)]
-struct MayOpenFrom(Duration);
-
-impl State for MayOpenFrom {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct MayOpenFrom(Duration);
 
 fn heat_command(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     match args.keyword(0).as_str() {

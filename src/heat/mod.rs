@@ -13,8 +13,22 @@ use rules::{Event, Heat, Status};
 
 use crate::command::Command;
 use crate::display::Widget;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Player, PlayerId};
+
+crate::game::states! {
+    OnGame is GameStates.heat {
+        openings: commands::Openings => Forever,
+        current: Current => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.heat {
+        may_open_from: commands::MayOpenFrom => Forever,
+        countdown: Countdown => Attempt,
+    }
+}
 
 /// Runs the map's heat, if it has one.
 pub struct Heats;
@@ -23,10 +37,6 @@ pub struct Heats;
 struct Current {
     heat: Option<Heat<PlayerId>>,
     opener: Option<PlayerId>,
-}
-
-impl State for Current {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl Feature for Heats {
@@ -39,6 +49,7 @@ impl Feature for Heats {
     }
 
     /// A held player's commands are not run at all, so the run that follows is one from a fresh spawn.
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         is_held(game, slot)
     }
@@ -130,10 +141,6 @@ fn act_on(game: &mut Game, event: Event<PlayerId>) {
 /// The last number that a player was shown.
 #[derive(Default)]
 struct Countdown(u64);
-
-impl State for Countdown {
-    const SCOPE: Scope = Scope::Attempt;
-}
 
 fn count_down(game: &mut Game) {
     for slot in game.players.present_slots() {

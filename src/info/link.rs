@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 use jump_runs::{Clock, Team};
 
 use crate::command::{Args, Caller, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Player;
 use crate::run;
 use crate::stats::Table;
@@ -15,23 +15,15 @@ const WINDOW: Duration = Duration::from_secs(5);
 
 /// The client's clock against ours.
 #[derive(Default)]
-struct Drift {
+pub(super) struct Drift {
     command_ms: u32,
     since: Option<Duration>,
     /// Over the last whole window.
     percent: Option<f32>,
 }
 
-impl State for Drift {
-    const SCOPE: Scope = Scope::Map;
-}
-
 #[derive(Default)]
-struct ToldUnranked(bool);
-
-impl State for ToldUnranked {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct ToldUnranked(bool);
 
 pub(super) fn count(game: &mut Game, slot: Slot, msec: u8) {
     let drift = game.players[slot].states.get_mut::<Drift>();

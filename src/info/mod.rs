@@ -6,10 +6,23 @@ use jump_ffi::{Slot, UserCmd};
 use jump_runs::Timestamp;
 
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Player, team_name};
 use crate::stats::Table;
 use crate::{VERSION, maps};
+
+crate::game::states! {
+    OnGame is GameStates.info {
+        started: Started => Forever,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.info {
+        drift: link::Drift => Map,
+        told_unranked: link::ToldUnranked => Attempt,
+    }
+}
 
 const COMMANDS: &[Command] = &[
     Command::anyone(&["playerlist", "players"], "", "Lists the players, with the numbers that commands take", players),
@@ -29,10 +42,6 @@ const COMMANDS: &[Command] = &[
 #[derive(Default)]
 struct Started(std::time::Duration);
 
-impl State for Started {
-    const SCOPE: Scope = Scope::Forever;
-}
-
 /// Answers questions.
 pub struct Information;
 
@@ -45,6 +54,7 @@ impl Feature for Information {
         game.states.get_mut::<Started>().0 = game.engine.now();
     }
 
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, _: &UserCmd) -> bool {
         link::count(game, slot, command.msec);
         false

@@ -5,7 +5,7 @@ use jump_mapfile::Msets;
 use jump_runs::PlayerName;
 use jump_sql::progress::{AddEffort, Effort};
 
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Moved, Player};
 
 /// A crash loses no more than this much of the count.
@@ -16,21 +16,14 @@ pub struct Efforts;
 
 /// What has not been handed to storage yet.
 #[derive(Default)]
-struct Unsaved(Effort);
-
-impl State for Unsaved {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Unsaved(Effort);
 
 /// A start line restarts the timer with every touch, and a recall resumes it without a start.
 #[derive(Default)]
-struct IsCounted(bool);
-
-impl State for IsCounted {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct IsCounted(bool);
 
 impl Feature for Efforts {
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, timer, .. } = &mut game.players[slot];
         let is_pressing = moved.command.forward != 0 || moved.command.side != 0 || moved.command.up != 0;

@@ -11,7 +11,7 @@ use jump_sql::finish::Saved;
 use super::route::{Follower, Runner};
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, View, Widget};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::Player;
 use crate::replay::{self, Choice};
 
@@ -22,24 +22,16 @@ const AGAINST: &str = "gap";
 pub struct LiveGap;
 
 #[derive(Default)]
-struct Reference {
+pub(super) struct Reference {
     current: Option<Arc<Playback>>,
     /// A newer run for the same choice. It waits for the next attempt, so that this one's gap does not jump.
     next: Option<Arc<Playback>>,
 }
 
-impl State for Reference {
-    const SCOPE: Scope = Scope::Map;
-}
-
 #[derive(Default)]
-struct Progress {
+pub(super) struct Progress {
     follower: Follower,
     gap: Option<Gap>,
-}
-
-impl State for Progress {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 impl Feature for LiveGap {
@@ -87,14 +79,26 @@ impl Feature for LiveGap {
         reference.current = reference.next.take().or(reference.current.take());
     }
 
+    /// Each player follows a path of their own, and waiting for its memory is most of a search. So all of that is
+    /// asked for at once.
+    fn frame(&self, game: &mut Game) {
+        for player in game.players.present().filter(|player| player.timer.is_running()) {
+            if let Some(run) = &player.states.get::<Reference>().current {
+                player.states.get::<Progress>().follower.prefetch(run);
+            }
+        }
+    }
+
     fn view(&self, game: &mut Game, slot: Slot) {
         let Player { states, timer, body, .. } = &mut game.players[slot];
-        let Some(run) = states.get::<Reference>().current.clone() else { return };
-        let progress = states.get_mut::<Progress>();
+        let super::OnPlayer { reference: Reference { current: Some(run), .. }, progress, .. } = &mut states.learn
+        else {
+            return;
+        };
         if timer.is_running() {
             let runner =
                 Runner { origin: body.origin, velocity: body.velocity, elapsed_ms: timer.elapsed().ms().into() };
-            progress.gap = progress.follower.gap_ms(&run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
+            progress.gap = progress.follower.gap_ms(run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
         } else if timer.is_finished() {
             progress.gap = Some(timer.elapsed() - run.header.run.command_time.unwrap_or(run.header.run.time));
         }
@@ -169,16 +173,23 @@ fn adopt(game: &mut Game, slot: Slot, chosen: Choice, run: Arc<Playback>) {
 }
 
 fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(120), Y::Bottom(76), text)
+    let text = bar.text_of(hundredths, text)?;
+    bar.always().line(X::Middle(120), Y::Bottom(76), text);
+    Ok(())
 }
 
-/// Hundredths: finer than that, the figure would only flicker.
-fn text(game: &Game, view: &View, line: &mut Line) {
-    if let Some(gap) = game.players[view.subject].states.get::<Progress>().gap {
-        match (gap.ms() as f64 / 10.0).round() / 100.0 {
-            ahead if ahead < 0.0 => line.green(format_args!("{ahead:.2}")),
-            behind => write!(line, "+{:.2}", behind.abs()),
-        }
-        line.align_right(7);
+/// Finer than that, the figure would only flicker.
+fn hundredths(game: &Game, view: &View) -> Option<i64> {
+    let ms = game.players[view.subject].states.get::<Progress>().gap?.ms();
+    Some((ms + 5 * ms.signum()) / 10)
+}
+
+fn text(hundredths: i64, line: &mut Line) {
+    let (whole, part) = (hundredths.abs() / 100, hundredths.abs() % 100);
+    if hundredths < 0 {
+        line.green(format_args!("-{whole}.{part:02}"));
+    } else {
+        write!(line, "+{whole}.{part:02}");
     }
+    line.align_right(7);
 }

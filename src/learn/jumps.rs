@@ -6,7 +6,7 @@ use jump_runs::replay::Stance;
 
 use super::jump_meter::{Jump, JumpMeter};
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Moved, Player, Switch};
 use crate::{replay, spectate};
 
@@ -18,7 +18,7 @@ const MOST_SAMPLES_PER_FRAME: usize = 80;
 pub struct JumpStatistics;
 
 #[derive(Default)]
-struct Own {
+pub(super) struct Own {
     /// Whether anyone wants this player's jumps, as of the last frame.
     is_wanted: bool,
     meter: JumpMeter,
@@ -27,19 +27,11 @@ struct Own {
     landed: Option<Jump>,
 }
 
-impl State for Own {
-    const SCOPE: Scope = Scope::Map;
-}
-
 /// How far a replay has been measured.
 #[derive(Default)]
-struct Watched {
+pub(super) struct Watched {
     place: Option<(RunId, usize)>,
     meter: JumpMeter,
-}
-
-impl State for Watched {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 impl Feature for JumpStatistics {
@@ -51,6 +43,7 @@ impl Feature for JumpStatistics {
         game.players[slot].states.get_mut::<Own>().meter = JumpMeter::default();
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, body, .. } = &mut game.players[slot];
         let own = states.get_mut::<Own>();

@@ -11,3 +11,15 @@ pub use effort::Efforts;
 pub use gap::{LiveGap, checkpoint_gap};
 pub use jumps::JumpStatistics;
 pub use splits::Splits;
+
+crate::game::states! {
+    OnPlayer is PlayerStates.learn {
+        unsaved: effort::Unsaved => Map,
+        is_counted: effort::IsCounted => Attempt,
+        reference: gap::Reference => Map,
+        progress: gap::Progress => Attempt,
+        own: jumps::Own => Map,
+        watched: jumps::Watched => Attempt,
+        latest: splits::Latest => Map,
+    }
+}

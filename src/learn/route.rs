@@ -38,10 +38,14 @@ pub struct Follower {
     elapsed_ms: f64,
     /// How far beyond the last match the far search has come.
     searched_ms: f64,
+    /// The sample of the last match, and how many samples on from the match before that was.
+    index: usize,
+    stride: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Match {
+    index: usize,
     moment: f64,
     distance: f32,
     cost: f32,
@@ -50,7 +54,12 @@ struct Match {
 impl Follower {
     /// How many milliseconds the runner is behind the run; `None` off its route.
     pub fn gap_ms(&mut self, run: &Replay, runner: Runner) -> Option<f64> {
-        let search = Search { run, runner, expected: self.matched_ms + (runner.elapsed_ms - self.elapsed_ms) };
+        let search = Search {
+            run,
+            runner,
+            likely_index: self.index + self.stride,
+            expected: self.matched_ms + (runner.elapsed_ms - self.elapsed_ms),
+        };
         let steps = ((BACK_MS + AHEAD_MS) / NEAR_STEP_MS) as usize;
         let near = (0..=steps).map(|step| self.matched_ms - BACK_MS + step as f64 * NEAR_STEP_MS);
         let is_on_pace =
@@ -64,8 +73,23 @@ impl Follower {
                 self.searched_ms += FAR_STEPS as f64 * FAR_STEP_MS;
                 search.best_among(far, FAR_STEP_MS)
             })?;
-        *self = Self { matched_ms: found.moment, elapsed_ms: runner.elapsed_ms, searched_ms: 0.0 };
+        *self = Self {
+            matched_ms: found.moment,
+            elapsed_ms: runner.elapsed_ms,
+            searched_ms: 0.0,
+            index: found.index,
+            stride: found.index.saturating_sub(self.index),
+        };
         Some(runner.elapsed_ms - found.moment)
+    }
+
+    /// Has the samples that the next search is likely to read brought into the cache.
+    pub fn prefetch(&self, run: &Replay) {
+        let first = (self.index + self.stride).saturating_sub(5);
+        (first..first + 12)
+            .step_by(2)
+            .filter_map(|index| run.path.get(index))
+            .for_each(|sample| jump_ffi::prefetch(sample));
     }
 }
 
@@ -73,6 +97,7 @@ struct Search<'a> {
     run: &'a Replay,
     runner: Runner,
     expected: f64,
+    likely_index: usize,
 }
 
 impl Search<'_> {
@@ -84,10 +109,12 @@ impl Search<'_> {
     fn best_among(&self, moments: impl Iterator<Item = f64>, step_ms: f64) -> Option<Match> {
         /// Bounds the work, should a run hold a great many commands of no length.
         const MOST_SAMPLES: usize = 64;
-        let index_at = |moment: f64| self.run.sample_at(moment.clamp(0.0, self.length()));
+        let index_at = |moment: f64| self.run.sample_near(self.likely_index, moment.clamp(0.0, self.length()));
         let cheapest = |first: &Match, second: &Match| first.cost.total_cmp(&second.cost);
         let rough = moments.map(|moment| self.nearest_after(index_at(moment))).min_by(cheapest)?;
-        let around = (index_at(rough.moment - step_ms)..=index_at(rough.moment + step_ms)).take(MOST_SAMPLES);
+        let [first, last] = [rough.moment - step_ms, rough.moment + step_ms]
+            .map(|moment| self.run.sample_near(rough.index, moment.clamp(0.0, self.length())));
+        let around = (first..=last).take(MOST_SAMPLES);
         let best = around.map(|index| self.nearest_after(index)).chain([rough]).min_by(cheapest)?;
         (best.distance <= MAX_DISTANCE).then_some(best)
     }
@@ -103,6 +130,7 @@ impl Search<'_> {
         let velocity = Vec3::from(from.units_per_second()).lerp(to.units_per_second().into(), share);
         let time_cost = ((moment - self.expected).abs() as f32 * TIME_WEIGHT).min(MAX_TIME_COST);
         Match {
+            index,
             moment,
             distance,
             cost: distance + time_cost + self.runner.velocity.distance(velocity) * VELOCITY_WEIGHT,

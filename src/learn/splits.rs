@@ -7,18 +7,14 @@ use jump_sql::progress::{self, Effort, GetEffort, GetSplits, segments};
 
 use super::effort;
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 /// Compares segments.
 pub struct Splits;
 
 /// The segments of the player's latest attempt that got to the end of one.
 #[derive(Default)]
-struct Latest(Vec<RunTime>);
-
-impl State for Latest {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Latest(Vec<RunTime>);
 
 impl Feature for Splits {
     fn commands(&self) -> &'static [Command] {

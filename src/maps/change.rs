@@ -6,7 +6,7 @@ use jump_mapfile::Class;
 use jump_runs::{MapName, Team};
 
 use super::{NextMaps, add_time, end_menu, find_loadable, time_left};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::level::FRAME;
 use crate::player::{self, Player};
 use crate::{display, vote};
@@ -18,11 +18,7 @@ const RETRY_MINUTES: i32 = 5;
 const SPARE_MAPS: usize = 8;
 
 #[derive(Default)]
-struct Change(Option<Pending>);
-
-impl State for Change {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Change(Option<Pending>);
 
 struct Pending {
     map: MapName,
@@ -41,11 +37,7 @@ enum Stage {
 
 /// Whether the change waits for this attempt.
 #[derive(Default)]
-struct Graced(bool);
-
-impl State for Graced {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct Graced(bool);
 
 /// Whether the next map is being chosen, or has been.
 pub fn is_ending(game: &Game) -> bool {

@@ -6,15 +6,11 @@ use jump_runs::MapName;
 
 use super::{Maps, is_offered};
 use crate::command::{Args, Caller, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// Up to three maps.
 #[derive(Default)]
 pub struct NextMaps(pub Vec<MapName>);
-
-impl State for NextMaps {
-    const SCOPE: Scope = Scope::Map;
-}
 
 impl NextMaps {
     /// How many are offered.

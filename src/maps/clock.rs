@@ -5,7 +5,7 @@ use std::time::Duration;
 use jump_mapfile::Class;
 
 use super::{end_menu, is_ending};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::sounds::{self, Cue};
 use crate::{display, vote};
 
@@ -22,10 +22,6 @@ pub struct MapClock {
     last_tick: Option<Duration>,
     /// At the last tick.
     left: Option<Duration>,
-}
-
-impl State for MapClock {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// `None` without a limit.

@@ -9,18 +9,14 @@ use jump_runs::MapName;
 use super::{NextMaps, add_time, change};
 use crate::command::{Args, Outcome, Refusal};
 use crate::display::{self, Choices};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Player;
 use crate::vote;
 
 const EXTENSION_MINUTES: i32 = 15;
 
 #[derive(Default)]
-struct EndMenu(Option<Open>);
-
-impl State for EndMenu {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct EndMenu(Option<Open>);
 
 struct Open {
     options: Vec<Pick>,
@@ -35,13 +31,9 @@ enum Pick {
 
 /// It leaves with the player, so coming back gives no second one.
 #[derive(Default)]
-struct Ballot {
+pub(super) struct Ballot {
     choice: Option<usize>,
     was_offered: bool,
-}
-
-impl State for Ballot {
-    const SCOPE: Scope = Scope::Map;
 }
 
 pub(super) fn is_open(game: &Game) -> bool {

@@ -9,7 +9,7 @@ use jump_sql::maps::SetMapList;
 
 use super::NextMaps;
 use crate::command::{Caller, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::server::CvarDeclaration;
 use crate::{display, stats};
 
@@ -22,10 +22,6 @@ pub(super) const FILE: CvarDeclaration = CvarDeclaration::new(
 /// The map list: the file's if there is one, else every installed map.
 #[derive(Default)]
 pub struct Maps(pub MapList);
-
-impl State for Maps {
-    const SCOPE: Scope = Scope::Forever;
-}
 
 impl Maps {
     /// The maps in order; the last is the newest.

@@ -24,6 +24,24 @@ use crate::display::{Bar, Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
+crate::game::states! {
+    OnGame is GameStates.maps {
+        change: change::Change => Map,
+        next_maps: choices::NextMaps => Map,
+        map_clock: clock::MapClock => Map,
+        end_menu: end_menu::EndMenu => Map,
+        maps: list::Maps => Forever,
+        recent: recent::Recent => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.maps {
+        graced: change::Graced => Attempt,
+        ballot: end_menu::Ballot => Map,
+    }
+}
+
 /// Keeps [`Maps`] current, and ends a map when its time is up.
 pub struct Rotation;
 
@@ -68,6 +86,7 @@ impl Feature for Rotation {
         if change::is_intermission(game) { Err("The map is changing.".into()) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, _: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         change::is_intermission(game)
     }

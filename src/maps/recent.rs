@@ -6,17 +6,13 @@ use jump_sql::maps::RecentMaps;
 use super::{Maps, NextMaps};
 use crate::command::{Args, Caller, Outcome};
 use crate::display;
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 const LISTED: usize = 10;
 
 /// Newest first, without this one.
 #[derive(Default)]
-struct Recent(Vec<MapName>);
-
-impl State for Recent {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Recent(Vec<MapName>);
 
 pub(super) fn maps(game: &Game) -> &[MapName] {
     &game.states.get::<Recent>().0

@@ -4,24 +4,16 @@ use jump_ffi::Slot;
 use jump_runs::{Team, Timestamp};
 
 use crate::command::{Args, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// Never remembered: anyone can take a name, and this writes to its owner's disk.
 #[derive(Default)]
-struct IsOn(bool);
-
-impl State for IsOn {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct IsOn(bool);
 
 #[derive(Default)]
-struct Demo {
+pub(super) struct Demo {
     is_recording: bool,
     file: Option<String>,
-}
-
-impl State for Demo {
-    const SCOPE: Scope = Scope::Map;
 }
 
 pub(super) fn toggle(game: &mut Game, slot: Slot, _: &Args) -> Outcome {

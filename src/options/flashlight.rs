@@ -3,7 +3,7 @@
 use jump_ffi::{Bounds, Contents, Effects, EntityId, ModelIndex, RenderFlags, Slot, Viewers, units};
 
 use crate::command::{Args, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// Clients draw no light for an entity without a model.
 const SPRITE: &str = "sprites/s_bubble.sp2";
@@ -12,11 +12,7 @@ const REACH: f32 = 4096.0;
 const STAND_OFF: f32 = 8.0;
 
 #[derive(Default)]
-struct Light(Option<EntityId>);
-
-impl State for Light {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Light(Option<EntityId>);
 
 pub(super) fn precache(game: &mut Game) {
     if game.gsets().flashlight {

@@ -4,7 +4,7 @@ use jump_ffi::{Bounds, Contents, Slot, units};
 use jump_hud::{BarFull, X, Y};
 
 use crate::display::Bar;
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::{PlayerId, Switch};
 
 pub(super) const NAMES: Switch = Switch { name: "id", default: true };
@@ -13,11 +13,7 @@ const FRAMES_PER_LOOK: u32 = 5;
 const NARROWEST_AIM: f32 = 0.98;
 
 #[derive(Default)]
-struct AimedAt(Option<PlayerId>);
-
-impl State for AimedAt {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct AimedAt(Option<PlayerId>);
 
 pub(super) fn look(game: &mut Game, slot: Slot) {
     if (game.level.frame + slot.index() as u32).is_multiple_of(FRAMES_PER_LOOK) {
@@ -41,7 +37,7 @@ pub(super) fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
     bar.line(X::Middle(112), Y::Bottom(58), |game, view, line| {
         let aimed_at = game.players[view.subject].states.get::<AimedAt>().0;
         if let Some(other) = aimed_at.and_then(|id| game.players.find(id)) {
-            other.name.as_bytes().iter().for_each(|&byte| write!(line, "{}", char::from(byte)));
+            line.extend(other.name.as_bytes());
         }
     })
 }

@@ -12,6 +12,15 @@ use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{Moved, Switch};
 
+crate::game::states! {
+    OnPlayer is PlayerStates.options {
+        is_on: autorecord::IsOn => Forever,
+        demo: autorecord::Demo => Map,
+        light: flashlight::Light => Map,
+        aimed_at: identify::AimedAt => Map,
+    }
+}
+
 /// Whether the map's centred messages show.
 pub const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
 /// Whether others' finishes show when they are no personal best.
@@ -60,6 +69,7 @@ impl Feature for Options {
         flashlight::put_out(game, slot);
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let gravity = moved.result.state.gravity;
         if gravity != moved.before.movement.gravity && GRAVITY_NOTES.is_on(&game.players[slot]) {

@@ -44,18 +44,25 @@ impl Game {
 
     /// Prints lines to one player. At [`PrintLevel::Chat`] each beeps.
     pub fn print(&mut self, slot: Slot, level: PrintLevel, lines: impl AsRef<str>) {
-        for line in lines.as_ref().lines() {
+        self.print_to_each(&[slot], level, lines.as_ref());
+    }
+
+    /// Prints the same lines to several players.
+    pub fn print_to_each(&mut self, readers: &[Slot], level: PrintLevel, lines: &str) {
+        for line in lines.lines() {
             let mut line = text::to_bytes_lossy(line);
             line.push(b'\n');
-            line.chunks(MAX_PIECE).for_each(|piece| self.players[slot].output.queue(Kind::Print(level), piece));
+            for piece in line.chunks(MAX_PIECE).map(Rc::<[u8]>::from) {
+                for &slot in readers {
+                    self.players[slot].output.queue(Kind::Print(level), Rc::clone(&piece));
+                }
+            }
         }
     }
 
     /// Prints lines to everyone, and to the console.
     pub fn print_to_all(&mut self, level: PrintLevel, lines: impl AsRef<str>) {
-        for slot in self.players.connected_slots() {
-            self.print(slot, level, &lines);
-        }
+        self.print_to_each(self.players.connected_slots().as_slice(), level, lines.as_ref());
         self.print_to_console(lines);
     }
 
@@ -70,12 +77,12 @@ impl Game {
         let output = &mut self.players[slot].output;
         output.queue.retain(|(kind, _)| *kind != Kind::Center);
         output.queued_bytes = output.queue.iter().map(|(_, text)| text.len()).sum();
-        output.queue(Kind::Center, &text::to_bytes_lossy(message.as_ref()));
+        output.queue(Kind::Center, text::to_bytes_lossy(message.as_ref()));
     }
 
     /// Has a player's client run a console command. Never put a player's text in one.
     pub fn stuff(&mut self, slot: Slot, command: impl AsRef<str>) {
-        self.players[slot].output.queue(Kind::Stuff, &text::to_bytes_lossy(command.as_ref()));
+        self.players[slot].output.queue(Kind::Stuff, text::to_bytes_lossy(command.as_ref()));
     }
 }
 
@@ -86,7 +93,7 @@ pub struct Output {
     pub strings: PrivateStrings,
     status_bar: Latest,
     layout: Latest,
-    queue: VecDeque<(Kind, Box<[u8]>)>,
+    queue: VecDeque<(Kind, Rc<[u8]>)>,
     queued_bytes: usize,
     dropped_text: bool,
     pacer: Pacer,
@@ -147,9 +154,9 @@ impl Output {
         (self.queued_bytes, self.dropped_text) = (0, false);
     }
 
-    /// The client is alive, so it is acknowledging what it was sent.
-    pub(crate) fn heard_from(&mut self) {
-        self.pacer.heard_from();
+    /// The client is alive, so it is acknowledging what it was sent. Returns whether that was known in this frame.
+    pub(crate) fn heard_from(&mut self) -> bool {
+        self.pacer.heard_from()
     }
 
     /// The client has loaded a map, and with that forgotten all but its prints.
@@ -157,12 +164,13 @@ impl Output {
         *self = Self { queue: std::mem::take(&mut self.queue), queued_bytes: self.queued_bytes, ..Self::default() };
     }
 
-    fn queue(&mut self, kind: Kind, text: &[u8]) {
+    fn queue(&mut self, kind: Kind, text: impl Into<Rc<[u8]>>) {
+        let text = text.into();
         if self.queued_bytes + text.len() > MAX_QUEUED_BYTES {
             self.dropped_text = true;
         } else {
             self.queued_bytes += text.len();
-            self.queue.push_back((kind, text.into()));
+            self.queue.push_back((kind, text));
         }
     }
 }

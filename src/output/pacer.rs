@@ -15,7 +15,7 @@ const LONGEST_WINDOW: usize = 24;
 #[derive(Default)]
 pub(super) struct Pacer {
     /// Bytes sent in each recent frame, newest first.
-    sent: [usize; LONGEST_WINDOW],
+    sent: [u16; LONGEST_WINDOW],
     heard: bool,
 }
 
@@ -26,23 +26,24 @@ pub(super) struct Allowance {
 }
 
 impl Pacer {
-    pub(super) fn heard_from(&mut self) {
-        self.heard = true;
+    pub(super) fn heard_from(&mut self) -> bool {
+        std::mem::replace(&mut self.heard, true)
     }
 
     /// `unpaced` is what the engine has sent the client on our behalf since the last frame.
     pub(super) fn begin_frame(&mut self, ping_ms: u32, unpaced: usize) -> Allowance {
         if std::mem::take(&mut self.heard) {
-            self.sent.rotate_right(1);
+            self.sent.copy_within(..LONGEST_WINDOW - 1, 1);
             self.sent[0] = 0;
         }
         self.record(unpaced);
-        let waiting: usize = self.sent.iter().take(RESEND_FRAMES + ping_ms as usize / 50).sum();
+        let waiting: usize =
+            self.sent.iter().take(RESEND_FRAMES + ping_ms as usize / 50).map(|&bytes| usize::from(bytes)).sum();
         Allowance { room: MAX_WAITING.saturating_sub(waiting), spent: 0 }
     }
 
     pub(super) fn record(&mut self, bytes: usize) {
-        self.sent[0] += bytes;
+        self.sent[0] = self.sent[0].saturating_add(bytes.try_into().unwrap_or(u16::MAX));
     }
 }
 

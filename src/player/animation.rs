@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jump_ffi::{EntityEvent, Slot};
 
 use super::{Body, Mode};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 const FOOTSTEP_SPEED: f32 = 225.0;
 const FRAMES_PER_FOOTSTEP: u32 = 4;
@@ -38,13 +38,9 @@ pub(super) fn advance(game: &mut Game, slot: Slot) {
 }
 
 #[derive(Default)]
-struct Animation {
+pub(super) struct Animation {
     clip: Clip,
     frames_played: i32,
-}
-
-impl State for Animation {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

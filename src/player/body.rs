@@ -95,6 +95,7 @@ impl Body {
 
 impl Game {
     /// Moves a player's entity to their body. Needed after changing its origin or bounds.
+    #[inline]
     pub fn place_player(&mut self, slot: Slot) {
         let body = &self.players[slot].body;
         self.engine.set_bounds(slot.entity(), body.bounds);

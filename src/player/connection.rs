@@ -4,7 +4,7 @@ use jump_ffi::{Features, Slot};
 
 use super::{Presence, Userinfo, skin, team};
 use crate::FEATURES;
-use crate::game::{Game, Ration, Scope, State};
+use crate::game::{Game, Ration};
 use crate::server::log_activity;
 
 /// Has the client keep us told of the settings that the HUD and replays show.
@@ -69,13 +69,9 @@ pub(crate) fn change_userinfo(game: &mut Game, slot: Slot, userinfo: &[u8]) {
 
 /// Every new name costs queries and may add rows, so one beyond the ration waits its turn.
 #[derive(Clone, Copy, Default)]
-struct Renames {
+pub(super) struct Renames {
     ration: Ration<5, 5000>,
     is_waiting: bool,
-}
-
-impl State for Renames {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 /// Takes up a name that had to wait, once its turn has come.

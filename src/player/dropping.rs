@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 
 use super::{Player, join};
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::server::log_activity;
 
 /// Enough for the reason to be sent a second time.
@@ -16,11 +16,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 /// When the player is to be kicked.
 #[derive(Default)]
-struct KickAt(Option<Duration>);
-
-impl State for KickAt {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct KickAt(Option<Duration>);
 
 impl Game {
     /// Tells a player "You were dropped: `reason`." and disconnects them once that has arrived.

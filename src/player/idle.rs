@@ -6,7 +6,7 @@ use jump_ffi::{Buttons, ServerFlags, Slot, UserCmd};
 
 use super::Player;
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
 const IDLE_TIME: CvarDeclaration =
@@ -16,15 +16,11 @@ const FEWEST_PLAYERS_TO_DROP: usize = 13;
 const FRAMES_PER_CHECK: u32 = 10;
 
 #[derive(Default)]
-struct Activity {
+pub(super) struct Activity {
     /// Since the last check.
     has_acted: bool,
     last_acted: Duration,
     idleness: Option<Idleness>,
-}
-
-impl State for Activity {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,6 +68,7 @@ impl Feature for Idle {
         Ok(())
     }
 
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let moves =
             (command.forward, command.side, command.up) != (0, 0, 0) || command.buttons.contains(Buttons::ATTACK);
@@ -94,6 +91,7 @@ fn toggle(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     Ok(())
 }
 
+#[inline]
 fn note_action(game: &mut Game, slot: Slot, is_play: bool) {
     let activity = game.players[slot].states.get_mut::<Activity>();
     activity.has_acted = true;

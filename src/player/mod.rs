@@ -30,9 +30,19 @@ pub use team::{Teams, join, spawn, spawn_at, team_name};
 pub use userinfo::Userinfo;
 pub(crate) use view::update_view;
 
-use crate::game::{Scope, States};
+use crate::game::{PlayerStates, Scope};
 use crate::output::Output;
 use crate::run::{FrameRate, Timer};
+
+crate::game::states! {
+    OnPlayer is PlayerStates.player {
+        animation: animation::Animation => Attempt,
+        renames: connection::Renames => Forever,
+        kick_at: dropping::KickAt => Forever,
+        activity: idle::Activity => Forever,
+        choices: preferences::Choices => Forever,
+    }
+}
 
 /// One slot's player. A feature's own data about them lives in [`Self::states`].
 pub struct Player {
@@ -52,7 +62,7 @@ pub struct Player {
     pub input: UserCmd,
     pub frame_rate: FrameRate,
     pub output: Output,
-    pub states: States,
+    pub states: PlayerStates,
 }
 
 /// Names one connection, and never a later player in the same slot.
@@ -86,7 +96,7 @@ impl Player {
             input: UserCmd::default(),
             frame_rate: FrameRate::default(),
             output: Output::default(),
-            states: States::default(),
+            states: PlayerStates::default(),
         }
     }
 

@@ -38,11 +38,13 @@ impl Moved {
 
 /// Runs one of a player's commands.
 pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
-    let player = &mut game.players[slot];
-    if !player.is_present() {
+    if !game.players[slot].is_present() {
         return;
     }
-    player.output.heard_from();
+    if !game.players[slot].output.heard_from() {
+        game.prefetch_player(slot);
+    }
+    let player = &mut game.players[slot];
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
     let mut is_intercepted = false;

@@ -8,7 +8,7 @@ use jump_sql::players::{GetPreferences, SetPreference};
 
 use super::Player;
 use crate::command::{Args, Refusal};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 /// Loads each player's choices.
 pub struct Preferences;
@@ -21,14 +21,10 @@ pub struct Switch {
 }
 
 #[derive(Default)]
-struct Choices {
+pub(super) struct Choices {
     /// Whose they are; `None` until they have been asked for.
     owner: Option<PlayerName>,
     values: BTreeMap<String, String>,
-}
-
-impl State for Choices {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 impl Feature for Preferences {

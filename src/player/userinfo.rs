@@ -9,7 +9,6 @@ use jump_runs::{PlayerName, text};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Userinfo {
     text: String,
-    pairs: Vec<(String, String)>,
     /// Degrees, from 1 to 160.
     pub fov: f32,
     /// `cl_async`, if the client has such a setting.
@@ -19,11 +18,7 @@ pub struct Userinfo {
 impl Userinfo {
     /// Reads whatever a client sent.
     pub fn parse(bytes: &[u8]) -> Self {
-        let text = text::from_bytes(bytes);
-        let mut words = text.strip_prefix('\\').unwrap_or(&text).split('\\').map(str::to_owned);
-        let mut userinfo =
-            Self { pairs: std::iter::from_fn(|| words.next().zip(words.next())).collect(), ..Self::default() };
-        userinfo.text = text;
+        let mut userinfo = Self { text: text::from_bytes(bytes), ..Self::default() };
         userinfo.fov = userinfo.number::<f32>("fov").filter(|&fov| fov >= 1.0).map_or(90.0, |fov| fov.min(160.0));
         userinfo.is_async = userinfo.number::<f32>("cl_async").map(|value| value != 0.0);
         userinfo
@@ -31,7 +26,8 @@ impl Userinfo {
 
     /// A key's value. Like the engine, this takes the first of two.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+        let mut words = self.text.strip_prefix('\\').unwrap_or(&self.text).split('\\');
+        std::iter::from_fn(|| words.next().zip(words.next())).find(|&(known, _)| known == key).map(|(_, value)| value)
     }
 
     /// A value that the engine adds at a connect. Its own comes last, should a client have sent one too.

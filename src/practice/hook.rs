@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 use jump_runs::Team;
 
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Mode, Step};
 use crate::weapon::{Aim, Line, LineStyle, Tether};
 use crate::world::Standing;
@@ -17,18 +17,10 @@ const STYLE: LineStyle = LineStyle { aside: -8.0, colours: [208, 209, 210, 211] 
 pub struct Hook;
 
 #[derive(Default)]
-struct Out(Option<Tether>);
-
-impl State for Out {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct Out(Option<Tether>);
 
 #[derive(Default)]
-struct Drawn(Line);
-
-impl State for Drawn {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Drawn(Line);
 
 impl Feature for Hook {
     fn commands(&self) -> &'static [Command] {
@@ -48,6 +40,7 @@ impl Feature for Hook {
         self.view(game, slot);
     }
 
+    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         if let Some(line) = out(game, slot).filter(Tether::is_anchored) {
             let speed = game.gsets().hookpull as f32;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jump_ffi::Slot;
 
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 const PREFERENCE: &str = "killguard";
 const DEFAULT_SECONDS: u32 = 30;
@@ -17,11 +17,7 @@ pub struct KillGuard;
 
 /// When a `kill` was last held back.
 #[derive(Default)]
-struct Asked(Option<Duration>);
-
-impl State for Asked {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct Asked(Option<Duration>);
 
 impl Feature for KillGuard {
     fn commands(&self) -> &'static [Command] {

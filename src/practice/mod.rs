@@ -23,6 +23,20 @@ pub use takeover::Takeover;
 use crate::command::Outcome;
 use crate::game::Game;
 
+crate::game::states! {
+    OnPlayer is PlayerStates.practice {
+        out: hook::Out => Attempt,
+        drawn: hook::Drawn => Map,
+        asked: kill_guard::Asked => Attempt,
+        shelf: named::Shelf => Map,
+        past: rewind::Past => Map,
+        recent: stores::Recent => Map,
+        within_run: stores::WithinRun => Attempt,
+        destination: stores::Destination => Map,
+        marker: stores::Marker => Map,
+    }
+}
+
 fn require_easy(game: &Game, slot: Slot, command: &str) -> Outcome {
     match game.players[slot].team {
         Some(Team::Easy) => Ok(()),

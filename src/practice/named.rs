@@ -8,7 +8,7 @@ use jump_sql::stores::{GetStores, MAX_NAMED_STORES, SetStore};
 use super::Snapshot;
 use super::stores::{self, Recent};
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 /// The row that holds the unnamed stores. No store can be given this name.
 const RECENT_ROW: &str = "*";
@@ -19,15 +19,11 @@ const MAX_NAME_LENGTH: usize = 16;
 pub struct NamedStores;
 
 #[derive(Default)]
-struct Shelf {
+pub(super) struct Shelf {
     owner: Option<PlayerName>,
     stores: Vec<(String, Snapshot)>,
     /// The unnamed stores as the database has them; `None` until it has answered.
     saved_recent: Option<Vec<u8>>,
-}
-
-impl State for Shelf {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl Feature for NamedStores {

@@ -7,7 +7,7 @@ use jump_runs::Team;
 
 use super::{Snapshot, require_easy, stores};
 use crate::command::{Args, Command, Outcome, Refusal};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::level::FRAME;
 use crate::player::Mode;
 
@@ -18,15 +18,11 @@ const DEFAULT_SECONDS: f32 = 2.0;
 pub struct Rewind;
 
 #[derive(Default)]
-struct Past {
+pub(super) struct Past {
     /// One for each server frame in which the player was alive on Easy, oldest first.
     frames: VecDeque<Snapshot>,
     /// Where they were before their last jump in place or time.
-    undo: Option<Snapshot>,
-}
-
-impl State for Past {
-    const SCOPE: Scope = Scope::Map;
+    undo: Option<Box<Snapshot>>,
 }
 
 impl Feature for Rewind {
@@ -54,7 +50,7 @@ impl Feature for Rewind {
 
 /// Lets `undo` bring a player back to the present.
 pub(super) fn allow_undo(game: &mut Game, slot: Slot) {
-    game.players[slot].states.get_mut::<Past>().undo = while_practising(game, slot);
+    game.players[slot].states.get_mut::<Past>().undo = while_practising(game, slot).map(Box::new);
 }
 
 fn while_practising(game: &Game, slot: Slot) -> Option<Snapshot> {
@@ -83,7 +79,7 @@ fn rewind(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 
 fn undo(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     require_easy(game, slot, "undo")?;
-    let snapshot = game.players[slot].states.get_mut::<Past>().undo.take().ok_or("There is nothing to undo.")?;
+    let snapshot = *game.players[slot].states.get_mut::<Past>().undo.take().ok_or("There is nothing to undo.")?;
     allow_undo(game, slot);
     stores::return_to(game, slot, snapshot);
     Ok(())

@@ -8,7 +8,7 @@ use jump_runs::Team;
 
 use super::{Snapshot, named, require_team, rewind};
 use crate::command::{Args, Command, Outcome, run_line};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Switch};
 use crate::verify;
 
@@ -28,30 +28,17 @@ pub(super) struct Recent(pub VecDeque<Snapshot>);
 
 /// The stores made during this very run, which are all that `ezmode` lets a Hard player recall.
 #[derive(Default)]
-struct WithinRun {
+pub(super) struct WithinRun {
     stores: Recent,
     recalls: u32,
 }
 
 /// Where the spawn that is under way puts the player.
 #[derive(Default)]
-struct Destination(Option<Snapshot>);
+pub(super) struct Destination(Option<Box<Snapshot>>);
 
 #[derive(Default)]
-struct Marker(Option<EntityId>);
-
-impl State for Recent {
-    const SCOPE: Scope = Scope::Map;
-}
-impl State for WithinRun {
-    const SCOPE: Scope = Scope::Attempt;
-}
-impl State for Destination {
-    const SCOPE: Scope = Scope::Map;
-}
-impl State for Marker {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Marker(Option<EntityId>);
 
 impl Feature for Stores {
     fn commands(&self) -> &'static [Command] {
@@ -75,7 +62,7 @@ impl Feature for Stores {
     }
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
-        let destination = game.players[slot].states.get_mut::<Destination>().0.take();
+        let destination = game.players[slot].states.get_mut::<Destination>().0.take().map(|snapshot| *snapshot);
         if game.players[slot].team == Some(Team::Easy) {
             let newest =
                 || game.players[slot].states.get::<Recent>().0.front().map(|store| recalled(game, slot, store));
@@ -93,7 +80,7 @@ impl Feature for Stores {
 
 /// Begins a new attempt of an Easy player at a snapshot.
 pub(super) fn return_to(game: &mut Game, slot: Slot, snapshot: Snapshot) {
-    game.players[slot].states.get_mut::<Destination>().0 = Some(snapshot);
+    game.players[slot].states.get_mut::<Destination>().0 = Some(Box::new(snapshot));
     player::spawn(game, slot);
 }
 

@@ -8,7 +8,7 @@ use jump_runs::RunId;
 use jump_runs::replay::Playback;
 
 use crate::command::{self, Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::Switch;
 use crate::run::TopTimes;
 use crate::spectate::{self, Figure};
@@ -24,7 +24,7 @@ const COSTUMES_FILE: &str = "ghost_models.cfg";
 pub struct Ghost;
 
 #[derive(Default)]
-struct Haunt {
+pub(super) struct Haunt {
     /// The record, whose replay may still be loading.
     record: Option<RunId>,
     playback: Option<Arc<Playback>>,
@@ -33,17 +33,9 @@ struct Haunt {
     costume: Option<String>,
 }
 
-impl State for Haunt {
-    const SCOPE: Scope = Scope::Map;
-}
-
 /// Whether the ghost has been hidden from a player's client.
 #[derive(Default)]
-struct HiddenFrom(bool);
-
-impl State for HiddenFrom {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct HiddenFrom(bool);
 
 impl Feature for Ghost {
     fn commands(&self) -> &'static [Command] {

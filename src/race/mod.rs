@@ -14,9 +14,23 @@ use jump_sql::finish::Saved;
 
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::display::{Bar, Modes, Widget};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Player, Switch};
 use crate::replay::{self, Choice};
+
+crate::game::states! {
+    OnGame is GameStates.race {
+        haunt: ghost::Haunt => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.race {
+        hidden_from: ghost::HiddenFrom => Map,
+        racing: Racing => Map,
+        body: pace::Body => Map,
+    }
+}
 
 const BODY: Switch = Switch { name: "race_ghost", default: false };
 const DELAY: &str = "race_delay";
@@ -34,10 +48,6 @@ struct Racing {
     rival: Option<Arc<Playback>>,
     /// What the choice means since the board changed. It waits for the end of the run in progress.
     successor: Option<Arc<Playback>>,
-}
-
-impl State for Racing {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// The run that a player races.

@@ -4,7 +4,7 @@ use jump_ffi::{Beam, Message, Slot, TempEntity};
 use jump_runs::replay::Playback;
 
 use super::{BODY, head_start_ms, rival};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::spectate::{self, Figure};
 use crate::{level, replay};
 
@@ -15,14 +15,10 @@ const SEGMENTS: u32 = 3;
 const MAX_PING_MS: u32 = 500;
 
 #[derive(Default)]
-struct Body {
+pub(super) struct Body {
     figure: Option<Figure>,
     /// The moment that it last showed.
     moment: f64,
-}
-
-impl State for Body {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// Shows a player their rival, or the rival of the player whom they follow.

@@ -10,7 +10,7 @@ use jump_sql::finish::Saved;
 use jump_sql::replays::{FindEntry, LoadPlayback, Which};
 
 use super::Choice;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 /// Replays that nobody is using stay, newest first, up to this many samples: a quarter of an hour, or 4 MiB.
 const SPARE_SAMPLES: usize = 110_000;
@@ -23,16 +23,12 @@ pub struct Library;
 
 /// In order of loading. It outlives the map so that the last reference to a long replay is not dropped in a frame.
 #[derive(Default)]
-struct Shelf(Vec<Loaded>);
+pub(super) struct Shelf(Vec<Loaded>);
 
 struct Loaded {
     playback: Arc<Playback>,
     /// Storage has a longer version now.
     is_stale: bool,
-}
-
-impl State for Shelf {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 /// A loaded replay, or a sentence that says why there is none.
@@ -41,18 +37,10 @@ type Waiter = Box<dyn FnOnce(&mut Game, Found)>;
 
 /// Who waits for each run that is being loaded, so that it is decoded once.
 #[derive(Default)]
-struct Loading(HashMap<RunId, Vec<Waiter>>);
-
-impl State for Loading {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Loading(HashMap<RunId, Vec<Waiter>>);
 
 #[derive(Default)]
-struct Fastest(Option<(RunTime, RunId)>);
-
-impl State for Fastest {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct Fastest(Option<(RunTime, RunId)>);
 
 impl Feature for Library {
     fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, _: &Saved) {

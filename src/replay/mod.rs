@@ -13,6 +13,22 @@ pub use watch::{Viewer, watching};
 
 use crate::game::Game;
 
+crate::game::states! {
+    OnGame is GameStates.replay {
+        shelf: library::Shelf => Forever,
+        loading: library::Loading => Forever,
+        fastest: library::Fastest => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.replay {
+        tape: record::Tape => Forever,
+        known_client: record::KnownClient => Forever,
+        watching: watch::Watching => Attempt,
+    }
+}
+
 /// Freeing more samples than this would take a noticeable part of a frame.
 const SAMPLES_FREED_AT_ONCE: usize = 50_000;
 

@@ -1,24 +1,20 @@
 //! Hands a finish to storage, and speaks of it once it is safe.
 
-use jump_ffi::Slot;
+use jump_ffi::{PrintLevel, Slot};
 use jump_hud::green;
 use jump_runs::{Clock, Gap, Run, Team, Unranked};
 use jump_sql::Progress;
 use jump_sql::finish::{Finish, Saved};
 
 use super::records;
-use crate::game::{Game, Poll, Ration, Scope, State};
-use crate::player::PlayerId;
+use crate::game::{Game, Poll, Ration};
+use crate::player::{Player, PlayerId};
 use crate::server::log_completion;
 use crate::{options, spectate};
 
 /// A store inside the finish gives a finish for every recall. Beyond this they are printed and not stored.
 #[derive(Default)]
-struct PracticeFinishes(Ration<10, 1000>);
-
-impl State for PracticeFinishes {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct PracticeFinishes(Ration<10, 1000>);
 
 pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
     let (run, player) = (finish.run.clone(), game.players[slot].id);
@@ -26,14 +22,7 @@ pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
     if run.team == Team::Easy && !practice.take(game.engine.now()) {
         return game.tell(slot, practice_note(&run));
     }
-    log_completion(vec![
-        run.player.to_text(),
-        game.players[slot].address.map(|address| address.to_string()).unwrap_or_default(),
-        run.map.to_string(),
-        run.time.to_string(),
-        run.unranked.map_or("ranked", |reason| reason.as_str()).to_owned(),
-        run.team.to_string(),
-    ]);
+    log_completion(&run, game.players[slot].address);
     let pending = game.storage.save(finish);
     game.wait_for(None, move |game| match pending.poll() {
         Progress::Waiting => Poll::Waiting,
@@ -59,13 +48,10 @@ fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
     if run.is_ranked() {
         let line = finish_line(run, saved, on_this_map);
         game.print_to_console(&line);
-        for slot in game.players.connected_slots() {
-            let reader = &game.players[slot];
-            let is_concerned = reader.id == player || spectate::chased(reader) == Some(player.slot);
-            if saved.is_best || is_concerned || options::ALL_TIMES.is_on(reader) {
-                game.tell(slot, &line);
-            }
-        }
+        let is_concerned = |reader: &Player| reader.id == player || spectate::chased(reader) == Some(player.slot);
+        let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || options::ALL_TIMES.is_on(reader);
+        let readers: Vec<Slot> = game.players.connected().filter(wants_it).map(Player::slot).collect();
+        game.print_to_each(&readers, PrintLevel::High, &line);
     }
     for note in private_notes(run, saved) {
         game.reply(player.into(), note);

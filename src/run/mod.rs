@@ -11,11 +11,25 @@ use jump_ffi::{Buttons, Cvar, Slot, UserCmd};
 use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
 use jump_sql::finish::Finish;
 pub use records::{PersonalBest, Records, TopTimes, reload_records};
+use timer::Timing;
 pub use timer::{Moment, Timer};
 
-use crate::FEATURES;
+use crate::each_feature;
 use crate::game::Game;
 use crate::player::{self, Mode};
+
+crate::game::states! {
+    OnGame is GameStates.run {
+        top_times: records::TopTimes => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.run {
+        practice_finishes: announce::PracticeFinishes => Forever,
+        personal_best: records::PersonalBest => Map,
+    }
+}
 
 /// Counts a command on the player's timer, or starts the timer with it.
 pub(crate) fn count(game: &mut Game, slot: Slot, command: &UserCmd) {
@@ -44,7 +58,7 @@ pub fn start(game: &mut Game, slot: Slot) {
     let moment = now(game);
     let player = &mut game.players[slot];
     player.timer.start(player.input.msec, moment);
-    FEATURES.iter().for_each(|feature| feature.run_started(game, slot));
+    each_feature(|feature| feature.run_started(game, slot));
 }
 
 /// Stops a player's timer at the finish. False if it was not running.
@@ -57,7 +71,7 @@ pub fn finish(game: &mut Game, slot: Slot) -> bool {
 
 /// Why a run would stay off the boards, given what its timer holds against it.
 pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Option<Unranked> {
-    let cheats = game.engine.cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
+    let cheats = game.engine.builtin_cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
     match team {
         Team::Easy => Some(Unranked::Practice),
         Team::Hard => by_timer.or(cheats.then_some(Unranked::Cheats)),
@@ -65,9 +79,16 @@ pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Opti
 }
 
 /// Saves a player's run, if it has just finished.
+#[inline]
 pub(crate) fn conclude(game: &mut Game, slot: Slot) {
     let player = &mut game.players[slot];
-    let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) else { return };
+    if let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) {
+        save(game, slot, team, timing);
+    }
+}
+
+#[cold]
+fn save(game: &mut Game, slot: Slot, team: Team, timing: Timing) {
     let unranked = why_unranked(game, team, timing.unranked);
     let player = &game.players[slot];
     let (time, clock) = timing.ranked(team);

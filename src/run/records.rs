@@ -7,7 +7,7 @@ use jump_sql::boards::{Board, Entry, GetBest, GetBoard};
 use jump_sql::finish::Saved;
 use jump_sql::maps::PlayMap;
 
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 const PLACES: u32 = 15;
 
@@ -18,10 +18,6 @@ pub struct TopTimes {
     pub board: Option<Board>,
     /// Who has set a best since the map was loaded, among those on `board`.
     pub fresh: Vec<PlayerName>,
-}
-
-impl State for TopTimes {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl TopTimes {
@@ -39,10 +35,6 @@ impl TopTimes {
 /// A player's line on this map's board. Its rank is as of their own last finish.
 #[derive(Default)]
 pub struct PersonalBest(pub Option<Entry>);
-
-impl State for PersonalBest {
-    const SCOPE: Scope = Scope::Map;
-}
 
 /// Keeps [`TopTimes`] and each [`PersonalBest`] current.
 pub struct Records;

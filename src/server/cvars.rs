@@ -71,5 +71,10 @@ pub(crate) fn declare_cvars(engine: &mut Engine) {
 pub(crate) fn storage_settings(engine: &Engine) -> jump_sql::Settings {
     let seconds = REPLAY_DAYS.number(engine) * 24.0 * 60.0 * 60.0;
     let max_bytes = Some((DATABASE_MB.number(engine) * 1024.0 * 1024.0) as u64).filter(|&bytes| bytes > 0);
-    jump_sql::Settings { replay_retention: Duration::try_from_secs_f64(seconds).ok(), max_bytes, ..Default::default() }
+    jump_sql::Settings {
+        replay_retention: Duration::try_from_secs_f64(seconds).ok(),
+        max_bytes,
+        prepare_thread: jump_ffi::yield_to_game,
+        ..Default::default()
+    }
 }

@@ -1,23 +1,19 @@
 //! The worker that reads and writes files during play.
 
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use crossbeam_channel::{Sender, TryRecvError};
 use jump_mapfile::Msets;
 
 use crate::command::Caller;
-use crate::game::{Feature, Game, Poll, Scope, State};
+use crate::game::{Feature, Game, Poll};
 
 const MAX_QUEUED_JOBS: usize = 256;
 
 type Job = Box<dyn FnOnce() + Send>;
 
 #[derive(Default)]
-struct Worker(Option<(Sender<Job>, JoinHandle<()>)>);
-
-impl State for Worker {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Worker(Option<(Sender<Job>, JoinHandle<()>)>);
 
 impl Game {
     /// Runs `job` off the game thread, after those given earlier, and `then` with its result. By that time the caller
@@ -57,7 +53,7 @@ impl Feature for Disk {
     fn start(&self, game: &mut Game) {
         let (queue, jobs) = crossbeam_channel::bounded::<Job>(MAX_QUEUED_JOBS);
         let work = move || jobs.into_iter().for_each(|job| _ = jump_ffi::guard("a file job", job));
-        match thread::Builder::new().name("jump-files".into()).spawn(work) {
+        match jump_ffi::spawn_worker("jump-files", work) {
             Ok(thread) => game.states.get_mut::<Worker>().0 = Some((queue, thread)),
             Err(error) => log::error!("cannot start the file thread, so settings cannot be saved: {error}"),
         }

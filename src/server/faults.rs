@@ -3,20 +3,16 @@
 use jump_ffi::{Bounds, Message, Slot, Solid, cs};
 
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::Moved;
 
 /// `test_fault`, which needs the cvar `jump_test_faults`.
 pub struct Faults;
 
 #[derive(Default)]
-struct Armed {
+pub(super) struct Armed {
     moves: bool,
     frames: bool,
-}
-
-impl State for Armed {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl Feature for Faults {

@@ -2,16 +2,19 @@
 
 use std::fmt::{Display, Write as _};
 use std::io::Write;
+use std::net::IpAddr;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
+use std::time::SystemTime;
 
 use chrono::{DateTime, Utc};
 use crossbeam_channel::{Receiver, Sender};
 use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
+use jump_runs::Run;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 const ROTATE_AT_BYTES: usize = 10 << 20;
@@ -24,12 +27,24 @@ static LOGGER: Logger = Logger { queue: RwLock::new(None), dropped: AtomicUsize:
 
 /// Adds a line to `activity.txt`: joins, leaves, chat, renames and what admins do.
 pub fn log_activity(text: impl Display) {
-    LOGGER.send(File::Activity, vec![text.to_string()]);
+    let text = text.to_string();
+    LOGGER.send(File::Activity, || vec![text]);
 }
 
-/// Adds a line of tab-separated fields to `completions.txt`.
-pub fn log_completion(fields: Vec<String>) {
-    LOGGER.send(File::Completions, fields);
+/// Adds a run to `completions.txt`.
+pub fn log_completion(run: &Run, address: Option<IpAddr>) {
+    let Run { player, time, unranked, team, .. } = *run;
+    let map = run.map.clone();
+    LOGGER.send(File::Completions, move || {
+        vec![
+            player.to_text(),
+            address.map(|address| address.to_string()).unwrap_or_default(),
+            map.to_string(),
+            time.to_string(),
+            unranked.map_or("ranked", |reason| reason.as_str()).to_owned(),
+            team.to_string(),
+        ]
+    });
 }
 
 /// The writer. Dropping it writes what is queued and ends the thread.
@@ -39,7 +54,7 @@ impl Logs {
     pub(crate) fn start(folder: &Path) -> Self {
         let (queue, lines) = crossbeam_channel::bounded(MAX_QUEUED_LINES);
         let folder = folder.to_owned();
-        let writer = thread::Builder::new().name("jump-log".into()).spawn(move || write_lines(&folder, &lines));
+        let writer = jump_ffi::spawn_worker("jump-log", move || write_lines(&folder, &lines));
         LOGGER.set_queue(Some(queue));
         // An earlier load has set it already, if this fails.
         let _ = log::set_logger(&LOGGER);
@@ -67,8 +82,9 @@ enum File {
 
 struct Entry {
     file: File,
-    date: DateTime<Utc>,
-    fields: Vec<String>,
+    date: SystemTime,
+    /// The writer runs this, to spare the game thread the formatting.
+    fields: Box<dyn FnOnce() -> Vec<String> + Send>,
 }
 
 struct Logger {
@@ -82,9 +98,10 @@ impl Logger {
         *self.queue.write().unwrap_or_else(PoisonError::into_inner) = queue;
     }
 
-    fn send(&self, file: File, fields: Vec<String>) {
+    fn send(&self, file: File, fields: impl FnOnce() -> Vec<String> + Send + 'static) {
+        let entry = Entry { file, date: SystemTime::now(), fields: Box::new(fields) };
         let queue = self.queue.read().unwrap_or_else(PoisonError::into_inner);
-        if queue.as_ref().is_some_and(|queue| queue.try_send(Entry { file, date: Utc::now(), fields }).is_err()) {
+        if queue.as_ref().is_some_and(|queue| queue.try_send(entry).is_err()) {
             self.dropped.fetch_add(1, Ordering::Relaxed);
         }
     }
@@ -98,7 +115,8 @@ impl Log for Logger {
 
     fn log(&self, record: &Record<'_>) {
         if self.enabled(record.metadata()) {
-            self.send(File::Server, vec![format!("{}: {}", record.level(), record.args())]);
+            let text = format!("{}: {}", record.level(), record.args());
+            self.send(File::Server, || vec![text]);
         }
     }
 
@@ -113,9 +131,9 @@ fn write_lines(folder: &Path, entries: &Receiver<Entry>) {
                 *file = open(&folder.join(name));
             }
         }
-        let file = &mut files[entry.file as usize];
+        let (file, line) = (&mut files[entry.file as usize], format_line(entry));
         // A file that fails is opened afresh for the next line.
-        file.take_if(|file| file.write_all(format_line(&entry).as_bytes()).is_err());
+        file.take_if(|file| file.write_all(line.as_bytes()).is_err());
         if entries.is_empty() && LOGGER.dropped.load(Ordering::Relaxed) > 0 {
             log::warn!("{} log lines were dropped: the disk was too slow", LOGGER.dropped.swap(0, Ordering::Relaxed));
         }
@@ -131,9 +149,9 @@ fn open(path: &Path) -> Option<FileRotate<AppendCount>> {
 }
 
 /// Players' text can neither start a line or a field nor reach a terminal as a control code.
-fn format_line(entry: &Entry) -> String {
-    let mut line = entry.date.format("%Y-%m-%d %H:%M:%S").to_string();
-    for field in &entry.fields {
+fn format_line(entry: Entry) -> String {
+    let mut line = DateTime::<Utc>::from(entry.date).format("%Y-%m-%d %H:%M:%S").to_string();
+    for field in (entry.fields)() {
         line.push('\t');
         for character in field.chars() {
             if matches!(character, '\0'..='\x1f' | '\x7f'..='\u{ff}') {
@@ -151,12 +169,13 @@ mod tests {
     use super::*;
 
     fn entry(file: File, fields: &[&str]) -> Entry {
-        Entry { file, date: DateTime::UNIX_EPOCH, fields: fields.iter().map(ToString::to_string).collect() }
+        let fields: Vec<String> = fields.iter().map(ToString::to_string).collect();
+        Entry { file, date: SystemTime::UNIX_EPOCH, fields: Box::new(|| fields) }
     }
 
     #[test]
     fn a_name_cannot_forge_a_field_or_a_line() {
-        let line = format_line(&entry(File::Completions, &["a\tb\n\x1b\u{e1}", "hard"]));
+        let line = format_line(entry(File::Completions, &["a\tb\n\x1b\u{e1}", "hard"]));
         assert_eq!(line, "1970-01-01 00:00:00\ta\\x09b\\x0a\\x1b\\xe1\thard\n");
     }
 

@@ -21,6 +21,23 @@ pub(crate) use status::FrameCost;
 use crate::command::Command;
 use crate::game::{Feature, Game};
 
+crate::game::states! {
+    OnGame is GameStates.server {
+        #[cfg(debug_assertions)]
+        armed: faults::Armed => Map,
+        worker: disk::Worker => Forever,
+        told: notices::Told => Forever,
+        frame_cost: status::FrameCost => Forever,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.server {
+        #[cfg(debug_assertions)]
+        armed: faults::Armed => Map,
+    }
+}
+
 /// The server's own cvars, and its health.
 pub struct Operation;
 

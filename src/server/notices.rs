@@ -2,15 +2,11 @@
 
 use jump_sql::{Health, Status};
 
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// What the console was last told of.
 #[derive(Default)]
-struct Told(Option<Status>);
-
-impl State for Told {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Told(Option<Status>);
 
 pub(super) fn tell_console(game: &mut Game) {
     let now = game.storage.status();

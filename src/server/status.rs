@@ -4,11 +4,13 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::{FEATURES, VERSION};
 
 /// A minute.
 const FRAMES_KEPT: usize = 600;
+/// Reading the clock around every move would be a good part of its cost, so one frame's moves stand for so many.
+const FRAMES_PER_SAMPLE: u8 = 10;
 
 pub(super) const COMMANDS: &[Command] = &[Command::console(&["status"], "", "Shows the server's health", status)];
 
@@ -35,11 +37,9 @@ fn status(game: &mut Game, _: &Args) -> Outcome {
 #[derive(Default)]
 pub(crate) struct FrameCost {
     current: Duration,
+    moves: Duration,
+    frames_since_sample: u8,
     recent: VecDeque<Duration>,
-}
-
-impl State for FrameCost {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 impl FrameCost {
@@ -47,9 +47,21 @@ impl FrameCost {
         self.current += cost;
     }
 
+    pub(crate) fn times_moves(&self) -> bool {
+        self.frames_since_sample == 0
+    }
+
+    pub(crate) fn add_move(&mut self, cost: Duration) {
+        self.moves += cost;
+    }
+
     pub(crate) fn end_frame(&mut self) {
         self.recent.truncate(FRAMES_KEPT - 1);
-        self.recent.push_front(std::mem::take(&mut self.current));
+        self.recent.push_front(std::mem::take(&mut self.current) + self.moves);
+        self.frames_since_sample = (self.frames_since_sample + 1) % FRAMES_PER_SAMPLE;
+        if self.times_moves() {
+            self.moves = Duration::ZERO;
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use jump_mapfile::{Gsets, Msets, Settings, Warning};
 
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
-impl State for Settings {
-    const SCOPE: Scope = Scope::Forever;
+crate::game::states! {
+    OnGame is GameStates.settings {
+        settings: Settings => Forever,
+    }
 }
 
 impl Game {

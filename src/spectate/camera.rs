@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, ModelIndex, MoveFlags, MoveKind, Slot, units};
 
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 const BEHIND_UNITS: f32 = 90.0;
 const ABOVE_UNITS: f32 = 16.0;
@@ -27,14 +27,10 @@ pub struct Camera {
 }
 
 #[derive(Default)]
-struct LastFrame {
+pub(super) struct LastFrame {
     behind: bool,
     /// Q2PRO's client snaps whenever this flag changes.
     teleport_bit: MoveFlags,
-}
-
-impl State for LastFrame {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// Shows a spectator this frame through a camera. Their body goes there too, to hear from and to fly on from.

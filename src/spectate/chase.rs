@@ -4,10 +4,10 @@ use jump_ffi::{Buttons, EntityEvent, Slot, UserCmd};
 use jump_hud::{BarFull, X, Y};
 
 use super::{Camera, look_through};
-use crate::FEATURES;
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, View, Widget};
-use crate::game::{Feature, Game, Scope, State};
+use crate::each_feature;
+use crate::game::{Feature, Game};
 use crate::player::{self, Player, PlayerId, Switch};
 
 const IN_EYE: Switch = Switch { name: "chasemode", default: false };
@@ -16,14 +16,10 @@ const IN_EYE: Switch = Switch { name: "chasemode", default: false };
 pub struct Chase;
 
 #[derive(Default)]
-struct Chasing {
+pub(super) struct Chasing {
     target: Option<PlayerId>,
     /// Whether the last frame showed this target.
     is_shown: bool,
-}
-
-impl State for Chasing {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 /// Whom a spectator follows.
@@ -89,6 +85,7 @@ impl Feature for Chase {
     }
 
     /// Fire steps from free flight to behind a player, into their eyes, and back. Jump takes the next player.
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let player = &game.players[slot];
         if player.team.is_some() {
@@ -123,7 +120,7 @@ impl Feature for Chase {
     fn hud_view(&self, game: &Game, view: &mut View) {
         if let Some(target) = chased(&game.players[view.viewer]) {
             let mut theirs = View::showing(game, target, target);
-            FEATURES.iter().for_each(|feature| feature.hud_view(game, &mut theirs));
+            each_feature(|feature| feature.hud_view(game, &mut theirs));
             *view = View { viewer: view.viewer, ..theirs };
         }
     }

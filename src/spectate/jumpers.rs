@@ -7,7 +7,7 @@ use jump_ffi::{Audience, Engine, Features, MAX_CLIENTS, Message, MuzzleFlash, Sl
 
 use super::chase::{chased, seen_through};
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Player, Switch};
 
 const SHOWN: Switch = Switch { name: "jumpers", default: true };
@@ -20,15 +20,11 @@ pub struct Jumpers;
 
 /// What a player's client has been made to hide.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Hidden {
+pub(super) struct Hidden {
     others: bool,
     /// Shown all the same, to a chaser.
     but: Option<Slot>,
     in_eye: Option<Slot>,
-}
-
-impl State for Hidden {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// Whether a player has chosen not to see the others.

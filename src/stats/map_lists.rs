@@ -6,7 +6,7 @@ use jump_sql::stats::{ListMaps, MapOrder, MapRow};
 use super::profile::{any_player, with_profile};
 use super::{Table, page_at};
 use crate::command::{Args, Caller, Outcome, Refusal};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// Classic's limit; a longer name is cut.
 const NAME_WIDTH: usize = 31;
@@ -61,11 +61,7 @@ pub(super) fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool)
 
 /// The last two players compared, so that `compare yes no` needs no names.
 #[derive(Default)]
-struct Compared(Option<[PlayerName; 2]>);
-
-impl State for Compared {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct Compared(Option<[PlayerName; 2]>);
 
 pub(super) fn compare(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let answer = |index| ["no", "yes"].iter().position(|word| *word == args.keyword(index)).map(|yes| yes == 1);

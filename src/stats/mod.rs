@@ -20,6 +20,13 @@ pub use table::{Table, page_at, wrap};
 use crate::command::Command;
 use crate::game::{Feature, Game};
 
+crate::game::states! {
+    OnPlayer is PlayerStates.stats {
+        compared: map_lists::Compared => Forever,
+        totals: standings::Totals => Map,
+    }
+}
+
 const COMMANDS: &[Command] = &[
     Command::anyone(
         &["maptimes"],

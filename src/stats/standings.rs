@@ -3,7 +3,7 @@
 use jump_ffi::Slot;
 use jump_sql::stats::{GetProfile, Profile};
 
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// A player's points and maps.
 #[derive(Default)]
@@ -11,10 +11,6 @@ pub struct Totals {
     /// `None` until storage has answered.
     pub profile: Option<Profile>,
     is_stale: bool,
-}
-
-impl State for Totals {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// Has everyone's totals read again, one player a frame.

@@ -14,7 +14,7 @@ use jump_sql::finish::Finish;
 
 use super::{boards, link, remembered, shown};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::Player;
 
 /// The service allows each server so many attempts a minute, which one player must not use up.
@@ -52,7 +52,7 @@ const COMMANDS: &[Command] = &[
 pub struct Accounts;
 
 #[derive(Default)]
-struct Identity {
+pub(super) struct Identity {
     session: Option<Session>,
     /// The name under which the player was last told to log in.
     reminded: Option<PlayerName>,
@@ -72,10 +72,6 @@ enum Standing {
     Confirming,
     /// The service has too, and holds these settings.
     Confirmed(BTreeMap<String, String>),
-}
-
-impl State for Identity {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 impl Feature for Accounts {

@@ -13,7 +13,7 @@ use super::worker::Answer;
 use super::{clean, link, lists, shown};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display::BoardSource;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 
 /// The rows of one page.
 pub(super) const ROWS: u32 = 15;
@@ -22,14 +22,10 @@ pub(super) const ROWS: u32 = 15;
 pub struct GlobalBoards;
 
 #[derive(Default)]
-struct TopOfBoard {
+pub(super) struct TopOfBoard {
     board: Option<Dated<Board>>,
     /// The revision that `board` is of, or that has been asked for.
     revision: Option<u64>,
-}
-
-impl State for TopOfBoard {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl Feature for GlobalBoards {

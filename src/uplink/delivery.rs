@@ -7,7 +7,7 @@ use jump_sql::outbox::{Delivery, GetDelivery, ListOutbox, Retry};
 
 use super::{link, reason};
 use crate::command::{Args, Caller, Command, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::stats::{Table, page_at};
 
 /// How many of a player's runs are followed.
@@ -33,17 +33,13 @@ pub(super) const COMMANDS: &[Command] = &[
 
 /// A player's latest Hard finishes, oldest first.
 #[derive(Default)]
-struct SentRuns(Vec<SentRun>);
+pub(super) struct SentRuns(Vec<SentRun>);
 
 struct SentRun {
     id: RunId,
     time: RunTime,
     /// What the player was told of its receipt.
     news: Option<String>,
-}
-
-impl State for SentRuns {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 pub(super) fn expect_receipt(game: &mut Game, slot: Slot, run: &Run) {

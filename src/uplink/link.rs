@@ -13,7 +13,7 @@ use super::settings::{self, Settings};
 use super::uploader::Uploader;
 use super::worker::{Answer, Worker};
 use crate::command::{Caller, Outcome, Refusal};
-use crate::game::{Game, Poll, Scope, State};
+use crate::game::{Game, Poll};
 
 /// An open link. Runs, players' questions and the news each have a thread, so that none waits behind another.
 pub(super) struct Link {
@@ -26,15 +26,11 @@ pub(super) struct Link {
 }
 
 #[derive(Default)]
-enum Connection {
+pub(super) enum Connection {
     #[default]
     Unwanted,
     Misconfigured(String),
     Open(Box<Link>),
-}
-
-impl State for Connection {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 impl Link {

@@ -25,6 +25,22 @@ use crate::command::Command;
 use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
+crate::game::states! {
+    OnGame is GameStates.uplink {
+        top_of_board: boards::TopOfBoard => Map,
+        connection: link::Connection => Forever,
+        copied: overrides::Copied => Forever,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.uplink {
+        identity: accounts::Identity => Forever,
+        sent_runs: delivery::SentRuns => Forever,
+        knows_of_version: news::KnowsOfVersion => Map,
+    }
+}
+
 /// Delivers runs to the global service, and hears its news.
 pub struct Uplink;
 

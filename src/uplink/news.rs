@@ -10,7 +10,7 @@ use jump_runs::text;
 
 use super::uploader::Order;
 use super::{accounts, boards, clean, link, overrides, reason, shown, social};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::server::CvarDeclaration;
 
 pub(super) const ADDRESS: CvarDeclaration =
@@ -33,11 +33,7 @@ pub(super) struct Pulse {
 
 /// Whether a player has been told that this server's map is not the one that scores.
 #[derive(Default)]
-struct KnowsOfVersion(bool);
-
-impl State for KnowsOfVersion {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct KnowsOfVersion(bool);
 
 impl Pulse {
     /// Has the next heartbeat go out without a wait.

@@ -10,7 +10,7 @@ use jump_runs::api::{OverrideFile, OverrideKind, Overrides};
 
 use super::worker::Answer;
 use super::{link, reason};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::server::CvarDeclaration;
 
 pub(super) const SYNC: CvarDeclaration = CvarDeclaration::new(
@@ -23,13 +23,9 @@ pub(super) const SYNC: CvarDeclaration = CvarDeclaration::new(
 const FILES_AT_ONCE: usize = 25;
 
 #[derive(Default)]
-struct Copied {
+pub(super) struct Copied {
     revision: u64,
     is_copying: bool,
-}
-
-impl State for Copied {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 /// Goes on copying until the jump folder matches the service's revision. A map takes its files up when it next loads.

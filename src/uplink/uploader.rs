@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
@@ -52,7 +52,7 @@ impl Uploader {
         let (orders, inbox) = crossbeam_channel::bounded(4);
         let (reporter, reports) = crossbeam_channel::bounded(MAX_UNREAD_REPORTS);
         let courier = Courier { client, outbox, reporter, wanted: Vec::new(), given_up: HashSet::new() };
-        let thread = thread::Builder::new().name("jump-upload".into()).spawn(move || courier.work(&inbox))?;
+        let thread = jump_ffi::spawn_worker("jump-upload", move || courier.work(&inbox))?;
         Ok(Self { last_error: None, orders, reports, thread })
     }
 

@@ -1,7 +1,7 @@
 //! A thread that makes requests, one after another.
 
 use std::io;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -25,7 +25,7 @@ impl Worker {
     pub fn start(name: &str, client: Client) -> io::Result<Self> {
         let (queue, jobs) = crossbeam_channel::bounded::<Job>(MAX_QUEUED_JOBS);
         let work = move || jobs.into_iter().for_each(|job| _ = jump_ffi::guard("a global request", || job(&client)));
-        Ok(Self { queue, thread: thread::Builder::new().name(name.into()).spawn(work)? })
+        Ok(Self { queue, thread: jump_ffi::spawn_worker(name, work)? })
     }
 
     /// Queues a job. If it is never run, the receiver is disconnected.

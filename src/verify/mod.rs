@@ -23,6 +23,19 @@ pub use witness::{Witness, note_order};
 use crate::game::Game;
 use crate::world::Objection;
 
+crate::game::states! {
+    OnGame is GameStates.verify {
+        desk: mode::Desk => Forever,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.verify {
+        outcome: rerun::Outcome => Attempt,
+        turns: witness::Turns => Attempt,
+    }
+}
+
 /// Judges a replay, with the player in `slot` standing in for its own. This takes over the map.
 fn judge(game: &mut Game, slot: Slot, replay: &Replay) -> Verdict {
     let attempt = |game: &mut Game, backwards| {

@@ -9,21 +9,17 @@ use jump_runs::{Verdict, verifying};
 use jump_sql::finish::Finish;
 
 use super::rerun;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player;
 
 /// Takes replays from the verifier's folder, and leaves verdicts there.
 pub struct Verifying;
 
 #[derive(Default)]
-struct Desk {
+pub(super) struct Desk {
     /// `None` on an ordinary server.
     folder: Option<PathBuf>,
     is_busy: bool,
-}
-
-impl State for Desk {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 /// Whether this server verifies replays. Its finishes are then not saved.
@@ -59,6 +55,7 @@ impl Feature for Verifying {
     }
 
     /// The engine applies a client's own movement rules only while it serves that client.
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         let Desk { folder: Some(folder), is_busy: false } = game.states.get() else { return false };
         if let Err(error) = serve(game, slot, &folder.clone()) {

@@ -9,20 +9,16 @@ use jump_runs::{RunTime, Unranked};
 use super::frame_debt::FrameDebt;
 use super::start::between;
 use super::{Case, Fault, Outside, witness};
-use crate::game::{self, Game, Scope, State};
+use crate::game::{self, Game};
 use crate::world::{Stimulus, Stir};
 use crate::{player, replay};
 
 /// What the game's hooks tell of the attempt being played again.
 #[derive(Default)]
-struct Outcome {
+pub(super) struct Outcome {
     debt: FrameDebt,
     /// The replay as the game would have saved it, and the least time that it could have ranked with.
-    finish: Option<(Replay, RunTime)>,
-}
-
-impl State for Outcome {
-    const SCOPE: Scope = Scope::Attempt;
+    finish: Option<Box<(Replay, RunTime)>>,
 }
 
 pub(super) fn note_start(game: &mut Game, slot: Slot) {
@@ -34,7 +30,7 @@ pub(super) fn note_finish(game: &mut Game, slot: Slot, replay: Option<Replay>) {
     let outcome = player.states.get_mut::<Outcome>();
     outcome.debt.count_command(0, &player.timer);
     let least = RunTime::from_ms(player.timer.least_time().ms().saturating_add(outcome.debt.owed_ms()));
-    outcome.finish = outcome.finish.take().or(replay.map(|replay| (replay, least)));
+    outcome.finish = outcome.finish.take().or(replay.map(|replay| Box::new((replay, least))));
 }
 
 pub(super) fn play(game: &mut Game, slot: Slot, case: &mut Case) -> Result<(), Fault> {
@@ -45,7 +41,7 @@ pub(super) fn play(game: &mut Game, slot: Slot, case: &mut Case) -> Result<(), F
     let mut done = 0;
     let (ours, least_time) = loop {
         if let Some(finish) = game.players[slot].states.get_mut::<Outcome>().finish.take() {
-            break finish;
+            break *finish;
         }
         script.catch_up(game, slot, case);
         let player = &mut game.players[slot];

@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 use jump_runs::Team;
 
 use super::{Order, Outside};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::Step;
 use crate::replay;
 use crate::world::{Notice, Stir, ThingId, World};
@@ -14,16 +14,12 @@ use crate::world::{Notice, Stir, ThingId, World};
 pub struct Witness;
 
 #[derive(Default)]
-struct Turns {
+pub(super) struct Turns {
     is_recorded: bool,
     commands: u32,
     first_frame: u32,
     /// The latest frame of the world in which all projectiles have flown too.
     ended_frame: u32,
-}
-
-impl State for Turns {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 /// How many commands and frames of the world an attempt has had. It places an event exactly between two of them.
@@ -46,6 +42,7 @@ impl Feature for Witness {
             Turns { is_recorded: player.team == Some(Team::Hard), commands: 0, first_frame, ended_frame: first_frame };
     }
 
+    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
         let turns = game.players[slot].states.get_mut::<Turns>();
         turns.commands = turns.commands.wrapping_add(1);

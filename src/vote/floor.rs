@@ -11,7 +11,7 @@ use super::rules;
 use crate::admin::{self, Subject};
 use crate::command::Outcome;
 use crate::display::Bar;
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::maps::MapClock;
 use crate::player::PlayerId;
 use crate::server::{CvarDeclaration, log_activity};
@@ -27,10 +27,6 @@ pub(super) struct Floor {
     /// By an admin.
     pub is_closed: bool,
     had_time_vote: bool,
-}
-
-impl State for Floor {
-    const SCOPE: Scope = Scope::Map;
 }
 
 pub(super) struct Vote {

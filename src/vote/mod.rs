@@ -16,6 +16,12 @@ use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
+crate::game::states! {
+    OnGame is GameStates.vote {
+        floor: floor::Floor => Map,
+    }
+}
+
 const MAP: &str = "<map|number|random|new|todo|newtodo|notime|next|prev|skill <1-5>>";
 
 const COMMANDS: &[Command] = &[

@@ -12,7 +12,7 @@ use super::catalog::spec;
 use super::projectile::Projectile;
 use super::{Aim, Arsenal, arsenal, fire, is_armed};
 use crate::display::{Bar, Modes, Widget};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::world::World;
 
 pub const EMPTY_SOUND: &str = "weapons/noammo.wav";
@@ -29,23 +29,15 @@ const MOST_DRAWN: usize = 16;
 
 pub const WIDGET: Widget = Widget { name: "weapon", help: "The weapon in hand", modes: Modes::PLAYING, draw: icon };
 
-/// The weapons that this map can put in a player's hands, with their pictures, in the order of their held models.
+/// The weapons that this map can put in a player's hands, with their pictures and models, in the order of their held models.
 #[derive(Default)]
-struct InPlay(Vec<(Weapon, ImageIndex)>);
-
-impl State for InPlay {
-    const SCOPE: Scope = Scope::Map;
-}
+pub(super) struct InPlay(Vec<(Weapon, ImageIndex, ModelIndex)>);
 
 /// The entities that draw a player's shots.
 #[derive(Default)]
-struct Props {
+pub(super) struct Props {
     projectiles: Vec<(u16, EntityId)>,
     grapple: Line,
-}
-
-impl State for Props {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// The entity that draws a tether.
@@ -91,13 +83,13 @@ pub fn precache(game: &mut Game) {
     for weapon in Weapon::ALL.into_iter().filter(is_obtainable).collect::<Vec<_>>() {
         let (looks, icon) = (weapon.looks(), spec(weapon).icon);
         game.engine.model(format!("#{icon}.md2"));
-        game.engine.model(looks.view_model);
+        let in_hand = game.engine.model(looks.view_model);
         if let Some(projectile) = looks.projectile.filter(|_| fire::works(weapon, game.level.msets())) {
             game.engine.model(projectile.model);
             flight_sound(game, weapon);
         }
         let picture = game.engine.image(icon);
-        game.states.get_mut::<InPlay>().0.push((weapon, picture));
+        game.states.get_mut::<InPlay>().0.push((weapon, picture, in_hand));
     }
     for sound in [LINE_SHOT_SOUND, LINE_HIT_SOUND, JETPACK_SWITCH_SOUND, JETPACK_HUM] {
         game.engine.sound(sound);
@@ -105,7 +97,7 @@ pub fn precache(game: &mut Game) {
 }
 
 fn place_in_play(game: &Game, weapon: Weapon) -> Option<usize> {
-    game.states.get::<InPlay>().0.iter().position(|&(known, _)| known == weapon)
+    game.states.get::<InPlay>().0.iter().position(|&(known, ..)| known == weapon)
 }
 
 fn icon(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
@@ -141,13 +133,15 @@ fn show_gear(game: &mut Game, slot: Slot) {
     let is_armed = is_armed(game, slot);
     let hum = gun.hum().or(jetpack.is_on().then_some(JETPACK_HUM)).filter(|_| is_armed);
     let hum = hum.map_or(SoundIndex::NONE, |name| game.engine.sound(name));
-    let held = place_in_play(game, gun.weapon()).map_or(0, |place| place as i32 + 1);
+    let place = place_in_play(game, gun.weapon());
+    let held = place.map_or(0, |place| place as i32 + 1);
     let mut body = game.engine.body_mut(slot);
     (body.model2, body.sound) = (if is_armed { ModelIndex::PLAYER } else { ModelIndex::NONE }, hum);
     body.skin = (body.skin & 0xff) | (held << 8);
     drop(body);
     if is_armed {
-        let model = game.engine.model(gun.weapon().looks().view_model);
+        let known = place.map(|place| game.states.get::<InPlay>().0[place].2);
+        let model = known.unwrap_or_else(|| game.engine.model(gun.weapon().looks().view_model));
         let view = game.engine.player_state_mut(slot);
         (view.gun, view.gun_frame) = (model, gun.frame().into());
         if jetpack.is_on() {

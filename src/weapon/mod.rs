@@ -33,10 +33,23 @@ use self::projectile::Projectile;
 use self::random::Random;
 use crate::command::Command;
 use crate::display::Widget;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Mode, Moved, Step};
 use crate::replay;
 use crate::world::Notice;
+
+crate::game::states! {
+    OnGame is GameStates.weapon {
+        in_play: looks::InPlay => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.weapon {
+        props: looks::Props => Map,
+        arsenal: Arsenal => Attempt,
+    }
+}
 
 /// The command time that the launchers need between shots, unless a map allows quicker ones.
 const LAUNCHER_DELAY_MS: u16 = 500;
@@ -55,10 +68,6 @@ pub struct Arsenal {
     clock: u32,
     shots_fired: u16,
     random: Random,
-}
-
-impl State for Arsenal {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 impl Arsenal {
@@ -124,10 +133,12 @@ impl Feature for Gear {
         grapple::issue(game, slot);
     }
 
+    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         jetpack::before_move(game, slot, step);
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         jetpack::after_move(game, slot, moved);
         grapple::pull(game, slot);
@@ -170,6 +181,7 @@ impl Feature for Shots {
         looks::clear(game, slot);
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         if arsenal(game, slot).gun.command(moved.command.msec, moved.command.buttons.contains(Buttons::ATTACK)) {
             step_gun(game, slot, Gun::step);

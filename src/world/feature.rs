@@ -6,9 +6,9 @@ use jump_runs::replay::EventKind;
 
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Greetings, Standing, World, act, hud, report, spawn};
+use super::{Standing, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Moved, Step};
 use crate::run::TopTimes;
 use crate::{replay, spectate};
@@ -18,11 +18,7 @@ pub struct Entities;
 
 /// A dead player has pressed attack since the last frame.
 #[derive(Default)]
-struct WantsRespawn(bool);
-
-impl State for WantsRespawn {
-    const SCOPE: Scope = Scope::Attempt;
-}
+pub(super) struct WantsRespawn(bool);
 
 impl Feature for Entities {
     fn widgets(&self) -> &'static [Widget] {
@@ -35,18 +31,17 @@ impl Feature for Entities {
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let standing = Standing::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
-        let states = &mut game.players[slot].states;
-        *states.get_mut() = standing;
-        // A state allocates when it is first used, which must not be in a command.
-        states.get::<Greetings>();
+        *game.players[slot].states.get_mut() = standing;
     }
 
+    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         let progress = &mut game.players[slot].states.get_mut::<Standing>().progress;
         step.gravity = progress.take_gravity(step.gravity);
         game.states.get::<World>().set_brushes_for(Some(progress), &mut game.engine);
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
         let gravity = moved.result.state.gravity;

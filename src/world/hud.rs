@@ -6,7 +6,7 @@ use jump_hud::{BarFull, Line, X, Y};
 
 use super::Standing;
 use crate::display::{Bar, Modes, Widget};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Mode;
 
 pub(super) const WIDGETS: &[Widget] = &[
@@ -53,13 +53,9 @@ fn tally(line: &mut Line, label: &str, count: i32, total: i32) {
 
 /// How a hard landing bows the view.
 #[derive(Default)]
-struct Jolt {
+pub(super) struct Jolt {
     degrees: f32,
     frames_left: u8,
-}
-
-impl State for Jolt {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 const JOLT_FRAMES: u8 = 3;

@@ -45,8 +45,24 @@ use thing::{Fixture, Presence, Thing};
 use visitor::Meeting;
 pub use visitor::{Greetings, Progress, Side, Standing};
 
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 use crate::player::Players;
+
+crate::game::states! {
+    OnGame is GameStates.world {
+        world: World => Map,
+    }
+}
+
+crate::game::states! {
+    OnPlayer is PlayerStates.world {
+        wants_respawn: feature::WantsRespawn => Attempt,
+        jolt: hud::Jolt => Attempt,
+        arrival: spawn::Arrival => Map,
+        standing: visitor::Standing => Attempt,
+        greetings: visitor::Greetings => Map,
+    }
+}
 
 /// The entities of the map being played.
 #[derive(Default)]
@@ -81,10 +97,6 @@ pub struct World {
     /// Kept for their memory.
     displaced: Vec<mover::Displaced>,
     found: Vec<EntityId>,
-}
-
-impl State for World {
-    const SCOPE: Scope = Scope::Map;
 }
 
 /// The world, with what it acts on.

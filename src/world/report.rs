@@ -9,18 +9,25 @@ use crate::game::Game;
 use crate::options::MAP_MESSAGES;
 use crate::player::Mode;
 use crate::run::{self, Timer};
-use crate::{FEATURES, replay, spectate};
+use crate::{each_feature, replay, spectate};
 
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
 
+#[inline]
 pub(super) fn deliver(game: &mut Game) {
+    if !game.states.get::<World>().notices.is_empty() {
+        deliver_all(game);
+    }
+}
+
+fn deliver_all(game: &mut Game) {
     let mut notices = std::mem::take(&mut game.states.get_mut::<World>().notices);
     for (slot, notice) in notices.drain(..) {
         handle(game, slot, notice);
         if let Some(event) = event_of(game, slot, notice) {
             replay::note(game, slot, event);
         }
-        FEATURES.iter().for_each(|feature| feature.noticed(game, slot, notice));
+        each_feature(|feature| feature.noticed(game, slot, notice));
     }
     game.states.get_mut::<World>().notices = notices;
 }

@@ -7,7 +7,7 @@ use jump_runs::Team;
 
 use super::time::Dice;
 use super::{Side, World};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// An `info_teleport_destination` stands this far above its origin.
 pub(super) const DESTINATION_LIFT: Vec3 = Vec3::new(0.0, 0.0, 16.0);
@@ -31,15 +31,11 @@ pub(super) struct SpawnPoints {
 
 /// How a player came to be where they start.
 #[derive(Default)]
-struct Arrival {
+pub(super) struct Arrival {
     /// The team of their latest spawn.
     team: Option<Team>,
     /// The side that they asked for on a flag map.
     side: Option<Side>,
-}
-
-impl State for Arrival {
-    const SCOPE: Scope = Scope::Map;
 }
 
 impl SpawnPoints {

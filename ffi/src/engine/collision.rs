@@ -52,10 +52,13 @@ struct Mover {
     mask: Contents,
 }
 
-thread_local! {
-    static MOVER: Cell<Mover> =
-        const { Cell::new(Mover { import: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }) };
-}
+struct CurrentMover(Cell<Mover>);
+
+// SAFETY: only an `Engine` and the `Pmove` that it calls reach this, and an `Engine` stays on the game thread.
+unsafe impl Sync for CurrentMover {}
+
+static MOVER: CurrentMover =
+    CurrentMover(Cell::new(Mover { import: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }));
 
 unsafe extern "C" fn trace_for_mover(
     start: *const Vec3,
@@ -63,7 +66,7 @@ unsafe extern "C" fn trace_for_mover(
     maxs: *const Vec3,
     end: *const Vec3,
 ) -> abi::Trace {
-    let mover = MOVER.get();
+    let mover = MOVER.0.get();
     // SAFETY: only `Pmove` calls this, within `move_player`, which set the mover.
     unsafe { ((*mover.import).trace)(start, mins, maxs, end, mover.edict, mover.mask.bits()) }
 }
@@ -96,7 +99,7 @@ impl Engine {
             trace: trace_for_mover,
             pointcontents: self.import.pointcontents,
         };
-        MOVER.set(Mover { import: &self.import, edict: self.edicts.edict(slot.entity().index()), mask });
+        MOVER.0.set(Mover { import: &self.import, edict: self.edicts.edict(slot.entity().index()), mask });
         // SAFETY: the struct is complete, and both callbacks are valid during the call.
         unsafe { (self.import.pmove)(&mut pmove) };
 
@@ -147,6 +150,7 @@ impl Engine {
     }
 
     /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
+    #[inline]
     pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
         self.entities_in(bounds, 2, found);
     }
@@ -156,6 +160,8 @@ impl Engine {
         self.entities_in(bounds, 1, found);
     }
 
+    /// Not inlined, for the size of its stack frame.
+    #[inline(never)]
     fn entities_in(&self, bounds: Bounds, list: i32, found: &mut Vec<EntityId>) {
         let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();
         let first = buffer.as_mut_ptr().cast::<*mut abi::Edict>();

@@ -47,6 +47,18 @@ impl Engine {
         NonNull::new(unsafe { (self.import.cvar)(name.as_ptr(), std::ptr::null(), 0) }).map(Cvar)
     }
 
+    /// A cvar that the engine makes itself, if it has one of that name. The engine searches a long list for a name,
+    /// and this does so only once.
+    pub fn builtin_cvar(&self, name: &'static str) -> Option<Cvar> {
+        let mut known = self.builtin_cvars.borrow_mut();
+        if let Some(&(_, cvar)) = known.iter().find(|(known, _)| *known == name) {
+            return cvar;
+        }
+        let cvar = self.cvar(name);
+        known.push((name, cvar));
+        cvar
+    }
+
     /// Sets a cvar as the console would: a latched one changes at the next restart.
     pub fn set_cvar(&mut self, name: &str, value: &[u8]) {
         let (name, value) = (CText::<64>::new(name.as_bytes()), CText::<1024>::new(value));

@@ -41,13 +41,21 @@ impl Bounds {
     }
 
     /// The same box, moved by `offset`.
+    #[inline]
     pub fn at(self, offset: Vec3) -> Self {
         Self::new(self.mins + offset, self.maxs + offset)
     }
 
     /// The same box, `margin` larger on every side.
+    #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self::new(self.mins - margin, self.maxs + margin)
+    }
+
+    /// Whether all of the other box is inside this one.
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        self.mins.cmple(other.mins).all() && other.maxs.cmple(self.maxs).all()
     }
 
     /// Whether the boxes overlap or touch.
@@ -192,6 +200,7 @@ impl Engine {
         let name = crate::text::CText::<8>::new(format!("*{number}").as_bytes());
         // SAFETY: the edict is ours, and the map has that model.
         unsafe { (self.import.setmodel)(self.edicts.edict(id.index()), name.as_ptr()) };
+        self.note_if_trigger(id);
         self.registry.entries[id.index()].inline_model = Some(self.edict_at(id.index()).s.model);
         true
     }
@@ -227,6 +236,7 @@ impl Engine {
             (Solid::Brush, None) => edict.solid = Solid::Not as i32,
             _ => edict.solid = solid as i32,
         });
+        self.note_if_trigger(id);
     }
 
     /// How the server treats an entity.
@@ -247,10 +257,12 @@ impl Engine {
     }
 
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
+    #[inline]
     pub fn link(&mut self, id: EntityId) {
         if id != EntityId::WORLD && self.edict(id).is_some_and(|edict| edict.inuse != 0) {
             // SAFETY: the edict is ours and in use.
             unsafe { (self.import.linkentity)(self.edicts.edict(id.index())) };
+            self.note_if_trigger(id);
         }
     }
 
@@ -277,6 +289,13 @@ impl Engine {
         unsafe { (*self.export).num_edicts = players as i32 + 1 };
     }
 
+    #[inline]
+    fn note_if_trigger(&mut self, id: EntityId) {
+        if self.edict(id).is_some_and(|edict| edict.solid == Solid::Trigger as i32) {
+            self.clearings.outdate();
+        }
+    }
+
     fn retire(&mut self, index: usize, free_from_frame: u32) {
         self.edicts.wipe(index);
         self.visibility.forget_entity(index);
@@ -292,6 +311,7 @@ impl Engine {
         StateMut { state: &mut edict.s, number: index as i32, brush_model }
     }
 
+    #[inline]
     fn change(&mut self, id: EntityId, change: impl FnOnce(&mut abi::Edict)) {
         if self.exists(id) {
             change(self.edict_at_mut(id.index()));

@@ -1,12 +1,14 @@
 //! The engine's imports, made safe.
 
 mod assets;
+mod clearings;
 mod collision;
 mod console;
 mod entities;
 mod network;
 mod visibility;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -27,8 +29,10 @@ pub struct Engine {
     features: Features,
     extensions: Extensions,
     loaded_at: Instant,
+    builtin_cvars: RefCell<Vec<(&'static str, Option<Cvar>)>>,
     registry: entities::Registry,
     assets: assets::Assets,
+    clearings: clearings::Clearings,
     visibility: visibility::Visibility,
     reliable_bytes: Box<[usize]>,
     is_muted: bool,
@@ -64,8 +68,10 @@ impl Engine {
             features,
             extensions,
             loaded_at: Instant::now(),
+            builtin_cvars: RefCell::default(),
             registry: entities::Registry::new(),
             assets: assets::Assets::default(),
+            clearings: clearings::Clearings::new(max_clients),
             visibility: visibility::Visibility::new(),
             reliable_bytes: vec![0; max_clients].into(),
             is_muted: false,
@@ -86,6 +92,7 @@ impl Engine {
     }
 
     /// Monotonic time since some moment before the first call.
+    #[inline]
     pub fn now(&self) -> Duration {
         match self.extensions.clock {
             // SAFETY: the host keeps the counter alive while the library is loaded.
@@ -100,6 +107,7 @@ impl Engine {
     }
 
     /// How many players fit.
+    #[inline]
     pub fn max_clients(&self) -> usize {
         self.edicts.max_clients()
     }
@@ -120,25 +128,37 @@ impl Engine {
     }
 
     /// What a client will see in the next frame.
+    #[inline]
     pub fn player_state_mut(&mut self, slot: Slot) -> &mut PlayerState {
         &mut self.client_mut(slot).ps
     }
 
+    /// Has what the engine reads of a player [brought into the cache](crate::prefetch).
+    #[inline]
+    pub fn prefetch_player(&self, slot: Slot) {
+        crate::prefetch(self.edicts.edict(slot.entity().index()));
+        crate::prefetch(self.edicts.client(slot));
+    }
+
     /// A client's round trip in milliseconds, as the engine measures it.
+    #[inline]
     pub fn ping(&self, slot: Slot) -> u32 {
         self.client(slot).ping.max(0).unsigned_abs()
     }
 
     /// Says whose eyes `viewer` looks through. With [`Features::CLIENT_NUM`] that body is hidden from them.
+    #[inline]
     pub fn set_eyes(&mut self, viewer: Slot, subject: Slot) {
         self.client_mut(viewer).client_num = subject.0.into();
     }
 
+    #[inline]
     fn client(&self, slot: Slot) -> &abi::Client {
         // SAFETY: the engine writes to clients only outside our calls.
         unsafe { &*self.edicts.client(slot) }
     }
 
+    #[inline]
     fn client_mut(&mut self, slot: Slot) -> &mut abi::Client {
         // SAFETY: as in `client`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.client(slot) }

@@ -61,6 +61,7 @@ impl Engine {
     }
 
     /// The reliable bytes sent to a client since this was last asked, shared configstrings included.
+    #[inline]
     pub fn take_reliable_bytes(&mut self, slot: Slot) -> usize {
         std::mem::take(&mut self.reliable_bytes[slot.index()])
     }
@@ -103,7 +104,11 @@ impl Engine {
                 match field {
                     Field::Byte(byte) => (import.write_byte)(byte.into()),
                     Field::Short(short) => (import.write_short)(short.into()),
-                    Field::Raw(bytes) => bytes.iter().for_each(|&byte| (import.write_byte)(byte.into())),
+                    Field::Raw(bytes) => {
+                        let (words, rest) = bytes.as_chunks();
+                        words.iter().for_each(|&word| (import.write_long)(i32::from_le_bytes(word)));
+                        rest.iter().for_each(|&byte| (import.write_byte)(byte.into()));
+                    }
                     Field::Position(position) => (import.write_position)(&position),
                     Field::Direction(direction) => (import.write_dir)(&direction),
                 }

@@ -30,7 +30,7 @@ pub struct Pose {
 impl Pose {
     /// The horizontal speed in map units a second.
     pub fn speed(&self) -> f32 {
-        self.velocity[0].hypot(self.velocity[1])
+        (self.velocity[0].powi(2) + self.velocity[1].powi(2)).sqrt()
     }
 
     /// How far the eyes are above the origin.
@@ -79,10 +79,20 @@ impl Replay {
     /// The index of the last sample at or before a moment, or of the first sample.
     pub fn sample_at(&self, ms: f64) -> usize {
         let at = ms + f64::from(self.header.span.zero_at);
-        self.path.partition_point(|sample| f64::from(sample.at) <= at).saturating_sub(1)
+        // Commands are of much the same length.
+        let share = at / self.path.last().map_or(1.0, |last| last.at.into());
+        self.sample_near((share * self.path.len() as f64) as usize, ms)
+    }
+
+    /// The same, and cheaper if `guess` is within a few samples of the answer.
+    #[inline]
+    pub fn sample_near(&self, guess: usize, ms: f64) -> usize {
+        let at = ms + f64::from(self.header.span.zero_at);
+        self.path.partition_point_near(guess, |sample| f64::from(sample.at) <= at).saturating_sub(1)
     }
 
     /// The moment of a sample, or of the last one for an index beyond it.
+    #[inline]
     pub fn moment_of(&self, sample: usize) -> f64 {
         let at = self.path.get(sample).or(self.path.last()).map_or(0, |sample| sample.at);
         f64::from(at) - f64::from(self.header.span.zero_at)

@@ -100,6 +100,7 @@ bitflags::bitflags! {
 
 impl Keys {
     /// The keys that a command shows as held.
+    #[inline]
     pub fn of(command: &Command) -> Self {
         let axis = |speed: i16, negative, positive| match speed.signum() {
             -1 => negative,

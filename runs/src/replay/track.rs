@@ -10,6 +10,8 @@ pub struct Track<T> {
     /// Each exactly `CHUNK` long.
     sealed: Vec<Arc<[T]>>,
     open: Vec<T>,
+    /// A copy, since a recorder reads it for every push and the list itself is seldom in the cache.
+    last: Option<T>,
 }
 
 impl<T: Copy> Track<T> {
@@ -19,6 +21,7 @@ impl<T: Copy> Track<T> {
             self.make_room();
         }
         self.open.push(item);
+        self.last = Some(item);
     }
 
     /// Does now whatever allocating the next 512 pushes would need.
@@ -30,10 +33,16 @@ impl<T: Copy> Track<T> {
         self.open.reserve_exact(2 * CHUNK - self.open.len());
     }
 
+    /// Where the next item will lie in memory, for a caller that wants it cached by then.
+    pub fn next_address(&self) -> *const T {
+        self.open.as_ptr_range().end
+    }
+
     /// Empties the list and keeps the room for new items.
     pub fn clear(&mut self) {
         self.sealed.clear();
         self.open.clear();
+        self.last = None;
     }
 
     /// Removes the first `count` items, and adjusts each of the rest.
@@ -45,6 +54,7 @@ impl<T: Copy> Track<T> {
             self.sealed.clear();
         }
         self.open.iter_mut().for_each(adjust);
+        self.last = self.open.last().copied();
         self.make_room();
     }
 
@@ -68,7 +78,7 @@ impl<T: Copy> Track<T> {
 
     /// The newest item.
     pub fn last(&self) -> Option<&T> {
-        self.get(self.len().checked_sub(1)?)
+        self.last.as_ref()
     }
 
     /// All items, oldest first.
@@ -87,11 +97,27 @@ impl<T: Copy> Track<T> {
         let rest = self.sealed.get(whole_chunks).map_or(&self.open[..], |chunk| chunk);
         whole_chunks * CHUNK + rest.partition_point(before)
     }
+
+    /// The same, reading only the items around `guess` if that is nearly right.
+    pub fn partition_point_near(&self, guess: usize, before: impl Fn(&T) -> bool) -> usize {
+        const STEPS: usize = 6;
+        let mut point = guess.min(self.len());
+        for _ in 0..STEPS {
+            if self.get(point).is_some_and(&before) {
+                point += 1;
+            } else if point > 0 && !before(&self[point - 1]) {
+                point -= 1;
+            } else {
+                return point;
+            }
+        }
+        self.partition_point(before)
+    }
 }
 
 impl<T> Default for Track<T> {
     fn default() -> Self {
-        Self { sealed: Vec::new(), open: Vec::new() }
+        Self { sealed: Vec::new(), open: Vec::new(), last: None }
     }
 }
 

@@ -8,7 +8,7 @@ use jump_runs::{PlayerName, Team, Timestamp};
 use jump_sql::bans::{Ban, BanFlags, BanId, ListBans};
 
 use crate::command::{Caller, Command, Outcome};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Player};
 
 #[rustfmt::skip]
@@ -37,11 +37,7 @@ pub struct Listed {
 }
 
 #[derive(Default)]
-struct BanList(Vec<Listed>);
-
-impl State for BanList {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub(super) struct BanList(Vec<Listed>);
 
 /// Keeps the banned out.
 pub struct Bans;

@@ -12,9 +12,9 @@ use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
 use self::recording::Recording;
-pub use self::setup::of as setup_of;
+pub use self::setup::{KnownClient, of as setup_of};
 use crate::command::Command;
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{Body, Moved, Player, Step};
 use crate::verify;
 
@@ -29,7 +29,7 @@ pub struct Recorder;
 
 /// A player's recorder. It outlives their attempts so that its buffers do.
 #[derive(Default)]
-struct Tape {
+pub(super) struct Tape {
     recording: Recording,
     lead_in: LeadIn,
     phase: Phase,
@@ -37,10 +37,6 @@ struct Tape {
     /// The timer started, and the sample at which it did is yet to be taken.
     is_starting: bool,
     rates: Rates,
-}
-
-impl State for Tape {
-    const SCOPE: Scope = Scope::Forever;
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -123,11 +119,13 @@ impl Feature for Recorder {
         tape(game, slot).is_starting = true;
     }
 
+    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
         notice_teleport(game, slot);
         tape(game, slot).recording.begin_command();
     }
 
+    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { body, states, .. } = &mut game.players[slot];
         let tape = states.get_mut::<Tape>();
@@ -228,6 +226,7 @@ fn cut(game: &mut Game, slot: Slot) {
 }
 
 /// A command or a frame may have put the player somewhere since their last sample.
+#[inline]
 fn notice_teleport(game: &mut Game, slot: Slot) {
     if game.engine.state(slot.entity()).is_some_and(|state| state.event == EntityEvent::OTHER_TELEPORT) {
         let origin = units::to_eighths(game.players[slot].body.origin);

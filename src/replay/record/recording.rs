@@ -16,11 +16,16 @@ pub struct Recording {
     tracks: Tracks,
     /// Where the timer started; its `finish` is unused.
     start: Option<Span>,
-    /// Once the run has finished.
-    header: Option<Header>,
+    finish: Option<Finish>,
     in_command: bool,
     /// Whether the player has been teleported since the last sample.
     teleported: bool,
+}
+
+struct Finish {
+    header: Box<Header>,
+    /// The recording's clock.
+    at: u32,
 }
 
 #[derive(Default)]
@@ -75,6 +80,9 @@ impl Recording {
     /// Events belong to the coming sample from here until [`Self::push`].
     pub fn begin_command(&mut self) {
         self.in_command = true;
+        // The memory arrives while `Pmove` runs.
+        jump_ffi::prefetch(self.tracks.commands.next_address().wrapping_add(1));
+        jump_ffi::prefetch(self.tracks.path.next_address().wrapping_add(1));
     }
 
     /// Adds a command, which found the player at `from`, and the state that it left.
@@ -129,7 +137,8 @@ impl Recording {
     /// Ends the run with the latest command, and returns the replay so far. Recording may go on for the tail.
     pub fn finish(&mut self, run: &Run, setup: Setup) -> Option<Replay> {
         let span = Span { finish: Some(self.len().checked_sub(1)? as u32), ..self.start? };
-        self.header = Some(Header { run: run.clone(), span, setup: Some(setup) });
+        let header = Box::new(Header { run: run.clone(), span, setup: Some(setup) });
+        self.finish = Some(Finish { header, at: self.clock() });
         self.with_tail()
     }
 
@@ -139,13 +148,12 @@ impl Recording {
     }
 
     pub fn has_whole_tail(&self) -> bool {
-        let finish = self.header.as_ref().and_then(|header| self.tracks.path.get(header.span.finish? as usize));
-        finish.is_some_and(|finish| self.clock() - finish.at >= MARGIN_MS)
+        self.finish.as_ref().is_some_and(|finish| self.clock() - finish.at >= MARGIN_MS)
     }
 
     /// The replay with all that has been recorded since its finish; `None` without a finish.
     pub fn with_tail(&self) -> Option<Replay> {
-        Some(self.replay(self.header.clone()?))
+        Some(self.replay(Header::clone(&self.finish.as_ref()?.header)))
     }
 
     /// Whether nothing but gravity had acted on the player by a position.

@@ -5,7 +5,7 @@ use jump_runs::replay::{Client, Movement, Setup};
 use jump_runs::text;
 
 use crate::command::{Args, Command, Outcome};
-use crate::game::{Game, Scope, State};
+use crate::game::Game;
 
 /// Raise it with any change after which the same inputs may give another path or time.
 pub const RULES_VERSION: u16 = 1;
@@ -19,16 +19,12 @@ const MAX_VERSION_CHARS: usize = 48;
 pub const VERSION_REPLY: Command = Command::player(&["!!silentversionstuff"], "", "", note_version);
 
 #[derive(Default)]
-struct KnownClient(Client);
-
-impl State for KnownClient {
-    const SCOPE: Scope = Scope::Forever;
-}
+pub struct KnownClient(Client);
 
 /// Only the userinfo of a connect holds what the engine says of the protocol.
 pub fn note_protocol(game: &mut Game, slot: Slot) {
     let is_told = game.engine.features().contains(jump_ffi::Features::EXTRA_USERINFO);
-    let speaks_several = game.engine.cvar("sv_strafejump_hack").is_some();
+    let speaks_several = game.engine.builtin_cvar("sv_strafejump_hack").is_some();
     let player = &mut game.players[slot];
     let number = |key| player.userinfo.added_by_engine(key).and_then(|value| value.parse().ok()).unwrap_or(0);
     let (protocol, protocol_minor) = match (is_told, speaks_several) {
@@ -52,7 +48,7 @@ fn note_version(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 
 pub fn of(game: &Game, slot: Slot) -> Setup {
     let client = game.players[slot].states.get::<KnownClient>().0.clone();
-    let engine = game.engine.cvar("version").map(Cvar::text).unwrap_or_default();
+    let engine = game.engine.builtin_cvar("version").map(Cvar::text).unwrap_or_default();
     Setup {
         game_version: crate::VERSION.to_owned(),
         rules_version: RULES_VERSION,
@@ -64,7 +60,7 @@ pub fn of(game: &Game, slot: Slot) -> Setup {
 
 /// A waiver's cvar is 1 for the clients that can predict it, and 2 for all.
 fn movement(engine: &Engine, protocol: u16) -> Movement {
-    let number = |name| engine.cvar(name).map_or(0.0, Cvar::number);
+    let number = |name| engine.builtin_cvar(name).map_or(0.0, Cvar::number);
     let applies = |name, from_protocol| number(name) >= if protocol >= from_protocol { 1.0 } else { 2.0 };
     Movement {
         air_accelerate: number("sv_airaccelerate"),

@@ -15,7 +15,7 @@ use self::playhead::{Motion, Playhead};
 use self::shots::Shots;
 use crate::command::Command;
 use crate::display::{self, Modes, View, Widget};
-use crate::game::{Feature, Game, Scope, State};
+use crate::game::{Feature, Game};
 use crate::player::{self, Player, Switch};
 use crate::spectate::{self, Camera, Figure};
 
@@ -32,14 +32,10 @@ pub struct Viewer;
 
 /// It ends when the viewer joins a team.
 #[derive(Default)]
-struct Watching {
+pub(super) struct Watching {
     session: Option<Session>,
     /// What was last asked for, while it loads.
     awaited: Option<super::Choice>,
-}
-
-impl State for Watching {
-    const SCOPE: Scope = Scope::Attempt;
 }
 
 struct Session {
@@ -70,6 +66,7 @@ impl Feature for Viewer {
         }
     }
 
+    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let is_watching = session(&game.players[slot]).is_some();
         if is_watching {

@@ -40,7 +40,7 @@ impl Scene<'_> {
     /// Follows the move of a player's projectile. Returns the velocity that a pad gives a launcher's grenade.
     pub fn after_shot_moves(&mut self, owner: Slot, at: Vec3) -> Option<Vec3> {
         let mut thrown = None;
-        self.for_triggers_in(Bounds::POINT.at(at), |scene, id| match scene.world.things[id.index()].kind {
+        self.for_triggers_in(None, Bounds::POINT.at(at), |scene, id| match scene.world.things[id.index()].kind {
             Kind::Pad(pad) => thrown = Some(pad.velocity),
             Kind::Giver(gift @ Gift::Checkpoint(checkpoint)) if checkpoint.takes_shots => scene.give(owner, id, gift),
             _ => {}
@@ -51,14 +51,17 @@ impl Scene<'_> {
     pub(super) fn touch_triggers(&mut self, slot: Slot) {
         if let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) {
             let bounds = body.bounds.at(body.origin);
-            self.for_triggers_in(bounds, |scene, id| scene.touch(slot, id));
+            self.for_triggers_in(Some(slot), bounds, |scene, id| scene.touch(slot, id));
         }
     }
 
     /// Goes by the engine's order, which decides what happens where triggers overlap.
-    fn for_triggers_in(&mut self, bounds: Bounds, mut action: impl FnMut(&mut Self, ThingId)) {
+    fn for_triggers_in(&mut self, body_of: Option<Slot>, bounds: Bounds, mut action: impl FnMut(&mut Self, ThingId)) {
         let mut found = std::mem::take(&mut self.world.found);
-        self.engine.triggers_in(bounds.grown(1.0), &mut found);
+        match body_of {
+            Some(slot) => self.engine.triggers_around(slot, bounds.grown(1.0), &mut found),
+            None => self.engine.triggers_in(bounds.grown(1.0), &mut found),
+        }
         for &entity in &found {
             if let Some(id) =
                 self.world.thing_of(entity).filter(|id| self.world.things[id.index()].presence == Presence::Present)

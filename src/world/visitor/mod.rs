@@ -18,7 +18,6 @@ pub use vitals::Vitals;
 
 use super::time::SECOND;
 use super::{Notice, Remark, ThingId};
-use crate::game::{Scope, State};
 use crate::player::{Body, Mode, Players};
 
 /// All that the world keeps about one attempt. Its times are frames left, so it can be restored at any moment.
@@ -36,17 +35,9 @@ pub struct Standing {
     quiet_frames: u32,
 }
 
-impl State for Standing {
-    const SCOPE: Scope = Scope::Attempt;
-}
-
 /// A bit for each numbered trigger that a player has set off on this map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Greetings(pub(super) u32);
-
-impl State for Greetings {
-    const SCOPE: Scope = Scope::Map;
-}
 
 /// Some rules go by how the last server frame found the player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

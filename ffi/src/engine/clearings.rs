@@ -1,0 +1,46 @@
+//! Spares most moves the search for triggers.
+
+use super::{Bounds, Engine};
+use crate::{EntityId, Slot};
+
+/// A running player crosses this in about a frame.
+const MARGIN: f32 = 48.0;
+
+/// For each player, a box around them that has been searched.
+pub(super) struct Clearings {
+    by_slot: Box<[Clearing]>,
+    /// Counts the times that a trigger may have appeared or moved.
+    changes: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Clearing {
+    bounds: Bounds,
+    changes: u64,
+    is_empty: bool,
+}
+
+impl Clearings {
+    pub(super) fn new(max_clients: usize) -> Self {
+        Self { by_slot: vec![Clearing::default(); max_clients].into(), changes: 1 }
+    }
+
+    #[inline]
+    pub(super) fn outdate(&mut self) {
+        self.changes += 1;
+    }
+}
+
+impl Engine {
+    /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
+    #[inline]
+    pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {
+        let (mut known, changes) = (self.clearings.by_slot[slot.index()], self.clearings.changes);
+        if known.changes != changes || !known.bounds.contains(bounds) {
+            self.triggers_in(bounds.grown(MARGIN), found);
+            known = Clearing { bounds: bounds.grown(MARGIN), changes, is_empty: found.is_empty() };
+            self.clearings.by_slot[slot.index()] = known;
+        }
+        if known.is_empty { found.clear() } else { self.triggers_in(bounds, found) }
+    }
+}
