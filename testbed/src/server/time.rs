@@ -83,6 +83,11 @@ impl Server {
         self.awaits_workers = awaits;
     }
 
+    /// Waits until the game's workers have nothing to do. No virtual time passes.
+    pub fn let_workers_finish(&mut self) {
+        self.call(Call::AwaitWorkers);
+    }
+
     /// The virtual time since the first start.
     pub fn now(&self) -> Duration {
         Duration::from_micros(self.now - super::FIRST_INSTANT)

@@ -69,11 +69,16 @@ pub fn trace(ours: &Library, frames: u32) {
 /// Plays the servers a frame each in turn, so that whatever disturbs the machine disturbs them alike.
 fn measure(title: &str, subject: &str, mut crowds: Vec<(String, Crowd)>, frames: u32) {
     for (_, crowd) in &mut crowds {
+        // The wait reads `/proc` for each thread. Just before a frame, it would empty the caches of a game with many.
+        crowd.server.await_workers(false);
         crowd.server.take_costs();
         crowd.server.take_inbox(crowd.players[0].0);
     }
     for _ in 0..frames {
-        crowds.iter_mut().for_each(|(_, crowd)| crowd.play_frame());
+        for (_, crowd) in &mut crowds {
+            crowd.play_frame();
+            crowd.server.let_workers_finish();
+        }
     }
     let header = [subject, "Total", "Total, CPU", "Pmove", "Own over Pmove", "Mallocs", "Bytes/s", "Finishes"];
     let rows: Vec<_> = crowds.into_iter().map(|(name, crowd)| row(name, crowd)).collect();
