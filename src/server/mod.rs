@@ -5,6 +5,7 @@ mod disk;
 mod exposure;
 #[cfg(debug_assertions)]
 pub mod faults;
+mod frame_cost;
 mod logs;
 mod notices;
 mod place;
@@ -13,10 +14,10 @@ mod status;
 pub use cvars::CvarDeclaration;
 pub(crate) use cvars::{declare_cvars, storage_settings};
 pub use disk::Disk;
+pub(crate) use frame_cost::FrameCost;
 pub(crate) use logs::Logs;
 pub use logs::{log_activity, log_completion};
 pub use place::Place;
-pub(crate) use status::FrameCost;
 
 use crate::command::Command;
 use crate::game::{Feature, Game};
@@ -27,7 +28,7 @@ crate::game::states! {
         armed: faults::Armed => Map,
         worker: disk::Worker => Forever,
         told: notices::Told => Forever,
-        frame_cost: status::FrameCost => Forever,
+        frame_cost: FrameCost => Forever,
     }
 }
 

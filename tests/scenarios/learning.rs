@@ -148,3 +148,18 @@ fn a_new_best_is_taken_up_by_a_restart_with_the_key_still_down() {
     server.wait(1000);
     assert!(gap(&server, ann).is_some());
 }
+
+#[test]
+fn a_change_to_one_players_hud_leaves_the_bar_that_they_shared() {
+    let mut server = Server::on(Course::lane());
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
+    let teams = |server: &Server| {
+        [ann, bob].map(|player| hud_texts(server, player).into_iter().find(|text| text.starts_with("Team")))
+    };
+    let (easy, hard) = (Some("Team: Easy".to_owned()), Some("Team: Hard".to_owned()));
+    server.command(bob, "hud team off");
+    assert_eq!(teams(&server), [hard.clone(), None]);
+    server.command(bob, "hud team on");
+    server.command(ann, "team easy");
+    assert_eq!(teams(&server), [easy, hard]);
+}

@@ -11,6 +11,14 @@ fn a_pose_lies_between_its_samples_and_holds_at_the_ends() {
 }
 
 #[test]
+fn a_path_of_no_length_still_has_a_sample_for_every_moment() {
+    let mut replay = fixture::replay();
+    replay.path = std::iter::repeat_n(Sample::default(), 20).collect();
+    replay.header.span.zero_at = 0;
+    assert_eq!([-1.0, 0.0, 1.0].map(|ms| replay.sample_at(ms)), [0, 19, 19]);
+}
+
+#[test]
 fn a_teleport_never_blends() {
     let replay = fixture::replay();
     let moment = replay.moment_of(TELEPORT as usize);
@@ -58,5 +66,18 @@ proptest! {
         prop_assert!(track.iter().copied().eq(0..length.saturating_sub(probe)));
         prop_assert!(copy.iter().copied().eq(0..length));
         prop_assert_eq!(copy.partition_point(|&item| item < probe), probe.min(length));
+        prop_assert_eq!((copy.last(), track.last()), (copy.iter().next_back(), track.iter().next_back()));
+        track.clear();
+        prop_assert_eq!(track.last(), None);
+    }
+
+    #[test]
+    fn a_search_from_any_guess_finds_the_same_point(length in 0..1500usize, probe in 0..520usize) {
+        // Each item three times, as commands of no length leave a sample's time.
+        let track: Track<usize> = (0..length).map(|index| index / 3).collect();
+        let before = |item: &usize| *item < probe;
+        for guess in (0..length + 10).chain([usize::MAX]) {
+            prop_assert_eq!(track.partition_point_near(guess, before), track.partition_point(before), "{}", guess);
+        }
     }
 }

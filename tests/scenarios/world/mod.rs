@@ -10,6 +10,7 @@ mod live;
 mod movers;
 pub mod oracle;
 mod scenery;
+mod standing_still;
 mod targets;
 mod weapons;
 
