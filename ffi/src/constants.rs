@@ -181,22 +181,11 @@ pub enum Audience {
     InSight = 2,
 }
 
-/// The flash and sound of a shot, or of a player's coming and going.
+/// The flash and sound of a shot, by its `MZ_` number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MuzzleFlash {
-    Blaster = 0,
-    Machinegun = 1,
-    Shotgun = 2,
-    Chaingun1 = 3,
-    Chaingun2 = 4,
-    Chaingun3 = 5,
-    Railgun = 6,
-    Rocket = 7,
-    Grenade = 8,
-    Login = 9,
-    Logout = 10,
-    Respawn = 11,
-    Bfg = 12,
-    SuperShotgun = 13,
-    Hyperblaster = 14,
+pub struct MuzzleFlash(pub u8);
+
+impl MuzzleFlash {
+    /// For one, two and three rounds in a frame.
+    pub const CHAINGUN: [Self; 3] = [Self(3), Self(4), Self(5)];
 }

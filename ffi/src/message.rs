@@ -174,7 +174,7 @@ impl Message<'_> {
                 all(place.map(Position).as_slice());
             }
             Self::MuzzleFlash(EntityId::WORLD, _) => {}
-            Self::MuzzleFlash(entity, flash) => all(&[Byte(1), Short(entity_number(entity)), Byte(flash as u8)]),
+            Self::MuzzleFlash(entity, flash) => all(&[Byte(1), Short(entity_number(entity)), Byte(flash.0)]),
             Self::Effect(effect) => effect.write(&mut all),
             Self::Disconnect => all(&[Byte(7)]),
         }
@@ -222,6 +222,6 @@ mod tests {
     fn what_would_disconnect_a_client_is_not_written() {
         assert_eq!(Message::ConfigString(cs::END, b"x").wire_size(), 0);
         assert_eq!(Message::ConfigString(cs::MAP_CHECKSUM, b"x").wire_size(), 0);
-        assert_eq!(Message::MuzzleFlash(EntityId::WORLD, MuzzleFlash::Rocket).wire_size(), 0);
+        assert_eq!(Message::MuzzleFlash(EntityId::WORLD, MuzzleFlash(7)).wire_size(), 0);
     }
 }

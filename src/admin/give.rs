@@ -2,25 +2,13 @@
 
 use jump_ffi::Slot;
 use jump_runs::Team;
-use jump_runs::replay::Weapon::{self, *};
+use jump_runs::replay::Weapon;
 
 use crate::command::{Args, Outcome, Refusal};
 use crate::game::Game;
 use crate::weapon::{self, Arsenal};
 use crate::world::{Pickup, Standing};
 
-const WEAPONS: [Weapon; 10] = [
-    Shotgun,
-    SuperShotgun,
-    Machinegun,
-    Chaingun,
-    HandGrenade,
-    GrenadeLauncher,
-    RocketLauncher,
-    Hyperblaster,
-    Railgun,
-    Bfg,
-];
 const KINDS: [&str; 5] = ["weapons", "ammo", "armor", "health", "jetpack"];
 
 pub(super) fn give(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
@@ -33,8 +21,9 @@ pub(super) fn give(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if player.team != Some(Team::Easy) || !player.states.get::<Standing>().vitals.is_alive() {
         return Err("\"give\" is for practice: be alive on Easy.".into());
     }
+    let weapons = || Weapon::ALL.into_iter().filter(|&weapon| !matches!(weapon, Weapon::Blaster | Weapon::Grapple));
     if wants("weapons") {
-        WEAPONS.into_iter().for_each(|weapon| player.states.get_mut::<Arsenal>().issue(weapon));
+        weapons().for_each(|weapon| player.states.get_mut::<Arsenal>().issue(weapon));
     }
     let vitals = &mut player.states.get_mut::<Standing>().vitals;
     if wants("armor") {
@@ -45,7 +34,7 @@ pub(super) fn give(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     }
     if wants("ammo") {
         // Hand grenades are their own ammunition, and the launcher's.
-        WEAPONS.into_iter().for_each(|kind| weapon::give(game, slot, Pickup::Ammo(kind, i32::MAX)));
+        weapons().for_each(|kind| weapon::give(game, slot, Pickup::Ammo(kind, i32::MAX)));
     }
     if wants("jetpack") {
         weapon::give(game, slot, Pickup::Jetpack);

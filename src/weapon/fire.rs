@@ -65,7 +65,7 @@ impl Aim {
 pub(super) fn act(game: &mut Game, slot: Slot, weapon: Weapon, action: Action) {
     let rounds = match action {
         Action::Empty => return looks::play(game, slot, Channel::Voice, looks::EMPTY_SOUND),
-        Action::Charge => return flash_from_player(game, slot, MuzzleFlash::Bfg),
+        Action::Charge => return flash(game, slot, weapon, 1),
         Action::Fire { rounds, .. } => rounds,
         Action::Throw { .. } => 1,
     };
@@ -109,55 +109,46 @@ fn fire(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16, frame: u8) {
     let launch = |origin, velocity, frames| Launch { weapon, origin, velocity, frames };
     let pellets = |count, damage, spread, impact| Pellets { weapon, count, damage, spread, impact };
     let muzzle = aim.muzzle(8.0, 8.0, -8.0);
-    let kind = match weapon {
+    match weapon {
         Weapon::Blaster => {
             projectile::launch(game, slot, launch(aim.muzzle(24.0, 8.0, -8.0), aim.forward * 1000.0, 20));
-            MuzzleFlash::Blaster
         }
         Weapon::Hyperblaster => {
             let (sin, cos) = (f32::from(frame - 5) * 60.0).to_radians().sin_cos();
             let barrel = aim.muzzle(24.0 - 4.0 * sin, 8.0, 4.0 * cos - 8.0);
             projectile::launch(game, slot, launch(barrel, aim.forward * 1000.0, 20));
-            MuzzleFlash::Hyperblaster
         }
-        Weapon::RocketLauncher => {
-            projectile::launch(game, slot, launch(muzzle, aim.forward * 650.0, ROCKET_FRAMES));
-            MuzzleFlash::Rocket
-        }
+        Weapon::RocketLauncher => projectile::launch(game, slot, launch(muzzle, aim.forward * 650.0, ROCKET_FRAMES)),
         Weapon::GrenadeLauncher => {
             projectile::launch(game, slot, launch(muzzle, aim.forward * 600.0 + aim.coarse_axes()[2] * 210.0, 25));
-            MuzzleFlash::Grenade
         }
-        Weapon::Shotgun => {
-            hitscan::spray(game, slot, aim, pellets(12, 4, Vec2::splat(500.0), Impact::Shotgun));
-            MuzzleFlash::Shotgun
-        }
+        Weapon::Shotgun => hitscan::spray(game, slot, aim, pellets(12, 4, Vec2::splat(500.0), Impact::Shotgun)),
         Weapon::SuperShotgun => {
             for degrees in [-5.0, 5.0] {
                 let [forward, ..] = units::axes(game.players[slot].body.view_angles + Vec3::Y * degrees);
                 let barrel = pellets(10, 6, Vec2::new(1000.0, 500.0), Impact::Shotgun);
                 hitscan::spray(game, slot, Aim { forward, ..aim }, barrel);
             }
-            MuzzleFlash::SuperShotgun
         }
-        Weapon::Machinegun => {
-            hitscan::spray(game, slot, aim, pellets(1, 8, BULLET_SPREAD, Impact::Gunshot));
-            MuzzleFlash::Machinegun
-        }
-        Weapon::Chaingun => {
-            hitscan::spray(game, slot, aim, pellets(rounds, 6, BULLET_SPREAD, Impact::Gunshot));
-            [MuzzleFlash::Chaingun1, MuzzleFlash::Chaingun2, MuzzleFlash::Chaingun3][usize::from(rounds - 1)]
-        }
-        Weapon::Railgun => {
-            hitscan::rail(game, slot, aim);
-            MuzzleFlash::Railgun
-        }
+        Weapon::Machinegun => hitscan::spray(game, slot, aim, pellets(1, 8, BULLET_SPREAD, Impact::Gunshot)),
+        Weapon::Chaingun => hitscan::spray(game, slot, aim, pellets(rounds, 6, BULLET_SPREAD, Impact::Gunshot)),
+        Weapon::Railgun => hitscan::rail(game, slot, aim),
         // Its flash came when it began to charge.
         Weapon::Bfg => return projectile::launch(game, slot, launch(muzzle, aim.forward * 400.0, 200)),
         Weapon::Grapple => return grapple::shoot(game, slot, aim),
         Weapon::HandGrenade => return,
+    }
+    flash(game, slot, weapon, rounds);
+}
+
+fn flash(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16) {
+    let flash = match weapon {
+        Weapon::Chaingun => Some(MuzzleFlash::CHAINGUN[usize::from(rounds - 1)]),
+        _ => weapon.looks().flash.map(MuzzleFlash),
     };
-    flash_from_player(game, slot, kind);
+    if let Some(flash) = flash {
+        flash_from_player(game, slot, flash);
+    }
 }
 
 /// The longer a grenade is held, the harder it is thrown.

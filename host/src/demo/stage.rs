@@ -1,7 +1,7 @@
 //! What a demo shows of the world: the view, the props, the projectiles and their effects.
 
 use glam::Vec3;
-use jump_ffi::{Beam, Burst, Impact, MuzzleFlash, RenderFlags, cs, units};
+use jump_ffi::{Beam, Burst, Impact, RenderFlags, cs, units};
 use jump_runs::replay::{EventKind, Playback, Weapon};
 
 use super::{
@@ -159,18 +159,7 @@ fn effect(event: EventKind) -> Option<Writer> {
 }
 
 fn write_flash(out: &mut Writer, weapon: Weapon) {
-    let flash = match weapon {
-        Weapon::Blaster => MuzzleFlash::Blaster,
-        Weapon::Shotgun => MuzzleFlash::Shotgun,
-        Weapon::SuperShotgun => MuzzleFlash::SuperShotgun,
-        Weapon::Machinegun => MuzzleFlash::Machinegun,
-        Weapon::Chaingun => MuzzleFlash::Chaingun2,
-        Weapon::GrenadeLauncher => MuzzleFlash::Grenade,
-        Weapon::RocketLauncher => MuzzleFlash::Rocket,
-        Weapon::Hyperblaster => MuzzleFlash::Hyperblaster,
-        Weapon::Railgun => MuzzleFlash::Railgun,
-        Weapon::Bfg => MuzzleFlash::Bfg,
-        Weapon::HandGrenade | Weapon::Grapple => return,
-    };
-    out.u8(svc::MUZZLE_FLASH).i16(PLAYER.cast_signed()).u8(flash as u8);
+    if let Some(flash) = weapon.looks().flash {
+        out.u8(svc::MUZZLE_FLASH).i16(PLAYER.cast_signed()).u8(flash);
+    }
 }

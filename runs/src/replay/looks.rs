@@ -12,6 +12,8 @@ pub struct Looks {
     /// The frame at rest, to which the animation runs on.
     pub idle_frame: u8,
     pub projectile: Option<ProjectileLooks>,
+    /// The engine's `MZ_` number for the flash and sound of a shot. The chaingun's is that of two rounds.
+    pub flash: Option<u8>,
 }
 
 /// How a projectile appears.
@@ -64,7 +66,20 @@ impl Weapon {
             Self::Bfg => ("models/weapons/v_bfg/tris.md2", 18, 33, flies("sprites/s_bfg1.sp2", 7)),
             Self::Grapple => ("models/weapons/grapple/tris.md2", 7, 10, None),
         };
-        Looks { view_model, shot_frame, idle_frame, projectile }
+        let flash = match self {
+            Self::Blaster => Some(0),
+            Self::Machinegun => Some(1),
+            Self::Shotgun => Some(2),
+            Self::Chaingun => Some(4),
+            Self::Railgun => Some(6),
+            Self::RocketLauncher => Some(7),
+            Self::GrenadeLauncher => Some(8),
+            Self::Bfg => Some(12),
+            Self::SuperShotgun => Some(13),
+            Self::Hyperblaster => Some(14),
+            Self::HandGrenade | Self::Grapple => None,
+        };
+        Looks { view_model, shot_frame, idle_frame, projectile, flash }
     }
 }
 

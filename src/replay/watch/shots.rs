@@ -75,7 +75,8 @@ pub fn play(game: &mut Game, viewer: Slot, event: EventKind) {
         EventKind::Explosion { weapon, origin, .. } => (None, Some(explosion(weapon, units::from_eighths(origin)))),
         _ => return,
     };
-    let flash = fired.and_then(flash).map(|flash| Message::MuzzleFlash(viewer.entity(), flash));
+    let flash = fired.and_then(|weapon| weapon.looks().flash);
+    let flash = flash.map(|number| Message::MuzzleFlash(viewer.entity(), MuzzleFlash(number)));
     for message in flash.into_iter().chain(effect.map(Message::Effect)) {
         game.engine.unicast(viewer, message);
     }
@@ -99,20 +100,4 @@ fn explosion(weapon: Weapon, at: Vec3) -> TempEntity {
         Weapon::Bfg => TempEntity::Burst(Burst::BigBfg, at),
         _ => TempEntity::Impact { kind: Impact::Blaster, at, normal: Vec3::Z },
     }
-}
-
-fn flash(weapon: Weapon) -> Option<MuzzleFlash> {
-    Some(match weapon {
-        Weapon::Blaster => MuzzleFlash::Blaster,
-        Weapon::Shotgun => MuzzleFlash::Shotgun,
-        Weapon::SuperShotgun => MuzzleFlash::SuperShotgun,
-        Weapon::Machinegun => MuzzleFlash::Machinegun,
-        Weapon::Chaingun => MuzzleFlash::Chaingun2,
-        Weapon::GrenadeLauncher => MuzzleFlash::Grenade,
-        Weapon::RocketLauncher => MuzzleFlash::Rocket,
-        Weapon::Hyperblaster => MuzzleFlash::Hyperblaster,
-        Weapon::Railgun => MuzzleFlash::Railgun,
-        Weapon::Bfg => MuzzleFlash::Bfg,
-        Weapon::HandGrenade | Weapon::Grapple => return None,
-    })
 }
