@@ -5,6 +5,7 @@
 //! checked or cut here first. A request that cannot be met does nothing.
 
 pub mod abi;
+mod bounds;
 mod constants;
 mod edicts;
 mod engine;
@@ -19,9 +20,10 @@ mod text;
 pub mod units;
 mod workers;
 
+pub use bounds::Bounds;
 pub use constants::*;
 pub use edicts::{EntityId, Slot};
-pub use engine::{Bounds, Cvar, Engine, MoveResult, StateMut, Trace, Viewers};
+pub use engine::{Cvar, Engine, MoveResult, StateMut, Trace, Viewers};
 pub use game::{Call, Game};
 pub use guard::guard;
 pub use library::library_path;

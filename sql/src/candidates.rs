@@ -3,7 +3,7 @@
 use jump_runs::{MapName, PlayerName};
 use rusqlite::Connection;
 
-use crate::stats::{ListMaps, MapOrder, MapRow};
+use crate::map_lists::{ListMaps, MapOrder, MapRow};
 use crate::{Access, Page, Request, Result};
 
 /// More than a server bars for having just been played.

@@ -17,6 +17,7 @@ pub mod import;
 mod keys;
 mod lock;
 pub mod maintenance;
+pub mod map_lists;
 pub mod maps;
 pub mod outbox;
 mod page;

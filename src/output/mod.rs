@@ -1,90 +1,20 @@
 //! All reliable output to clients. It is queued here and leaves at the end of a frame, as fast as is safe.
 
 mod pacer;
+mod print;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use jump_ffi::{Message, PrintLevel, Slot, cs};
 use jump_hud::PrivateStrings;
-use jump_runs::text;
 
-use crate::command::{Caller, transcript};
 use crate::game::Game;
 use pacer::Pacer;
 
 /// Text beyond this, waiting for one client, is dropped.
 const MAX_QUEUED_BYTES: usize = 24 * 1024;
-/// Longer lines go in pieces, so that none has to wait for an empty window.
-const MAX_PIECE: usize = 400;
 const DROPPED_NOTICE: &[u8] = b"(Some text was left out: it came faster than it can be sent.)\n";
-
-impl Game {
-    /// Prints lines to one player.
-    pub fn tell(&mut self, slot: Slot, lines: impl AsRef<str>) {
-        self.print(slot, PrintLevel::High, lines);
-    }
-
-    /// Prints lines to everyone, and to the console.
-    pub fn announce(&mut self, lines: impl AsRef<str>) {
-        self.print_to_all(PrintLevel::High, lines);
-    }
-
-    /// Prints lines to whoever gave a command, or to nobody if they have left.
-    pub fn reply(&mut self, caller: Caller, lines: impl AsRef<str>) {
-        match caller {
-            Caller::Console => {
-                transcript::note(self, lines.as_ref());
-                self.print_to_console(lines);
-            }
-            Caller::Player(id) if self.is_here(caller) => self.tell(id.slot, lines),
-            Caller::Player(_) => {}
-        }
-    }
-
-    /// Prints lines to one player. At [`PrintLevel::Chat`] each beeps.
-    pub fn print(&mut self, slot: Slot, level: PrintLevel, lines: impl AsRef<str>) {
-        self.print_to_each(&[slot], level, lines.as_ref());
-    }
-
-    /// Prints the same lines to several players.
-    pub fn print_to_each(&mut self, readers: &[Slot], level: PrintLevel, lines: &str) {
-        for line in lines.lines() {
-            let mut line = text::to_bytes_lossy(line);
-            line.push(b'\n');
-            for piece in line.chunks(MAX_PIECE).map(Rc::<[u8]>::from) {
-                for &slot in readers {
-                    self.players[slot].output.queue(Kind::Print(level), Rc::clone(&piece));
-                }
-            }
-        }
-    }
-
-    /// Prints lines to everyone, and to the console.
-    pub fn print_to_all(&mut self, level: PrintLevel, lines: impl AsRef<str>) {
-        self.print_to_each(self.players.connected_slots().as_slice(), level, lines.as_ref());
-        self.print_to_console(lines);
-    }
-
-    /// Prints lines to the server's console, without colours or control codes.
-    pub fn print_to_console(&self, lines: impl AsRef<str>) {
-        let plain = lines.as_ref().lines().map(|line| text::plain(&text::to_bytes_lossy(line)) + "\n");
-        self.engine.print_to_console(plain.collect::<String>().as_bytes());
-    }
-
-    /// Shows text in the middle of a player's screen, in place of any that has not gone out yet.
-    pub fn center_print(&mut self, slot: Slot, message: impl AsRef<str>) {
-        let output = &mut self.players[slot].output;
-        output.queue.retain(|(kind, _)| *kind != Kind::Center);
-        output.queued_bytes = output.queue.iter().map(|(_, text)| text.len()).sum();
-        output.queue(Kind::Center, text::to_bytes_lossy(message.as_ref()));
-    }
-
-    /// Has a player's client run a console command. Never put a player's text in one.
-    pub fn stuff(&mut self, slot: Slot, command: impl AsRef<str>) {
-        self.players[slot].output.queue(Kind::Stuff, text::to_bytes_lossy(command.as_ref()));
-    }
-}
 
 /// What one client has yet to be sent.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Lists of maps: all of them, or those that players have and have not done.
 
 use jump_runs::{PlayerName, RunTime};
-use jump_sql::stats::{ListMaps, MapOrder, MapRow};
+use jump_sql::map_lists::{ListMaps, MapOrder, MapRow};
 
 use super::profile::{any_player, with_profile};
 use super::{Table, page_at};

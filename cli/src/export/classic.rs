@@ -12,8 +12,9 @@ use jump_runs::{MapName, PlayerName};
 use jump_sql::bans::{ListBans, Target};
 use jump_sql::boards::GetBoard;
 use jump_sql::export::Snapshot;
+use jump_sql::map_lists::{ListMaps, MapOrder};
 use jump_sql::replays::LoadRunReplay;
-use jump_sql::stats::{GetProfile, ListMaps, MapOrder};
+use jump_sql::stats::GetProfile;
 use jump_sql::{Error, Page};
 
 use crate::progress;

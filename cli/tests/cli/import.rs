@@ -5,8 +5,8 @@ use std::fs;
 use jump_course::{Course, Entity};
 use jump_sql::admins::{LogIn, Password};
 use jump_sql::bans::ListBans;
+use jump_sql::map_lists::{ListMaps, MapOrder};
 use jump_sql::outbox::GetDue;
-use jump_sql::stats::{ListMaps, MapOrder};
 use jump_sql::{FolderLock, Page};
 
 use crate::folders::{PORT, Scratch, demo, tally};

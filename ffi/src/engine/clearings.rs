@@ -1,7 +1,7 @@
 //! Spares most moves the search for triggers.
 
-use super::{Bounds, Engine};
-use crate::{EntityId, Slot};
+use super::Engine;
+use crate::{Bounds, EntityId, Slot};
 
 /// A running player crosses this in about a frame.
 const MARGIN: f32 = 48.0;

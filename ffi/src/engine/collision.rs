@@ -6,9 +6,9 @@ use std::mem::MaybeUninit;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Bounds, Engine};
+use super::Engine;
 use crate::constants::{Contents, MAX_EDICTS, SurfaceFlags};
-use crate::{EntityId, MoveState, Slot, UserCmd, abi};
+use crate::{Bounds, EntityId, MoveState, Slot, UserCmd, abi};
 
 /// Yamagi stops the map on a portal number above the BSP's count, which no import reveals; see `set_area_portal`.
 const MAX_AREA_PORTALS: usize = 1024;

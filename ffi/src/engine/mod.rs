@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use collision::{MoveResult, Trace};
 pub use console::Cvar;
-pub use entities::{Bounds, StateMut};
+pub use entities::StateMut;
 pub use visibility::Viewers;
 
 use crate::constants::{Features, MAX_CLIENTS};

@@ -4,11 +4,12 @@ use jump_runs::{Run, Timestamp};
 use jump_sql::Page;
 use jump_sql::boards::{NewBoard, UndoNewBoard};
 use jump_sql::maintenance::Check;
+use jump_sql::map_lists::{ListMaps, MapOrder};
 use jump_sql::maps::{PlayMap, RecentMaps, SetMapList};
 use jump_sql::players::Merge;
 use jump_sql::removals::{RemoveTimes, RestoreTimes, Scope};
 use jump_sql::replays::Which;
-use jump_sql::stats::{GetProfile, GetRanking, ListMaps, ListPlacings, ListRecords, MapOrder, RankBy};
+use jump_sql::stats::{GetProfile, GetRanking, ListPlacings, ListRecords, RankBy};
 use jump_sql::{Database, Error};
 
 use crate::port::{Port, map, name, run, version};
