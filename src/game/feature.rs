@@ -14,9 +14,9 @@ use crate::world::Notice;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
 ///
-/// The three hooks that run for every command are marked `#[inline(always)]`, since most only find nothing to do.
-///
 /// A feature is a unit struct listed in `FEATURES`. Its data is listed in its module's `states!`.
+///
+/// The three hooks that run for every command are marked `#[inline(always)]`, since most only find nothing to do.
 #[expect(unused_variables, reason = "the default bodies are empty, and the names document the arguments")]
 pub trait Feature: Sync {
     /// Its console commands.

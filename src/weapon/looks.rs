@@ -29,7 +29,8 @@ const MOST_DRAWN: usize = 16;
 
 pub const WIDGET: Widget = Widget { name: "weapon", help: "The weapon in hand", modes: Modes::PLAYING, draw: icon };
 
-/// The weapons that this map can put in a player's hands, with their pictures and models, in the order of their held models.
+/// The weapons that this map can put in a player's hands, in the order of their held models. Each has its picture and
+/// its model in the first person.
 #[derive(Default)]
 pub(super) struct InPlay(Vec<(Weapon, ImageIndex, ModelIndex)>);
 

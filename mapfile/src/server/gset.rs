@@ -70,7 +70,7 @@ gsets! {
     hookpull: i32 = 750, Number(1, 10000);
     /// The speed at which the hook flies.
     hookspeed: i32 = 1200, Number(1, 10000);
-    /// Seconds of idling after which a player gives up their place on a full server; 0 is never.
+    /// Seconds of idling after which a player who is no admin gives up their place on a full server of 13 or more; 0 is never.
     idle_kick: i32 = 300, Number(0, 86400);
     /// Tenths of a second for which the best times show between maps.
     intermission: i32 = 50, Number(1, 999);
