@@ -8,19 +8,10 @@ use crate::compile::Plane;
 /// What fills a brush: the engine's `CONTENTS_` bits.
 pub mod contents {
     pub const SOLID: u32 = 1;
-    pub const WINDOW: u32 = 2;
     pub const LAVA: u32 = 8;
     pub const SLIME: u32 = 16;
     pub const WATER: u32 = 32;
-    pub const MIST: u32 = 64;
     pub const PLAYER_CLIP: u32 = 0x1_0000;
-    pub const CURRENT_0: u32 = 0x4_0000;
-    pub const CURRENT_90: u32 = 0x8_0000;
-    pub const CURRENT_180: u32 = 0x10_0000;
-    pub const CURRENT_270: u32 = 0x20_0000;
-    pub const CURRENT_UP: u32 = 0x40_0000;
-    pub const CURRENT_DOWN: u32 = 0x80_0000;
-    pub const LADDER: u32 = 0x2000_0000;
 }
 
 /// How a brush's faces behave: the engine's `SURF_` bits.
@@ -30,7 +21,6 @@ pub mod surface {
     pub const WARP: u32 = 8;
     pub const TRANS_33: u32 = 0x10;
     pub const TRANS_66: u32 = 0x20;
-    pub const FLOWING: u32 = 0x40;
     pub const NO_DRAW: u32 = 0x80;
 }
 
@@ -143,11 +133,6 @@ impl Brush {
     /// Makes it lava.
     pub fn lava(self) -> Self {
         self.contents(contents::LAVA).surface(surface::WARP)
-    }
-
-    /// Makes it climbable.
-    pub fn ladder(self) -> Self {
-        self.contents(contents::SOLID | contents::LADDER)
     }
 
     /// Makes it invisible, and solid to players only.

@@ -16,14 +16,12 @@ pub mod cs {
     pub const SKY_AXIS: u16 = 3;
     pub const SKY_ROTATE: u16 = 4;
     pub const STATUS_BAR: u16 = 5;
-    pub const AIR_ACCELERATE: u16 = 29;
     pub const MAX_CLIENTS: u16 = 30;
     pub const MAP_CHECKSUM: u16 = 31;
     pub const MODELS: u16 = 32;
     pub const SOUNDS: u16 = 288;
     pub const IMAGES: u16 = 544;
     pub const LIGHTS: u16 = 800;
-    pub const ITEMS: u16 = 1056;
     pub const PLAYER_SKINS: u16 = 1312;
     pub const GENERAL: u16 = 1568;
     /// One past the last index.
@@ -157,7 +155,6 @@ pub enum Solid {
 /// How much a print matters; clients can filter the lower levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PrintLevel {
-    Low = 0,
     Medium = 1,
     High = 2,
     Chat = 3,
@@ -170,7 +167,6 @@ pub enum Channel {
     Weapon = 1,
     Voice = 2,
     Item = 3,
-    Body = 4,
 }
 
 /// Who gets a multicast.

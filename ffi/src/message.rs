@@ -107,11 +107,8 @@ pub enum Burst {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Impact {
     Gunshot = 0,
-    Blood = 1,
     Blaster = 2,
     Shotgun = 4,
-    Sparks = 9,
-    BulletSparks = 14,
 }
 
 /// Effects between two points.
@@ -121,7 +118,6 @@ pub enum Beam {
     Bubbles = 11,
     /// Green, for 100 ms.
     BfgLaser = 23,
-    DebugTrail = 34,
 }
 
 /// One value on the wire.

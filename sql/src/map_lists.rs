@@ -34,7 +34,6 @@ pub enum MapOrder {
     Number,
     Newest,
     MostPlayed,
-    LeastPlayed,
 }
 
 /// A map in a list.
@@ -61,7 +60,6 @@ impl Request for ListMaps {
             MapOrder::Number => "position, name",
             MapOrder::Newest => "position DESC, name",
             MapOrder::MostPlayed => "plays DESC, name",
-            MapOrder::LeastPlayed => "plays, name",
         };
         let select = format!(
             "SELECT name, position, plays, boards.id, own.time_ms, rival.time_ms

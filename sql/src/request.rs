@@ -56,17 +56,6 @@ impl<T> Pending<T> {
         }
     }
 
-    /// Takes the reply if it has come, for callers with nothing to say about a delay.
-    pub fn ready(&self) -> Option<Result<T>> {
-        loop {
-            match self.poll() {
-                Progress::Waiting => return None,
-                Progress::Delayed(_) => {}
-                Progress::Done(reply) => return Some(reply),
-            }
-        }
-    }
-
     /// Blocks for the reply, so not for the game thread. Giving up does not cancel a write.
     pub fn wait(self, timeout: Duration) -> Result<T> {
         let deadline = Instant::now() + timeout;

@@ -24,7 +24,6 @@ pub struct Trace {
     pub end: Vec3,
     pub normal: Vec3,
     pub surface: SurfaceFlags,
-    pub contents: Contents,
     /// What was hit; the world on a miss.
     pub entity: EntityId,
 }
@@ -138,7 +137,6 @@ impl Engine {
             end: trace.endpos,
             normal: trace.plane.normal,
             surface: SurfaceFlags::from_bits_retain(surface),
-            contents: Contents::from_bits_retain(trace.contents),
             entity: self.id_of(trace.ent).unwrap_or(EntityId::WORLD),
         }
     }
@@ -150,24 +148,15 @@ impl Engine {
     }
 
     /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
-    #[inline]
-    pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
-        self.entities_in(bounds, 2, found);
-    }
-
-    /// Replaces `found` with the linked solids whose boxes touch `bounds`, in the engine's order.
-    pub fn solids_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
-        self.entities_in(bounds, 1, found);
-    }
-
-    /// Not inlined, for the size of its stack frame.
+    // Not inlined, for the size of its stack frame.
     #[inline(never)]
-    fn entities_in(&self, bounds: Bounds, list: i32, found: &mut Vec<EntityId>) {
+    pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
+        const AREA_TRIGGERS: i32 = 2;
         let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();
         let first = buffer.as_mut_ptr().cast::<*mut abi::Edict>();
         // SAFETY: the buffer holds every edict there is, and the engine fills as many as it reports.
         let edicts = unsafe {
-            let count = (self.import.box_edicts)(&bounds.mins, &bounds.maxs, first, MAX_EDICTS as i32, list);
+            let count = (self.import.box_edicts)(&bounds.mins, &bounds.maxs, first, MAX_EDICTS as i32, AREA_TRIGGERS);
             std::slice::from_raw_parts(first, count.clamp(0, MAX_EDICTS as i32) as usize)
         };
         found.clear();
@@ -184,15 +173,6 @@ impl Engine {
     pub fn in_earshot(&self, from: Vec3, to: Vec3) -> bool {
         // SAFETY: the vectors live through the call.
         unsafe { (self.import.in_phs)(&from, &to) != 0 }
-    }
-
-    /// Whether open area portals join the areas that two linked entities are in.
-    pub fn areas_connected(&self, first: EntityId, second: EntityId) -> bool {
-        let area = |id: EntityId| self.edict_at(id.index()).areanum;
-        // SAFETY: the engine itself stored both area numbers, for this map.
-        self.exists(first)
-            && self.exists(second)
-            && unsafe { (self.import.areas_connected)(area(first), area(second)) != 0 }
     }
 
     /// Opens or shuts an area portal. `portals_in_map` is the number of records in the BSP's area portal lump; give 0

@@ -59,13 +59,6 @@ impl Engine {
         cvar
     }
 
-    /// Sets a cvar as the console would: a latched one changes at the next restart.
-    pub fn set_cvar(&mut self, name: &str, value: &[u8]) {
-        let (name, value) = (CText::<64>::new(name.as_bytes()), CText::<1024>::new(value));
-        // SAFETY: the engine copies both strings.
-        unsafe { (self.import.cvar_set)(name.as_ptr(), value.as_ptr()) };
-    }
-
     /// Sets a cvar at once, even a latched or protected one.
     pub fn force_cvar(&mut self, name: &str, value: &[u8]) {
         let (name, value) = (CText::<64>::new(name.as_bytes()), CText::<1024>::new(value));

@@ -98,11 +98,6 @@ impl Engine {
             && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
     }
 
-    /// The player that an entity is.
-    pub fn slot_of(&self, id: EntityId) -> Option<Slot> {
-        self.edicts.slot_at(id.index())
-    }
-
     /// Takes a player's entity out of the map and blanks it, with everything that the client sees.
     pub fn reset_player(&mut self, slot: Slot) {
         self.unlink(slot.entity());
@@ -196,13 +191,6 @@ impl Engine {
     /// Sets how the server treats an entity.
     pub fn set_flags(&mut self, id: EntityId, flags: ServerFlags) {
         self.change(id, |edict| edict.svflags = flags.bits());
-    }
-
-    /// A trace that skips either of an entity and its owner skips both, and the owner's client does not collide
-    /// with it.
-    pub fn set_owner(&mut self, id: EntityId, owner: Option<EntityId>) {
-        let owner = self.pointer(owner);
-        self.change(id, |edict| edict.owner = owner);
     }
 
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.

@@ -8,10 +8,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use jump_ffi::UserCmd;
 pub use link::Link;
 use link::Path;
-use session::{Session, Stage, Step};
+use session::{Session, Stage};
 
 use crate::wire::{Frame, MAX_PACKET};
 use crate::{Error, Inbox, Input, Result};
@@ -90,11 +89,6 @@ impl Player {
         })
     }
 
-    /// Replaces the userinfo, as changing `name` does.
-    pub fn set_userinfo(&self, userinfo: &str) {
-        self.shared.lock().queue_userinfo(userinfo);
-    }
-
     /// Holds these keys whenever nothing is scripted, from now on.
     pub fn press(&self, input: Input) {
         self.shared.lock().held = input;
@@ -103,12 +97,7 @@ impl Player {
     /// Appends to the script: hold these keys for so many milliseconds of commands. It does not wait.
     pub fn hold(&self, input: Input, ms: u32) {
         let commands = ms.div_ceil(self.link.msec.max(1).into());
-        self.shared.lock().script.extend((0..commands).map(|_| Step::Hold(input)));
-    }
-
-    /// Appends exact commands to the script. It does not wait.
-    pub fn play(&self, commands: impl IntoIterator<Item = UserCmd>) {
-        self.shared.lock().script.extend(commands.into_iter().map(Step::Exact));
+        self.shared.lock().script.extend((0..commands).map(|_| input));
     }
 
     /// Waits until the script and all console commands have reached the server, and for the frame after.

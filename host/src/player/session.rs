@@ -8,7 +8,6 @@ use crate::wire::{self, Channel, Decoder, Frame, Message, Protocol, Writer};
 use crate::{Inbox, Input, text};
 
 const CONNECTIONLESS: &[u8] = &[0xff; 4];
-const CLC_USERINFO: u8 = 3;
 const CLC_COMMAND: u8 = 4;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,13 +24,6 @@ pub(super) enum Stage {
     Ended(String),
 }
 
-/// What the player does for one command, or between two.
-#[derive(Clone, Debug)]
-pub(super) enum Step {
-    Hold(Input),
-    Exact(UserCmd),
-}
-
 #[derive(Debug)]
 pub(super) struct Session {
     pub stage: Stage,
@@ -39,8 +31,8 @@ pub(super) struct Session {
     pub frame: Frame,
     pub frames_received: usize,
     pub maps_entered: usize,
-    /// Played first, one step a command; then `held` applies.
-    pub script: VecDeque<Step>,
+    /// Played first, one for each command; then `held` applies.
+    pub script: VecDeque<Input>,
     pub held: Input,
     /// The file being fetched, and whether it is complete; no bytes if it was refused.
     pub download: (Option<Vec<u8>>, bool),
@@ -88,11 +80,6 @@ impl Session {
         self.channel.queue(lines.iter().flat_map(|line| tagged(CLC_COMMAND, line)).collect());
     }
 
-    pub fn queue_userinfo(&mut self, userinfo: &str) {
-        userinfo.clone_into(&mut self.userinfo);
-        self.channel.queue(tagged(CLC_USERINFO, userinfo));
-    }
-
     pub fn farewell(&mut self) -> Vec<u8> {
         self.channel.packet(&tagged(CLC_COMMAND, "disconnect"))
     }
@@ -105,10 +92,8 @@ impl Session {
                 connectionless(&self.protocol.connect_line(self.qport, challenge, &self.userinfo))
             }
             Stage::Playing => {
-                let command = match self.script.pop_front().unwrap_or(Step::Hold(self.held)) {
-                    Step::Hold(input) => input.command(msec, self.recent[2], self.frame.player.movement.delta_angles),
-                    Step::Exact(command) => command,
-                };
+                let input = self.script.pop_front().unwrap_or(self.held);
+                let command = input.command(msec, self.recent[2], self.frame.player.movement.delta_angles);
                 self.recent = [self.recent[1], self.recent[2], command];
                 let message = wire::move_message(
                     self.protocol,

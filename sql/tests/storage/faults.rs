@@ -59,7 +59,7 @@ fn shutdown_under_a_lock_spools_the_run_with_its_replay() {
     let run = run("Ann", "lane", 3000);
     drop(port.storage.save(recorded(&run)));
     port.storage.shutdown();
-    assert!(matches!(port.storage.ask(Visit(name("Ann"))).ready(), Some(Err(Error::Stopped))));
+    assert!(matches!(port.storage.ask(Visit(name("Ann"))).poll(), Progress::Done(Err(Error::Stopped))));
     drop(lock);
     port.restart();
     assert_eq!(port.ask(GetReplayBytes(run.id)), Some(replay(&run, 30).encode()));
@@ -70,7 +70,7 @@ fn other_writes_are_bounded_while_runs_never_are() {
     let port = Port::new();
     let lock = write_lock(&port);
     let visits: Vec<_> = (0..2 * MAX_QUEUED_WRITES).map(|_| port.storage.ask(Visit(name("Ann")))).collect();
-    assert!(matches!(visits.last().unwrap().ready(), Some(Err(Error::Busy))));
+    assert!(matches!(visits.last().unwrap().poll(), Progress::Done(Err(Error::Busy))));
     let pending = port.storage.save(run("Ann", "lane", 3000).into());
     drop(lock);
     assert!(pending.wait(PATIENCE).unwrap().is_record());
