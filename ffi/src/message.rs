@@ -107,11 +107,8 @@ pub enum Burst {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Impact {
     Gunshot = 0,
-    Blood = 1,
     Blaster = 2,
     Shotgun = 4,
-    Sparks = 9,
-    BulletSparks = 14,
 }
 
 /// Effects between two points.
@@ -121,7 +118,6 @@ pub enum Beam {
     Bubbles = 11,
     /// Green, for 100 ms.
     BfgLaser = 23,
-    DebugTrail = 34,
 }
 
 /// One value on the wire.
@@ -174,7 +170,7 @@ impl Message<'_> {
                 all(place.map(Position).as_slice());
             }
             Self::MuzzleFlash(EntityId::WORLD, _) => {}
-            Self::MuzzleFlash(entity, flash) => all(&[Byte(1), Short(entity_number(entity)), Byte(flash as u8)]),
+            Self::MuzzleFlash(entity, flash) => all(&[Byte(1), Short(entity_number(entity)), Byte(flash.0)]),
             Self::Effect(effect) => effect.write(&mut all),
             Self::Disconnect => all(&[Byte(7)]),
         }
@@ -222,6 +218,6 @@ mod tests {
     fn what_would_disconnect_a_client_is_not_written() {
         assert_eq!(Message::ConfigString(cs::END, b"x").wire_size(), 0);
         assert_eq!(Message::ConfigString(cs::MAP_CHECKSUM, b"x").wire_size(), 0);
-        assert_eq!(Message::MuzzleFlash(EntityId::WORLD, MuzzleFlash::Rocket).wire_size(), 0);
+        assert_eq!(Message::MuzzleFlash(EntityId::WORLD, MuzzleFlash(7)).wire_size(), 0);
     }
 }

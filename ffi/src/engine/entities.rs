@@ -3,66 +3,15 @@
 use std::ops::{Deref, DerefMut};
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use crate::constants::{MAX_EDICTS, ServerFlags, Solid};
-use crate::{EntityId, EntityState, ModelIndex, Slot, abi};
+use crate::{Bounds, EntityId, EntityState, ModelIndex, Slot, abi};
 
 /// A freed number rests this many frames, or clients would blend the old entity into the new.
 const REST_FRAMES: u32 = 5;
 /// No client has seen a map's first frames, so nothing rests in them.
 const UNSEEN_FRAMES: u32 = 2;
-
-/// An axis-aligned box.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub mins: Vec3,
-    pub maxs: Vec3,
-}
-
-impl Bounds {
-    /// No extent at all.
-    pub const POINT: Self = Self::new(Vec3::ZERO, Vec3::ZERO);
-
-    /// From its lowest corner to its highest.
-    pub const fn new(mins: Vec3, maxs: Vec3) -> Self {
-        Self { mins, maxs }
-    }
-
-    /// The length of each side.
-    pub fn size(self) -> Vec3 {
-        self.maxs - self.mins
-    }
-
-    /// The middle.
-    pub fn center(self) -> Vec3 {
-        (self.mins + self.maxs) * 0.5
-    }
-
-    /// The same box, moved by `offset`.
-    #[inline]
-    pub fn at(self, offset: Vec3) -> Self {
-        Self::new(self.mins + offset, self.maxs + offset)
-    }
-
-    /// The same box, `margin` larger on every side.
-    #[inline]
-    pub fn grown(self, margin: f32) -> Self {
-        Self::new(self.mins - margin, self.maxs + margin)
-    }
-
-    /// Whether all of the other box is inside this one.
-    #[inline]
-    pub fn contains(self, other: Self) -> bool {
-        self.mins.cmple(other.mins).all() && other.maxs.cmple(self.maxs).all()
-    }
-
-    /// Whether the boxes overlap or touch.
-    pub fn touches(self, other: Self) -> bool {
-        self.mins.cmple(other.maxs).all() && other.mins.cmple(self.maxs).all()
-    }
-}
 
 /// What the engine does not keep about each entity number.
 pub(super) struct Registry {
@@ -147,11 +96,6 @@ impl Engine {
     pub fn exists(&self, id: EntityId) -> bool {
         self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)
             && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
-    }
-
-    /// The player that an entity is.
-    pub fn slot_of(&self, id: EntityId) -> Option<Slot> {
-        self.edicts.slot_at(id.index())
     }
 
     /// Takes a player's entity out of the map and blanks it, with everything that the client sees.
@@ -249,13 +193,6 @@ impl Engine {
         self.change(id, |edict| edict.svflags = flags.bits());
     }
 
-    /// A trace that skips either of an entity and its owner skips both, and the owner's client does not collide
-    /// with it.
-    pub fn set_owner(&mut self, id: EntityId, owner: Option<EntityId>) {
-        let owner = self.pointer(owner);
-        self.change(id, |edict| edict.owner = owner);
-    }
-
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
     #[inline]
     pub fn link(&mut self, id: EntityId) {
@@ -267,7 +204,7 @@ impl Engine {
     }
 
     /// Takes an entity out of collision.
-    pub fn unlink(&mut self, id: EntityId) {
+    pub(crate) fn unlink(&mut self, id: EntityId) {
         if self.edict(id).is_some_and(|edict| !edict.area[0].is_null()) {
             // SAFETY: the edict is ours and linked in this map.
             unsafe { (self.import.unlinkentity)(self.edicts.edict(id.index())) };
