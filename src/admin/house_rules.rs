@@ -5,7 +5,7 @@ use jump_ffi::Slot;
 use jump_runs::Team;
 
 use super::login;
-use crate::command::{Args, Caller, Command, Outcome};
+use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display;
 use crate::game::Game;
 use crate::player;
@@ -17,7 +17,7 @@ pub(super) const PASSWORD: CvarDeclaration =
 
 /// What `gtourney` forbids.
 const NOT_IN_A_TOURNAMENT: &[&str] =
-    &["store", "rewind", "undo", "takeover", "goto", "hook", "+hook", "noclip", "replay", "mapvote"];
+    &["store", "rewind", "undo", "takeover", "goto", "hook", "+hook", "noclip", "god", "replay", "mapvote"];
 
 pub(super) fn check_password(game: &Game, slot: Slot) -> Result<(), String> {
     let wanted = PASSWORD.text(&game.engine);
@@ -51,9 +51,16 @@ pub(super) fn enforce(game: &mut Game) {
     }
 }
 
-pub(super) fn bring(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let target = game.players.named(args.text_from(0))?;
-    let (player, origin) = (&game.players[target], game.players[slot].body.origin);
+pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let (target, host) = match (args.words(), caller.slot()) {
+        ([target, host], _) => (game.players.named(target)?, game.players.named(host)?),
+        ([target], Some(own)) => (game.players.named(target)?, own),
+        _ => return Err(Refusal::Usage),
+    };
+    if !game.players[host].is_present() {
+        return Err(format!("{} is still loading the map.", game.players[host].name.to_text()).into());
+    }
+    let (player, origin) = (&game.players[target], game.players[host].body.origin);
     if !player.is_present() || player.team == Some(Team::Hard) {
         return Err(format!("{} is on Hard or still loading, and cannot be moved.", player.name.to_text()).into());
     }
@@ -61,7 +68,7 @@ pub(super) fn bring(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     game.teleport(target, origin);
     let player = &mut game.players[target];
     player.states.get_mut::<Standing>().settle(&player.body);
-    game.tell(target, format!("{} brought you here.", game.players[slot].name.to_text()));
+    game.tell(target, format!("{} brought you here.", super::public_name(game, caller)));
     Ok(())
 }
 

@@ -61,8 +61,8 @@ const COMMANDS: &[Command] = &[
     Command::anyone(&["listadmin", "listadmins"], "", "Lists the admins", accounts::list).level(5),
 
     Command::anyone(&["unsilence"], "<player>", "Lifts a silence", conduct::unsilence).level(1),
-    Command::player(&["bring"], "<player>", "Moves a player who is not on Hard to you", house_rules::bring).level(1),
-    Command::player(&["give"], "<all|weapons|ammo|armor|health|jetpack>", "Equips you, on Easy", give::give).level(1),
+    Command::anyone(&["bring"], "<player> [to whom]", "Moves a player who is not on Hard to you, or to another", house_rules::bring).level(1),
+    Command::anyone(&["give"], "<all|weapons|ammo|armor|health|jetpack> [player]", "Equips you or another, on Easy", give::give).level(1),
     Command::anyone(&["skinlist"], "", "Lists the models from `models.cfg` that an admin may wear", skins::list).level(5),
     Command::anyone(&["whois"], "<player>", "Shows a player's address and client", house_rules::whois).level(5),
     Command::anyone(&["togglehud"], "", "Switches everyone's HUD off or on", house_rules::toggle_hud).level(5),

@@ -8,9 +8,7 @@ const COMMANDS: &[Command] = &[
         refuse("That joke is not part of this mod.")
     }),
     Command::anyone(&["stuff"], "", "", |_, _, _| refuse("Nobody can run commands on another player's client here.")),
-    Command::player(&["god", "notarget"], "", "", |_, _, _| {
-        refuse("There are no cheats; \"mset damage 0\" ends damage.")
-    }),
+    Command::player(&["notarget"], "", "", |_, _, _| refuse("Monsters never attack here.")),
     Command::player(&["cpsound"], "", "", |_, _, _| refuse("Checkpoint sounds are set by the map.")),
 ];
 

@@ -1,4 +1,4 @@
-//! Getting around a map without jumping: `noclip` and `goto`.
+//! Getting around a map without playing it: `noclip`, `god` and `goto`.
 
 use glam::Vec3;
 use jump_ffi::Slot;
@@ -8,9 +8,9 @@ use super::{require_easy, rewind};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
 use crate::player::Mode;
-use crate::world::Standing;
+use crate::world::{Immunity, Standing};
 
-/// Flying through walls, and to other players.
+/// Flying through walls, past hazards and to other players.
 pub struct Flight;
 
 impl Feature for Flight {
@@ -18,6 +18,7 @@ impl Feature for Flight {
         const {
             &[
                 Command::player(&["noclip"], "", "Flies through walls on Easy, touching nothing; or lands", noclip),
+                Command::player(&["god"], "", "Takes no damage on Easy until your next spawn; or takes it again", god),
                 Command::player(&["goto"], "<player>", "Moves you to a player, on Easy or as a spectator", goto),
             ]
         }
@@ -33,6 +34,15 @@ fn noclip(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
         Mode::Dead => return Err("You cannot fly while dead.".into()),
     };
     body.mode = mode;
+    game.tell(slot, line);
+    Ok(())
+}
+
+fn god(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    require_easy(game, slot, "god")?;
+    let Immunity(is_on) = game.players[slot].states.get_mut();
+    *is_on = !*is_on;
+    let line = if *is_on { "Nothing can hurt you." } else { "You can be hurt again." };
     game.tell(slot, line);
     Ok(())
 }

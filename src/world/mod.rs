@@ -43,7 +43,7 @@ pub use stir::{Stimulus, Stir};
 pub use thing::ThingId;
 use thing::{Fixture, Presence, Thing};
 use visitor::Meeting;
-pub use visitor::{Greetings, Progress, Side, Standing};
+pub use visitor::{Greetings, Immunity, Progress, Side, Standing};
 
 use crate::game::Game;
 use crate::player::Players;
@@ -60,6 +60,7 @@ crate::game::states! {
         jolt: hud::Jolt => Attempt,
         arrival: spawn::Arrival => Map,
         standing: visitor::Standing => Attempt,
+        immunity: visitor::Immunity => Attempt,
         greetings: visitor::Greetings => Map,
     }
 }

@@ -28,11 +28,13 @@ impl Error {
         (status, Problem { error, message: self.to_string() })
     }
 
-    /// Adds `Retry-After` to an answer, where waiting helps.
+    /// Adds `Retry-After` to the answer to a limit or an outage.
     pub(crate) fn advise_wait(&self, mut response: Response) -> Response {
         let seconds = match self {
             Self::RateLimited { wait, .. } => whole_seconds(*wait),
             Self::Storage(_) => 5,
+            // Waiting cures nothing, but it slows a client that would send the same again.
+            Self::TooLarge(_) => 60,
             _ => return response,
         };
         response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(seconds));

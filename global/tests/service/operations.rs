@@ -53,7 +53,8 @@ fn limits_answer_with_a_clear_status() {
         assert!(matches!(limited, Failure::Refused { status: 429, retry_after: Some(_), .. }), "{limited:?}");
         assert!(world.north.get::<Servers>("/servers").is_ok(), "a token has its own allowance");
 
-        assert_eq!(refusal(world.north.post("/heartbeat", &json!({ "title": "x".repeat(66_000) }))).0, 413);
+        let large: Result<Value, _> = world.north.post("/heartbeat", &json!({ "title": "x".repeat(66_000) }));
+        assert!(matches!(large, Err(Failure::Refused { status: 413, retry_after: Some(_), .. })), "{large:?}");
         assert_eq!(refusal(world.north.post("/runs", &json!({ "submissions": vec![0; 201] }))).0, 400);
         assert!(refusal(world.north.get("/rankings/height")).1.contains("points"));
         assert!(refusal(world.north.get("/nothing")).1.contains("openapi.json"));

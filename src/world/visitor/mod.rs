@@ -35,6 +35,10 @@ pub struct Standing {
     quiet_frames: u32,
 }
 
+/// Whether a practising player takes no damage.
+#[derive(Default)]
+pub struct Immunity(pub bool);
+
 /// A bit for each numbered trigger that a player has set off on this map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Greetings(pub(super) u32);
@@ -83,6 +87,7 @@ pub(super) struct Visitor<'a> {
     pub team: Team,
     /// After a finish, checkpoints and finishes do nothing.
     pub has_finished: bool,
+    pub is_immune: bool,
     pub input: UserCmd,
     pub body: &'a mut Body,
     pub standing: &'a mut Standing,
@@ -94,7 +99,16 @@ impl Players {
         let player = &mut self[slot];
         let team = player.team.filter(|_| player.is_present() && player.body.mode != Mode::Flying)?;
         let (has_finished, input) = (player.timer.is_finished(), player.input);
-        Some(Visitor { slot, team, has_finished, input, body: &mut player.body, standing: player.states.get_mut() })
+        let is_immune = player.states.get::<Immunity>().0;
+        Some(Visitor {
+            slot,
+            team,
+            has_finished,
+            is_immune,
+            input,
+            body: &mut player.body,
+            standing: player.states.get_mut(),
+        })
     }
 }
 

@@ -119,6 +119,9 @@ impl Meeting<'_> {
     }
 
     pub fn lose_health(&mut self, amount: i32, cause: Cause) {
+        if self.visitor.is_immune && amount > 0 {
+            return;
+        }
         let vitals = self.vitals();
         vitals.health = vitals.health.saturating_sub(amount);
         if !vitals.is_alive() {

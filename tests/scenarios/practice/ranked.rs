@@ -27,6 +27,7 @@ const COMMANDS: &[&str] = &[
     "rewind 0.3",
     "undo",
     "noclip",
+    "god",
     "goto Pacer",
     "hook",
     "unhook",

@@ -107,7 +107,7 @@ fn admins_equip_bring_and_dress_only_outside_ranked_play() {
     let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
     promote(&mut server, ann, 5);
     assert!(server.inbox(bob).configstrings.values().any(|value| value == "Ann\\male/grunt"));
-    assert_eq!(server.command(ann, "give all"), ["\"give\" is for practice: be alive on Easy."]);
+    assert_eq!(server.command(ann, "give all"), ["\"give\" is for practice: the player must be alive on Easy."]);
     assert_eq!(server.command(ann, "bring Bob"), ["Bob is on Hard or still loading, and cannot be moved."]);
     server.command(ann, "team easy");
     server.command(bob, "team easy");
@@ -117,6 +117,12 @@ fn admins_equip_bring_and_dress_only_outside_ranked_play() {
     assert!(server.origin(bob).distance(server.origin(ann)) < 1.0 && server.origin(bob).x > 200.0);
     assert_eq!(server.command(ann, "give all"), ["Given: all."]);
     assert_eq!(server.command(ann, "use railgun"), super::NOTHING);
+    server.command(bob, "kill");
+    server.sv("bring Ann Bob");
+    assert!(server.origin(ann).x < 1.0);
+    assert_eq!(server.sv("give weapons Bob"), ["Given to Bob: weapons."]);
+    assert_eq!(server.command(bob, "use railgun"), super::NOTHING);
+    assert!(server.sv("give all")[0].starts_with("Usage: "));
     server.command(ann, "togglehud");
     assert_eq!(server.inbox(bob).configstring(5), "");
 }

@@ -13,10 +13,10 @@ const CLASSIC: &str = "team observer inven store recall kill reset velstore hook
     ghost remtime remalltimes gset aset addmap remmap sortmaps ratereset updatescores changename addadmin remadmin \
     changeadmin listadmin addban remban listbans banflags whois togglehud skinlist syncglobaldata";
 const REFRESH: &str = "score2 help2 maptimesglobal playertimesglobal playerscoresglobal playermapsglobal maplistnew \
-    msetlist votekick test globaltimes globalmaps globalscores raceglobal invnextw invprevw invnextp invprevp";
+    msetlist votekick test globaltimes globalmaps globalscores raceglobal invnextw invprevw invnextp invprevp god";
 const CONSOLE: &str = "addmaps addsinglemap say changepass addip removeip listip writeip test";
 /// They answer with a refusal, or are sent by clients and answered with silence.
-const WITHOUT_EFFECT: &str = "poppins playtag slap throwup addball stuff god notarget cpsound drop invdrop autoadmin \
+const WITHOUT_EFFECT: &str = "poppins playtag slap throwup addball stuff notarget cpsound drop invdrop autoadmin \
     !!silentversionstuff";
 
 fn find(name: &str) -> &'static q2jump::command::Command {
@@ -45,11 +45,11 @@ fn every_setting_is_in_the_manual() {
 }
 
 #[test]
-fn only_commands_about_an_admins_own_body_are_missing_from_the_console() {
+fn every_admin_command_works_from_the_console() {
     let for_players_only = q2jump::command::all()
         .filter(|command| command.level > 0 && !command.is_for(q2jump::command::Caller::Console))
         .map(|command| command.name());
-    assert_eq!(for_players_only.collect::<Vec<_>>(), ["bring", "give"]);
+    assert_eq!(for_players_only.collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

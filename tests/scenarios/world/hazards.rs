@@ -1,7 +1,7 @@
 //! Health, gravity, and the ways to die.
 
 use jump_testbed::course::Brush;
-use jump_testbed::{Course, Input, Team};
+use jump_testbed::{Course, Input, Setup, Team};
 
 use super::{Ann, entity, gate, lane, post, spot};
 
@@ -21,6 +21,16 @@ fn lava_and_slime_hurt_by_depth_and_damage_0_stops_them() {
     assert_eq!(loss_in_a_second(&mut Ann::on(flooded("regen 0", 8, Brush::lava))), 30);
     assert_eq!(loss_in_a_second(&mut Ann::on(flooded("regen 0", 500, Brush::slime))), 30);
     assert_eq!(loss_in_a_second(&mut Ann::on(flooded("regen 0 damage 0", 500, Brush::lava))), 0);
+}
+
+#[test]
+fn god_stops_damage_on_easy_and_never_on_hard() {
+    let mut ann = Ann::joining(Setup::new(flooded("regen 0", 8, Brush::lava)), Team::Easy);
+    assert_eq!(ann.server.command(ann.id, "god"), ["Nothing can hurt you."]);
+    assert_eq!(loss_in_a_second(&mut ann), 0);
+    ann.server.command(ann.id, "team hard");
+    assert_eq!(ann.server.command(ann.id, "god"), [r#""god" is for practice: join "team easy" first."#]);
+    assert_eq!(loss_in_a_second(ann.hold(Input::IDLE, 500)), 30);
 }
 
 #[test]
