@@ -24,7 +24,7 @@ const MAX_VISITORS: usize = 256;
 const MAX_TITLE: usize = 64;
 
 /// Notes how a server is, and tells it what it should know.
-pub fn heartbeat(database: &Database, server: &Client, beat: &Heartbeat) -> Result<News> {
+pub(crate) fn heartbeat(database: &Database, server: &Client, beat: &Heartbeat) -> Result<News> {
     if beat.players.len() > MAX_VISITORS {
         return Err(Error::Invalid(format!("a server has at most {MAX_VISITORS} players")));
     }
@@ -69,7 +69,7 @@ pub fn say(tx: &mut Tx, server: &Client, message: &ChatMessage) -> Result<()> {
 }
 
 /// Adds to the news.
-pub fn publish(tx: &mut Tx, event: &Event) -> Result<()> {
+pub(crate) fn publish(tx: &mut Tx, event: &Event) -> Result<()> {
     let id: i64 = tx.value("INSERT INTO events (date, body) VALUES (?1, ?2) RETURNING id", &[&ago(0), &Json(event)])?;
     if id % 100 == 0 {
         tx.execute("DELETE FROM events WHERE date < ?1", &[&ago(EVENTS_KEPT_MS)])?;
@@ -78,7 +78,7 @@ pub fn publish(tx: &mut Tx, event: &Event) -> Result<()> {
 }
 
 /// The next events after a cursor, and the cursor that follows them.
-pub fn events_after(tx: &mut Tx, cursor: Option<u64>) -> Result<(Vec<Event>, u64)> {
+pub(crate) fn events_after(tx: &mut Tx, cursor: Option<u64>) -> Result<(Vec<Event>, u64)> {
     let latest: u64 = tx.value("SELECT COALESCE(MAX(id), 0) FROM events", &[])?;
     // A cursor from the future is one from before a backup was restored.
     let cursor = cursor.map_or(latest, |cursor| cursor.min(latest));

@@ -55,7 +55,7 @@ pub fn publish(tx: &mut Tx, map: &MapName, files: &MapOverrides) -> Result<()> {
 }
 
 /// Grows with each publication.
-pub fn revision(tx: &mut Tx) -> Result<u64> {
+pub(crate) fn revision(tx: &mut Tx) -> Result<u64> {
     tx.value("SELECT value FROM counters WHERE name = 'overrides_revision'", &[])
 }
 

@@ -9,13 +9,13 @@ use crate::error::{Error, Result};
 use crate::records::{replays, runs};
 
 /// A six-hour run takes under two minutes to verify.
-pub const DEFAULT_LEASE_SECONDS: u32 = 600;
+pub(crate) const DEFAULT_LEASE_SECONDS: u32 = 600;
 /// A run that so many verifiers took and never reported on is given up, so that it cannot stop them all for ever.
 const MAX_ATTEMPTS: u32 = 5;
 const MAX_FLAGS: usize = 16;
 
 /// Queues a run if it is a best with a replay and without a verdict.
-pub fn enqueue(tx: &mut Tx, run: i64) -> Result<()> {
+pub(crate) fn enqueue(tx: &mut Tx, run: i64) -> Result<()> {
     let sql = "INSERT INTO verifications (run)
                SELECT id FROM runs JOIN bests USING (player, map, board)
                WHERE id = ?1 AND run = id AND replay = 'stored' AND verdict IS NULL AND clock <> 'imported' ON CONFLICT DO NOTHING";
@@ -23,7 +23,7 @@ pub fn enqueue(tx: &mut Tx, run: i64) -> Result<()> {
 }
 
 /// Hands a verifier the oldest run that no other is working on.
-pub fn lease(tx: &mut Tx, verifier: &Client, seconds: u32) -> Result<Lease> {
+pub(crate) fn lease(tx: &mut Tx, verifier: &Client, seconds: u32) -> Result<Lease> {
     let now = Timestamp::now().ms();
     let sql = "SELECT uuid, attempts FROM verifications JOIN runs ON id = run WHERE leased_until <= ?1
                ORDER BY run LIMIT 1";

@@ -18,7 +18,7 @@ pub struct Layout(Script);
 
 impl Layout {
     /// Clients keep 1,023 bytes; a little less leaves the packet room for a frame.
-    pub const MAX_BYTES: usize = 1000;
+    pub(crate) const MAX_BYTES: usize = 1000;
 
     /// Adds what `draw` draws, if all of it fits.
     pub fn row(&mut self, draw: impl FnOnce(&mut Row<'_>)) -> bool {
@@ -54,7 +54,7 @@ impl Row<'_> {
     }
 
     /// Draws a picture from `pics/`.
-    pub fn picture(&mut self, name: &'static str) -> &mut Self {
+    pub(crate) fn picture(&mut self, name: &'static str) -> &mut Self {
         self.0.quoted("picn", name);
         self
     }

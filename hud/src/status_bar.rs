@@ -72,7 +72,7 @@ impl<G, V> Default for StatusBar<G, V> {
 
 impl<G, V> StatusBar<G, V> {
     /// The bar travels as one message, which must fit a packet.
-    pub const MAX_BYTES: usize = 1199;
+    pub(crate) const MAX_BYTES: usize = 1199;
     /// Q2PRO colours the crosshair by this slot. The three named here are the engine's, and no bar is given them.
     pub const HEALTH: usize = 1;
     /// Bit 0 shows the last layout.

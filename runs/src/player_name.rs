@@ -28,7 +28,7 @@ pub enum InvalidPlayerName {
 
 impl PlayerName {
     /// The most bytes that the game shows of a name.
-    pub const MAX_LEN: usize = 15;
+    pub(crate) const MAX_LEN: usize = 15;
 
     /// Takes the bytes as they are, or says why it cannot.
     pub fn new(name: impl AsRef<[u8]>) -> Result<Self, InvalidPlayerName> {

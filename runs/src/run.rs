@@ -82,7 +82,7 @@ impl RunId {
     }
 
     /// The same id whenever it is given the same bytes.
-    pub fn derived(identity: &[u8]) -> Self {
+    pub(crate) fn derived(identity: &[u8]) -> Self {
         Self(uuid::Builder::from_custom_bytes(Digest::of(identity).0).into_uuid())
     }
 

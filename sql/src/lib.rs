@@ -43,4 +43,4 @@ pub use lock::{FolderInUse, FolderLock};
 pub use page::{Page, Paged};
 pub use request::{Access, Pending, Progress, Request};
 pub use status::{Health, Status};
-pub use storage::{Handle, MAX_QUEUED_READS, MAX_QUEUED_WRITES, Settings, StartError, Storage};
+pub use storage::{Handle, MAX_QUEUED_WRITES, Settings, StartError, Storage};

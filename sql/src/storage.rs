@@ -15,7 +15,7 @@ use crate::worker::{Read, Shared, ToWriter, Writer, serve_reads};
 use crate::{Access, Error, FolderInUse, FolderLock, Pending, Request, Status};
 
 /// How many reads may wait before the next is answered with [`Error::Busy`].
-pub const MAX_QUEUED_READS: usize = 512;
+pub(crate) const MAX_QUEUED_READS: usize = 512;
 /// The same for writes. Finished runs are never refused.
 pub const MAX_QUEUED_WRITES: usize = 2048;
 

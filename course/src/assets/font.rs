@@ -5,9 +5,9 @@ const SHEET: &str = include_str!("font.txt");
 const PER_BAND: i32 = 16;
 
 /// The width of a character's cell, whose last column is blank.
-pub const WIDTH: i32 = 6;
+pub(crate) const WIDTH: i32 = 6;
 /// The height of a character's cell, whose last row is for descenders.
-pub const HEIGHT: i32 = 8;
+pub(crate) const HEIGHT: i32 = 8;
 
 /// Whether a pixel of `text`, counted from its top left, is inked.
 pub fn is_inked(text: &[u8], x: i32, y: i32) -> bool {

@@ -33,7 +33,7 @@ impl Mesh {
     }
 
     /// Adds a round body about the z axis, from its outline: radius and height, top first.
-    pub fn turned(mut self, outline: &[(f32, f32)]) -> Self {
+    pub(crate) fn turned(mut self, outline: &[(f32, f32)]) -> Self {
         let spokes = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0)];
         let spokes = spokes.map(|(x, y)| Vec2::new(x as f32, y as f32).normalize());
         for band in outline.windows(2) {

@@ -80,7 +80,7 @@ impl Engine {
     }
 
     /// How many of the map's inline models, `*1` upward, have an index.
-    pub fn inline_models(&self) -> usize {
+    pub(crate) fn inline_models(&self) -> usize {
         self.assets.inline_models
     }
 

@@ -204,7 +204,7 @@ impl Engine {
     }
 
     /// Takes an entity out of collision.
-    pub fn unlink(&mut self, id: EntityId) {
+    pub(crate) fn unlink(&mut self, id: EntityId) {
         if self.edict(id).is_some_and(|edict| !edict.area[0].is_null()) {
             // SAFETY: the edict is ours and linked in this map.
             unsafe { (self.import.unlinkentity)(self.edicts.edict(id.index())) };

@@ -10,7 +10,7 @@ pub struct Viewers([u64; MAX_CLIENTS / 64]);
 
 impl Viewers {
     pub const ALL: Self = Self([u64::MAX; MAX_CLIENTS / 64]);
-    pub const NONE: Self = Self([0; MAX_CLIENTS / 64]);
+    pub(crate) const NONE: Self = Self([0; MAX_CLIENTS / 64]);
 
     /// One client.
     pub fn only(slot: Slot) -> Self {

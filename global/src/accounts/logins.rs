@@ -10,9 +10,9 @@ use crate::records::runs;
 use crate::secrets;
 
 /// Stands for a game server's id in the website's logins.
-pub const WEBSITE: i64 = 0;
+pub(crate) const WEBSITE: i64 = 0;
 /// A login ends after this long without use.
-pub const LIFETIME_DAYS: i64 = 90;
+pub(crate) const LIFETIME_DAYS: i64 = 90;
 
 /// Logs in a player who has proved who they are.
 pub fn start(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Login> {
@@ -27,7 +27,7 @@ pub fn start(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Login> {
 }
 
 /// Takes up a login again, which credits the runs that were held on this server.
-pub fn resume(tx: &mut Tx, login: LoginId, server: i64) -> Result<Resumed> {
+pub(crate) fn resume(tx: &mut Tx, login: LoginId, server: i64) -> Result<Resumed> {
     let player = require(tx, login, server)?;
     tx.execute("UPDATE logins SET used = ?2 WHERE token_hash = ?1", &[&login, &Timestamp::now()])?;
     Ok(Resumed { credited: runs::release_held(tx, player, Some(server))?, account: super::load(tx, player)? })
@@ -42,12 +42,18 @@ pub fn find(tx: &mut Tx, login: LoginId, server: i64) -> Result<Option<PlayerId>
 }
 
 /// Like [`find`], for a login that must be valid.
-pub fn require(tx: &mut Tx, login: LoginId, server: i64) -> Result<PlayerId> {
+pub(crate) fn require(tx: &mut Tx, login: LoginId, server: i64) -> Result<PlayerId> {
     find(tx, login, server)?.ok_or_else(|| Error::Denied("this login has ended: log in again".into()))
 }
 
 /// Whether a run is the player's own: they held a login at the finish, or have logged in on that server since.
-pub fn vouches(tx: &mut Tx, player: PlayerId, server: i64, login: Option<LoginId>, date: Timestamp) -> Result<bool> {
+pub(crate) fn vouches(
+    tx: &mut Tx,
+    player: PlayerId,
+    server: i64,
+    login: Option<LoginId>,
+    date: Timestamp,
+) -> Result<bool> {
     tx.exists(
         "SELECT 1 FROM logins WHERE player = ?1 AND server = ?2 AND (token_hash = ?3 OR used > ?4)",
         &[&player, &server, &login, &date],
@@ -60,12 +66,12 @@ pub fn end(tx: &mut Tx, login: LoginId, server: i64) -> Result<()> {
 }
 
 /// Ends all of a player's logins but one.
-pub fn end_all(tx: &mut Tx, player: PlayerId, keep: Option<LoginId>) -> Result<()> {
+pub(crate) fn end_all(tx: &mut Tx, player: PlayerId, keep: Option<LoginId>) -> Result<()> {
     tx.execute("DELETE FROM logins WHERE player = ?1 AND token_hash <> COALESCE(?2, '')", &[&player, &keep]).map(drop)
 }
 
 /// The game servers that remember the player, and when each last did.
-pub fn on_servers(tx: &mut Tx, player: PlayerId) -> Result<Vec<(String, Timestamp)>> {
+pub(crate) fn on_servers(tx: &mut Tx, player: PlayerId) -> Result<Vec<(String, Timestamp)>> {
     tx.all(
         "SELECT name, MAX(used) FROM logins JOIN clients ON id = server WHERE player = ?1 AND used >= ?2
          GROUP BY name ORDER BY name",

@@ -36,13 +36,13 @@ pub fn register(database: &Database, credentials: &Credentials) -> Result<Option
 }
 
 /// Has a claim wait for a moderator after all, since the name turns out to have imported times.
-pub fn reopen_claim(tx: &mut Tx, player: PlayerId) -> Result<()> {
+pub(crate) fn reopen_claim(tx: &mut Tx, player: PlayerId) -> Result<()> {
     let sql = "UPDATE accounts SET approved = 0 WHERE player = ?1 AND approved = 1 AND vetted = 0";
     if tx.execute(sql, &[&player])? > 0 { logins::end_all(tx, player, None) } else { Ok(()) }
 }
 
 /// Since when the player's name has been claimed, if it is.
-pub fn claimed_since(tx: &mut Tx, player: PlayerId) -> Result<Option<Timestamp>> {
+pub(crate) fn claimed_since(tx: &mut Tx, player: PlayerId) -> Result<Option<Timestamp>> {
     tx.find("SELECT created FROM accounts WHERE player = ?1 AND approved = 1", &[&player])
 }
 
@@ -57,7 +57,7 @@ pub fn is_moderator(tx: &mut Tx, player: PlayerId) -> Result<bool> {
 }
 
 /// Whether the player hides their presence.
-pub fn is_hidden(tx: &mut Tx, player: PlayerId) -> Result<bool> {
+pub(crate) fn is_hidden(tx: &mut Tx, player: PlayerId) -> Result<bool> {
     tx.exists("SELECT 1 FROM accounts WHERE player = ?1 AND hidden = 1", &[&player])
 }
 

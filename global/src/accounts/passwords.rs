@@ -19,7 +19,7 @@ const LONGEST_LOCK_MS: i64 = 15 * 60_000;
 pub const CODE_MINUTES: i64 = 10;
 
 /// The player whose password or one-time code this is. A code is used up.
-pub fn authenticate(database: &Database, credentials: &Credentials) -> Result<PlayerId> {
+pub(crate) fn authenticate(database: &Database, credentials: &Credentials) -> Result<PlayerId> {
     let name = credentials.name;
     let unregistered = || Error::NotFound(format!("\"{name}\" is not registered"));
     let player = database.read(|tx| match players::find(tx, name)? {
@@ -38,7 +38,7 @@ pub fn authenticate(database: &Database, credentials: &Credentials) -> Result<Pl
 }
 
 /// Checks a player's password.
-pub fn confirm(database: &Database, player: PlayerId, password: &Secret) -> Result<()> {
+pub(crate) fn confirm(database: &Database, player: PlayerId, password: &Secret) -> Result<()> {
     if !secrets::password_matches(password, &database.write(|tx| count_guess(tx, player))?) {
         return Err(Error::Denied("wrong password".into()));
     }
@@ -56,7 +56,7 @@ pub fn change(database: &Database, player: PlayerId, change: &PasswordChange, ke
 }
 
 /// Hashes a password that is good enough to be set.
-pub fn hash_new(password: &Secret) -> Result<String> {
+pub(crate) fn hash_new(password: &Secret) -> Result<String> {
     if !PASSWORD_LENGTHS.contains(&password.0.chars().count()) {
         let (shortest, longest) = PASSWORD_LENGTHS.into_inner();
         return Err(Error::Invalid(format!("a password has {shortest} to {longest} characters")));
@@ -65,7 +65,7 @@ pub fn hash_new(password: &Secret) -> Result<String> {
 }
 
 /// A code that stands for the password once, so that the password need not cross the game's open protocol.
-pub fn issue_code(tx: &mut Tx, player: PlayerId) -> Result<Secret> {
+pub(crate) fn issue_code(tx: &mut Tx, player: PlayerId) -> Result<Secret> {
     let code = secrets::code()?;
     tx.execute(
         "UPDATE accounts SET code_hash = ?2, code_expires = ?3 WHERE player = ?1",

@@ -11,7 +11,7 @@ use crate::db::{Json, Row, Tx};
 use crate::error::Result;
 
 /// The number of a map's scoring board. Its other boards are numbered by their versions.
-pub const SCORING: i64 = 0;
+pub(crate) const SCORING: i64 = 0;
 
 /// One board of one map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ pub fn count(tx: &mut Tx, player: PlayerId, board: BoardId, run: Best) -> Result
 }
 
 /// Works a player's bests on a map out again, after runs of theirs stopped counting or moved.
-pub fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
+pub(crate) fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
     let on_boards = |row: &mut Row| Ok((row.take::<i64>()?, Best::read(row)?));
     let mut boards = BTreeMap::<i64, (Option<Best>, Option<Best>)>::new();
 
@@ -80,7 +80,7 @@ pub fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
 }
 
 /// [`recount`] on every map that the player has runs or bests on.
-pub fn recount_player(tx: &mut Tx, player: PlayerId) -> Result<()> {
+pub(crate) fn recount_player(tx: &mut Tx, player: PlayerId) -> Result<()> {
     let sql = "SELECT map FROM runs WHERE player = ?1 UNION SELECT map FROM bests WHERE player = ?1";
     tx.column(sql, &[&player])?.into_iter().try_for_each(|map| recount(tx, player, map))
 }
@@ -151,6 +151,6 @@ fn move_player(tx: &mut Tx, player: PlayerId, from: Option<usize>, to: Option<us
 }
 
 /// From the columns `places, maps`.
-pub fn read_standing(row: &mut Row) -> Result<Standing> {
+pub(crate) fn read_standing(row: &mut Row) -> Result<Standing> {
     Ok(Standing { places: row.take::<Json<_>>()?.0, maps: row.take()? })
 }

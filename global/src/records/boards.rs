@@ -101,21 +101,21 @@ pub fn history(tx: &mut Tx, board: BoardId) -> Result<Vec<BoardRow>> {
 }
 
 /// The newest world records that still count, with the ranks that they have now.
-pub fn latest_records(tx: &mut Tx, count: u32) -> Result<Vec<BoardRow>> {
+pub(crate) fn latest_records(tx: &mut Tx, count: u32) -> Result<Vec<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, id, completions FROM counted_runs
                WHERE record = 1 AND board = 0 ORDER BY date DESC LIMIT ?1";
     across_boards(tx, sql, &[&count])
 }
 
 /// A player's bests on scoring boards, newest first.
-pub fn bests_of(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<Vec<BoardRow>> {
+pub(crate) fn bests_of(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<Vec<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, run, completions FROM bests WHERE player = ?1 AND board = 0
                ORDER BY date DESC, run DESC LIMIT ?2 OFFSET ?3";
     across_boards(tx, sql, &[&player, &paging.limit(), &paging.offset()])
 }
 
 /// A player's runs that wait for a login, newest first.
-pub fn held_runs(tx: &mut Tx, player: PlayerId, count: u32) -> Result<Vec<BoardRow>> {
+pub(crate) fn held_runs(tx: &mut Tx, player: PlayerId, count: u32) -> Result<Vec<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, id, completions FROM runs
                WHERE player = ?1 AND held = 1 AND removed_by IS NULL ORDER BY date DESC LIMIT ?2";
     across_boards(tx, sql, &[&player, &count])

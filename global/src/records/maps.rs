@@ -20,12 +20,12 @@ pub struct Map {
 
 impl Map {
     /// The board that earns points.
-    pub fn scoring_board(&self) -> BoardId {
+    pub(crate) fn scoring_board(&self) -> BoardId {
         BoardId { map: self.id, board: SCORING }
     }
 
     /// Where runs on a version go. Imported runs, which have none, go to the scoring board.
-    pub fn board_of(&self, version: Option<i64>) -> BoardId {
+    pub(crate) fn board_of(&self, version: Option<i64>) -> BoardId {
         BoardId { map: self.id, board: version.filter(|_| version != self.canonical).unwrap_or(SCORING) }
     }
 
@@ -40,12 +40,12 @@ pub fn find(tx: &mut Tx, name: &MapName) -> Result<Option<Map>> {
 }
 
 /// Like [`find`], for a map that must exist.
-pub fn require(tx: &mut Tx, name: &MapName) -> Result<Map> {
+pub(crate) fn require(tx: &mut Tx, name: &MapName) -> Result<Map> {
     find(tx, name)?.ok_or_else(|| Error::NotFound(format!("nobody has finished a map named \"{name}\"")))
 }
 
 /// Like [`find`], adding a new map.
-pub fn find_or_add(tx: &mut Tx, name: &MapName) -> Result<Map> {
+pub(crate) fn find_or_add(tx: &mut Tx, name: &MapName) -> Result<Map> {
     if let Some(map) = find(tx, name)? {
         return Ok(map);
     }
@@ -59,7 +59,7 @@ pub fn count(tx: &mut Tx) -> Result<u32> {
 }
 
 /// The version with this fingerprint, added if new. The first that may score becomes the canonical one.
-pub fn note_version(tx: &mut Tx, map: &mut Map, fingerprint: &Fingerprint, may_score: bool) -> Result<i64> {
+pub(crate) fn note_version(tx: &mut Tx, map: &mut Map, fingerprint: &Fingerprint, may_score: bool) -> Result<i64> {
     let digest = fingerprint.id();
     let version = match tx.find("SELECT id FROM versions WHERE map = ?1 AND digest = ?2", &[&map.id, &digest])? {
         Some(version) => version,
@@ -75,7 +75,7 @@ pub fn note_version(tx: &mut Tx, map: &mut Map, fingerprint: &Fingerprint, may_s
 }
 
 /// The version whose hash starts with these digits.
-pub fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i64> {
+pub(crate) fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i64> {
     let sql = "SELECT id FROM versions WHERE map = ?1 AND substr(digest, 1, length(?2)) = ?2";
     match tx.column(sql, &[&map.id, &digits.to_ascii_lowercase()])?[..] {
         [version] => Ok(version),
@@ -85,7 +85,7 @@ pub fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i64> {
 }
 
 /// Makes a version the one that scores. The runs of the one before get a board of their own.
-pub fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
+pub(crate) fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
     map.canonical = Some(version);
     tx.execute("UPDATE maps SET canonical = ?2 WHERE id = ?1", &[&map.id, &version])?;
     let moved = tx.execute(
@@ -102,7 +102,7 @@ pub fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
 }
 
 /// The fingerprint that scores.
-pub fn canonical_fingerprint(tx: &mut Tx, map: &Map) -> Result<Option<Fingerprint>> {
+pub(crate) fn canonical_fingerprint(tx: &mut Tx, map: &Map) -> Result<Option<Fingerprint>> {
     Ok(tx.find("SELECT fingerprint FROM versions WHERE id = ?1", &[&map.canonical])?.map(|Json(parts)| parts))
 }
 

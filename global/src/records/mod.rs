@@ -27,7 +27,7 @@ impl Paging {
     }
 
     /// The most rows on the page.
-    pub fn limit(self) -> u32 {
+    pub(crate) fn limit(self) -> u32 {
         self.per_page.unwrap_or(25).clamp(1, MAX_PER_PAGE)
     }
 

@@ -15,12 +15,12 @@ pub fn find(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
 }
 
 /// Like [`find`], for a name that must exist.
-pub fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
+pub(crate) fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     find(tx, name)?.ok_or_else(|| Error::NotFound(format!("no player is named \"{name}\"")))
 }
 
 /// Whom something done under this name is put down to. A new name that looks like a claimed one is its owner's.
-pub fn identify(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
+pub(crate) fn identify(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
     match find(tx, name)? {
         Some(player) => Ok(Some(player)),
         None => tx.find(
@@ -31,7 +31,7 @@ pub fn identify(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
 }
 
 /// The player of exactly this name, added if new.
-pub fn find_or_add(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
+pub(crate) fn find_or_add(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     match find(tx, name)? {
         Some(player) => Ok(player),
         None => tx.value(
@@ -52,12 +52,12 @@ pub fn name(tx: &mut Tx, player: PlayerId) -> Result<PlayerName> {
 }
 
 /// Whether a moderator has banned the player.
-pub fn is_banned(tx: &mut Tx, player: PlayerId) -> Result<bool> {
+pub(crate) fn is_banned(tx: &mut Tx, player: PlayerId) -> Result<bool> {
     tx.value("SELECT banned IS NOT NULL FROM players WHERE id = ?1", &[&player])
 }
 
 /// What a name looks like on screen, without its case, colour and padding.
-pub fn likeness(name: PlayerName) -> String {
+pub(crate) fn likeness(name: PlayerName) -> String {
     let is_padding = |byte: &u8| matches!(byte & 0x7f, 0..=0x0f | 0x1c..=b' ' | 0x7f);
     let bytes = name.as_bytes();
     let start = bytes.iter().position(|byte| !is_padding(byte)).unwrap_or(0);

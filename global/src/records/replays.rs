@@ -34,14 +34,14 @@ pub fn check(run: &Run, bytes: &[u8]) -> Result<()> {
 }
 
 /// Keeps a checked replay. The first that a run gets is never replaced.
-pub fn store(tx: &mut Tx, run: i64, bytes: &Vec<u8>) -> Result<()> {
+pub(crate) fn store(tx: &mut Tx, run: i64, bytes: &Vec<u8>) -> Result<()> {
     tx.execute("INSERT INTO replays (run, data) VALUES (?1, ?2) ON CONFLICT DO NOTHING", &[&run, bytes])?;
     tx.execute("UPDATE runs SET replay = 'stored' WHERE id = ?1", &[&run])?;
     verification::enqueue(tx, run)
 }
 
 /// Takes a server's answer to a request for a replay. If it has none, or a bad one, it is not asked again.
-pub fn receive(database: &Database, server: &Client, id: RunId, replay: Option<Base64>) -> Result<()> {
+pub(crate) fn receive(database: &Database, server: &Client, id: RunId, replay: Option<Base64>) -> Result<()> {
     let stored = database.read(|tx| runs::require(tx, id))?;
     if stored.server != server.id {
         return Err(Error::Denied(format!(
@@ -58,18 +58,18 @@ pub fn receive(database: &Database, server: &Client, id: RunId, replay: Option<B
 }
 
 /// Asks for a replay that its server held back for its size.
-pub fn want(tx: &mut Tx, run: i64) -> Result<()> {
+pub(crate) fn want(tx: &mut Tx, run: i64) -> Result<()> {
     tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none'", &[&run]).map(drop)
 }
 
 /// A best should be watchable and verified: asks its server for the replay, or queues the one that is here.
-pub fn became_best(tx: &mut Tx, run: i64) -> Result<()> {
+pub(crate) fn became_best(tx: &mut Tx, run: i64) -> Result<()> {
     tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none' AND clock <> 'imported'", &[&run])?;
     verification::enqueue(tx, run)
 }
 
 /// Some of the runs whose replays a server should send.
-pub fn wanted_from(tx: &mut Tx, server: i64) -> Result<Vec<RunId>> {
+pub(crate) fn wanted_from(tx: &mut Tx, server: i64) -> Result<Vec<RunId>> {
     tx.column("SELECT uuid FROM runs WHERE replay = 'wanted' AND server = ?1 LIMIT ?2", &[&server, &WANTED_AT_ONCE])
 }
 
@@ -81,7 +81,7 @@ pub fn load(tx: &mut Tx, id: RunId) -> Result<(StoredRun, Vec<u8>)> {
 }
 
 /// A run's replay, as [`public`] makes it.
-pub fn load_public(database: &Database, id: RunId) -> Result<Replay> {
+pub(crate) fn load_public(database: &Database, id: RunId) -> Result<Replay> {
     public(&database.read(|tx| load(tx, id))?.1)
 }
 

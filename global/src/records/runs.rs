@@ -49,7 +49,7 @@ pub fn find(tx: &mut Tx, id: RunId) -> Result<Option<StoredRun>> {
 }
 
 /// Like [`find`], for a run that must exist.
-pub fn require(tx: &mut Tx, id: RunId) -> Result<StoredRun> {
+pub(crate) fn require(tx: &mut Tx, id: RunId) -> Result<StoredRun> {
     find(tx, id)?.ok_or_else(|| Error::NotFound(format!("there is no run {id}")))
 }
 
@@ -110,7 +110,7 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
 }
 
 /// Credits a player's held runs, from one server or from all, and returns how many there were.
-pub fn release_held(tx: &mut Tx, player: PlayerId, server: Option<i64>) -> Result<u32> {
+pub(crate) fn release_held(tx: &mut Tx, player: PlayerId, server: Option<i64>) -> Result<u32> {
     let held: Vec<RunId> = tx.column(
         "SELECT uuid FROM runs WHERE held = 1 AND player = ?1 AND server = COALESCE(?2, server) AND removed_by IS NULL
          ORDER BY time_ms, date",
@@ -125,13 +125,13 @@ pub fn release_held(tx: &mut Tx, player: PlayerId, server: Option<i64>) -> Resul
 }
 
 /// Removes a player's held runs, as set by somebody else.
-pub fn disown_held(tx: &mut Tx, player: PlayerId) -> Result<()> {
+pub(crate) fn disown_held(tx: &mut Tx, player: PlayerId) -> Result<()> {
     let sql = "UPDATE runs SET removed_by = 'moderator' WHERE held = 1 AND player = ?1 AND removed_by IS NULL";
     tx.execute(sql, &[&player]).map(drop)
 }
 
 /// Takes a run off the boards or puts it back. Nothing is deleted, and the player's next best moves up.
-pub fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) -> Result<StoredRun> {
+pub(crate) fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) -> Result<StoredRun> {
     let stored = require(tx, id)?;
     let sql = match by {
         Authority::Server(server) if server != stored.server => {

@@ -58,7 +58,7 @@ pub fn store(tx: &mut Tx, server: &Client, Checked(submission): &Checked) -> Res
 }
 
 /// An earlier mod's running total of finishes, less what the player's other bests from that server stand for.
-pub fn own_completions(
+pub(crate) fn own_completions(
     tx: &mut Tx,
     server: &Client,
     (player, map): (players::PlayerId, i64),
@@ -96,7 +96,7 @@ fn fault(run: &Run) -> Option<&'static str> {
 }
 
 /// Servers that import one old best may spell and date it differently.
-pub fn same_finish(a: &Run, b: &Run) -> bool {
+pub(crate) fn same_finish(a: &Run, b: &Run) -> bool {
     a.player.same_player(&b.player) && a.map.same_map(&b.map) && a.time == b.time && a.clock == b.clock
 }
 

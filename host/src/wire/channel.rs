@@ -42,12 +42,12 @@ impl Channel {
     }
 
     /// Whether the server has acknowledged everything queued.
-    pub fn is_drained(&self) -> bool {
+    pub(crate) fn is_drained(&self) -> bool {
         self.in_flight.is_none() && self.waiting.is_empty()
     }
 
     /// The sequence number of the next packet, which a move's checksum depends on.
-    pub fn next_sequence(&self) -> u32 {
+    pub(crate) fn next_sequence(&self) -> u32 {
         self.next_sequence
     }
 
@@ -75,7 +75,7 @@ impl Channel {
     }
 
     /// The messages in a server's packet, unless it is stale or too short.
-    pub fn accept<'a>(&mut self, packet: &'a [u8]) -> Option<&'a [u8]> {
+    pub(crate) fn accept<'a>(&mut self, packet: &'a [u8]) -> Option<&'a [u8]> {
         let mut reader = Reader(packet);
         let sequence = reader.i32().ok()?.cast_unsigned();
         let acknowledged = reader.i32().ok()?.cast_unsigned();

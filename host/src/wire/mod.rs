@@ -10,12 +10,12 @@ mod writer;
 pub use channel::Channel;
 pub use frame::Frame;
 pub use message::{Decoder, Message, Sound, TempEntity, svc};
-pub use moves::move_message;
+pub(crate) use moves::move_message;
 pub use reader::Malformed;
 pub use writer::Writer;
 
 /// The protocol that every Quake 2 client speaks.
-pub const PROTOCOL: i32 = 34;
+pub(crate) const PROTOCOL: i32 = 34;
 /// Q2PRO's own protocol.
 const Q2PRO_PROTOCOL: i32 = 36;
 /// Its oldest revision, which differs least from the original.
@@ -33,7 +33,7 @@ pub enum Protocol {
 
 impl Protocol {
     /// The line that asks a server for a slot.
-    pub fn connect_line(self, qport: u16, challenge: &str, userinfo: &str) -> String {
+    pub(crate) fn connect_line(self, qport: u16, challenge: &str, userinfo: &str) -> String {
         match self {
             Self::Original => format!("connect {PROTOCOL} {qport} {challenge} \"{userinfo}\"\n"),
             // No qport, the original packet size and channel, and no compression.

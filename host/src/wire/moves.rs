@@ -15,7 +15,12 @@ static SALT: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// A move for the packet with this sequence number: the latest frame received, two earlier commands and the new one.
-pub fn move_message(protocol: Protocol, sequence: u32, last_frame: Option<i32>, commands: [UserCmd; 3]) -> Vec<u8> {
+pub(crate) fn move_message(
+    protocol: Protocol,
+    sequence: u32,
+    last_frame: Option<i32>,
+    commands: [UserCmd; 3],
+) -> Vec<u8> {
     let mut body = Writer::default();
     body.i32(last_frame.unwrap_or(-1));
     let mut previous = UserCmd::default();

@@ -3,7 +3,7 @@
 use super::{Hue, Picture, TRANSPARENT};
 
 /// Width and height of every key picture.
-pub const KEY_PICTURE_SIZE: (u16, u16) = (56, 40);
+const KEY_PICTURE_SIZE: (u16, u16) = (56, 40);
 
 const CAP_SIZE: i32 = 13;
 const CAP_RADIUS: i32 = CAP_SIZE / 2;

@@ -3,8 +3,9 @@
 mod keys;
 mod palette;
 
-pub use keys::{KEY_PICTURE_SIZE, key_pictures};
-pub use palette::{Hue, TRANSPARENT, palette};
+pub use keys::key_pictures;
+use palette::palette;
+pub use palette::{Hue, TRANSPARENT};
 
 const PCX_HEADER_SIZE: usize = 128;
 /// In a PCX row, a byte with these bits set holds the length of a run.
@@ -37,7 +38,7 @@ impl Picture {
         &self.pixels
     }
 
-    /// The picture as a PCX file with our [`palette`].
+    /// The picture as a PCX file with our palette.
     pub fn to_pcx(&self) -> Vec<u8> {
         // Maker, version, run-length encoding, bits per pixel.
         let mut file = vec![10, 5, 1, 8];

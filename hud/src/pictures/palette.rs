@@ -56,7 +56,7 @@ impl Hue {
 }
 
 /// Our palette. Indices that we never draw with are mid grey, so that other art stays visible.
-pub fn palette() -> [[u8; 3]; 256] {
+pub(crate) fn palette() -> [[u8; 3]; 256] {
     let mut colours = [[96; 3]; 256];
     for hue in Hue::ALL {
         let [(first, dark), (last, bright)] = hue.ends();

@@ -40,7 +40,7 @@ pub enum Role {
 
 impl Class {
     /// The declaration that it is part of.
-    pub fn group(self) -> &'static ClassGroup {
+    pub(crate) fn group(self) -> &'static ClassGroup {
         let declares = |group: &&ClassGroup| group.classes.contains(&self);
         ClassGroup::ALL.iter().find(declares).expect("the table declares classes inside groups")
     }
@@ -51,7 +51,7 @@ impl Class {
     }
 
     /// Whether its `target` names a place to go to or aim at, and not something to set off.
-    pub fn targets_a_place(self) -> bool {
+    pub(crate) fn targets_a_place(self) -> bool {
         use Class::*;
         matches!(self, Teleporter | TriggerTeleport | Train | PathCorner | Laser | Viper | StroggShip)
     }
