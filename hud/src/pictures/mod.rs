@@ -38,7 +38,7 @@ impl Picture {
         &self.pixels
     }
 
-    /// The picture as a PCX file with our [`palette`].
+    /// The picture as a PCX file with our palette.
     pub fn to_pcx(&self) -> Vec<u8> {
         // Maker, version, run-length encoding, bits per pixel.
         let mut file = vec![10, 5, 1, 8];
