@@ -1,5 +1,6 @@
 use std::ffi::OsString;
 use std::fs;
+#[cfg(unix)]
 use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
