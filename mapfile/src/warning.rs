@@ -50,7 +50,7 @@ impl<'a> FileWarnings<'a> {
     fn push(&mut self, line: Option<u32>, message: impl fmt::Display) {
         self.count += 1;
         let message = match self.count {
-            ..=Self::MOST => message.to_string(),
+            ..=Self::MOST => message.to_string().chars().map(printable).collect(),
             count if count == Self::MOST + 1 => "more faults follow; fix the ones above first".to_owned(),
             _ => return,
         };
@@ -61,10 +61,13 @@ impl<'a> FileWarnings<'a> {
 /// Quotes a word from a file for a message: short, and safe to print on a console.
 pub(crate) fn quoted(word: &str) -> String {
     const LONGEST: usize = 40;
-    let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
     let start: String = word.chars().take(LONGEST).map(printable).collect();
     let more = if word.chars().count() > LONGEST { "..." } else { "" };
     format!("\"{start}{more}\"")
+}
+
+fn printable(c: char) -> char {
+    if c == ' ' || c.is_ascii_graphic() { c } else { '?' }
 }
 
 /// ` (did you mean "x"?)` if one of `known` is close to `word`, else nothing.

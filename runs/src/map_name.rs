@@ -16,7 +16,7 @@ pub enum InvalidMapName {
     Empty,
     #[error("a map's name has at most 54 characters, and this one has {0}")]
     TooLong(usize),
-    #[error("a map's name cannot hold {0:?}")]
+    #[error("a map's name cannot hold '{}'", .0.escape_default())]
     Character(char),
     #[error("a map's name cannot start with a dot or hold two in a row")]
     Dots,

@@ -113,7 +113,7 @@ impl fmt::Display for RunId {
 
 /// A word that names none of an enum's values.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{word:?} is not one of: {}", .known.join(", "))]
+#[error("\"{}\" is not one of: {}", .word.escape_default(), .known.join(", "))]
 pub struct UnknownWord {
     word: String,
     known: &'static [&'static str],

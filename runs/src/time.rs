@@ -10,7 +10,7 @@ pub struct RunTime(u32);
 
 /// Text that is not a number of seconds.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a time: give seconds, such as 12.345")]
+#[error("\"{}\" is not a time: give seconds, such as 12.345", .0.escape_default())]
 pub struct InvalidRunTime(String);
 
 impl RunTime {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// What re-simulating a run from its replay showed. A run that nobody has checked has no verdict.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,7 @@ pub enum Verdict {
         /// The index in the replay of the first command that diverges.
         command: u32,
         /// How far the simulated player was from the recorded one there, in map units.
+        #[serde(deserialize_with = "finite")]
         distance: f32,
         /// What diverged.
         reason: String,
@@ -42,4 +43,10 @@ impl fmt::Display for Verdict {
             Self::Unverifiable { reason } => write!(f, "unverifiable: {reason}"),
         }
     }
+}
+
+/// A number beyond `f32` is read as infinity, which JSON would write as `null` and never read again.
+fn finite<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    let number = f32::deserialize(deserializer)?;
+    if number.is_finite() { Ok(number) } else { Err(de::Error::custom("the distance is too large")) }
 }

@@ -93,7 +93,9 @@ impl Value for String {
     }
 
     fn write(&self) -> String {
-        ESCAPES.iter().fold(self.replace('\r', ""), |text, (escape, plain)| text.replace(plain, escape))
+        let text = ESCAPES.iter().fold(self.replace('\r', ""), |text, (escape, plain)| text.replace(plain, escape));
+        // Reading trims a value.
+        if text.starts_with(' ') || text.ends_with(' ') { text.replace(' ', "\\s") } else { text }
     }
 }
 

@@ -94,6 +94,8 @@ impl Setting {
     pub fn find(name: &str) -> Result<Self, String> {
         let lower = name.to_ascii_lowercase();
         let right = lower.strip_prefix("admin_").and_then(|rest| rest.strip_suffix("_level"));
+        // Messages name a setting without quoting it.
+        let right = right.filter(|right| right.bytes().all(|byte| byte.is_ascii_graphic()));
         let gset = || Gset::ALL.iter().find(|gset| gset.name == lower || gset.name == format!("g{lower}"));
         let mset = || Mset::find(&lower).ok().or_else(|| Mset::find(lower.strip_prefix('g')?).ok());
         let found = right.map(|right| Self::Level(right.to_owned()));

@@ -35,6 +35,19 @@ fn faults_are_named_and_cost_only_their_line() {
 }
 
 #[test]
+fn a_right_that_cannot_be_printed_is_no_setting() {
+    let (read, warnings) = settings(b"ADMIN_BO\x9b_LEVEL 3\n");
+    assert!(read.levels.is_empty());
+    assert_eq!(warnings, ["jump_mod.cfg line 1: \"ADMIN_BO?_LEVEL\" is not a server setting"]);
+}
+
+#[test]
+fn a_warning_that_repeats_an_earlier_value_is_printable() {
+    let (_, warnings) = settings(b"gedited_by A\x9b\ngedited_by\n");
+    assert_eq!(warnings, ["jump_mod.cfg line 2: edited_by takes text, not \"\"; it stays A?"]);
+}
+
+#[test]
 fn every_setting_survives_being_saved() {
     let (folder, mut wanted) = (tempfile::tempdir().unwrap(), Settings::default());
     for setting in Setting::all() {
@@ -42,6 +55,14 @@ fn every_setting_survives_being_saved() {
         setting.save(&wanted.value(&setting), folder.path()).unwrap();
     }
     assert_eq!(Settings::load(folder.path()), (wanted, Vec::new()));
+}
+
+#[test]
+fn text_keeps_the_spaces_at_its_ends_when_saved() {
+    let (folder, setting) = (tempfile::tempdir().unwrap(), Setting::find("numberone_wav").unwrap());
+    let (read, _) = settings(r"numberone_wav \sa\s");
+    setting.save(&read.value(&setting), folder.path()).unwrap();
+    assert_eq!(Settings::load(folder.path()).0.gsets.numberone_wav, " a ");
 }
 
 #[test]

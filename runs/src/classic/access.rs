@@ -2,6 +2,8 @@
 
 use std::net::Ipv4Addr;
 
+use chrono::DateTime;
+
 use super::Row;
 use super::words::{self, Word};
 use crate::{PlayerName, Timestamp, text};
@@ -57,7 +59,9 @@ pub fn read_bans(file: &[u8]) -> Vec<Row<Ban>> {
             _ => addresses(who)?,
         };
         let (flags, seconds) = flags.parse().zip(expiry.parse::<i64>()).ok_or_else(malformed)?;
-        Ok(Ban { who, flags, expires: (seconds > 0).then(|| Timestamp::from_ms(seconds.saturating_mul(1000))) })
+        // An expiry beyond the calendar is for good too.
+        let expires = DateTime::from_timestamp(seconds, 0).filter(|_| seconds > 0);
+        Ok(Ban { who, flags, expires: expires.map(Timestamp::from) })
     })
 }
 

@@ -44,8 +44,15 @@ pub fn read_map_list(file: &[u8]) -> Vec<Row<ListedMap>> {
 
 /// Writes a list that this mod and both earlier ones read.
 pub fn write_map_list(maps: &[MapName]) -> Vec<u8> {
-    let names: String = maps.iter().map(|map| format!("{map}\n")).collect();
+    let names: String = maps.iter().map(|map| entry(map) + "\n").collect();
     format!("[maplist]\n{names}###\n").into_bytes()
+}
+
+/// A name that would be taken for a comment, a heading, the list's end or a file's name is written as its file's.
+fn entry(map: &MapName) -> String {
+    let is_mistakable =
+        matches!(map.as_str().as_bytes(), b"#" | b"###" | [b'[', .., b']']) || map.key().ends_with(".bsp");
+    if is_mistakable { format!("{map}.bsp") } else { map.to_string() }
 }
 
 /// A line's words up to its comment, without section headings or the punctuation of a pasted list.

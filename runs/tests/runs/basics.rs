@@ -13,6 +13,18 @@ proptest! {
     }
 
     #[test]
+    fn errors_quote_any_character_in_printable_ascii(c: char) {
+        let word = format!("{c}/");
+        let errors = format!(
+            "{} {} {}",
+            word.parse::<MapName>().unwrap_err(),
+            word.parse::<RunTime>().unwrap_err(),
+            word.parse::<Clock>().unwrap_err(),
+        );
+        prop_assert!(errors.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{}", errors);
+    }
+
+    #[test]
     fn a_printed_time_reads_back(ms: u32) {
         let time = RunTime::from_ms(ms);
         prop_assert_eq!(time.to_string().parse(), Ok(time));
@@ -75,4 +87,13 @@ fn a_fingerprint_names_what_changed() {
 fn a_run_crosses_json_unchanged() {
     let json = serde_json::to_string(&fixture::run()).unwrap();
     assert_eq!(serde_json::from_str::<Run>(&json).unwrap(), fixture::run());
+}
+
+#[test]
+fn a_verdict_that_could_not_be_stored_is_not_read() {
+    let read = |distance: f64| {
+        let verdict = serde_json::json!({ "verdict": "mismatch", "command": 1, "distance": distance, "reason": "" });
+        serde_json::from_str::<Verdict>(&verdict.to_string()).is_ok()
+    };
+    assert_eq!([4.5, 1e39, -1e39].map(read), [true, false, false]);
 }

@@ -105,6 +105,13 @@ fn every_kind_of_map_list_is_read() {
 }
 
 #[test]
+fn maps_named_like_a_lists_own_marks_survive_being_listed() {
+    let maps = ["#", "###", "[ctf]", "[JumpMod067]", "lane.BSP", "7"].map(|name| MapName::new(name).unwrap());
+    let read = readable(classic::read_map_list(&classic::write_map_list(&maps)));
+    assert_eq!(read.into_iter().map(|map| map.name).collect::<Vec<_>>(), maps);
+}
+
+#[test]
 fn admins_and_bans_are_read() {
     let admins = classic::read_admins(b"Jump039\r\n# retired 5\r\nbroken secret\r\nroot hunter2 5");
     assert_eq!(problems(&admins), ["3: it is not a name, a password and a level"]);
@@ -117,6 +124,9 @@ fn admins_and_bans_are_read() {
     assert_eq!(classic::write_bans(&bans), b"Bans\n192.0.256.256 1 1 0 \nEve 0 2 5 \n");
     assert_eq!(readable(classic::read_bans(&classic::write_bans(&bans))), bans);
     assert!(problems(&classic::read_bans(b"Bans\n192.256.2.1 1 1 0"))[0].contains("no address range"));
+    for seconds in [9_000_000_000_000, i64::MAX] {
+        assert_eq!(readable(classic::read_bans(format!("Eve 0 1 {seconds}").as_bytes()))[0].expires, None);
+    }
 }
 
 fn any_name() -> impl Strategy<Value = PlayerName> {

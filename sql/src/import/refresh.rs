@@ -68,10 +68,12 @@ impl Source {
 
     fn import_users(&self, importer: &mut Importer) -> Result<Roster> {
         let rows = self.0.all("SELECT UserId, UserName, LastSeen FROM Users", &[], |row| {
-            let user =
-                User { uid: row.column(0)?, maps: 0, points: 0, name: PlayerName::truncated(bytes(row, "UserName")) };
-            Ok((user, moment(row, "LastSeen")))
+            let Ok(uid) = row.column(0) else { return Ok(Err(Place::Row("Users", row.column(0)?))) };
+            let user = User { uid, maps: 0, points: 0, name: PlayerName::truncated(bytes(row, "UserName")) };
+            Ok(Ok((user, moment(row, "LastSeen"))))
         })?;
+        let mut skip = |place| importer.ledger.skip(Subject::Players, place, "UserId is not a user's number");
+        let rows: Vec<_> = rows.into_iter().filter_map(|row| row.map_err(&mut skip).ok()).collect();
         let roster = Roster::new(&rows.iter().map(|(user, _)| *user).collect::<Vec<_>>());
         for (user, last_seen) in rows {
             let name = importer.user(&user, &roster, Place::Row("Users", user.uid.into()))?;

@@ -23,6 +23,16 @@ fn refreshs_database_is_backed_up_and_migrated_once() {
 }
 
 #[test]
+fn numbers_out_of_range_in_refreshs_database_cost_only_their_rows() {
+    let port = Port::prepared(|dir| {
+        let db = rusqlite::Connection::open(dir.join(FILE_NAME)).unwrap();
+        db.execute_batch(include_str!("refresh.sql")).unwrap();
+        db.execute_batch("INSERT INTO Users VALUES (-1, 'Cy', NULL), (4294967296, 'Di', NULL)").unwrap();
+    });
+    assert_eq!(port.board("lane"), ["Ann 2.984 x2", "Bob 3.328 x1"]);
+}
+
+#[test]
 fn the_classic_mods_files_are_pointed_out_until_they_are_imported() {
     let mut port = Port::prepared(|dir| fs::write(dir.join("users.t"), "0 1 25 Ann\n").unwrap());
     let is_pointed_out = |port: &mut Port| {

@@ -37,7 +37,8 @@ pub(super) fn length(word: &str) -> Result<Length, Refusal> {
         (_, "w") => 7 * 24 * 60,
         _ => return Err(Refusal::Usage),
     };
-    number.parse::<u32>().ok().and_then(|number| number.checked_mul(minutes)).map(Length::Minutes).ok_or(Refusal::Usage)
+    let minutes = number.parse::<u32>().ok().and_then(|number| number.checked_mul(minutes));
+    minutes.filter(|&minutes| minutes > 0).map(Length::Minutes).ok_or(Refusal::Usage)
 }
 
 /// Classic's sum of numbers, or words joined by commas.
@@ -59,11 +60,16 @@ pub(super) fn range(word: &str, wildcards: &[&str]) -> Result<IpNet, Refusal> {
         // A lone number is more likely a player's than sixteen million addresses.
         (2..=4).contains(&parts.len()).then(|| IpNet::new_assert(Ipv4Addr::from(octets).into(), 8 * known as u8))
     };
-    let single = || word.parse::<IpAddr>().ok().map(|address| address.to_canonical().into());
+    let single = || word.parse::<IpAddr>().ok().map(IpNet::from);
     let range = by_octets().or_else(single).or_else(|| word.parse::<IpNet>().ok());
-    range
-        .map(|range| range.trunc())
-        .ok_or("That is no address range; write 10.1.2.3, 10.1.*.* or 2001:db8::/32.".into())
+    range.map(canonical).ok_or("That is no address range; write 10.1.2.3, 10.1.*.* or 2001:db8::/32.".into())
+}
+
+/// Players' IPv4 addresses are compared as such, so a range of them in IPv6's spelling would match nobody.
+fn canonical(range: IpNet) -> IpNet {
+    let first = range.network().to_canonical();
+    let free_bits = range.max_prefix_len() - range.prefix_len();
+    IpNet::new_assert(first, IpNet::from(first).max_prefix_len() - free_bits)
 }
 
 #[cfg(test)]
@@ -81,6 +87,8 @@ mod tests {
             ("10.1.2.3/8", "10.0.0.0/8"),
             ("2001:db8::1/32", "2001:db8::/32"),
             ("::ffff:10.1.2.3", "10.1.2.3/32"),
+            ("::ffff:10.1.2.3/112", "10.1.0.0/16"),
+            ("::ffff:10.1.2.3/64", "::/64"),
         ] {
             assert_eq!(read(word).as_deref(), Some(meant));
         }
@@ -94,7 +102,7 @@ mod tests {
         let lengths = ["0", "-1", "2", "30m", "1w"].map(|word| length(word).unwrap());
         let minutes = Length::Minutes;
         assert_eq!(lengths, [Length::ThisMap, Length::Forever, minutes(120), minutes(30), minutes(10080)]);
-        assert!(["", "-2", "d", "99999999999"].into_iter().all(|word| length(word).is_err()));
+        assert!(["", "-2", "d", "0m", "00", "99999999999"].into_iter().all(|word| length(word).is_err()));
         assert_eq!(flags("6"), flags("chat,mapvotes"));
         assert_eq!((flags("8"), flags("rude")), (None, None));
     }
