@@ -36,6 +36,9 @@ mod weapon;
 mod world;
 
 use game::Feature;
+/// Public only so that its decoding can be fuzzed.
+#[doc(hidden)]
+pub use verify::Opening;
 
 /// The version and the commit that it was built from.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUMP_COMMIT"));

@@ -29,6 +29,7 @@ pub fn check(bytes: &[u8]) {
             Err(Refusal::Because(reason)) => crate::assert_printable(reason),
             _ => {}
         }
+        args.get(index).and_then(|word| word.parse::<MapName>().err()).inspect(|error| crate::assert_printable(error));
         if let Ok(map) = args.required::<MapName>(index) {
             assert!(!map.as_str().contains(['/', '\\', ';', '"', '$', ' ']) && !map.as_str().contains(".."), "{map}");
         }

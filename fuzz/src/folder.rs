@@ -7,7 +7,7 @@ use jump_mapfile::MapFiles;
 use jump_runs::MapName;
 
 pub fn path() -> PathBuf {
-    crate::WORK.join("jump")
+    crate::SCRATCH.join("jump")
 }
 
 /// The one map in it.

@@ -3,12 +3,16 @@
 #![no_main]
 
 mod api;
+mod bans;
 mod classic;
 mod command;
 mod config;
 mod folder;
 mod maps;
+mod opening;
+mod refresh;
 mod replay;
+mod service;
 mod userinfo;
 
 use std::path::PathBuf;
@@ -33,10 +37,14 @@ const TARGETS: &[Target] = &[
     Target { name: "config", check: config::check, seeds: config::seeds },
     Target { name: "userinfo", check: userinfo::check, seeds: userinfo::seeds },
     Target { name: "command", check: command::check, seeds: command::seeds },
+    Target { name: "bans", check: bans::check, seeds: bans::seeds },
     Target { name: "replay", check: replay::check_file, seeds: replay::file_seeds },
+    Target { name: "opening", check: opening::check, seeds: opening::seeds },
     Target { name: "demo", check: replay::check_demo, seeds: replay::demo_seeds },
     Target { name: "classic", check: classic::check, seeds: classic::seeds },
+    Target { name: "refresh", check: refresh::check, seeds: refresh::seeds },
     Target { name: "api", check: api::check, seeds: api::seeds },
+    Target { name: "service", check: service::check, seeds: service::seeds },
 ];
 
 /// What one input may make a parser hold: room for a replay's largest section while its buffer grows.
@@ -51,9 +59,8 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     TARGETS.iter().find(|target| target.name == name).expect("JUMP_FUZZ_TARGET names a target: use scripts/fuzz")
 });
 
-/// The target's own folder, for its corpus and the files that it reads.
-static WORK: LazyLock<PathBuf> =
-    LazyLock::new(|| env::var_os("JUMP_FUZZ_DIR").expect("JUMP_FUZZ_DIR names a folder: use scripts/fuzz").into());
+/// For the files that a target reads. It is empty when the program starts.
+static SCRATCH: LazyLock<PathBuf> = LazyLock::new(|| folder_in("JUMP_FUZZ_SCRATCH"));
 
 libfuzzer_sys::fuzz_target!(init: write_seeds(), |input: &[u8]| {
     HEAP.reset_peak_usage();
@@ -62,8 +69,21 @@ libfuzzer_sys::fuzz_target!(init: write_seeds(), |input: &[u8]| {
 });
 
 fn write_seeds() {
+    let corpus = folder_in("JUMP_FUZZ_CORPUS");
     for (number, seed) in (TARGET.seeds)().iter().enumerate() {
-        fs::write(WORK.join(format!("corpus/seed-{number}")), seed).expect("the corpus folder is writable");
+        fs::write(corpus.join(format!("seed-{number}")), seed).expect("the corpus folder is writable");
+    }
+}
+
+fn folder_in(variable: &str) -> PathBuf {
+    env::var_os(variable).unwrap_or_else(|| panic!("{variable} names a folder: use scripts/fuzz")).into()
+}
+
+/// What comes before the first `divider`, and what follows it, if anything.
+fn split_once<'a>(bytes: &'a [u8], divider: &str) -> (&'a [u8], &'a [u8]) {
+    match memchr::memmem::find(bytes, divider.as_bytes()) {
+        Some(at) => (&bytes[..at], &bytes[at + divider.len()..]),
+        None => (bytes, &[]),
     }
 }
 

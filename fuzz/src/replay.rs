@@ -10,13 +10,12 @@ use jump_runs::review::{self, Handwriting};
 
 /// Parts an input into sections, each a tag and a body. Lengths and the checksum are added here, or hardly any
 /// mutation would reach a section's decoder.
-const DIVIDER: &[u8] = b"<|>";
+const DIVIDER: &str = "<|>";
 /// Exports cost by the second. Longer replays would slow the search and reach no more code.
 const LONGEST_EXPORT_MS: f64 = 20_000.0;
 
 pub fn check_file(input: &[u8]) {
-    let framed: Vec<u8> = sections(input).flat_map(|section| postcard::to_stdvec(&section).unwrap()).collect();
-    for file in [input.to_vec(), sealed(input), sealed(&framed)] {
+    for file in [input.to_vec(), sealed(input), assembled(input)] {
         match Replay::decode(&file) {
             Ok(replay) => {
                 assert!(Header::decode(&file).is_ok_and(|header| header.run == replay.header.run));
@@ -27,13 +26,14 @@ pub fn check_file(input: &[u8]) {
     }
 }
 
-fn sections(mut input: &[u8]) -> impl Iterator<Item = (&u8, &[u8])> {
-    std::iter::from_fn(move || {
-        let end = input.windows(DIVIDER.len()).position(|window| window == DIVIDER)?;
-        let section = input[..end].split_first();
-        input = &input[end + DIVIDER.len()..];
-        section
-    })
+/// The file that has an input's sections.
+pub fn assembled(mut input: &[u8]) -> Vec<u8> {
+    let mut framed = Vec::new();
+    while let ([tag, body @ ..], rest) = crate::split_once(input, DIVIDER) {
+        framed.extend(postcard::to_stdvec(&(tag, body)).unwrap());
+        input = rest;
+    }
+    sealed(&framed)
 }
 
 fn sealed(sections: &[u8]) -> Vec<u8> {
@@ -47,7 +47,7 @@ pub fn file_seeds() -> Vec<Vec<u8>> {
 }
 
 /// Quick to decode, with an event of the fixture's at each sample.
-fn short_replay() -> Replay {
+pub fn short_replay() -> Replay {
     let mut replay = fixture::replay();
     let inputs = replay.inputs.as_mut().unwrap();
     inputs.commands = inputs.commands.iter().take(16).copied().collect();
@@ -58,15 +58,15 @@ fn short_replay() -> Replay {
     replay
 }
 
-fn divided(replay: &Replay) -> Vec<u8> {
+/// The input that [`assembled`] makes this replay of.
+pub fn divided(replay: &Replay) -> Vec<u8> {
     let file = replay.encode();
     let (mut unread, mut seed) = (&file[6..file.len() - 8], Vec::new());
     while let Ok(((tag, body), rest)) = postcard::take_from_bytes::<(u8, &[u8])>(unread) {
-        seed.extend([&[tag], body, DIVIDER].concat());
+        seed.extend([&[tag], body, DIVIDER.as_bytes()].concat());
         unread = rest;
     }
-    let framed: Vec<u8> = sections(&seed).flat_map(|section| postcard::to_stdvec(&section).unwrap()).collect();
-    assert_eq!(sealed(&framed), file, "the envelope has changed, and inputs would not get past it");
+    assert_eq!(assembled(&seed), file, "the envelope has changed, and inputs would not get past it");
     seed
 }
 
@@ -80,7 +80,8 @@ pub fn demo_seeds() -> Vec<Vec<u8>> {
 }
 
 fn exercise(replay: Replay) {
-    for copy in [&replay, &replay.without_inputs()] {
+    let public = replay.inputs.is_some().then(|| replay.without_inputs());
+    for copy in [&replay].into_iter().chain(&public) {
         let again = Replay::decode(&copy.encode()).expect("what was encoded decodes");
         assert!(again.path == copy.path && again.events == copy.events && again.inputs == copy.inputs);
         assert_eq!((again.header.run, again.header.span), (copy.header.run.clone(), copy.header.span));

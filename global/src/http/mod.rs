@@ -149,6 +149,11 @@ impl Drop for Service {
     }
 }
 
+/// All that a [`Service`] answers, without its socket. Each request must carry a `ConnectInfo<SocketAddr>`.
+pub fn handlers(database: Arc<Database>, options: Options) -> Router {
+    router(&App::new(database, options))
+}
+
 fn router(app: &App) -> Router {
     Router::new()
         .nest(jump_runs::api::PREFIX, api::router())
