@@ -106,7 +106,8 @@ fn every_kind_of_map_list_is_read() {
 
 #[test]
 fn maps_named_like_a_lists_own_marks_survive_being_listed() {
-    let maps = ["#", "###", "[ctf]", "[JumpMod067]", "lane.BSP", "7"].map(|name| MapName::new(name).unwrap());
+    let maps =
+        ["#", "###", "[ctf]", "[JumpMod067]", "lane.BSP", "7", "a,b", "c,"].map(|name| MapName::new(name).unwrap());
     let read = readable(classic::read_map_list(&classic::write_map_list(&maps)));
     assert_eq!(read.into_iter().map(|map| map.name).collect::<Vec<_>>(), maps);
 }
