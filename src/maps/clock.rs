@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use jump_mapfile::Class;
-
 use super::{end_menu, is_ending};
 use crate::game::Game;
 use crate::sounds::{self, Cue};
+use crate::world::World;
 use crate::{display, vote};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -50,8 +49,8 @@ pub fn apply_time_limit(game: &mut Game) {
 /// Gives the others time to answer a record. Classic leaves out maps with a red key.
 pub(super) fn reward_record(game: &mut Game) {
     let missing = RECORD_MINUTES - game.states.get::<MapClock>().added_minutes;
-    let has_red_key = || game.level.map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
-    if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !has_red_key() {
+    let has_red_key = game.states.get::<World>().has_red_key();
+    if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !has_red_key {
         add_time(game, RECORD_MINUTES);
     }
 }

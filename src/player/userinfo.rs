@@ -13,6 +13,10 @@ pub struct Userinfo {
     pub fov: f32,
     /// `cl_async`, if the client has such a setting.
     pub is_async: Option<bool>,
+    /// `cl_maxfps`; 0 if there is none.
+    pub declared_fps: u16,
+    /// `hand`: 0 right, 1 left, 2 centre.
+    pub hand: i32,
 }
 
 impl Userinfo {
@@ -21,6 +25,8 @@ impl Userinfo {
         let mut userinfo = Self { text: text::from_bytes(bytes), ..Self::default() };
         userinfo.fov = userinfo.number::<f32>("fov").filter(|&fov| fov >= 1.0).map_or(90.0, |fov| fov.min(160.0));
         userinfo.is_async = userinfo.number::<f32>("cl_async").map(|value| value != 0.0);
+        userinfo.declared_fps = userinfo.number::<f32>("cl_maxfps").map_or(0, |fps| fps as u16);
+        userinfo.hand = userinfo.number::<f32>("hand").map_or(0, |hand| hand as i32);
         userinfo
     }
 

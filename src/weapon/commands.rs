@@ -39,9 +39,9 @@ pub fn obey(game: &mut Game, slot: Slot, order: Order) {
 }
 
 pub(super) fn follow_hand_setting(game: &mut Game, slot: Slot) {
-    let hand = match game.players[slot].userinfo.number::<f32>("hand").map(|hand| hand as i32) {
-        Some(1) => Hand::Left,
-        Some(2) => Hand::Centre,
+    let hand = match game.players[slot].userinfo.hand {
+        1 => Hand::Left,
+        2 => Hand::Centre,
         _ => Hand::Right,
     };
     if hand != arsenal(game, slot).hand {

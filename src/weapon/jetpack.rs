@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use jump_ffi::{Channel, Contents, Slot, UserCmd, units};
-use jump_mapfile::Class;
 use jump_runs::Team;
 use serde::{Deserialize, Serialize};
 
 use super::{arsenal, looks};
 use crate::game::Game;
 use crate::player::{Mode, Moved, Step};
+use crate::world::World;
 use crate::world::{self, Cause};
 
 const FRAMES_PER_TANK: u16 = 600;
@@ -64,8 +64,8 @@ pub fn toggle(game: &mut Game, slot: Slot) {
 
 /// Gives one to a player who finishes on Hard. As in classic, a map with a red key has none.
 pub fn reward(game: &mut Game, slot: Slot) {
-    let has_red_key = || game.level.map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
-    if game.players[slot].team == Some(Team::Hard) && game.gsets().jetpack && !has_red_key() {
+    let has_red_key = game.states.get::<World>().has_red_key();
+    if game.players[slot].team == Some(Team::Hard) && game.gsets().jetpack && !has_red_key {
         arsenal(game, slot).jetpack.refuel();
     }
 }

@@ -82,6 +82,7 @@ pub struct World {
 
     msets: Msets,
     max_velocity: f32,
+    has_red_key: bool,
     index: build::Index,
     spawn_points: spawn::SpawnPoints,
     show: scenery::Show,
@@ -121,6 +122,11 @@ impl World {
     /// Whether runs go from flag to flag.
     pub fn is_flag_map(&self) -> bool {
         self.index.is_flag_map
+    }
+
+    /// Whether the map has a red key, which classic takes as a sign to give no rewards.
+    pub fn has_red_key(&self) -> bool {
+        self.has_red_key
     }
 
     /// The class of a thing, if the game knows it.

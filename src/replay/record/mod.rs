@@ -275,7 +275,7 @@ fn beginning(game: &Game, slot: Slot) -> Beginning {
 
 fn rates(player: &Player) -> Rates {
     Rates {
-        declared_fps: player.userinfo.number::<f32>("cl_maxfps").map_or(0, |fps| fps as u16),
+        declared_fps: player.userinfo.declared_fps,
         measured_fps: player.frame_rate.fps().try_into().unwrap_or(u16::MAX),
         is_async: player.userinfo.is_async,
     }

@@ -14,7 +14,9 @@ const FRAME: Duration = Duration::from_millis(100);
 
 pub fn compare(libraries: &[Library]) -> Result<()> {
     // A library that drops a joining player must not cost the others their figures.
-    let failed = |library: &Library, error: anyhow::Error| vec![library.name.clone(), error.to_string(), String::new()];
+    let failed = |library: &Library, error: anyhow::Error| {
+        vec![library.name.clone(), error.to_string().trim().to_owned(), String::new()]
+    };
     let rows: Vec<Vec<String>> =
         libraries.iter().map(|library| row(library).unwrap_or_else(|error| failed(library, error))).collect();
     let title = "Sent to each of 16 running players in real time, without IP and UDP headers";
