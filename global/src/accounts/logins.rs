@@ -10,7 +10,7 @@ use crate::records::runs;
 use crate::secrets;
 
 /// Stands for a game server's id in the website's logins.
-pub(crate) const WEBSITE: i64 = 0;
+pub const WEBSITE: i64 = 0;
 /// A login ends after this long without use.
 pub(crate) const LIFETIME_DAYS: i64 = 90;
 

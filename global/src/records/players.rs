@@ -15,7 +15,7 @@ pub fn find(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
 }
 
 /// Like [`find`], for a name that must exist.
-pub(crate) fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
+pub fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     find(tx, name)?.ok_or_else(|| Error::NotFound(format!("no player is named \"{name}\"")))
 }
 
