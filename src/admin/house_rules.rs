@@ -52,10 +52,12 @@ pub(super) fn enforce(game: &mut Game) {
 }
 
 pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let (target, host) = match (args.words(), caller.slot()) {
-        ([target, host], _) => (game.players.named(target)?, game.players.named(host)?),
-        ([target], Some(own)) => (game.players.named(target)?, own),
-        _ => return Err(Refusal::Usage),
+    // Two words can also be one name.
+    let (target, host) = match (game.players.named(args.text_from(0)), caller.slot(), args.words()) {
+        (Ok(target), Some(own), _) => (target, own),
+        (_, _, [target, host]) => (game.players.named(target)?, game.players.named(host)?),
+        (Err(refusal), Some(_), _) => return Err(refusal),
+        (_, None, _) => return Err(Refusal::Usage),
     };
     if !game.players[host].is_present() {
         return Err(format!("{} is still loading the map.", game.players[host].name.to_text()).into());

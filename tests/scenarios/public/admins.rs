@@ -126,3 +126,14 @@ fn admins_equip_bring_and_dress_only_outside_ranked_play() {
     server.command(ann, "togglehud");
     assert_eq!(server.inbox(bob).configstring(5), "");
 }
+
+#[test]
+fn bring_takes_a_name_with_a_space() {
+    let mut server = Setup::new(Course::lane()).start();
+    let (ann, bob) = (server.join("Ann", Team::Easy), server.join("Big Bob", Team::Easy));
+    promote(&mut server, ann, 1);
+    server.hold(ann, jump_testbed::Input::FORWARD, 1000);
+    server.wait(1000);
+    server.command(ann, "bring Big Bob");
+    assert!(server.origin(bob).distance(server.origin(ann)) < 1.0 && server.origin(bob).x > 200.0);
+}
