@@ -116,6 +116,19 @@ impl<G, V> StatusBar<G, V> {
         Ok(())
     }
 
+    /// The same for [text that follows from a number](Self::text_of).
+    pub fn line_of(
+        &mut self,
+        x: X,
+        y: Y,
+        source: Source<G, V, Option<i64>>,
+        write: fn(i64, &mut Line),
+    ) -> Result<(), BarFull> {
+        let text = self.text_of(source, write)?;
+        self.always().line(x, y, text);
+        Ok(())
+    }
+
     /// Takes a slot for a picture's index and draws it, unless the index is 0.
     pub fn picture(&mut self, x: X, y: Y, source: Source<G, V, u8>) -> Result<(), BarFull> {
         let slot = allocate(&mut self.pictures, &PICTURE_SLOTS, source, "pictures")?;

@@ -54,7 +54,7 @@ impl fmt::Display for RunTime {
     }
 }
 
-/// The HUD prints times in every frame, so only padding may allocate.
+/// A racer's HUD prints a time in every frame, so only padding may allocate.
 fn pad(f: &mut fmt::Formatter<'_>, text: fmt::Arguments<'_>) -> fmt::Result {
     if f.width().is_none() && f.precision().is_none() { f.write_fmt(text) } else { f.pad(&text.to_string()) }
 }

@@ -71,12 +71,8 @@ impl Storage {
         let writer = Writer::new(port_dir, settings, Arc::clone(&shared));
         let handle = Handle { shared, writes, reads };
         let mut storage = Self { handle: handle.clone(), workers: Vec::new(), lock: Some(lock) };
-        storage.spawn("jump-storage", move || {
-            prepare();
-            writer.serve(&write_queue);
-        })?;
-        storage.spawn("jump-query", move || {
-            prepare();
+        storage.spawn("jump-storage", prepare, move || writer.serve(&write_queue))?;
+        storage.spawn("jump-query", prepare, move || {
             serve_reads(&handle.shared, &read_queue, &handle.writes);
         })?;
         Ok(storage)
@@ -124,8 +120,11 @@ impl Storage {
         self.lock = None;
     }
 
-    fn spawn(&mut self, name: &str, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-        self.workers.push(thread::Builder::new().name(name.to_owned()).spawn(work)?);
+    fn spawn(&mut self, name: &str, prepare: fn(), work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+        self.workers.push(thread::Builder::new().name(name.to_owned()).spawn(move || {
+            prepare();
+            work();
+        })?);
         Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! Restrictions on everyone, and small powers over single players.
 
-use glam::Vec3;
 use jump_ffi::Slot;
 use jump_runs::Team;
 
@@ -8,9 +7,8 @@ use super::login;
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display;
 use crate::game::Game;
-use crate::player;
 use crate::server::CvarDeclaration;
-use crate::world::Standing;
+use crate::{player, practice};
 
 pub(super) const PASSWORD: CvarDeclaration =
     CvarDeclaration::new("password", "", "If set, only clients whose own `password` is the same can connect");
@@ -66,10 +64,7 @@ pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     if !player.is_present() || player.team == Some(Team::Hard) {
         return Err(format!("{} is on Hard or still loading, and cannot be moved.", player.name.to_text()).into());
     }
-    game.players[target].body.velocity = Vec3::ZERO;
-    game.teleport(target, origin);
-    let player = &mut game.players[target];
-    player.states.get_mut::<Standing>().settle(&player.body);
+    practice::set_down(game, target, origin);
     game.tell(target, format!("{} brought you here.", super::public_name(game, caller)));
     Ok(())
 }

@@ -84,7 +84,8 @@ pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
 fn build(game: &Game, view: &View) -> Rc<Built> {
     let viewer = &game.players[view.viewer];
     let is_shown = |widget: &&Widget| widget.modes.contains(view.mode) && shows(viewer, widget.name);
-    let chosen: Vec<&Widget> = all_widgets().filter(is_shown).filter(|_| !admin::is_hud_off(game)).collect();
+    let chosen: Vec<&Widget> =
+        if admin::is_hud_off(game) { Vec::new() } else { all_widgets().filter(is_shown).collect() };
     let widgets: Vec<&str> = chosen.iter().map(|widget| widget.name).collect();
     let mut in_use = game.players.present().filter_map(|player| player.states.get::<CurrentBar>().0.as_ref());
     if let Some((_, built)) = in_use.find(|(mode, built)| *mode == view.mode && built.widgets == widgets) {

@@ -111,15 +111,15 @@ fn fps(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 }
 
 fn team(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let text = bar.text_of(
+    bar.line_of(
+        X::Middle(72),
+        Y::Bottom(32),
         |_, view| Some((view.mode == Modes::HARD).into()),
         |is_hard, line| {
             write!(line, "  Team: ");
             line.green(team_name(Some(if is_hard == 1 { Team::Hard } else { Team::Easy })));
         },
-    )?;
-    bar.always().line(X::Middle(72), Y::Bottom(32), text);
-    Ok(())
+    )
 }
 
 fn map(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
@@ -141,17 +141,18 @@ fn time_left(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 }
 
 fn records(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let record = bar.text_of(
+    bar.line_of(
+        X::Right(128),
+        Y::Bottom(58),
         |game, _| Some(game.states.get::<TopTimes>().record()?.time.ms().into()),
         |ms, line| labelled_time(line, "Record", ms),
     )?;
-    let best = bar.text_of(
+    bar.line_of(
+        X::Right(128),
+        Y::Bottom(48),
         |game, view| Some(game.players[view.subject].states.get::<PersonalBest>().0.as_ref()?.time.ms().into()),
         |ms, line| labelled_time(line, "Best", ms),
-    )?;
-    bar.always().line(X::Right(128), Y::Bottom(58), record);
-    bar.always().line(X::Right(128), Y::Bottom(48), best);
-    Ok(())
+    )
 }
 
 fn labelled_time(line: &mut Line, label: &str, ms: i64) {

@@ -173,9 +173,7 @@ fn adopt(game: &mut Game, slot: Slot, chosen: Choice, run: Arc<Playback>) {
 }
 
 fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let text = bar.text_of(hundredths, text)?;
-    bar.always().line(X::Middle(120), Y::Bottom(76), text);
-    Ok(())
+    bar.line_of(X::Middle(120), Y::Bottom(76), hundredths, text)
 }
 
 /// Finer than that, the figure would only flicker.

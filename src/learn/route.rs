@@ -38,9 +38,9 @@ pub struct Follower {
     elapsed_ms: f64,
     /// How far beyond the last match the far search has come.
     searched_ms: f64,
-    /// The sample of the last match, and how many samples on from the match before that was.
+    /// The sample of the last match, and that of the next if the runner keeps their pace.
     index: usize,
-    stride: usize,
+    likely_index: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl Follower {
         let search = Search {
             run,
             runner,
-            likely_index: self.index + self.stride,
+            likely_index: self.likely_index,
             expected: self.matched_ms + (runner.elapsed_ms - self.elapsed_ms),
         };
         let steps = ((BACK_MS + AHEAD_MS) / NEAR_STEP_MS) as usize;
@@ -78,14 +78,14 @@ impl Follower {
             elapsed_ms: runner.elapsed_ms,
             searched_ms: 0.0,
             index: found.index,
-            stride: found.index.saturating_sub(self.index),
+            likely_index: found.index + found.index.saturating_sub(self.index),
         };
         Some(runner.elapsed_ms - found.moment)
     }
 
     /// Has the samples that the next search is likely to read brought into the cache.
     pub fn prefetch(&self, run: &Replay) {
-        let first = (self.index + self.stride).saturating_sub(5);
+        let first = self.likely_index.saturating_sub(5);
         (first..first + 12)
             .step_by(2)
             .filter_map(|index| run.path.get(index))
@@ -109,11 +109,11 @@ impl Search<'_> {
     fn best_among(&self, moments: impl Iterator<Item = f64>, step_ms: f64) -> Option<Match> {
         /// Bounds the work, should a run hold a great many commands of no length.
         const MOST_SAMPLES: usize = 64;
-        let index_at = |moment: f64| self.run.sample_near(self.likely_index, moment.clamp(0.0, self.length()));
+        let index_at = |guess: usize, moment: f64| self.run.sample_near(guess, moment.clamp(0.0, self.length()));
         let cheapest = |first: &Match, second: &Match| first.cost.total_cmp(&second.cost);
-        let rough = moments.map(|moment| self.nearest_after(index_at(moment))).min_by(cheapest)?;
-        let [first, last] = [rough.moment - step_ms, rough.moment + step_ms]
-            .map(|moment| self.run.sample_near(rough.index, moment.clamp(0.0, self.length())));
+        let rough = moments.map(|moment| self.nearest_after(index_at(self.likely_index, moment))).min_by(cheapest)?;
+        let [first, last] =
+            [rough.moment - step_ms, rough.moment + step_ms].map(|moment| index_at(rough.index, moment));
         let around = (first..=last).take(MOST_SAMPLES);
         let best = around.map(|index| self.nearest_after(index)).chain([rough]).min_by(cheapest)?;
         (best.distance <= MAX_DISTANCE).then_some(best)

@@ -54,9 +54,14 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let target = &game.players[game.players.named(&args.required::<String>(0)?)?];
     let origin = target.is_present().then_some(target.body.origin).ok_or("That player is still loading the map.")?;
     rewind::allow_undo(game, slot);
+    set_down(game, slot, origin);
+    Ok(())
+}
+
+/// Puts a player somewhere, at rest and without it counting as a fall.
+pub fn set_down(game: &mut Game, slot: Slot, origin: Vec3) {
     game.players[slot].body.velocity = Vec3::ZERO;
     game.teleport(slot, origin);
     let player = &mut game.players[slot];
     player.states.get_mut::<Standing>().settle(&player.body);
-    Ok(())
 }

@@ -9,7 +9,7 @@ mod snapshot;
 mod stores;
 mod takeover;
 
-pub use flight::Flight;
+pub use flight::{Flight, set_down};
 pub use hook::Hook;
 use jump_ffi::Slot;
 use jump_runs::Team;

@@ -1,7 +1,6 @@
 //! Plugs the world into the game.
 
 use jump_ffi::{Buttons, Slot};
-use jump_mapfile::Class;
 use jump_runs::Timestamp;
 use jump_runs::replay::EventKind;
 
@@ -113,8 +112,7 @@ fn load(game: &mut Game) {
     let physics = game.level.physics;
     let (world, warnings) =
         World::load(&mut game.engine, &mut game.players, &game.level.name, &game.level.map, physics);
-    let has_red_key = game.level.map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
-    *game.states.get_mut() = World { has_red_key, ..world };
+    *game.states.get_mut() = world;
     game.engine.sound(report::MESSAGE_SOUND);
     let more = warnings.len().saturating_sub(MOST_WARNINGS);
     let more = (more > 0).then(|| format!("{}: {more} more entities have faults", game.level.name));

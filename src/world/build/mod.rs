@@ -65,6 +65,7 @@ impl World {
             Self { msets: map.msets.clone(), max_velocity: physics.max_velocity.abs(), seed, ..Self::default() };
         world.index.is_flag_map =
             map.entities.iter().any(|entity| matches!(entity.class(), Some(Class::FlagTeam1 | Class::FlagTeam2)));
+        world.has_red_key = map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
         world.show.area_portals = map.area_portals;
         // So that no command has to allocate.
         world.notices.reserve(64);

@@ -13,11 +13,13 @@ use jump_course::assets;
 use jump_host::{Engine, Process, Sandbox, confined};
 
 use self::display::Display;
+use crate::built_library;
 
 const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(20);
 /// The client's own files, relative to a sandbox's jump folder.
 const HOME: &str = "../.yq2";
+const GAME: &str = "game.so";
 const RENDERER: &str = "ref_gl1.so";
 
 const SETTINGS: &str = "set allow_download 0; set cl_http_downloads 0; set busywait 0; set r_vsync 0; set in_grab 0
@@ -81,6 +83,10 @@ impl ClientSetup {
     /// Plays a `.dm2` file on a map from a sandbox. At its end the console says `Server was killed`.
     pub fn play_demo(&self, files: &Sandbox, demo: &[u8]) -> Result<RealClient> {
         files.write("demos/watched.dm2", demo)?;
+        // The client plays it through a server of its own, which wants some game under Yamagi's name for it.
+        if !files.jump_dir().join(GAME).exists() {
+            files.install_library(&built_library("q2jump"), GAME)?;
+        }
         self.start(files, ["+demomap", "watched.dm2"])
     }
 

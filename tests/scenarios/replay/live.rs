@@ -3,7 +3,7 @@
 use jump_runs::replay::Playback;
 use jump_testbed::client::ClientSetup;
 use jump_testbed::host::demo::{self, Scenery};
-use jump_testbed::{Input, Team, built_library};
+use jump_testbed::{Input, Team};
 
 use super::{fixture, with_fixture};
 
@@ -43,8 +43,6 @@ fn a_chaser_sees_the_beam_that_a_player_races() {
 fn the_real_client_plays_an_exported_demo_to_its_end() {
     let Some(client) = ClientSetup::find_or_skip() else { return };
     let (setup, demo) = (with_fixture(), demo::export(&Playback::new(fixture::replay()), &Scenery::default()));
-    // A client plays a demo through a server of its own, which wants some game under Yamagi's name for it.
-    setup.sandbox().install_library(&built_library("q2jump"), "game.so").unwrap();
     let mut client = client.play_demo(setup.sandbox(), &demo).unwrap();
     client.wait_for("finished in 2.000 seconds").unwrap();
     client.wait_for("Server was killed").unwrap();
