@@ -8,7 +8,7 @@ use jump_ffi::{Solid, cs};
 use jump_host::wire::{Writer, svc};
 use jump_rig_link::{Audience, Event, Slot};
 
-use crate::shim::{self, bytes};
+use crate::shim::{self, Shim, bytes};
 
 type Text = *const c_char;
 
@@ -58,7 +58,7 @@ pub fn table(engine: Import) -> Import {
 }
 
 fn message(build: impl FnOnce(&mut Writer) -> &mut Writer) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = Writer(shim::with(Shim::buffer));
     build(&mut writer);
     writer.0
 }
@@ -86,6 +86,12 @@ fn send_to(edict: *mut Edict, reliable: bool, bytes: Vec<u8>) {
     }
 }
 
+fn print_to_console(text: &[u8]) {
+    let mut line = shim::with(Shim::buffer);
+    line.extend_from_slice(text);
+    shim::report(Event::Console(line));
+}
+
 /// The players to whom `reaches`, the engine's `inPVS` or `inPHS`, says that a point is near.
 fn near(point: Vec3, reaches: unsafe extern "C" fn(*const Vec3, *const Vec3) -> Bool) -> Audience {
     let slots = shim::with(|shim| shim.in_game.clone()).into_iter();
@@ -97,7 +103,7 @@ fn near(point: Vec3, reaches: unsafe extern "C" fn(*const Vec3, *const Vec3) -> 
 unsafe extern "C" fn rig_on_bprint(level: c_int, text: Text) {
     // SAFETY: printf.c passes a C string.
     let text = unsafe { bytes(text) };
-    shim::report(Event::Console(text.to_vec()));
+    print_to_console(text);
     shim::report(Event::Broadcast(message(|out| out.u8(svc::PRINT).u8(level as u8).string(text))));
 }
 
@@ -106,7 +112,7 @@ unsafe extern "C" fn rig_on_cprint(edict: *mut Edict, level: c_int, text: Text) 
     // SAFETY: printf.c passes a C string.
     let text = unsafe { bytes(text) };
     if edict.is_null() {
-        return shim::report(Event::Console(text.to_vec()));
+        return print_to_console(text);
     }
     // SAFETY: the game passes one of its edicts.
     if unsafe { (*edict).client.is_null() } {
@@ -212,7 +218,10 @@ unsafe extern "C" fn setmodel(edict: *mut Edict, name: Text) {
 }
 
 fn take_message() -> Vec<u8> {
-    shim::with(|shim| std::mem::take(&mut shim.message.0))
+    shim::with(|shim| {
+        let next = shim.buffer();
+        std::mem::replace(&mut shim.message.0, next)
+    })
 }
 
 unsafe extern "C" fn multicast(origin: *const Vec3, kind: c_int) {

@@ -27,6 +27,8 @@ pub struct Shim {
     pub events: Vec<Event>,
     /// The engine's shared write buffer.
     pub message: Writer,
+    /// The buffers of messages that the test has. An engine allocates nothing for a message, so neither does this.
+    spare_buffers: Vec<Vec<u8>>,
     /// The virtual command being run. Without one, the engine's own arguments apply.
     pub arguments: Option<Arguments>,
     pub in_game: BTreeSet<Slot>,
@@ -48,6 +50,7 @@ impl Shim {
             test,
             events: Vec::new(),
             message: Writer::default(),
+            spare_buffers: Vec::new(),
             arguments: None,
             in_game: BTreeSet::new(),
             assets: BTreeSet::new(),
@@ -62,7 +65,18 @@ impl Shim {
         if jump_rig_link::send(&mut self.test, &self.events).is_err() {
             std::process::exit(0);
         }
-        self.events.clear();
+        for event in self.events.drain(..) {
+            if let Event::Sent { bytes, .. } | Event::Broadcast(bytes) | Event::Console(bytes) = event {
+                self.spare_buffers.push(bytes);
+            }
+        }
+    }
+
+    /// An empty buffer for an event's bytes.
+    pub fn buffer(&mut self) -> Vec<u8> {
+        let mut buffer = self.spare_buffers.pop().unwrap_or_default();
+        buffer.clear();
+        buffer
     }
 }
 
