@@ -12,7 +12,8 @@ use crate::player;
 use crate::server::Place;
 
 /// The length of a server frame.
-pub const FRAME: Duration = Duration::from_millis(100);
+pub const FRAME: Duration = Duration::from_micros(FRAME_US);
+pub const FRAME_US: u64 = 100_000;
 
 /// The map, as loaded, and its clocks.
 pub struct Level {
@@ -35,7 +36,7 @@ pub struct Level {
     pub loaded_at: Duration,
     /// When its time is up, by [`Engine::now`]; `None` without a limit.
     pub ends_at: Option<Duration>,
-    frame_began_at: Duration,
+    frame_began_at_us: u64,
 }
 
 impl Level {
@@ -65,7 +66,7 @@ impl Level {
             frame: 0,
             loaded_at: now,
             ends_at: minutes.map(|minutes| now + Duration::from_secs(minutes * 60)),
-            frame_began_at: now,
+            frame_began_at_us: now.as_micros() as u64,
         }
     }
 
@@ -76,13 +77,13 @@ impl Level {
 
     /// How far movers have come. Unlike the wall clock, this stands still while the server does.
     #[inline]
-    pub fn clock(&self, now: Duration) -> Duration {
-        FRAME * self.frame + now.saturating_sub(self.frame_began_at).min(FRAME)
+    pub fn clock_us(&self, now_us: u64) -> u64 {
+        FRAME_US * u64::from(self.frame) + now_us.saturating_sub(self.frame_began_at_us).min(FRAME_US)
     }
 
-    pub(crate) fn begin_frame(&mut self, now: Duration) {
+    pub(crate) fn begin_frame(&mut self, now_us: u64) {
         self.frame += 1;
-        self.frame_began_at = now;
+        self.frame_began_at_us = now_us;
     }
 }
 

@@ -127,12 +127,15 @@ pub(crate) enum Field<'a> {
     Short(i16),
     /// Bytes without a terminator.
     Raw(&'a [u8]),
+    /// Bytes and a terminator.
+    Text(&'a [u8]),
     Position(Vec3),
     Direction(Vec3),
 }
 
 impl Message<'_> {
     /// The bytes that the message takes on the wire.
+    #[inline]
     pub fn wire_size(&self) -> usize {
         let mut size = 0;
         self.write(&mut |field| {
@@ -140,6 +143,7 @@ impl Message<'_> {
                 Field::Byte(_) | Field::Direction(_) => 1,
                 Field::Short(_) => 2,
                 Field::Raw(bytes) => bytes.len(),
+                Field::Text(bytes) => bytes.len() + 1,
                 Field::Position(_) => 6,
             }
         });
@@ -148,17 +152,17 @@ impl Message<'_> {
 
     /// Hands over the message's fields in order; none if no client could take it.
     pub(crate) fn write(&self, put: &mut impl FnMut(Field<'_>)) {
-        use Field::{Byte, Position, Raw, Short};
+        use Field::{Byte, Position, Raw, Short, Text};
         let mut all = |fields: &[Field<'_>]| fields.iter().copied().for_each(&mut *put);
-        let printable = |bytes| Raw(text::cut(bytes, text::MAX_PRINT));
+        let printable = |bytes| Text(text::cut(bytes, text::MAX_PRINT));
         match *self {
-            Self::Print(level, text) => all(&[Byte(10), Byte(level as u8), printable(text), Byte(0)]),
-            Self::CenterPrint(text) => all(&[Byte(15), printable(text), Byte(0)]),
+            Self::Print(level, text) => all(&[Byte(10), Byte(level as u8), printable(text)]),
+            Self::CenterPrint(text) => all(&[Byte(15), printable(text)]),
             Self::Stuff(text) => all(&[Byte(11), Raw(text::cut(text, text::MAX_PRINT - 1)), Byte(b'\n'), Byte(0)]),
-            Self::Layout(text) => all(&[Byte(4), printable(text), Byte(0)]),
+            Self::Layout(text) => all(&[Byte(4), printable(text)]),
             Self::ConfigString(index, _) if index >= cs::END || index == cs::MAP_CHECKSUM => {}
             Self::ConfigString(index, text) => {
-                all(&[Byte(13), Short(index as i16), Raw(text::cut(text, cs::capacity(index))), Byte(0)]);
+                all(&[Byte(13), Short(index as i16), Text(text::cut(text, cs::capacity(index)))]);
             }
             Self::Sound(sound, ..) if sound.index == SoundIndex::NONE => {}
             Self::Sound(sound, entity, place) => {

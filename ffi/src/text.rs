@@ -11,10 +11,13 @@ pub(crate) const MAX_PRINT: usize = 1023;
 pub(crate) struct CText<const N: usize>(ArrayVec<u8, N>);
 
 impl<const N: usize> CText<N> {
+    #[inline(always)]
     pub(crate) fn new(text: &[u8]) -> Self {
-        let mut bytes: ArrayVec<u8, N> = cut(text, N - 1).try_into().unwrap_or_default();
-        bytes.push(0);
-        Self(bytes)
+        let mut this = Self(ArrayVec::new());
+        // It is cut to fit.
+        let _ = this.0.try_extend_from_slice(cut(text, N - 1));
+        this.0.push(0);
+        this
     }
 
     pub(crate) fn as_ptr(&self) -> *const c_char {

@@ -2,10 +2,14 @@
 
 use glam::Vec3;
 
-/// Truncates to a 16-bit integer, wrapping as C does.
+/// Truncates to a 16-bit integer, wrapping as C does on x86: what does not fit in 32 bits gives 0.
 #[inline]
 pub fn wrap_to_i16(value: f32) -> i16 {
-    value as i32 as i16
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86_64 processor has these instructions.
+    return unsafe { std::arch::x86_64::_mm_cvttss_si32(std::arch::x86_64::_mm_set_ss(value)) } as i16;
+    #[cfg(not(target_arch = "x86_64"))]
+    if value < -(i32::MIN as f32) { value as i32 as i16 } else { 0 }
 }
 
 /// Units to eighths of a unit, truncating and wrapping.
@@ -61,6 +65,11 @@ mod tests {
     #[test]
     fn a_default_push_wraps_as_in_c() {
         assert_eq!(from_eighths(to_eighths(Vec3::new(10000.0, -0.06, 0.19))), Vec3::new(1808.0, 0.0, 0.125));
+    }
+
+    #[test]
+    fn an_absurd_number_is_zero() {
+        assert_eq!([3e9, -3e9, f32::INFINITY, f32::NAN].map(wrap_to_i16), [0; 4]);
     }
 
     #[test]

@@ -38,7 +38,10 @@ impl PrivateStrings {
     /// Says what a configstring should hold. Only the latest value is sent, and only if it differs from the last.
     #[inline]
     pub fn set(&mut self, index: u16, wanted: Line) {
-        if self.is_new(index, wanted.as_bytes()) {
+        // Most lines are empty most of the time, and text takes longer to hash.
+        let text = wanted.as_bytes();
+        let is_new = if text.is_empty() { self.is_new(index, ()) } else { self.is_new(index, text) };
+        if is_new {
             self.change(index, wanted);
         }
     }

@@ -75,7 +75,7 @@ impl PlayerName {
 
     /// Whether the names differ in ASCII case at most. High-bit twins are different players.
     pub fn same_player(&self, other: &Self) -> bool {
-        self.as_bytes().eq_ignore_ascii_case(other.as_bytes())
+        self.folded() == other.folded()
     }
 }
 

@@ -2,7 +2,10 @@
 
 /// Carries game bytes in a string without loss.
 pub fn from_bytes(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
+    match str::from_utf8(bytes) {
+        Ok(text) if text.is_ascii() => text.to_owned(),
+        _ => bytes.iter().copied().map(char::from).collect(),
+    }
 }
 
 /// Undoes [`from_bytes`]. `None` if a character is above U+00FF, and so never was a game byte.
@@ -14,13 +17,31 @@ pub fn to_bytes(text: &str) -> Option<Vec<u8>> {
 pub fn to_bytes_lossy(text: &str) -> Vec<u8> {
     // With room for the line end that a print adds.
     let mut bytes = Vec::with_capacity(text.len() + 1);
-    bytes.extend(text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')));
+    if text.is_ascii() {
+        bytes.extend_from_slice(text.as_bytes());
+    } else {
+        bytes.extend(text.chars().map(lossy_byte));
+    }
     bytes
+}
+
+fn lossy_byte(character: char) -> u8 {
+    u8::try_from(character).unwrap_or(b'?')
 }
 
 /// Printable ASCII of the same length, for display only: distinct texts can look alike.
 pub fn plain(bytes: &[u8]) -> String {
     bytes.iter().copied().map(plain_char).collect()
+}
+
+/// The same for game text, with its lines kept and each ended.
+pub fn plain_lines(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(text.len() + 1);
+    for line in text.lines() {
+        bytes.extend(line.chars().map(|c| plain_char(lossy_byte(c)) as u8));
+        bytes.push(b'\n');
+    }
+    bytes
 }
 
 /// The high bit only colours a glyph; the font has brackets and digits among the control codes.

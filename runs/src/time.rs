@@ -105,7 +105,10 @@ pub struct Timestamp(i64);
 impl Timestamp {
     /// The system clock's present.
     pub fn now() -> Self {
-        DateTime::<Utc>::from(SystemTime::now()).into()
+        let now = SystemTime::now();
+        let since_1970 =
+            now.duration_since(SystemTime::UNIX_EPOCH).ok().and_then(|age| age.as_millis().try_into().ok());
+        since_1970.map_or_else(|| DateTime::<Utc>::from(now).into(), Self)
     }
 
     /// The moment that many milliseconds after 1970 began.

@@ -1,5 +1,6 @@
 //! Stored replays: loading, completing and expiring them.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jump_runs::replay::{Playback, Replay};
@@ -118,7 +119,7 @@ impl Request for GetReplayBytes {
 }
 
 /// Replaces a saved run's replay by the same one with the second after the finish, and lets its outbox row go.
-pub struct AppendTail(pub Replay);
+pub struct AppendTail(pub Arc<Replay>);
 
 impl Request for AppendTail {
     type Reply = ();

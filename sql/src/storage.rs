@@ -1,5 +1,6 @@
 //! The game's handle on its database.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -10,7 +11,8 @@ use crossbeam_channel::Sender;
 
 use crate::finish::{Finish, Saved};
 use crate::outbox::Outbox;
-use crate::request::{job, reply_channel};
+use crate::reply::reply_channel;
+use crate::request::{Job, job};
 use crate::worker::{Read, Shared, ToWriter, Writer, serve_reads};
 use crate::{Access, Error, FolderInUse, FolderLock, Pending, Request, Status};
 
@@ -23,6 +25,7 @@ pub const MAX_QUEUED_WRITES: usize = 2048;
 /// [`Storage::shutdown`] waits for the disk.
 pub struct Storage {
     handle: Handle,
+    held: RefCell<Vec<(Access, Box<dyn Job>)>>,
     workers: Vec<JoinHandle<()>>,
     lock: Option<FolderLock>,
 }
@@ -70,7 +73,8 @@ impl Storage {
         let prepare = settings.prepare_thread;
         let writer = Writer::new(port_dir, settings, Arc::clone(&shared));
         let handle = Handle { shared, writes, reads };
-        let mut storage = Self { handle: handle.clone(), workers: Vec::new(), lock: Some(lock) };
+        let mut storage =
+            Self { handle: handle.clone(), held: RefCell::default(), workers: Vec::new(), lock: Some(lock) };
         storage.spawn("jump-storage", prepare, move || writer.serve(&write_queue))?;
         storage.spawn("jump-query", prepare, move || {
             serve_reads(&handle.shared, &read_queue, &handle.writes);
@@ -80,7 +84,26 @@ impl Storage {
 
     /// Queues a request.
     pub fn ask<R: Request>(&self, request: R) -> Pending<R::Reply> {
+        self.release();
         self.handle.ask(request)
+    }
+
+    /// Holds a request back until the next one, or until [`Self::release`]. The two then share a commit, and the cost of
+    /// waking a worker.
+    pub fn hold<R: Request>(&self, request: R) -> Pending<R::Reply> {
+        let (reply_to, pending) = reply_channel();
+        self.held.borrow_mut().push((R::ACCESS, job(request, reply_to)));
+        pending
+    }
+
+    /// Whether a request is being held back.
+    pub fn is_holding(&self) -> bool {
+        !self.held.borrow().is_empty()
+    }
+
+    /// Queues what is being held back.
+    pub fn release(&self) {
+        self.held.borrow_mut().drain(..).for_each(|(access, job)| self.handle.queue(access, job));
     }
 
     /// Queues a finish: the run, its replay and its outbox row are saved in one transaction.
@@ -89,6 +112,7 @@ impl Storage {
     /// saved, for 1.5 s at most.
     pub fn save(&self, finish: Finish) -> Pending<Saved> {
         let (reply_to, pending) = reply_channel();
+        self.release();
         self.handle.write(ToWriter::Finish(Box::new(finish), reply_to));
         pending
     }
@@ -110,6 +134,7 @@ impl Storage {
     /// Drops waiting reads, commits waiting writes, spools the runs that the disk refuses or has
     /// not taken within a second, and joins the workers. Dropping does the same.
     pub fn shutdown(&mut self) {
+        self.release();
         self.handle.shared.stop();
         let _ = self.handle.writes.send(ToWriter::Wake);
         for worker in self.workers.drain(..) {
@@ -147,9 +172,17 @@ impl Handle {
     /// Queues a request.
     pub fn ask<R: Request>(&self, request: R) -> Pending<R::Reply> {
         let (reply_to, pending) = reply_channel();
-        let job = job(request, reply_to);
+        self.queue(R::ACCESS, job(request, reply_to));
+        pending
+    }
+
+    pub fn status(&self) -> Status {
+        self.shared.gauges.status()
+    }
+
+    fn queue(&self, access: Access, job: Box<dyn Job>) {
         let shared = &self.shared;
-        match R::ACCESS {
+        match access {
             _ if shared.is_stopping() => job.finish(Err(Error::Stopped)),
             Access::Write if self.queued_writes() >= MAX_QUEUED_WRITES => {
                 job.finish(Err(Error::Busy));
@@ -165,11 +198,6 @@ impl Handle {
                 }
             }
         }
-        pending
-    }
-
-    pub fn status(&self) -> Status {
-        self.shared.gauges.status()
     }
 
     fn queued_writes(&self) -> usize {

@@ -29,7 +29,8 @@ impl Default for Index {
 
 /// The command that has this name or alias, in any case, for this kind of caller.
 pub(super) fn find(game: &Game, name: &str, caller: Caller) -> Option<&'static Command> {
-    let named = game.states.get::<Index>().0.get(name.to_ascii_lowercase().as_str())?;
+    let index = &game.states.get::<Index>().0;
+    let named = index.get(name).or_else(|| index.get(name.to_ascii_lowercase().as_str()))?;
     named.iter().copied().find(|command| command.is_for(caller))
 }
 

@@ -8,7 +8,7 @@ use jump_sql::finish::{Finish, Saved};
 use super::Game;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
-use crate::player::{Moved, Step};
+use crate::player::{Moved, Player, Step};
 use crate::server::CvarDeclaration;
 use crate::world::Notice;
 
@@ -110,6 +110,12 @@ pub trait Feature: Sync {
 
     /// [`crate::run::TopTimes`] has been loaded or has changed.
     fn records_changed(&self, game: &mut Game) {}
+
+    /// [Prefetch](jump_ffi::prefetch) what a player's moves until the next frame will touch outside their states.
+    fn prefetch_for_moves(&self, player: &Player) {}
+
+    /// The same for the frame that is beginning.
+    fn prefetch_for_frame(&self, player: &Player) {}
 
     /// The first half of a frame: move things.
     fn frame(&self, game: &mut Game) {}

@@ -1,14 +1,13 @@
 //! The 10 Hz loop: first players and entities, then views and the HUD.
 
-use jump_ffi::{guard, prefetch};
+use jump_ffi::guard;
 
 use super::Game;
 use crate::{display, each_feature, output, player, run};
 
 pub(crate) fn run(game: &mut Game) {
-    prefetch(&game.states);
-    game.players.present_slots().for_each(|slot| game.prefetch_player(slot));
-    game.level.begin_frame(game.engine.now());
+    game.prefetch_with(|feature, player| feature.prefetch_for_frame(player));
+    game.level.begin_frame(game.engine.now_us());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));
 
@@ -30,6 +29,7 @@ pub(crate) fn run(game: &mut Game) {
     present.for_each(|slot| game.engine.link(slot.entity()));
     for_each_player(game, "a player's HUD", display::update);
     for_each_player(game, "a player's output", output::flush);
+    super::replies::end_frame(game);
 }
 
 fn for_each_player(game: &mut Game, step: &str, mut work: impl FnMut(&mut Game, jump_ffi::Slot)) {

@@ -19,7 +19,7 @@ pub(crate) use states::states;
 pub use states::{GameStates, Holds, PlayerStates, Scope};
 
 use crate::level::{self, Level};
-use crate::player::{self, Players};
+use crate::player::{self, Player, Players};
 use crate::server::{self, FrameCost, Logs, Place};
 use crate::{VERSION, command, each_feature, run};
 
@@ -47,11 +47,14 @@ impl Game {
         );
     }
 
-    /// Has a player's memory [brought into the cache](jump_ffi::prefetch).
-    #[inline]
-    pub fn prefetch_player(&self, slot: Slot) {
-        jump_ffi::prefetch(&self.players[slot]);
-        self.engine.prefetch_player(slot);
+    /// Has the game and its players [brought into the cache](jump_ffi::prefetch), and what each feature adds.
+    fn prefetch_with(&self, hook: impl Fn(&dyn Feature, &Player)) {
+        jump_ffi::prefetch(self);
+        for player in self.players.present() {
+            jump_ffi::prefetch(player);
+            self.engine.prefetch_player(player.slot());
+        }
+        self.players.present().for_each(|player| each_feature(|feature| hook(feature, player)));
     }
 
     fn measured(&mut self, work: impl FnOnce(&mut Self)) {
@@ -99,6 +102,10 @@ impl jump_ffi::Game for Game {
 
     fn engine(&mut self) -> &mut Engine {
         &mut self.engine
+    }
+
+    fn prefetch(&self) {
+        self.prefetch_with(|feature, player| feature.prefetch_for_moves(player));
     }
 
     fn spawn_entities(&mut self, map: &[u8], entities: &[u8]) {

@@ -1,6 +1,6 @@
 //! Answers that come later. They are applied at the start of a frame, and never waited for.
 
-use jump_sql::{Progress, Request};
+use jump_sql::{Pending, Progress, Request};
 
 use super::Game;
 use crate::command::Caller;
@@ -19,7 +19,11 @@ pub enum Poll {
 }
 
 #[derive(Default)]
-pub(super) struct Replies(Vec<Waiter>);
+pub(super) struct Replies {
+    waiters: Vec<Waiter>,
+    /// Storage was holding a request back when the last frame ended.
+    was_holding: bool,
+}
 
 struct Waiter {
     caller: Option<Caller>,
@@ -40,7 +44,7 @@ impl Game {
         if !self.has_room_to_ask(caller) {
             return self.reply(caller, "You have several questions open; wait for their answers.");
         }
-        self.ask_as(Some(caller), request, move |game, reply| match reply {
+        self.await_storage(Some(caller), self.storage.ask(request), move |game, reply| match reply {
             Ok(reply) if game.is_here(caller) => then(game, caller, reply),
             Ok(_) => {}
             Err(error) => game.reply(caller, format!("That did not work: {error}.")),
@@ -59,31 +63,39 @@ impl Game {
 
     /// Asks storage. By the time of `then`, players may have left and the map may have changed.
     pub fn ask<R: Request>(&mut self, request: R, then: impl FnOnce(&mut Game, jump_sql::Result<R::Reply>) + 'static) {
-        self.ask_as(None, request, then);
+        self.await_storage(None, self.storage.ask(request), then);
+    }
+
+    /// The same, but the request [goes with the next one](jump_sql::Storage::hold) if that comes within two frames.
+    pub fn ask_unhurried<R: Request>(
+        &mut self,
+        request: R,
+        then: impl FnOnce(&mut Game, jump_sql::Result<R::Reply>) + 'static,
+    ) {
+        self.await_storage(None, self.storage.hold(request), then);
     }
 
     /// Calls `poll` once a frame until it is done, for answers from anywhere but storage.
     pub fn wait_for(&mut self, caller: Option<Caller>, poll: impl FnMut(&mut Game) -> Poll + 'static) {
-        self.replies.0.push(Waiter { caller, stalled: false, poll: Box::new(poll) });
+        self.replies.waiters.push(Waiter { caller, stalled: false, poll: Box::new(poll) });
     }
 
     /// Whether a caller may have one more answer on its way.
     pub fn has_room_to_ask(&self, caller: Caller) -> bool {
-        self.replies.0.iter().filter(|waiter| waiter.caller == Some(caller)).count() < MAX_QUESTIONS_PER_CALLER
+        self.replies.waiters.iter().filter(|waiter| waiter.caller == Some(caller)).count() < MAX_QUESTIONS_PER_CALLER
     }
 
     /// How many answers are on their way.
     pub fn awaited(&self) -> usize {
-        self.replies.0.iter().filter(|waiter| !waiter.stalled).count()
+        self.replies.waiters.iter().filter(|waiter| !waiter.stalled).count()
     }
 
-    fn ask_as<R: Request>(
+    fn await_storage<T: 'static>(
         &mut self,
         caller: Option<Caller>,
-        request: R,
-        then: impl FnOnce(&mut Game, jump_sql::Result<R::Reply>) + 'static,
+        pending: Pending<T>,
+        then: impl FnOnce(&mut Game, jump_sql::Result<T>) + 'static,
     ) {
-        let pending = self.storage.ask(request);
         let mut then = Some(then);
         self.wait_for(caller, move |game| match pending.poll() {
             Progress::Waiting => Poll::Waiting,
@@ -105,12 +117,20 @@ impl Game {
 
 /// Applies the answers that have come, in the order asked.
 pub(super) fn deliver(game: &mut Game) {
-    let mut waiters = std::mem::take(&mut game.replies.0);
+    let mut waiters = std::mem::take(&mut game.replies.waiters);
     waiters.retain_mut(|waiter| {
         let poll = jump_ffi::guard("a reply", || (waiter.poll)(game)).unwrap_or(Poll::Done);
         waiter.stalled |= poll == Poll::Stalled;
         poll != Poll::Done
     });
-    waiters.append(&mut game.replies.0);
-    game.replies.0 = waiters;
+    waiters.append(&mut game.replies.waiters);
+    game.replies.waiters = waiters;
+}
+
+/// Lets go of unhurried requests that have waited a whole frame for company.
+pub(super) fn end_frame(game: &mut Game) {
+    if game.replies.was_holding {
+        game.storage.release();
+    }
+    game.replies.was_holding = game.storage.is_holding();
 }

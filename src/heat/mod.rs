@@ -68,15 +68,9 @@ impl Feature for Heats {
     }
 
     fn frame(&self, game: &mut Game) {
-        if heat(game).is_none() {
-            return;
+        if heat(game).is_some() {
+            advance(game);
         }
-        drop_the_departed(game);
-        let (now, anyone_awaited) = (game.engine.now(), awaited(game).next().is_some());
-        for event in heat_mut(game).map(|heat| heat.advance(now, anyone_awaited)).unwrap_or_default() {
-            act_on(game, event);
-        }
-        count_down(game);
     }
 
     /// The client predicts a teleport's freeze by itself, and can still look around in one.
@@ -111,6 +105,16 @@ fn awaited(game: &Game) -> impl Iterator<Item = &Player> {
 }
 
 /// Between rounds an entrant may be on any team.
+#[inline(never)]
+fn advance(game: &mut Game) {
+    drop_the_departed(game);
+    let (now, anyone_awaited) = (game.engine.now(), awaited(game).next().is_some());
+    for event in heat_mut(game).map(|heat| heat.advance(now, anyone_awaited)).unwrap_or_default() {
+        act_on(game, event);
+    }
+    count_down(game);
+}
+
 fn drop_the_departed(game: &mut Game) {
     let departed = |entrant: &&rules::Entrant<PlayerId>| match game.players.find(entrant.player) {
         Some(player) => player.team != Some(Team::Hard) && entrant.status != Status::Resting,

@@ -34,7 +34,13 @@ fn shown_heat<'a>(game: &'a Game, view: &View) -> Option<&'a Heat<PlayerId>> {
 }
 
 fn title(game: &Game, view: &View, line: &mut Line) {
-    let Some(heat) = shown_heat(game, view) else { return };
+    if let Some(heat) = shown_heat(game, view) {
+        write_title(game, heat, line);
+    }
+}
+
+#[inline(never)]
+fn write_title(game: &Game, heat: &Heat<PlayerId>, line: &mut Line) {
     let seconds_to = |moment: Duration| moment.saturating_sub(game.engine.now()).as_secs();
     line.green(format_args!("Heat {}", heat.number));
     if heat.best_of > 1 {
@@ -48,14 +54,14 @@ fn title(game: &Game, view: &View, line: &mut Line) {
 }
 
 fn row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
-    write_row::<ROW>(game, view, line);
-    if !line.as_bytes().is_empty() {
+    if let Some(heat) = shown_heat(game, view) {
+        write_row::<ROW>(game, view, heat, line);
         line.truncate(free_columns(game, view.viewer));
     }
 }
 
-fn write_row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
-    let Some(heat) = shown_heat(game, view) else { return };
+#[inline(never)]
+fn write_row<const ROW: usize>(game: &Game, view: &View, heat: &Heat<PlayerId>, line: &mut Line) {
     if let Phase::Gathering(_) = heat.phase {
         let mut rest = awaited(game).skip(ROW);
         match (rest.next(), rest.count()) {

@@ -43,7 +43,7 @@ pub(super) fn watch(game: &mut Game) {
         }
         if player.team == Some(Team::Hard)
             && player.timer.is_running()
-            && let Some(reason) = player.timer.timing().unranked
+            && let Some(reason) = player.timer.unranked()
             && !std::mem::replace(&mut player.states.get_mut::<ToldUnranked>().0, true)
         {
             game.tell(slot, format!("This run will not rank: {}.", reason.explanation()));

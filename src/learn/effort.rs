@@ -27,7 +27,7 @@ impl Feature for Efforts {
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, timer, .. } = &mut game.players[slot];
         let is_pressing = moved.command.forward != 0 || moved.command.side != 0 || moved.command.up != 0;
-        if timer.is_running() && (is_pressing || moved.result.state.velocity != [0; 3]) {
+        if timer.is_running() && (is_pressing || moved.after.velocity != [0; 3]) {
             let is_new = !std::mem::replace(&mut states.get_mut::<IsCounted>().0, true);
             let effort = &mut states.get_mut::<Unsaved>().0;
             effort.attempts += u64::from(is_new);

@@ -81,11 +81,9 @@ impl Feature for LiveGap {
 
     /// Each player follows a path of their own, and waiting for its memory is most of a search. So all of that is
     /// asked for at once.
-    fn frame(&self, game: &mut Game) {
-        for player in game.players.present().filter(|player| player.timer.is_running()) {
-            if let Some(run) = &player.states.get::<Reference>().current {
-                player.states.get::<Progress>().follower.prefetch(run);
-            }
+    fn prefetch_for_frame(&self, player: &Player) {
+        if let Some(run) = player.states.get::<Reference>().current.as_ref().filter(|_| player.timer.is_running()) {
+            player.states.get::<Progress>().follower.prefetch(run);
         }
     }
 

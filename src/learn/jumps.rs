@@ -51,15 +51,14 @@ impl Feature for JumpStatistics {
             own.clock_ms = own.clock_ms.wrapping_add(moved.command.msec.into());
             let mut sample = replay::sample_of(body, &moved.command);
             sample.at = own.clock_ms;
-            sample.stance.set(Stance::SNAPPED, sample.origin != moved.result.state.origin);
+            sample.stance.set(Stance::SNAPPED, sample.origin != moved.after.origin);
             own.landed = own.meter.measure(sample).or(own.landed);
         }
     }
 
     fn frame(&self, game: &mut Game) {
         for slot in game.players.present_slots() {
-            let teleported =
-                game.engine.state(slot.entity()).is_some_and(|body| body.event == EntityEvent::OTHER_TELEPORT);
+            let teleported = game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT;
             let own = game.players[slot].states.get_mut::<Own>();
             if !std::mem::take(&mut own.is_wanted) || teleported {
                 own.meter = JumpMeter::default();
@@ -85,6 +84,7 @@ fn switch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     Ok(())
 }
 
+#[inline(never)]
 fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
     for slot in spectate::chasers(game, jumper).chain([jumper]).collect::<Vec<Slot>>() {
         if SHOW.is_on(&game.players[slot]) {
@@ -93,6 +93,7 @@ fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
     }
 }
 
+#[inline(never)]
 fn measure_replay(game: &mut Game, slot: Slot) {
     // An imported replay's ten samples a second are too few to say where a jump began.
     let watched = replay::watching(game, slot).filter(|(run, _)| run.header.setup.is_some());

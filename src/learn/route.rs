@@ -64,7 +64,7 @@ impl Follower {
         let near = (0..=steps).map(|step| self.matched_ms - BACK_MS + step as f64 * NEAR_STEP_MS);
         let is_on_pace =
             |found: &Match| found.cost < ON_PACE_COST && (found.moment - search.expected).abs() < ON_PACE_MS;
-        let on_pace = search.best_among(std::iter::once(search.expected), ON_PACE_MS + 10.0).filter(is_on_pace);
+        let on_pace = Some(search.best_near_expected()).filter(is_on_pace);
         let found =
             on_pace.or_else(|| search.best_among(near.chain([search.expected]), NEAR_STEP_MS)).or_else(|| {
                 let first = self.matched_ms + self.searched_ms;
@@ -85,8 +85,9 @@ impl Follower {
 
     /// Has the samples that the next search is likely to read brought into the cache.
     pub fn prefetch(&self, run: &Replay) {
-        let first = self.likely_index.saturating_sub(5);
-        (first..first + 12)
+        jump_ffi::prefetch(&run.header.run.time);
+        let first = self.likely_index.saturating_sub(2);
+        (first..first + 7)
             .step_by(2)
             .filter_map(|index| run.path.get(index))
             .for_each(|sample| jump_ffi::prefetch(sample));
@@ -103,6 +104,23 @@ struct Search<'a> {
 impl Search<'_> {
     fn length(&self) -> f64 {
         self.run.header.run.command_time.unwrap_or(self.run.header.run.time).ms().into()
+    }
+
+    /// Goes from the expected moment along the path, back or ahead, for as long as the match gets better.
+    fn best_near_expected(&self) -> Match {
+        const MOST_STEPS: usize = 8;
+        let index = self.run.sample_near(self.likely_index, self.expected.clamp(0.0, self.length()));
+        let mut best = self.nearest_after(index);
+        let is_behind = best.moment <= self.run.moment_of(index);
+        for step in 1..=MOST_STEPS {
+            let next = if is_behind { index.checked_sub(step) } else { Some(index + step) };
+            let next = next.filter(|&next| next < self.run.path.len()).map(|next| self.nearest_after(next));
+            match next {
+                Some(next) if next.cost < best.cost && next.moment <= self.length() => best = next,
+                _ => break,
+            }
+        }
+        best
     }
 
     /// Takes the best of some moments, then looks at every sample within a step of it.

@@ -40,6 +40,7 @@ pub(super) fn is_open(game: &Game) -> bool {
     game.states.get::<EndMenu>().0.is_some()
 }
 
+#[inline(never)]
 pub(super) fn open(game: &mut Game) {
     let mut options: Vec<Pick> = game.states.get::<NextMaps>().0.iter().cloned().map(Pick::Map).collect();
     if options.is_empty() {
@@ -105,6 +106,12 @@ pub(super) fn tick(game: &mut Game) {
     if game.engine.now() < open.closes_at && game.players.present().any(is_awaited) {
         return;
     }
+    decide(game);
+}
+
+#[cold]
+fn decide(game: &mut Game) {
+    let Some(open) = &game.states.get::<EndMenu>().0 else { return };
     let most = (0..open.options.len()).map(|index| votes_for(game, index)).max().unwrap_or(0);
     // Nobody's silence extends a map.
     let leads = |&(index, pick): &(usize, &Pick)| votes_for(game, index) == most && (most > 0 || *pick != Pick::Extend);

@@ -26,7 +26,8 @@ fn find(game: &Game, slot: Slot) -> Option<PlayerId> {
     let body = &game.players[slot].body;
     let (eyes, [forward, ..]) = (body.eyes(), units::axes(body.view_angles));
     let others = game.players.present().filter(|other| other.slot() != slot && other.team.is_some());
-    let aims = others.map(|other| ((other.body.origin - eyes).normalize_or_zero().dot(forward), other));
+    let ahead = others.filter(|other| (other.body.origin - eyes).dot(forward) > 0.0);
+    let aims = ahead.map(|other| ((other.body.origin - eyes).normalize_or_zero().dot(forward), other));
     let (_, other) =
         aims.filter(|(aim, other)| *aim > NARROWEST_AIM && !other.is_idle()).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let sight = game.engine.trace(eyes, Bounds::POINT, other.body.origin, None, Contents::MASK_OPAQUE);

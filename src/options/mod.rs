@@ -71,8 +71,7 @@ impl Feature for Options {
 
     #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
-        let gravity = moved.result.state.gravity;
-        if gravity != moved.before.movement.gravity && GRAVITY_NOTES.is_on(&game.players[slot]) {
+        if let Some(gravity) = moved.new_gravity.filter(|_| GRAVITY_NOTES.is_on(&game.players[slot])) {
             game.tell(slot, format!("Your gravity is {gravity}."));
         }
     }

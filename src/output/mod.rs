@@ -84,9 +84,9 @@ impl Output {
         (self.queued_bytes, self.dropped_text) = (0, false);
     }
 
-    /// The client is alive, so it is acknowledging what it was sent. Returns whether that was known in this frame.
-    pub(crate) fn heard_from(&mut self) -> bool {
-        self.pacer.heard_from()
+    /// The client is alive, so it is acknowledging what it was sent.
+    pub(crate) fn heard_from(&mut self) {
+        self.pacer.heard_from();
     }
 
     /// The client has loaded a map, and with that forgotten all but its prints.

@@ -26,15 +26,14 @@ pub(super) struct Allowance {
 }
 
 impl Pacer {
-    pub(super) fn heard_from(&mut self) -> bool {
-        std::mem::replace(&mut self.heard, true)
+    pub(super) fn heard_from(&mut self) {
+        self.heard = true;
     }
 
     /// `unpaced` is what the engine has sent the client on our behalf since the last frame.
     pub(super) fn begin_frame(&mut self, ping_ms: u32, unpaced: usize) -> Allowance {
         if std::mem::take(&mut self.heard) {
-            self.sent.copy_within(..LONGEST_WINDOW - 1, 1);
-            self.sent[0] = 0;
+            self.sent = std::array::from_fn(|age| age.checked_sub(1).map_or(0, |newer| self.sent[newer]));
         }
         self.record(unpaced);
         let waiting: usize =

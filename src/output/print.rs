@@ -61,8 +61,7 @@ impl Game {
 
     /// Prints lines to the server's console, without colours or control codes.
     pub fn print_to_console(&self, lines: impl AsRef<str>) {
-        let plain = lines.as_ref().lines().map(|line| text::plain(&text::to_bytes_lossy(line)) + "\n");
-        self.engine.print_to_console(plain.collect::<String>().as_bytes());
+        self.engine.print_to_console(&text::plain_lines(lines.as_ref()));
     }
 
     /// Shows text in the middle of a player's screen, in place of any that has not gone out yet.

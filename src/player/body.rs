@@ -1,7 +1,7 @@
 //! Where a player is, and everything else that their next move depends on.
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveState, Slot, UserCmd, units};
+use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveResult, MoveState, Slot, UserCmd, units};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
@@ -91,6 +91,19 @@ impl Body {
         state.set_motion(self.origin, self.velocity);
         state
     }
+
+    /// Takes on what a move left.
+    #[inline]
+    pub(super) fn adopt(&mut self, result: &MoveResult) {
+        (self.movement, self.last_result) = (result.state, result.state);
+        self.origin = units::from_eighths(result.state.origin);
+        self.velocity = units::from_eighths(result.state.velocity);
+        if self.mode != Mode::Dead {
+            self.view_angles = result.view_angles;
+        }
+        (self.view_height, self.bounds) = (result.view_height, result.bounds);
+        (self.ground, self.liquid, self.water_level) = (result.ground, result.liquid, result.water_level);
+    }
 }
 
 impl Game {
@@ -98,8 +111,7 @@ impl Game {
     #[inline]
     pub fn place_player(&mut self, slot: Slot) {
         let body = &self.players[slot].body;
-        self.engine.set_bounds(slot.entity(), body.bounds);
-        self.engine.body_mut(slot).origin = body.origin;
+        self.engine.place_body(slot, body.origin, body.bounds);
     }
 
     /// Puts a player somewhere at once, so that nobody sees them slide there. Velocity and view stay.

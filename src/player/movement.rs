@@ -1,8 +1,9 @@
 //! One command: the timer, then the engine's `Pmove`, then whatever the player touched.
 
-use jump_ffi::{Channel, Contents, MoveKind, MoveResult, Slot, Sound, UserCmd, units};
+use glam::Vec3;
+use jump_ffi::{Channel, Contents, MoveKind, MoveState, Slot, Sound, Touched, UserCmd, units};
 
-use super::{Body, Mode};
+use super::Mode;
 use crate::game::Game;
 use crate::{each_feature, run};
 
@@ -23,17 +24,14 @@ pub struct Step {
 pub struct Moved {
     /// As the client sent it.
     pub command: UserCmd,
-    /// The body as `Pmove` got it.
-    pub before: Body,
-    pub result: MoveResult,
-}
-
-impl Moved {
-    /// Whether the player jumped off the ground.
-    pub fn jumped(&self) -> bool {
-        let left_ground = self.before.ground.is_some() && self.result.ground.is_none();
-        left_ground && self.command.up >= JUMP_THRESHOLD && self.result.water_level == 0
-    }
+    /// What `Pmove` got, and what it gave.
+    pub before: MoveState,
+    pub after: MoveState,
+    /// The body's, before it was rounded for `Pmove`.
+    pub velocity_before: Vec3,
+    /// Set if the last move had another.
+    pub new_gravity: Option<i16>,
+    pub touched: Touched,
 }
 
 /// Runs one of a player's commands.
@@ -41,10 +39,8 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     if !game.players[slot].is_present() {
         return;
     }
-    if !game.players[slot].output.heard_from() {
-        game.prefetch_player(slot);
-    }
     let player = &mut game.players[slot];
+    player.output.heard_from();
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
     let mut is_intercepted = false;
@@ -61,34 +57,38 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     };
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
     each_feature(|feature| feature.before_move(game, slot, &mut step));
-    let moved = Moved { command, before: game.players[slot].body, result: move_body(game, slot, step) };
-    if moved.jumped() {
-        let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
-        crate::spectate::play_from_player(game, slot, sound);
-    }
-    each_feature(|feature| feature.after_move(game, slot, &moved));
+    move_body(game, slot, command, step);
     run::conclude(game, slot);
 }
 
-fn move_body(game: &mut Game, slot: Slot, step: Step) -> MoveResult {
+#[inline(always)]
+fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
     let body = &mut game.players[slot].body;
-    (body.movement.kind, body.movement.gravity) = (step.kind, units::wrap_to_i16(step.gravity));
-    let state = body.move_state();
-    let mask = if body.mode == Mode::Dead { Contents::MASK_DEAD_SOLID } else { Contents::MASK_PLAYER_SOLID };
-    let result = game.engine.move_player(slot, state, step.command, state != body.last_result, mask);
-    *body = Body {
-        mode: body.mode,
-        origin: units::from_eighths(result.state.origin),
-        velocity: units::from_eighths(result.state.velocity),
-        view_angles: if body.mode == Mode::Dead { body.view_angles } else { result.view_angles },
-        view_height: result.view_height,
-        bounds: result.bounds,
-        movement: result.state,
-        last_result: result.state,
-        ground: result.ground,
-        liquid: result.liquid,
-        water_level: result.water_level,
+    let gravity = units::wrap_to_i16(step.gravity);
+    let before = MoveState { kind: step.kind, gravity, ..body.move_state() };
+    let mut moved = Moved {
+        command,
+        before,
+        after: before,
+        velocity_before: body.velocity,
+        new_gravity: (gravity != body.movement.gravity).then_some(gravity),
+        touched: Touched::new(),
     };
-    game.place_player(slot);
-    result
+    let mask = if body.mode == Mode::Dead { Contents::MASK_DEAD_SOLID } else { Contents::MASK_PLAYER_SOLID };
+    let result =
+        game.engine.move_player(slot, before, step.command, before != body.last_result, mask, &mut moved.touched);
+    let left_ground = body.ground.is_some() && result.ground.is_none();
+    moved.after = result.state;
+    body.adopt(&result);
+    game.engine.place_body(slot, body.origin, body.bounds);
+    if left_ground && command.up >= JUMP_THRESHOLD && result.water_level == 0 {
+        sound_jump(game, slot);
+    }
+    each_feature(|feature| feature.after_move(game, slot, &moved));
+}
+
+#[inline(never)]
+fn sound_jump(game: &mut Game, slot: Slot) {
+    let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
+    crate::spectate::play_from_player(game, slot, sound);
 }

@@ -53,7 +53,7 @@ impl Snapshot {
     pub(super) fn resume(&self, game: &mut Game, slot: Slot) {
         self.restore_all_but_the_clock(game, slot);
         let timer = &mut game.players[slot].timer;
-        timer.resume_practice(self.elapsed, &self.splits, game.engine.now());
+        timer.resume_practice(self.elapsed, &self.splits, game.engine.now_us());
         if self.is_finished {
             timer.stop();
         }

@@ -26,6 +26,8 @@ pub struct Library;
 pub(super) struct Shelf(Vec<Loaded>);
 
 struct Loaded {
+    /// A copy, so that a search of the shelf reads no replay.
+    run: RunId,
     playback: Arc<Playback>,
     /// Storage has a longer version now.
     is_stale: bool,
@@ -57,7 +59,7 @@ impl Feature for Library {
         let mut spare = 0;
         for index in (0..game.states.get::<Shelf>().0.len()).rev() {
             let shelf = &mut game.states.get_mut::<Shelf>().0;
-            let Loaded { playback, is_stale } = &shelf[index];
+            let Loaded { playback, is_stale, .. } = &shelf[index];
             if Arc::strong_count(playback) > 1 {
                 continue;
             }
@@ -139,15 +141,15 @@ pub fn adopt(game: &mut Game, playback: Playback) -> Arc<Playback> {
         super::discard(game, playback.path.len(), playback);
         return known;
     }
-    let playback = Arc::new(playback);
-    game.states.get_mut::<Shelf>().0.push(Loaded { playback: Arc::clone(&playback), is_stale: false });
+    let (run, playback) = (playback.header.run.id, Arc::new(playback));
+    game.states.get_mut::<Shelf>().0.push(Loaded { run, playback: Arc::clone(&playback), is_stale: false });
     playback
 }
 
 /// Has the next use of a run's replay load it again.
 pub(super) fn outdate(game: &mut Game, run: RunId) {
     for loaded in &mut game.states.get_mut::<Shelf>().0 {
-        loaded.is_stale |= loaded.playback.header.run.id == run;
+        loaded.is_stale |= loaded.run == run;
     }
 }
 
@@ -161,5 +163,5 @@ pub fn title(game: &Game, playback: &Playback) -> String {
 
 fn find(game: &Game, run: RunId) -> Option<Arc<Playback>> {
     let mut current = game.states.get::<Shelf>().0.iter().filter(|loaded| !loaded.is_stale);
-    current.find(|loaded| loaded.playback.header.run.id == run).map(|loaded| Arc::clone(&loaded.playback))
+    current.find(|loaded| loaded.run == run).map(|loaded| Arc::clone(&loaded.playback))
 }

@@ -17,6 +17,7 @@ crate::game::states! {
     OnGame is GameStates.replay {
         shelf: library::Shelf => Forever,
         loading: library::Loading => Forever,
+        spare_tracks: record::SpareTracks => Forever,
         fastest: library::Fastest => Map,
     }
 }

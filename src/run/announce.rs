@@ -1,8 +1,11 @@
 //! Hands a finish to storage, and speaks of it once it is safe.
 
-use jump_ffi::{PrintLevel, Slot};
+use std::fmt::{Arguments, Write};
+
+use arrayvec::ArrayVec;
+use jump_ffi::{MAX_CLIENTS, PrintLevel, Slot};
 use jump_hud::green;
-use jump_runs::{Clock, Gap, Run, Team, Unranked};
+use jump_runs::{Clock, Run, Team, Unranked};
 use jump_sql::Progress;
 use jump_sql::finish::{Finish, Saved};
 
@@ -50,7 +53,8 @@ fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
         game.print_to_console(&line);
         let is_concerned = |reader: &Player| reader.id == player || spectate::chased(reader) == Some(player.slot);
         let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || options::ALL_TIMES.is_on(reader);
-        let readers: Vec<Slot> = game.players.connected().filter(wants_it).map(Player::slot).collect();
+        let readers: ArrayVec<Slot, MAX_CLIENTS> =
+            game.players.connected().filter(wants_it).map(Player::slot).collect();
         game.print_to_each(&readers, PrintLevel::High, &line);
     }
     for note in private_notes(run, saved) {
@@ -66,15 +70,21 @@ fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
 /// Players' scripts and bots read the start of this line, so it never changes.
 fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
     let name = run.player.to_text();
-    let gap = |label: &str, gap: Gap| format!("{label} {}", if gap.is_faster() { green(gap) } else { gap.to_string() });
-    let details = [
-        saved.previous_best.as_ref().map(|best| gap("PB", run.time - best.time)),
-        saved.previous_record.as_ref().map(|record| gap("1st", run.time - record.time)),
-        saved.best.as_ref().filter(|_| saved.is_best).map(|best| format!("rank {}/{}", best.rank, saved.players)),
-        (!on_this_map).then(|| format!("on {}", run.map)),
-    ];
-    let details: Vec<String> = details.into_iter().flatten().collect();
-    let mut text = format!("{name} finished in {} seconds ({})", run.time, details.join(" | "));
+    let mut text = String::with_capacity(128);
+    let _ = write!(text, "{name} finished in {} seconds (", run.time);
+    let mut separator = "";
+    let mut add = |detail: Arguments<'_>| _ = write!(text, "{}{detail}", std::mem::replace(&mut separator, " | "));
+    let gaps = [("PB", saved.previous_best.as_ref()), ("1st", saved.previous_record.as_ref())];
+    for (label, gap) in gaps.into_iter().filter_map(|(label, other)| Some((label, run.time - other?.time))) {
+        if gap.is_faster() { add(format_args!("{label} {}", green(gap))) } else { add(format_args!("{label} {gap}")) }
+    }
+    if let Some(best) = saved.best.as_ref().filter(|_| saved.is_best) {
+        add(format_args!("rank {}/{}", best.rank, saved.players));
+    }
+    if !on_this_map {
+        add(format_args!("on {}", run.map));
+    }
+    text.push(')');
     if saved.is_record() {
         let news = if saved.previous_record.is_some() { "has set a new record" } else { "has set the first time" };
         text += &format!("\n{}", green(format_args!("{name} {news} on {}!", run.map)));

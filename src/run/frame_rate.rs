@@ -31,8 +31,8 @@ impl FrameRate {
     pub fn count(&mut self, msec: u8) {
         self.open = self.open.and(&Part { commands: 1, ms: msec.into(), longest: msec });
         if self.open.ms >= PART_MS {
-            self.closed.copy_within(..PARTS - 1, 1);
-            self.closed[0] = std::mem::take(&mut self.open);
+            let [first, second, third, _] = self.closed;
+            self.closed = [std::mem::take(&mut self.open), first, second, third];
         }
     }
 

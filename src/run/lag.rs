@@ -2,52 +2,55 @@
 //!
 //! Lag grows by the time that passed less the time that a command claims, and never goes below zero. So jitter cannot
 //! add up, and running ahead, or behaving for a long time, saves up nothing.
+//!
+//! Times here are microseconds: every command passes through, and `Duration` costs several times as much.
 
-use std::time::Duration;
+use crate::level::FRAME_US;
 
-use crate::level::FRAME;
+const MS: u64 = 1000;
 
 /// More lag than this is not ordinary jitter.
-const JITTER: Duration = Duration::from_millis(200);
+const JITTER: u64 = 200 * MS;
 /// Lag that is still there after this much play is slow motion. A stall's is gone with the burst that ends it.
-const LASTING: Duration = Duration::from_millis(500);
+const LASTING: u64 = 500 * MS;
 /// A gap between two commands counts as this much play at most.
-const LONGEST_STEP: Duration = Duration::from_millis(100);
+const LONGEST_STEP: u64 = 100 * MS;
 /// How long after a mover's last word the player is taken to be waiting on it.
-const WAITING: Duration = Duration::from_millis(300);
+const WAITING: u64 = 300 * MS;
 
-fn claimed(msec: u8) -> Duration {
-    Duration::from_millis(msec.into())
+fn claimed(msec: u8) -> u64 {
+    u64::from(msec) * MS
 }
 
 /// Yamagi's client drops the fraction of each `msec`, so a command may have lasted up to 1 ms longer than it says.
 /// Short commands get less, or sending many would buy time.
-fn claimed_with_fraction(msec: u8) -> Duration {
-    claimed(msec) + Duration::from_micros(125 * u64::from(msec.min(8)))
+fn claimed_with_fraction(msec: u8) -> u64 {
+    claimed(msec) + 125 * u64::from(msec.min(8))
 }
 
-fn whole_ms(duration: Duration) -> u32 {
-    duration.as_millis().try_into().unwrap_or(u32::MAX)
+pub(super) fn whole_ms(microseconds: u64) -> u32 {
+    (microseconds / MS).try_into().unwrap_or(u32::MAX)
 }
 
 /// Lag behind the wall clock.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SlowMotion {
-    lag: Duration,
+    lag: u64,
     /// How much of this stretch of play has passed, and the least lag in it.
-    stretch: Duration,
-    least: Duration,
-    lasting: Duration,
+    stretch: u64,
+    least: u64,
+    lasting: u64,
 }
 
 impl SlowMotion {
-    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
+    #[inline]
+    pub(super) fn count(&mut self, msec: u8, passed: u64) {
         self.lag = (self.lag + passed).saturating_sub(claimed_with_fraction(msec));
         self.least = self.least.min(self.lag);
         self.stretch += passed.min(LONGEST_STEP);
         if self.stretch >= LASTING {
             self.lasting = self.lasting.max(self.least);
-            (self.stretch, self.least) = (Duration::ZERO, self.lag);
+            (self.stretch, self.least) = (0, self.lag);
         }
     }
 
@@ -65,10 +68,10 @@ impl SlowMotion {
 /// Lag behind the server's frames, which is time that doors and lifts gave the player for free.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct MoverLag {
-    lag: Duration,
+    lag: u64,
     /// `None` until a mover or projectile has affected the run.
-    waiting_left: Option<Duration>,
-    charged: Duration,
+    waiting_left: Option<u64>,
+    charged: u64,
 }
 
 impl MoverLag {
@@ -77,7 +80,7 @@ impl MoverLag {
     }
 
     pub(super) fn watch(&mut self) {
-        self.waiting_left.get_or_insert(Duration::ZERO);
+        self.waiting_left.get_or_insert(0);
     }
 
     pub(super) fn restarted(&self) -> Self {
@@ -89,20 +92,18 @@ impl MoverLag {
     }
 
     /// While a player waits on a mover, even a dropped fraction is time saved.
-    pub(super) fn covered_by(&self, msec: u8) -> Duration {
-        let waiting = self.waiting_left.is_some_and(|left| !left.is_zero());
+    pub(super) fn covered_by(&self, msec: u8) -> u64 {
+        let waiting = self.waiting_left.is_some_and(|left| left > 0);
         if waiting { claimed(msec) } else { claimed_with_fraction(msec) }
     }
 
-    pub(super) fn count(&mut self, msec: u8, passed: Duration) {
+    #[inline]
+    pub(super) fn count(&mut self, msec: u8, passed: u64) {
         self.lag = (self.lag + passed).saturating_sub(self.covered_by(msec));
         if let Some(left) = &mut self.waiting_left {
             *left = left.saturating_sub(claimed(msec));
-            if self.lag >= FRAME {
-                let whole_frames = FRAME * (whole_ms(self.lag) / whole_ms(FRAME));
-                self.charged += whole_frames;
-                self.lag -= whole_frames;
-            }
+            self.charged += self.lag / FRAME_US * FRAME_US;
+            self.lag %= FRAME_US;
         }
     }
 

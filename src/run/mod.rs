@@ -6,6 +6,7 @@ mod lag;
 mod records;
 mod timer;
 
+use arrayvec::ArrayVec;
 pub use frame_rate::FrameRate;
 use jump_ffi::{Buttons, Cvar, Slot, UserCmd};
 use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
@@ -20,6 +21,7 @@ use crate::player::{self, Mode};
 
 crate::game::states! {
     OnGame is GameStates.run {
+        unused_ids: UnusedIds => Forever,
         top_times: records::TopTimes => Map,
     }
 }
@@ -28,6 +30,19 @@ crate::game::states! {
     OnPlayer is PlayerStates.run {
         practice_finishes: announce::PracticeFinishes => Forever,
         personal_best: records::PersonalBest => Map,
+    }
+}
+
+/// Ids for the coming finishes.
+#[derive(Default)]
+struct UnusedIds(ArrayVec<RunId, 16>);
+
+impl UnusedIds {
+    fn take(&mut self) -> RunId {
+        if self.0.is_empty() {
+            self.0 = RunId::several().into();
+        }
+        self.0.pop().expect("it has just been filled")
     }
 }
 
@@ -47,9 +62,10 @@ fn is_active(command: &UserCmd) -> bool {
     command.forward != 0 || command.side != 0 || command.up != 0 || command.buttons.contains(Buttons::ATTACK)
 }
 
+#[inline]
 fn now(game: &Game) -> Moment {
-    let wall = game.engine.now();
-    Moment { wall, world: game.level.clock(wall) }
+    let wall = game.engine.now_us();
+    Moment { wall, world: game.level.clock_us(wall) }
 }
 
 /// Starts a player's timer from zero with their latest command, as a start line does too.
@@ -93,7 +109,7 @@ fn save(game: &mut Game, slot: Slot, team: Team, timing: Timing) {
     let player = &game.players[slot];
     let (time, clock) = timing.ranked(team);
     let mut finish = Finish::from(Run {
-        id: RunId::random(),
+        id: game.states.get_mut::<UnusedIds>().take(),
         player: player.name,
         map: game.level.name.clone(),
         fingerprint: Some(game.level.map.fingerprint),

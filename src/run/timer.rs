@@ -6,19 +6,19 @@ use jump_ffi::{MoveFlags, MoveState};
 use jump_runs::{Clock, RunTime, Team, Unranked};
 
 use super::FrameRate;
-use super::lag::{MoverLag, SlowMotion};
+use super::lag::{MoverLag, SlowMotion, whole_ms};
 
 /// The starting command is free up to the length that 20 fps allows.
 const FREE_START_MS: u8 = 50;
 /// `Pmove` takes one such step off a freeze for every command, however short.
 const FREEZE_STEP_MS: u8 = 8;
 
-/// The server's two clocks at one instant.
+/// The server's two clocks at one instant, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
-    pub wall: Duration,
+    pub wall: u64,
     /// How far movers have come.
-    pub world: Duration,
+    pub world: u64,
 }
 
 /// One attempt's clock.
@@ -124,12 +124,17 @@ impl Timer {
 
     /// How much of the movers' time the next command makes up for, if it is of this length.
     pub fn covered_by(&self, msec: u8) -> Duration {
-        self.mover_lag.covered_by(msec)
+        Duration::from_micros(self.mover_lag.covered_by(msec))
     }
 
     /// The time that would rank if no command had lagged.
     pub fn least_time(&self) -> RunTime {
         RunTime::from_ms(self.command_ms.saturating_add(self.freeze_ms))
+    }
+
+    /// What keeps this attempt off the boards so far.
+    pub fn unranked(&self) -> Option<Unranked> {
+        self.unranked
     }
 
     /// Keeps this attempt off the boards.
@@ -138,8 +143,8 @@ impl Timer {
     }
 
     /// Makes this a practice attempt that has come so far. With no time yet, it waits for the first key.
-    pub fn resume_practice(&mut self, elapsed: RunTime, splits: &[RunTime], now: Duration) {
-        let moment = Moment { wall: now, ..self.latest };
+    pub fn resume_practice(&mut self, elapsed: RunTime, splits: &[RunTime], now_us: u64) {
+        let moment = Moment { wall: now_us, ..self.latest };
         *self = Self {
             phase: if elapsed == RunTime::ZERO { Phase::Waiting } else { Phase::Running },
             command_ms: elapsed.ms(),
@@ -204,10 +209,9 @@ impl Timer {
     /// How the run stands as of its latest command.
     pub fn timing(&self) -> Timing {
         let lag_ms = self.mover_lag.charged_ms().max(self.slow_motion.lasting_ms());
-        let wall_ms = self.latest.wall.saturating_sub(self.started.wall).as_millis();
         Timing {
             command: self.elapsed(),
-            wall: RunTime::from_ms(wall_ms.try_into().unwrap_or(u32::MAX)),
+            wall: RunTime::from_ms(whole_ms(self.latest.wall.saturating_sub(self.started.wall))),
             charged: RunTime::from_ms(self.command_ms.saturating_add(self.freeze_ms).saturating_add(lag_ms)),
             ran_slow: self.slow_motion.is_evident(),
             unranked: self.unranked,
@@ -222,7 +226,7 @@ impl Timer {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, msec: u8, now: Moment) {
         self.slow_motion.count(msec, now.wall.saturating_sub(self.latest.wall));
         self.mover_lag.count(msec, now.world.saturating_sub(self.latest.world));

@@ -6,11 +6,11 @@ use std::net::IpAddr;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock};
-use std::thread::JoinHandle;
-use std::time::SystemTime;
+use std::thread::{self, JoinHandle, Thread};
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Utc};
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
@@ -21,6 +21,8 @@ const ROTATE_AT_BYTES: usize = 10 << 20;
 const ROTATED_FILES_KEPT: usize = 5;
 /// With a stalled disk, lines beyond these are counted and dropped.
 const MAX_QUEUED_LINES: usize = 4096;
+/// The writer looks this often for completions, which do not wake it: that would be a good part of a finish's cost.
+const WRITE_INTERVAL: Duration = Duration::from_millis(250);
 
 /// `log` takes a logger once, and the library may stay mapped between loads, so each load swaps the queue behind it.
 static LOGGER: Logger = Logger { queue: RwLock::new(None), dropped: AtomicUsize::new(0) };
@@ -55,11 +57,12 @@ impl Logs {
         let (queue, lines) = crossbeam_channel::bounded(MAX_QUEUED_LINES);
         let folder = folder.to_owned();
         let writer = jump_ffi::spawn_worker("jump-log", move || write_lines(&folder, &lines));
-        LOGGER.set_queue(Some(queue));
+        let writer = writer.ok();
+        LOGGER.set_queue(writer.as_ref().map(|writer| (queue, writer.thread().clone())));
         // An earlier load has set it already, if this fails.
         let _ = log::set_logger(&LOGGER);
         log::set_max_level(LevelFilter::Debug);
-        Self(writer.ok())
+        Self(writer)
     }
 }
 
@@ -67,6 +70,7 @@ impl Drop for Logs {
     fn drop(&mut self) {
         LOGGER.set_queue(None);
         if let Some(writer) = self.0.take() {
+            writer.thread().unpark();
             // If it panicked, there is nowhere left to say so.
             let _ = writer.join();
         }
@@ -89,20 +93,23 @@ struct Entry {
 
 struct Logger {
     /// Written only at load and unload, so readers never wait.
-    queue: RwLock<Option<Sender<Entry>>>,
+    queue: RwLock<Option<(Sender<Entry>, Thread)>>,
     dropped: AtomicUsize,
 }
 
 impl Logger {
-    fn set_queue(&self, queue: Option<Sender<Entry>>) {
+    fn set_queue(&self, queue: Option<(Sender<Entry>, Thread)>) {
         *self.queue.write().unwrap_or_else(PoisonError::into_inner) = queue;
     }
 
     fn send(&self, file: File, fields: impl FnOnce() -> Vec<String> + Send + 'static) {
         let entry = Entry { file, date: SystemTime::now(), fields: Box::new(fields) };
         let queue = self.queue.read().unwrap_or_else(PoisonError::into_inner);
-        if queue.as_ref().is_some_and(|queue| queue.try_send(entry).is_err()) {
+        let Some((queue, writer)) = &*queue else { return };
+        if queue.try_send(entry).is_err() {
             self.dropped.fetch_add(1, Ordering::Relaxed);
+        } else if !matches!(file, File::Completions) {
+            writer.unpark();
         }
     }
 }
@@ -125,7 +132,7 @@ impl Log for Logger {
 
 fn write_lines(folder: &Path, entries: &Receiver<Entry>) {
     let mut files: [Option<FileRotate<AppendCount>>; 3] = [None, None, None];
-    for entry in entries {
+    while let Some(entry) = next_entry(entries) {
         for (file, name) in files.iter_mut().zip(["server.txt", "activity.txt", "completions.txt"]) {
             if file.is_none() {
                 *file = open(&folder.join(name));
@@ -136,6 +143,15 @@ fn write_lines(folder: &Path, entries: &Receiver<Entry>) {
         file.take_if(|file| file.write_all(line.as_bytes()).is_err());
         if entries.is_empty() && LOGGER.dropped.load(Ordering::Relaxed) > 0 {
             log::warn!("{} log lines were dropped: the disk was too slow", LOGGER.dropped.swap(0, Ordering::Relaxed));
+        }
+    }
+}
+
+fn next_entry(entries: &Receiver<Entry>) -> Option<Entry> {
+    loop {
+        match entries.try_recv() {
+            Err(TryRecvError::Empty) => thread::park_timeout(WRITE_INTERVAL),
+            next => return next.ok(),
         }
     }
 }

@@ -9,6 +9,9 @@ use crate::game::Game;
 use crate::weapon::{Arsenal, Hand};
 use crate::world::{Greetings, Side, Snapshot, Standing, World};
 
+/// Enough for most openings, so that a spawn allocates once for each.
+const USUAL_BYTES: usize = 128;
+
 /// Any change to its encoding, or to that of what it holds, needs a new rules version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
@@ -53,5 +56,5 @@ pub(super) fn belongings(game: &Game, slot: Slot) -> [u8; 4] {
 }
 
 fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data always serializes")
+    postcard::to_extend(value, Vec::with_capacity(USUAL_BYTES)).expect("plain data always serializes")
 }

@@ -165,9 +165,7 @@ fn effects(replay: &Replay) -> impl Iterator<Item = &Event> {
     replay.events.iter().filter(move |event| event.sample > 0 && Some(event.sample) < span.finish).filter(
         move |event| {
             match event.kind {
-                EventKind::Rates(_) | EventKind::Seed { .. } | EventKind::Outside { .. } | EventKind::Order { .. } => {
-                    false
-                }
+                EventKind::Rates(_) | EventKind::Outside { .. } | EventKind::Order { .. } => false,
                 // A weapon taken at the spawn may come up a frame sooner or later in the wait that the verifier makes.
                 EventKind::Equip { .. } => event.sample >= span.start,
                 _ => true,

@@ -108,10 +108,10 @@ fn thrust(view_angles: Vec3, command: &UserCmd) -> Vec3 {
 /// A move can only take speed away, and the floor is no place to stay.
 #[inline]
 pub fn after_move(game: &mut Game, slot: Slot, moved: &Moved) {
-    if !arsenal(game, slot).jetpack.is_on || moved.before.mode != Mode::Walking {
+    if !arsenal(game, slot).jetpack.is_on || game.players[slot].body.mode != Mode::Walking {
         return;
     }
-    let (body, before) = (&mut game.players[slot].body, moved.before.velocity);
+    let (body, before) = (&mut game.players[slot].body, moved.velocity_before);
     body.velocity = Vec3::select(body.velocity.abs().cmplt(before.abs()), body.velocity, before);
     let above = body.origin + LIFT_OFF;
     let has_room =

@@ -114,6 +114,15 @@ pub fn show(game: &mut Game, slot: Slot) {
     if game.players[slot].team.is_some() {
         show_gear(game, slot);
     }
+    let (props, arsenal) = (game.players[slot].states.get::<Props>(), game.players[slot].states.get::<Arsenal>());
+    let is_drawn = !props.projectiles.is_empty() || props.grapple.0.is_some();
+    if is_drawn || !arsenal.projectiles.is_empty() || arsenal.grapple.is_some() {
+        show_shots(game, slot);
+    }
+}
+
+#[inline(never)]
+fn show_shots(game: &mut Game, slot: Slot) {
     let mut props = std::mem::take(game.players[slot].states.get_mut::<Props>());
     let projectiles = std::mem::take(&mut arsenal(game, slot).projectiles);
     props.follow(game, &projectiles[projectiles.len().saturating_sub(MOST_DRAWN)..]);

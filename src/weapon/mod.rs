@@ -190,7 +190,9 @@ impl Feature for Shots {
 
     fn frame(&self, game: &mut Game) {
         for slot in game.players.present_slots() {
-            projectile::run_all(game, slot);
+            if !arsenal(game, slot).projectiles.is_empty() {
+                projectile::run_all(game, slot);
+            }
             grapple::fly(game, slot);
         }
     }

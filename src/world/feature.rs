@@ -44,13 +44,13 @@ impl Feature for Entities {
     #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
-        let gravity = moved.result.state.gravity;
-        if gravity != moved.before.movement.gravity {
+        if let Some(gravity) = moved.new_gravity {
             replay::note(game, slot, EventKind::Gravity { gravity });
         }
         let player = &mut game.players[slot];
         match player.body.mode {
-            Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.result.touched)),
+            Mode::Walking if game.states.get::<World>().ignores_move(&game.engine, player, &moved.touched) => {}
+            Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.touched)),
             Mode::Flying => player.states.get_mut::<Standing>().settle(&player.body),
             Mode::Dead => player.states.get_mut::<WantsRespawn>().0 |= moved.command.buttons.contains(Buttons::ATTACK),
         }

@@ -29,7 +29,7 @@ pub struct Trace {
 }
 
 /// What one command did to a player.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MoveResult {
     pub state: MoveState,
     pub view_angles: Vec3,
@@ -39,9 +39,10 @@ pub struct MoveResult {
     pub liquid: Contents,
     /// 0 dry, 1 feet, 2 waist, 3 eyes.
     pub water_level: u8,
-    /// The solids that the player ran into, each once.
-    pub touched: ArrayVec<EntityId, 32>,
 }
+
+/// The solids that a player ran into, each once.
+pub type Touched = ArrayVec<EntityId, 32>;
 
 /// `Pmove`'s trace callback has no argument for who is moving.
 #[derive(Clone, Copy)]
@@ -81,6 +82,7 @@ impl Engine {
         command: UserCmd,
         snap: bool,
         mask: Contents,
+        touched: &mut Touched,
     ) -> MoveResult {
         let mut pmove = abi::Pmove {
             s: state,
@@ -102,7 +104,6 @@ impl Engine {
         // SAFETY: the struct is complete, and both callbacks are valid during the call.
         unsafe { (self.import.pmove)(&mut pmove) };
 
-        let mut touched = ArrayVec::new();
         for entity in pmove.touchents.iter().take(pmove.numtouch as usize).filter_map(|&edict| self.id_of(edict)) {
             if !touched.contains(&entity) {
                 touched.push(entity);
@@ -116,7 +117,6 @@ impl Engine {
             ground: self.id_of(pmove.groundentity),
             liquid: Contents::from_bits_retain(pmove.watertype),
             water_level: pmove.waterlevel as u8,
-            touched,
         }
     }
 

@@ -124,10 +124,24 @@ impl Engine {
         self.exists(id).then(|| self.state_at_mut(id.index()))
     }
 
+    /// How a player's body looks to others.
+    #[inline]
+    pub fn body(&self, slot: Slot) -> &EntityState {
+        &self.edict_at(slot.entity().index()).s
+    }
+
     /// Changes how a player's body looks to others.
     #[inline]
     pub fn body_mut(&mut self, slot: Slot) -> StateMut<'_> {
-        self.state_at_mut(slot.entity().index())
+        let index = slot.entity().index();
+        StateMut { state: &mut self.edict_at_mut(index).s, number: index as i32, brush_model: None }
+    }
+
+    /// Moves a player's body and sets its box. It counts from the next link.
+    #[inline]
+    pub fn place_body(&mut self, slot: Slot, origin: Vec3, bounds: Bounds) {
+        let edict = self.edict_at_mut(slot.entity().index());
+        (edict.s.origin, edict.mins, edict.maxs) = (origin, bounds.mins, bounds.maxs);
     }
 
     /// Moves an entity and links it there.

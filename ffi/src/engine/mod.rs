@@ -12,7 +12,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-pub use collision::{MoveResult, Trace};
+pub use collision::{MoveResult, Touched, Trace};
 pub use console::Cvar;
 pub use entities::StateMut;
 pub use visibility::Viewers;
@@ -94,10 +94,16 @@ impl Engine {
     /// Monotonic time since some moment before the first call.
     #[inline]
     pub fn now(&self) -> Duration {
+        Duration::from_micros(self.now_us())
+    }
+
+    /// The same in microseconds.
+    #[inline]
+    pub fn now_us(&self) -> u64 {
         match self.extensions.clock {
             // SAFETY: the host keeps the counter alive while the library is loaded.
-            Some(microseconds) => Duration::from_micros(unsafe { microseconds.read_volatile() }),
-            None => self.loaded_at.elapsed(),
+            Some(microseconds) => unsafe { microseconds.read_volatile() },
+            None => self.loaded_at.elapsed().as_micros() as u64,
         }
     }
 

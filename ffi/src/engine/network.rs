@@ -104,11 +104,8 @@ impl Engine {
                 match field {
                     Field::Byte(byte) => (import.write_byte)(byte.into()),
                     Field::Short(short) => (import.write_short)(short.into()),
-                    Field::Raw(bytes) => {
-                        let (words, rest) = bytes.as_chunks();
-                        words.iter().for_each(|&word| (import.write_long)(i32::from_le_bytes(word)));
-                        rest.iter().for_each(|&byte| (import.write_byte)(byte.into()));
-                    }
+                    Field::Raw(bytes) => bytes.iter().for_each(|&byte| (import.write_byte)(byte.into())),
+                    Field::Text(bytes) => (import.write_string)(CText::<1200>::new(bytes).as_ptr()),
                     Field::Position(position) => (import.write_position)(&position),
                     Field::Direction(direction) => (import.write_dir)(&direction),
                 }

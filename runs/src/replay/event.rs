@@ -90,10 +90,6 @@ pub enum EventKind {
     Gravity {
         gravity: i16,
     },
-    /// The player's random generator was set.
-    Seed {
-        seed: u64,
-    },
     /// The player gave a console command that affects the run. The game defines the codes for its rules version.
     Order {
         turn: u32,

@@ -72,8 +72,6 @@ pub struct Beginning {
     pub skipped_ms: u32,
     /// How many server frames the map had run.
     pub server_frame: u32,
-    /// For a random generator that differs between attempts. The game's does not, so it writes 0.
-    pub seed: u64,
     /// The fields of the engine's `pmove_state_t`, from here to `delta_angles`.
     pub origin: [i16; 3],
     pub velocity: [i16; 3],

@@ -8,7 +8,7 @@ const PUBLIC_INTERVAL_MS: u32 = 40;
 const PUBLIC_VIEW_STEP: i16 = 128;
 
 impl Replay {
-    /// A copy that can be watched and raced, but not fed to a client as a cheat: it has no commands or seeds,
+    /// A copy that can be watched and raced, but not fed to a client as a cheat: it has no commands,
     /// and the path is thinned to at most about 25 samples a second.
     pub fn without_inputs(&self) -> Self {
         if self.inputs.is_none() {
@@ -38,13 +38,12 @@ impl Replay {
             first_unseen = index + 1;
         }
 
-        let events = self.events.iter().filter(|event| !matches!(event.kind, EventKind::Seed { .. }));
         let span = self.header.span;
         let span = Span { start: renumber(span.start), finish: span.finish.map(renumber), ..span };
         Self {
             header: Header { span, ..self.header.clone() },
             path,
-            events: events.map(|event| Event { sample: renumber(event.sample), ..*event }).collect(),
+            events: self.events.iter().map(|event| Event { sample: renumber(event.sample), ..*event }).collect(),
             inputs: None,
         }
     }

@@ -33,11 +33,13 @@ pub struct Sample {
 
 impl Sample {
     /// The origin in map units.
+    #[inline]
     pub fn position(&self) -> [f32; 3] {
         self.origin.map(from_eighths)
     }
 
     /// The velocity in map units a second.
+    #[inline]
     pub fn units_per_second(&self) -> [f32; 3] {
         self.velocity.map(from_eighths)
     }
@@ -56,6 +58,7 @@ impl Sample {
 
 pub(super) const DEGREES_PER_STEP: f32 = 360.0 / 65536.0;
 
+#[inline]
 pub(super) fn from_eighths(eighths: i16) -> f32 {
     f32::from(eighths) / 8.0
 }

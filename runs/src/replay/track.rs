@@ -18,14 +18,22 @@ impl<T: Copy> Track<T> {
     /// Appends an item.
     pub fn push(&mut self, item: T) {
         if self.open.len() >= 2 * CHUNK {
-            self.make_room();
+            self.seal_and_reserve();
         }
         self.open.push(item);
         self.last = Some(item);
     }
 
     /// Does now whatever allocating the next 512 pushes would need.
+    #[inline]
     pub fn make_room(&mut self) {
+        if self.open.len() >= CHUNK || self.open.capacity() < 2 * CHUNK {
+            self.seal_and_reserve();
+        }
+    }
+
+    #[cold]
+    fn seal_and_reserve(&mut self) {
         while self.open.len() >= CHUNK {
             self.sealed.push(self.open[..CHUNK].into());
             self.open.drain(..CHUNK);

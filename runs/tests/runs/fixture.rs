@@ -51,7 +51,6 @@ pub fn replay() -> Replay {
     let weapon = Weapon::RocketLauncher;
     let events = [
         (0, EventKind::Rates(Rates { declared_fps: 120, measured_fps: 125, is_async: Some(false) })),
-        (0, EventKind::Seed { seed: 99 }),
         (130, EventKind::Equip { weapon: Some(weapon) }),
         (150, EventKind::Shot { shot: 1, weapon, origin: [2400, 0, 300], velocity: [5200, 0, 0] }),
         (200, EventKind::Explosion { shot: 1, weapon, origin: [4480, 0, 300] }),
@@ -65,7 +64,7 @@ pub fn replay() -> Replay {
         path: (0..500).map(sample).collect(),
         events: events.into_iter().map(|(sample, kind)| Event { sample, kind }).collect(),
         inputs: Some(Inputs {
-            beginning: Beginning { gravity: 800, seed: 42, world: vec![1, 2, 3], ..Beginning::default() },
+            beginning: Beginning { gravity: 800, world: vec![1, 2, 3], ..Beginning::default() },
             commands: (0..500).map(command).collect(),
             frames: (0..40).map(|n| FrameMark { commands: n * 25 / 2, wall_ms: n * 100 + n % 2 }).collect(),
         }),

@@ -147,7 +147,7 @@ fn a_public_copy_keeps_path_keys_and_events_but_no_inputs() {
         assert_eq!(public.pose_at(ms).origin[1], full.pose_at(ms).origin[1]);
     }
     assert!(public.path.iter().any(|sample| sample.keys.contains(Keys::JUMP)), "a tap of one command shows");
-    assert_eq!(public.events.len(), full.events.len() - 1, "only the seed is gone");
+    assert_eq!(public.events.len(), full.events.len());
     let checkpoint = public.events.iter().find(|event| matches!(event.kind, EventKind::Checkpoint { .. })).unwrap();
     assert_eq!(public.moment_of(checkpoint.sample as usize), 800.0);
 }

@@ -12,7 +12,8 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::{Shared, lock};
 use crate::database::Contents;
 use crate::finish::{Finish, SaveRun, Saved};
-use crate::request::{Job, ReplyTo, job, reply_channel};
+use crate::reply::{ReplyTo, reply_channel};
+use crate::request::{Job, job};
 use crate::spool::Spool;
 use crate::{Error, Fault, Health, Result, Settings, database, import, outbox, replays, salvage};
 

@@ -118,10 +118,27 @@ fn the_tail_replaces_only_its_own_replay() {
     let (best, slower) = (run("Ann", "lane", 3000), run("Ann", "lane", 3500));
     port.save(recorded(&best));
     port.save(recorded(&slower));
-    port.ask(AppendTail(replay(&best, 40)));
-    port.ask(AppendTail(replay(&slower, 50)));
+    port.ask(AppendTail(replay(&best, 40).into()));
+    port.ask(AppendTail(replay(&slower, 50).into()));
     assert_eq!(port.ask(LoadReplay { map: map("lane"), which: Which::Rank(1) }).1, replay(&best, 40));
     assert_eq!(port.refusal(LoadReplay { map: map("lane"), which: Which::Rank(2) }), "lane has no time at rank 2");
+}
+
+#[test]
+fn a_held_write_is_seen_by_the_next_read_and_outlives_a_shutdown() {
+    let mut port = Port::new();
+    let best = run("Ann", "lane", 3000);
+    port.save(recorded(&best));
+    let stored = |port: &Port| port.ask(LoadReplay { map: map("lane"), which: Which::Rank(1) }).1;
+
+    drop(port.storage.hold(AppendTail(replay(&best, 40).into())));
+    assert!(port.storage.is_holding());
+    assert_eq!(stored(&port), replay(&best, 40));
+    assert!(!port.storage.is_holding());
+
+    drop(port.storage.hold(AppendTail(replay(&best, 50).into())));
+    port.restart();
+    assert_eq!(stored(&port), replay(&best, 50));
 }
 
 #[test]

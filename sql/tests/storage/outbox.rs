@@ -33,7 +33,7 @@ fn only_a_best_goes_with_its_replay_and_that_is_the_whole_one() {
     let best = run("Ann", "lane", 3000);
     port.save(recorded(&best));
     port.save(recorded(&run("Ann", "lane", 3500)));
-    port.ask(AppendTail(replay(&best, 40)));
+    port.ask(AppendTail(replay(&best, 40).into()));
     let replays: Vec<_> = due(&port).into_iter().map(|item| item.replay).collect();
     assert_eq!(replays, [Some(replay(&best, 40).encode()), None]);
 }

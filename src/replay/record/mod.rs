@@ -3,16 +3,17 @@
 mod lead_in;
 mod recording;
 mod setup;
+mod tail;
 
 use jump_ffi::{EntityEvent, MoveFlags, Slot, UserCmd, units};
 use jump_runs::Team;
 use jump_runs::replay::{Beginning, Command as Input, EventKind, Keys, Rates, Sample, Stance};
 use jump_sql::finish::Finish;
-use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
 use self::recording::Recording;
 pub use self::setup::{KnownClient, of as setup_of};
+pub(super) use self::tail::SpareTracks;
 use crate::command::Command;
 use crate::game::{Feature, Game};
 use crate::player::{Body, Moved, Player, Step};
@@ -133,8 +134,8 @@ impl Feature for Recorder {
             return;
         }
         let mut sample = sample_of(body, &moved.command);
-        sample.stance.set(Stance::SNAPPED, sample.origin != moved.result.state.origin);
-        tape.recording.push(input(&moved.command), sample, units::to_eighths(moved.before.origin));
+        sample.stance.set(Stance::SNAPPED, sample.origin != moved.after.origin);
+        tape.recording.push(input(&moved.command), sample, moved.before.origin);
         tape.place_start();
         if tape.recording.has_whole_tail() {
             stop(game, slot);
@@ -160,8 +161,16 @@ impl Feature for Recorder {
         }
     }
 
+    fn prefetch_for_moves(&self, player: &Player) {
+        player.states.get::<Tape>().recording.prefetch_moves();
+    }
+
+    fn prefetch_for_frame(&self, player: &Player) {
+        player.states.get::<Tape>().recording.prefetch_frame();
+    }
+
     fn frame(&self, game: &mut Game) {
-        let wall_ms = game.engine.now().as_millis() as u32;
+        let wall_ms = (game.engine.now_us() / 1000) as u32;
         for slot in game.players.present_slots() {
             let tape = tape(game, slot);
             if matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
@@ -202,17 +211,13 @@ fn begin(game: &mut Game, slot: Slot) {
 
 /// Ends the recording, and completes the stored replay if it was waiting for its tail.
 fn stop(game: &mut Game, slot: Slot) {
-    let tape = tape(game, slot);
-    let (whole, samples) = (tape.recording.with_tail(), tape.recording.len());
-    let used = tape.recording.reset();
+    let tape = game.players[slot].states.get_mut::<Tape>();
+    let whole = tape.recording.take_with_tail(|| game.states.get_mut::<SpareTracks>().take());
+    let (samples, used) = (tape.recording.len(), tape.recording.reset());
     tape.lead_in.reset();
     (tape.phase, tape.is_starting) = (Phase::Off, false);
     if let Some(replay) = whole.filter(|_| !verify::is_on(game)) {
-        let run = replay.header.run.id;
-        game.ask(AppendTail(replay), move |game, outcome| match outcome {
-            Ok(()) => super::library::outdate(game, run),
-            Err(error) => log::warn!("run {run} is stored without the second after its finish: {error}"),
-        });
+        tail::store(game, replay);
     }
     super::discard(game, samples, used);
 }
@@ -228,7 +233,7 @@ fn cut(game: &mut Game, slot: Slot) {
 /// A command or a frame may have put the player somewhere since their last sample.
 #[inline]
 fn notice_teleport(game: &mut Game, slot: Slot) {
-    if game.engine.state(slot.entity()).is_some_and(|state| state.event == EntityEvent::OTHER_TELEPORT) {
+    if game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT {
         let origin = units::to_eighths(game.players[slot].body.origin);
         tape(game, slot).recording.teleported_to(origin);
     }

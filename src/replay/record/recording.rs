@@ -1,6 +1,6 @@
 //! The tracks of one attempt, as they grow.
 
-use std::mem::{discriminant, take};
+use std::mem::{discriminant, replace, take};
 
 use jump_runs::Run;
 use jump_runs::replay::{
@@ -28,7 +28,7 @@ struct Finish {
     at: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tracks {
     commands: Track<Command>,
     path: Track<Sample>,
@@ -55,12 +55,7 @@ impl Recording {
     /// Empties the recording, and returns the tracks if they were long enough to be worth freeing elsewhere.
     pub fn reset(&mut self) -> Option<Tracks> {
         let used = (self.len() > SAMPLES_FREED_AT_ONCE).then(|| take(&mut self.tracks));
-        let mut tracks = take(&mut self.tracks);
-        tracks.commands.clear();
-        tracks.path.clear();
-        tracks.frames.clear();
-        tracks.events.clear();
-        *self = Self { tracks, ..Self::default() };
+        *self = Self { tracks: take(&mut self.tracks).emptied(), ..Self::default() };
         used
     }
 
@@ -86,6 +81,7 @@ impl Recording {
     }
 
     /// Adds a command, which found the player at `from`, and the state that it left.
+    #[inline]
     pub fn push(&mut self, command: Command, mut sample: Sample, from: [i16; 3]) {
         if self.tracks.path.last().is_some_and(|last| last.origin != from) {
             sample.stance |= if self.teleported { Stance::SNAPPED } else { Stance::CARRIED };
@@ -107,6 +103,18 @@ impl Recording {
         if self.tracks.events.len() < MAX_EVENTS {
             self.tracks.events.push(Event { sample: sample as u32, kind });
         }
+    }
+
+    /// Has the places of about a frame's commands and samples brought into the cache.
+    pub fn prefetch_moves(&self) {
+        const MOVES: usize = 16;
+        jump_ffi::prefetch(self.tracks.commands.next_address().cast::<[Command; MOVES]>());
+        jump_ffi::prefetch(self.tracks.path.next_address().cast::<[Sample; MOVES]>());
+    }
+
+    /// Has the place of the next frame's mark brought into the cache.
+    pub fn prefetch_frame(&self) {
+        jump_ffi::prefetch(self.tracks.frames.next_address());
     }
 
     /// Notes a server frame, and does the allocating that the commands until the next one would need.
@@ -138,22 +146,25 @@ impl Recording {
     pub fn finish(&mut self, run: &Run, setup: Setup) -> Option<Replay> {
         let span = Span { finish: Some(self.len().checked_sub(1)? as u32), ..self.start? };
         let header = Box::new(Header { run: run.clone(), span, setup: Some(setup) });
+        let replay = self.copied(Header::clone(&header));
         self.finish = Some(Finish { header, at: self.clock() });
-        self.with_tail()
+        Some(replay)
     }
 
     /// The replay of a run that finished after recording had stopped.
     pub fn as_cut(&self, run: &Run, setup: Setup) -> Option<Replay> {
-        Some(self.replay(Header { run: run.clone(), span: self.start?, setup: Some(setup) }))
+        Some(self.copied(Header { run: run.clone(), span: self.start?, setup: Some(setup) }))
     }
 
     pub fn has_whole_tail(&self) -> bool {
         self.finish.as_ref().is_some_and(|finish| self.clock() - finish.at >= MARGIN_MS)
     }
 
-    /// The replay with all that has been recorded since its finish; `None` without a finish.
-    pub fn with_tail(&self) -> Option<Replay> {
-        Some(self.replay(Header::clone(&self.finish.as_ref()?.header)))
+    /// Gives up the replay with all that has been recorded since its finish, and goes on with other tracks. `None`
+    /// without a finish.
+    pub fn take_with_tail(&mut self, others: impl FnOnce() -> Tracks) -> Option<Replay> {
+        let header = *self.finish.take()?.header;
+        Some(replace(&mut self.tracks, others()).into_replay(header, take(&mut self.beginning)))
     }
 
     /// Whether nothing but gravity had acted on the player by a position.
@@ -188,15 +199,8 @@ impl Recording {
         self.beginning = beginning;
     }
 
-    fn replay(&self, header: Header) -> Replay {
-        let Tracks { commands, path, frames, events } = &self.tracks;
-        let inputs = Inputs { beginning: self.beginning.clone(), commands: commands.clone(), frames: frames.clone() };
-        let mut events = events.clone();
-        // A start line can end the recording in the middle of a command, whose sample then never comes.
-        if events.last().is_some_and(|event| event.sample as usize >= path.len()) {
-            events = events.iter().copied().filter(|event| (event.sample as usize) < path.len()).collect();
-        }
-        Replay { header, path: path.clone(), events, inputs: Some(inputs) }
+    fn copied(&self, header: Header) -> Replay {
+        self.tracks.clone().into_replay(header, self.beginning.clone())
     }
 
     fn clock(&self) -> u32 {
@@ -208,6 +212,31 @@ impl Recording {
         self.tracks.path.make_room();
         self.tracks.frames.make_room();
         self.tracks.events.make_room();
+    }
+}
+
+impl Tracks {
+    /// The memory of a replay that is no longer needed.
+    pub fn salvaged_from(replay: Replay) -> Self {
+        let Inputs { commands, frames, .. } = replay.inputs.unwrap_or_default();
+        Self { commands, path: replay.path, frames, events: replay.events }.emptied()
+    }
+
+    fn emptied(mut self) -> Self {
+        self.commands.clear();
+        self.path.clear();
+        self.frames.clear();
+        self.events.clear();
+        self
+    }
+
+    fn into_replay(self, header: Header, beginning: Beginning) -> Replay {
+        let Self { commands, path, frames, mut events } = self;
+        // A start line can end the recording in the middle of a command, whose sample then never comes.
+        if events.last().is_some_and(|event| event.sample as usize >= path.len()) {
+            events = events.iter().copied().filter(|event| (event.sample as usize) < path.len()).collect();
+        }
+        Replay { header, path, events, inputs: Some(Inputs { beginning, commands, frames }) }
     }
 }
 

@@ -71,5 +71,6 @@ fn movement(engine: &Engine, protocol: u16) -> Movement {
 }
 
 fn shortened(version: &str) -> String {
-    version.chars().take(MAX_VERSION_CHARS).collect()
+    let end = version.char_indices().nth(MAX_VERSION_CHARS).map_or(version.len(), |(index, _)| index);
+    version[..end].to_owned()
 }

@@ -76,16 +76,8 @@ impl Feature for Viewer {
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {
-        let Some(mut session) = game.players[slot].states.get_mut::<Watching>().session.take() else { return };
-        match session.playhead.advance(REPEAT.is_on(&game.players[slot])) {
-            Motion::Ended => {
-                session.close(game);
-                game.tell(slot, "The replay is over.");
-            }
-            motion => {
-                session.show(game, slot, motion);
-                game.players[slot].states.get_mut::<Watching>().session = Some(session);
-            }
+        if session(&game.players[slot]).is_some() {
+            play_frame(game, slot);
         }
     }
 
@@ -106,6 +98,21 @@ impl Feature for Viewer {
 
 fn session(player: &Player) -> Option<&Session> {
     player.states.get::<Watching>().session.as_ref()
+}
+
+#[inline(never)]
+fn play_frame(game: &mut Game, slot: Slot) {
+    let Some(mut session) = game.players[slot].states.get_mut::<Watching>().session.take() else { return };
+    match session.playhead.advance(REPEAT.is_on(&game.players[slot])) {
+        Motion::Ended => {
+            session.close(game);
+            game.tell(slot, "The replay is over.");
+        }
+        motion => {
+            session.show(game, slot, motion);
+            game.players[slot].states.get_mut::<Watching>().session = Some(session);
+        }
+    }
 }
 
 fn begin(game: &mut Game, slot: Slot, playback: Arc<Playback>) {

@@ -22,7 +22,7 @@ impl Runner {
     fn send(&mut self, count: u32, msec: u8, every_us: u64) -> &mut Self {
         for _ in 0..count {
             self.sent_at_us += every_us;
-            let arrival = Duration::from_micros(self.sent_at_us + self.random.u64(0..=self.jitter_ms * 1000));
+            let arrival = self.sent_at_us + self.random.u64(0..=self.jitter_ms * 1000);
             self.now = Moment { wall: arrival.max(self.now.wall), world: arrival.max(self.now.wall) };
             self.timer.count(msec, &self.state, self.now);
         }
@@ -112,7 +112,7 @@ fn running_ahead_first_buys_no_frames() {
 fn a_stalled_server_charges_nobody() {
     let mut runner = Runner::start();
     runner.near_mover().play(100);
-    let after_stall = Moment { wall: runner.now.wall + Duration::from_millis(800), ..runner.now };
+    let after_stall = Moment { wall: runner.now.wall + 800_000, ..runner.now };
     (0..100).for_each(|_| runner.timer.count(8, &MoveState::default(), after_stall));
     runner.now = after_stall;
     assert_eq!(runner.finish(), (1600, Clock::Command, None));
@@ -139,7 +139,7 @@ fn empty_commands_pay_for_the_freeze_that_they_skip() {
 #[test]
 fn a_start_line_does_not_clean_a_practice_attempt() {
     let mut runner = Runner::start();
-    runner.timer.resume_practice(RunTime::from_ms(500), &[], Duration::ZERO);
+    runner.timer.resume_practice(RunTime::from_ms(500), &[], 0);
     runner.timer.start(8, Moment::default());
     assert_eq!(runner.play(10).finish().2, Some(Unranked::Practice));
 }

@@ -6,7 +6,7 @@ mod teleporter;
 mod zone;
 
 use glam::Vec3;
-use jump_ffi::{Bounds, EntityId, Slot};
+use jump_ffi::{Bounds, Engine, EntityId, Slot};
 
 pub(super) use barrier::{Barrier, CheckpointBrush};
 pub(super) use switch::Switch;
@@ -16,7 +16,24 @@ pub(super) use zone::{Hurt, Pad};
 use super::item::Gift;
 use super::thing::{Kind, Presence};
 use super::time::SECOND;
-use super::{Cause, Notice, Scene, Stimulus, ThingId};
+use super::{Cause, Notice, Scene, Standing, Stimulus, ThingId, World};
+use crate::player::{Body, Player};
+
+/// The engine links every box this much larger on each side.
+const REACH: f32 = 1.0;
+
+impl World {
+    /// Whether [`Scene::after_move`] is sure to find nothing to do, as it is for most moves.
+    #[inline]
+    pub(super) fn ignores_move(&self, engine: &Engine, player: &Player, solids: &[EntityId]) -> bool {
+        let standing = player.states.get::<Standing>();
+        self.activity.is_empty()
+            && !standing.last_frame.lost_footing
+            && !standing.vitals.is_due_to_regain()
+            && solids.iter().all(|&solid| solid == EntityId::WORLD)
+            && engine.is_clear_of_triggers(player.slot(), reach(&player.body))
+    }
+}
 
 impl Scene<'_> {
     /// Follows a player's move: the triggers that they now overlap, then the `solids` that they ran into.
@@ -26,7 +43,9 @@ impl Scene<'_> {
         };
         visitor.standing.last_frame.lost_footing = false;
         self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
-        self.touch_triggers(slot);
+        if !self.engine.is_clear_of_triggers(slot, reach(visitor.body)) {
+            self.touch_triggers(slot);
+        }
         for &solid in solids {
             if let Some(id) = self.world.thing_of(solid) {
                 self.bump(slot, id);
@@ -59,8 +78,8 @@ impl Scene<'_> {
     fn for_triggers_in(&mut self, body_of: Option<Slot>, bounds: Bounds, mut action: impl FnMut(&mut Self, ThingId)) {
         let mut found = std::mem::take(&mut self.world.found);
         match body_of {
-            Some(slot) => self.engine.triggers_around(slot, bounds.grown(1.0), &mut found),
-            None => self.engine.triggers_in(bounds.grown(1.0), &mut found),
+            Some(slot) => self.engine.triggers_around(slot, bounds.grown(REACH), &mut found),
+            None => self.engine.triggers_in(bounds.grown(REACH), &mut found),
         }
         for &entity in &found {
             if let Some(id) =
@@ -104,4 +123,9 @@ impl Scene<'_> {
             _ => {}
         }
     }
+}
+
+#[inline]
+fn reach(body: &Body) -> Bounds {
+    body.bounds.at(body.origin).grown(REACH)
 }

@@ -68,7 +68,7 @@ impl Standing {
     /// may a barrier send them back there.
     pub fn settle(&mut self, body: &Body) {
         let (origin, velocity, view) = (body.origin, body.velocity, body.view_angles);
-        self.last_frame = LastFrame { origin, velocity, view, speed: body.speed().trunc(), lost_footing: false };
+        self.last_frame = LastFrame { origin, velocity, view, speed: body.speed() as u32 as f32, lost_footing: false };
     }
 
     pub(super) fn pass_frame(&mut self) {
