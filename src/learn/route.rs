@@ -64,7 +64,7 @@ impl Follower {
         let near = (0..=steps).map(|step| self.matched_ms - BACK_MS + step as f64 * NEAR_STEP_MS);
         let is_on_pace =
             |found: &Match| found.cost < ON_PACE_COST && (found.moment - search.expected).abs() < ON_PACE_MS;
-        let on_pace = Some(search.best_near_expected()).filter(is_on_pace);
+        let on_pace = search.best_near_expected().filter(is_on_pace);
         let found =
             on_pace.or_else(|| search.best_among(near.chain([search.expected]), NEAR_STEP_MS)).or_else(|| {
                 let first = self.matched_ms + self.searched_ms;
@@ -107,9 +107,13 @@ impl Search<'_> {
     }
 
     /// Goes from the expected moment along the path, back or ahead, for as long as the match gets better.
-    fn best_near_expected(&self) -> Match {
+    fn best_near_expected(&self) -> Option<Match> {
         const MOST_STEPS: usize = 8;
         let index = self.run.sample_near(self.likely_index, self.expected.clamp(0.0, self.length()));
+        if self.run.path.get(index + 1).is_some_and(|next| next.origin == self.run.path[index].origin) {
+            // Where the run did not move, it shows no direction to go in.
+            return self.best_among(std::iter::once(self.expected), ON_PACE_MS + 10.0);
+        }
         let mut best = self.nearest_after(index);
         let is_behind = best.moment <= self.run.moment_of(index);
         for step in 1..=MOST_STEPS {
@@ -120,7 +124,7 @@ impl Search<'_> {
                 _ => break,
             }
         }
-        best
+        Some(best)
     }
 
     /// Takes the best of some moments, then looks at every sample within a step of it.
@@ -214,6 +218,14 @@ mod tests {
         for index in (0..run.path.len()).step_by(9) {
             assert_eq!(follower.gap_ms(&run, runner_at(&run, index, index as f64 * 10.0)), Some(0.0), "at {index}");
         }
+    }
+
+    #[test]
+    fn a_runner_ahead_of_a_short_stop_is_seen_at_once() {
+        let mut run = run_through(&[[0.0, 0.0], [400.0, 0.0]]);
+        let stop = run.path[10].origin;
+        run.path = run.path.iter().map(|&at| if at.at == 110 { Sample { origin: stop, ..at } } else { at }).collect();
+        assert_eq!(Follower::default().gap_ms(&run, runner_at(&run, 12, 101.0)), Some(-19.0));
     }
 
     #[test]
