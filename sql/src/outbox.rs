@@ -10,8 +10,8 @@ use crate::query::{Columns, Query};
 use crate::runs::{self, StoredRun};
 use crate::{Access, Handle, Page, Paged, Request, Result};
 
-/// How long a best waits for the end of its replay.
-const TAIL_WAIT_MS: i64 = 1500;
+/// How long a best waits for the end of its replay, which takes 14 frames at most. A busy engine may run 7 a second.
+const TAIL_WAIT_MS: i64 = 2000;
 /// How long an [`Outbox`] call waits for a worker.
 const PATIENCE: Duration = Duration::from_secs(1);
 

@@ -109,7 +109,7 @@ impl Storage {
     /// Queues a finish: the run, its replay and its outbox row are saved in one transaction.
     ///
     /// With a replay, the outbox holds the run back until [`crate::replays::AppendTail`] has been
-    /// saved, for 1.5 s at most.
+    /// saved, for 2 s at most.
     pub fn save(&self, finish: Finish) -> Pending<Saved> {
         let (reply_to, pending) = reply_channel();
         self.release();

@@ -19,7 +19,7 @@ use crate::game::{Feature, Game};
 use crate::player::{Body, Moved, Player, Step};
 use crate::verify;
 
-/// The outbox waits 1.5 s for the tail, so a player who sends nothing more must not hold it up for longer.
+/// For a player who sends nothing more. With the frames that storage may hold it back, the outbox's wait must cover it.
 const TAIL_FRAMES: u32 = 12;
 const FRAMES_PER_RATE_CHECK: u32 = 10;
 /// A measured frame rate wavers by less than this.
