@@ -149,7 +149,7 @@ fn enter<G: Game, T>(call: Call, work: impl FnOnce(&mut G) -> T) -> Option<T> {
     borrow_game(|game: &mut G| {
         if !LIBRARY.is_warm.replace(true) {
             crate::prefetch::prefetch_hot_code();
-            game.prefetch();
+            guard("a prefetch", || game.prefetch());
         }
         let result = guard(call, || work(game));
         if result.is_none() {

@@ -6,7 +6,7 @@ use super::Game;
 use crate::{display, each_feature, output, player, run};
 
 pub(crate) fn run(game: &mut Game) {
-    game.prefetch_with(|feature, player| feature.prefetch_for_frame(player));
+    guard("a prefetch", || game.prefetch_with(|feature, player| feature.prefetch_for_frame(player)));
     game.level.begin_frame(game.engine.now_us());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));
