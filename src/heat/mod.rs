@@ -104,7 +104,6 @@ fn awaited(game: &Game) -> impl Iterator<Item = &Player> {
     game.players.present().filter(is_active).filter(|player| status(game, player.slot()).is_none())
 }
 
-/// Between rounds an entrant may be on any team.
 #[inline(never)]
 fn advance(game: &mut Game) {
     drop_the_departed(game);
@@ -115,6 +114,7 @@ fn advance(game: &mut Game) {
     count_down(game);
 }
 
+/// Between rounds an entrant may be on any team.
 fn drop_the_departed(game: &mut Game) {
     let departed = |entrant: &&rules::Entrant<PlayerId>| match game.players.find(entrant.player) {
         Some(player) => player.team != Some(Team::Hard) && entrant.status != Status::Resting,
