@@ -28,14 +28,14 @@ fn git(arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
 }
 
-/// Has the linker put the listed functions in the section that `ffi/src/prefetch.rs` reads.
+/// Has the linker put the listed functions side by side, so that a frame with cold caches fetches fewer pages.
 fn gather_hot_code() {
     println!("cargo::rerun-if-changed={HOT_CODE}");
     let list = fs::read_to_string(HOT_CODE).expect("the list of hot code is in the checkout");
     let names = list.lines().map(str::trim).filter(|line| line.starts_with('_'));
     let sections: String = names.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
     let script = PathBuf::from(variable("OUT_DIR")).join("hot-code.ld");
-    fs::write(&script, format!("SECTIONS {{ hot_code : {{\n*(hot_code)\n{sections}}} }} INSERT BEFORE .text;\n"))
+    fs::write(&script, format!("SECTIONS {{ hot_code : {{\n{sections}}} }} INSERT BEFORE .text;\n"))
         .expect("the build folder can be written");
     let argument = format!("-T{}", script.display());
     if linker_takes(&argument) {

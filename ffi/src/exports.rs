@@ -148,7 +148,6 @@ fn borrow_game<G: Game, T>(work: impl FnOnce(&mut G) -> Option<T>) -> Option<T> 
 fn enter<G: Game, T>(call: Call, work: impl FnOnce(&mut G) -> T) -> Option<T> {
     borrow_game(|game: &mut G| {
         if !LIBRARY.is_warm.replace(true) {
-            crate::prefetch::prefetch_hot_code();
             guard("a prefetch", || game.prefetch());
         }
         let result = guard(call, || work(game));
