@@ -2,7 +2,6 @@
 
 use jump_ffi::{EntityEvent, Slot};
 use jump_runs::RunId;
-use jump_runs::replay::Stance;
 
 use super::jump_meter::{Jump, JumpMeter};
 use crate::command::{Args, Command, Outcome};
@@ -49,9 +48,8 @@ impl Feature for JumpStatistics {
         let own = states.get_mut::<Own>();
         if own.is_wanted {
             own.clock_ms = own.clock_ms.wrapping_add(moved.command.msec.into());
-            let mut sample = replay::sample_of(body, &moved.command);
+            let mut sample = replay::sample_of(body, moved);
             sample.at = own.clock_ms;
-            sample.stance.set(Stance::SNAPPED, sample.origin != moved.after.origin);
             own.landed = own.meter.measure(sample).or(own.landed);
         }
     }

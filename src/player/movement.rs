@@ -80,7 +80,7 @@ fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
     let left_ground = body.ground.is_some() && result.ground.is_none();
     moved.after = result.state;
     body.adopt(&result);
-    game.engine.place_body(slot, body.origin, body.bounds);
+    game.place_player(slot);
     if left_ground && command.up >= JUMP_THRESHOLD && result.water_level == 0 {
         sound_jump(game, slot);
     }

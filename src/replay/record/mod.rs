@@ -133,9 +133,7 @@ impl Feature for Recorder {
         if !matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
             return;
         }
-        let mut sample = sample_of(body, &moved.command);
-        sample.stance.set(Stance::SNAPPED, sample.origin != moved.after.origin);
-        tape.recording.push(input(&moved.command), sample, moved.before.origin);
+        tape.recording.push(input(&moved.command), sample_of(body, moved), moved.before.origin);
         tape.place_start();
         if tape.recording.has_whole_tail() {
             stop(game, slot);
@@ -291,14 +289,22 @@ fn input(command: &UserCmd) -> Input {
     Input { msec, buttons: buttons.bits(), angles, forward, side, up, impulse, light_level }
 }
 
-/// The sample of a body that a command has just moved, without its time or how it came there.
-pub fn sample_of(body: &Body, command: &UserCmd) -> Sample {
+/// The sample of a body that a command has just moved, without its time or what moved it before the command.
+pub fn sample_of(body: &Body, moved: &Moved) -> Sample {
     let state = body.move_state();
     let mut stance = Stance::empty();
     stance.set(Stance::ON_GROUND, body.ground.is_some());
     stance.set(Stance::DUCKED, body.is_ducked());
     stance.set(Stance::SWIMMING, body.water_level >= 2);
     stance.set(Stance::FROZEN, state.flags.contains(MoveFlags::TIME_TELEPORT));
+    stance.set(Stance::SNAPPED, state.origin != moved.after.origin);
     let view = body.view_angles.to_array().map(units::angle_to_short);
-    Sample { at: 0, origin: state.origin, velocity: state.velocity, view, keys: Keys::of(&input(command)), stance }
+    Sample {
+        at: 0,
+        origin: state.origin,
+        velocity: state.velocity,
+        view,
+        keys: Keys::of(&input(&moved.command)),
+        stance,
+    }
 }

@@ -17,7 +17,7 @@ use super::item::Gift;
 use super::thing::{Kind, Presence};
 use super::time::SECOND;
 use super::{Cause, Notice, Scene, Standing, Stimulus, ThingId, World};
-use crate::player::{Body, Player};
+use crate::player::Player;
 
 /// The engine links every box this much larger on each side.
 const REACH: f32 = 1.0;
@@ -31,7 +31,7 @@ impl World {
             && !standing.last_frame.lost_footing
             && !standing.vitals.is_due_to_regain()
             && solids.iter().all(|&solid| solid == EntityId::WORLD)
-            && engine.is_clear_of_triggers(player.slot(), reach(&player.body))
+            && engine.is_clear_of_triggers(player.slot(), player.body.bounds.at(player.body.origin).grown(REACH))
     }
 }
 
@@ -43,9 +43,7 @@ impl Scene<'_> {
         };
         visitor.standing.last_frame.lost_footing = false;
         self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
-        if !self.engine.is_clear_of_triggers(slot, reach(visitor.body)) {
-            self.touch_triggers(slot);
-        }
+        self.touch_triggers(slot);
         for &solid in solids {
             if let Some(id) = self.world.thing_of(solid) {
                 self.bump(slot, id);
@@ -123,9 +121,4 @@ impl Scene<'_> {
             _ => {}
         }
     }
-}
-
-#[inline]
-fn reach(body: &Body) -> Bounds {
-    body.bounds.at(body.origin).grown(REACH)
 }
