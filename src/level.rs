@@ -76,7 +76,6 @@ impl Level {
     }
 
     /// How far movers have come. Unlike the wall clock, this stands still while the server does.
-    #[inline]
     pub fn clock_us(&self, now_us: u64) -> u64 {
         FRAME_US * u64::from(self.frame) + now_us.saturating_sub(self.frame_began_at_us).min(FRAME_US)
     }

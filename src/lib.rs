@@ -43,8 +43,8 @@ pub use verify::Opening;
 /// The version and the commit that it was built from.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUMP_COMMIT"));
 
-// Everything that the game does beyond moving and timing players. Hooks run in this order.
-game::features![
+/// Everything that the game does beyond moving and timing players. Hooks run in this order.
+const FEATURES: &[&dyn Feature] = &[
     &server::Operation,
     #[cfg(debug_assertions)]
     &server::faults::Faults,

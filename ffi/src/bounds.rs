@@ -30,19 +30,16 @@ impl Bounds {
     }
 
     /// The same box, moved by `offset`.
-    #[inline]
     pub fn at(self, offset: Vec3) -> Self {
         Self::new(self.mins + offset, self.maxs + offset)
     }
 
     /// The same box, `margin` larger on every side.
-    #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self::new(self.mins - margin, self.maxs + margin)
     }
 
     /// Whether all of the other box is inside this one.
-    #[inline]
     pub fn contains(self, other: Self) -> bool {
         self.mins.cmple(other.mins).all() && other.maxs.cmple(self.maxs).all()
     }

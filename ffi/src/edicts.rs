@@ -14,13 +14,11 @@ pub struct Slot(pub(crate) u8);
 
 impl Slot {
     /// The slot's number.
-    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
 
     /// The slot's entity, which is never freed.
-    #[inline]
     pub fn entity(self) -> EntityId {
         EntityId { index: u16::from(self.0) + 1, generation: 0 }
     }
@@ -44,7 +42,6 @@ impl EntityId {
     pub const WORLD: Self = Self { index: 0, generation: 0 };
 
     /// The entity's number on the wire, below [`MAX_EDICTS`].
-    #[inline]
     pub fn index(self) -> usize {
         self.index.into()
     }
@@ -66,31 +63,26 @@ impl Edicts {
         edicts
     }
 
-    #[inline]
     pub(crate) fn max_clients(&self) -> usize {
         self.clients.len()
     }
 
-    #[inline]
     pub(crate) fn edict(&self, index: usize) -> *mut abi::Edict {
         assert!(index < MAX_EDICTS);
         // From the whole slice, since the engine steps from one edict to the next.
         UnsafeCell::raw_get(self.edicts.as_ptr().wrapping_add(index))
     }
 
-    #[inline]
     pub(crate) fn client(&self, slot: Slot) -> *mut abi::Client {
         self.clients[slot.index()].get()
     }
 
     /// The number of the edict at `pointer`, if it is one of ours.
-    #[inline]
     pub(crate) fn index_of(&self, pointer: *const abi::Edict) -> Option<usize> {
         let index = pointer.addr().checked_sub(self.edicts.as_ptr().addr())? / size_of::<abi::Edict>();
         (index < MAX_EDICTS).then_some(index)
     }
 
-    #[inline]
     pub(crate) fn slot_at(&self, index: usize) -> Option<Slot> {
         (1..=self.max_clients()).contains(&index).then(|| Slot((index - 1) as u8))
     }

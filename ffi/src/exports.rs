@@ -49,8 +49,6 @@ struct Library {
     /// A boxed game of the one type that the library exports, or null.
     game: Cell<*mut ()>,
     in_call: Cell<bool>,
-    /// Whether there has been a call since the last frame.
-    is_warm: Cell<bool>,
 }
 
 // SAFETY: an engine calls its game from one thread, and nothing else reaches this value.
@@ -64,7 +62,6 @@ static LIBRARY: Library = Library {
     edicts: UnsafeCell::new(None),
     game: Cell::new(std::ptr::null_mut()),
     in_call: Cell::new(false),
-    is_warm: Cell::new(false),
 };
 
 /// The body of `GetGameAPI`.
@@ -147,9 +144,6 @@ fn borrow_game<G: Game, T>(work: impl FnOnce(&mut G) -> Option<T>) -> Option<T> 
 
 fn enter<G: Game, T>(call: Call, work: impl FnOnce(&mut G) -> T) -> Option<T> {
     borrow_game(|game: &mut G| {
-        if !LIBRARY.is_warm.replace(true) {
-            guard("a prefetch", || game.prefetch());
-        }
         let result = guard(call, || work(game));
         if result.is_none() {
             guard(format_args!("the recovery from {call}"), || game.recover(call));
@@ -299,7 +293,6 @@ unsafe extern "C" fn run_frame<G: Game>() {
         game.engine().begin_frame();
         game.run_frame();
     });
-    LIBRARY.is_warm.set(false);
 }
 
 unsafe extern "C" fn server_command<G: Game>() {

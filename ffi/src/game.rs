@@ -16,9 +16,6 @@ pub trait Game: Sized + 'static {
     /// The engine that `init` was given.
     fn engine(&mut self) -> &mut Engine;
 
-    /// The first call since a frame is about to be made: [prefetch](crate::prefetch) what the coming ones will read.
-    fn prefetch(&self) {}
-
     /// A map was loaded. All entities and asset indices of the last one are gone.
     fn spawn_entities(&mut self, map: &[u8], entities: &[u8]);
 

@@ -135,7 +135,6 @@ pub(crate) enum Field<'a> {
 
 impl Message<'_> {
     /// The bytes that the message takes on the wire.
-    #[inline]
     pub fn wire_size(&self) -> usize {
         let mut size = 0;
         self.write(&mut |field| {

@@ -11,7 +11,6 @@ pub(crate) const MAX_PRINT: usize = 1023;
 pub(crate) struct CText<const N: usize>(ArrayVec<u8, N>);
 
 impl<const N: usize> CText<N> {
-    #[inline(always)]
     pub(crate) fn new(text: &[u8]) -> Self {
         let mut this = Self(ArrayVec::new());
         // It is cut to fit.

@@ -36,7 +36,6 @@ struct Text {
 
 impl PrivateStrings {
     /// Says what a configstring should hold. Only the latest value is sent, and only if it differs from the last.
-    #[inline]
     pub fn set(&mut self, index: u16, wanted: Line) {
         // Most lines are empty most of the time, and text takes longer to hash.
         let text = wanted.as_bytes();
@@ -47,7 +46,6 @@ impl PrivateStrings {
     }
 
     /// Whether a configstring may have been set from anything but `origin` last. If so, call [`Self::change`].
-    #[inline]
     pub(crate) fn is_new(&mut self, index: u16, origin: impl Hash) -> bool {
         let digest = FixedState::default().hash_one((index, origin));
         std::mem::replace(&mut self.digests[usize::from(index) % DIGESTS], digest) != digest

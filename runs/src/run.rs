@@ -81,13 +81,6 @@ impl RunId {
         Self(Uuid::new_v4())
     }
 
-    /// Several for the price of one system call.
-    pub fn several<const N: usize>() -> [Self; N] {
-        let mut random = [[0; 16]; N];
-        getrandom::fill(random.as_flattened_mut()).expect("the system has a random source");
-        random.map(|bytes| Self(uuid::Builder::from_random_bytes(bytes).into_uuid()))
-    }
-
     /// The same id whenever it is given the same bytes.
     pub(crate) fn derived(identity: &[u8]) -> Self {
         Self(uuid::Builder::from_custom_bytes(Digest::of(identity).0).into_uuid())

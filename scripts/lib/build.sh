@@ -19,18 +19,9 @@ target_dir() {
 
 # build dev|release CARGO_ARGUMENT...: builds, and sets $built to the folder that holds the result.
 build() {
-    compile build "$@"
-}
-
-# build_game: builds the library for a server. Cargo optimises across crates only if it is not made an rlib too.
-build_game() {
-    compile rustc release -p q2jump --lib --crate-type cdylib -- -Clto=fat
-}
-
-compile() {
     built=${JUMP_BUILD_DIR:-}
     [ -z "$built" ] || return 0
     need_toolchain
-    (cd "$checkout" && cargo "$1" --profile "${@:2}") || fail "The build failed: see the compiler's message above."
-    built=$(target_dir)/${2/dev/debug}
+    (cd "$checkout" && cargo build --profile "$@") || fail "The build failed: see the compiler's message above."
+    built=$(target_dir)/${1/dev/debug}
 }

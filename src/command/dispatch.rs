@@ -7,7 +7,7 @@ use jump_ffi::Slot;
 
 use super::{Args, Caller, Command, Handler, Outcome, Refusal};
 use crate::game::Game;
-use crate::{FEATURES, admin, chat, each_feature};
+use crate::{FEATURES, admin, chat};
 
 /// Every command.
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -73,13 +73,7 @@ fn permit_and_run(game: &mut Game, caller: Caller, command: &Command, args: &Arg
     if admin::level_of(game, caller) < level {
         return Err(format!("\"{}\" needs admin level {level}.", command.name()).into());
     }
-    let mut permission = Ok(());
-    each_feature(|feature| {
-        if permission.is_ok() {
-            permission = feature.permit(game, caller, command, args);
-        }
-    });
-    permission?;
+    FEATURES.iter().try_for_each(|feature| feature.permit(game, caller, command, args))?;
     match (command.handler, caller.slot()) {
         (Handler::Anyone(run), _) => run(game, caller, args),
         (Handler::Player(run), Some(slot)) => run(game, slot, args),

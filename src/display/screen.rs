@@ -149,7 +149,6 @@ pub(super) fn update(game: &mut Game, slot: Slot) -> bool {
     open.is_shown
 }
 
-#[inline(never)]
 fn draw(game: &Game, slot: Slot, screen: Screen) -> Layout {
     match screen {
         Screen::Menu { source, cursor } => Menu { lines: source(game, slot).lines, cursor }.layout(),

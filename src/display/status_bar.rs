@@ -81,7 +81,6 @@ pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
     stats
 }
 
-#[inline(never)]
 fn build(game: &Game, view: &View) -> Rc<Built> {
     let viewer = &game.players[view.viewer];
     let is_shown = |widget: &&Widget| widget.modes.contains(view.mode) && shows(viewer, widget.name);

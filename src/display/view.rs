@@ -5,7 +5,7 @@ use jump_runs::replay::Keys;
 use jump_runs::{RunTime, Team};
 
 use super::Modes;
-use crate::each_feature;
+use crate::FEATURES;
 use crate::game::Game;
 
 /// What a player's HUD is about in this frame: themselves, a player they chase, or a replay.
@@ -48,7 +48,7 @@ impl View {
 
     pub(super) fn of(game: &Game, viewer: Slot) -> Self {
         let mut view = Self::showing(game, viewer, viewer);
-        each_feature(|feature| feature.hud_view(game, &mut view));
+        FEATURES.iter().for_each(|feature| feature.hud_view(game, &mut view));
         view
     }
 }

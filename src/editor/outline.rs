@@ -8,7 +8,6 @@ use super::draft::{BOXES, Draft};
 use crate::game::Game;
 use crate::world;
 
-#[inline(never)]
 pub(super) fn draw(game: &mut Game, slot: Slot) {
     let states = &game.players[slot].states;
     let draft = states.get::<Draft>().0.as_ref().map(|entity| {

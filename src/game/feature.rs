@@ -8,15 +8,13 @@ use jump_sql::finish::{Finish, Saved};
 use super::Game;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
-use crate::player::{Moved, Player, Step};
+use crate::player::{Moved, Step};
 use crate::server::CvarDeclaration;
 use crate::world::Notice;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
 ///
 /// A feature is a unit struct listed in `FEATURES`. Its data is listed in its module's `states!`.
-///
-/// The three hooks that run for every command are marked `#[inline(always)]`, since most only find nothing to do.
 #[expect(unused_variables, reason = "the default bodies are empty, and the names document the arguments")]
 pub trait Feature: Sync {
     /// Its console commands.
@@ -111,12 +109,6 @@ pub trait Feature: Sync {
     /// [`crate::run::TopTimes`] has been loaded or has changed.
     fn records_changed(&self, game: &mut Game) {}
 
-    /// [Prefetch](jump_ffi::prefetch) what a player's moves until the next frame will touch outside their states.
-    fn prefetch_for_moves(&self, player: &Player) {}
-
-    /// The same for the frame that is beginning.
-    fn prefetch_for_frame(&self, player: &Player) {}
-
     /// The first half of a frame: move things.
     fn frame(&self, game: &mut Game) {}
 
@@ -129,17 +121,3 @@ pub trait Feature: Sync {
     /// Adds `label: value` lines to `sv status`.
     fn status(&self, game: &Game, lines: &mut Vec<String>) {}
 }
-
-/// Declares `FEATURES`, and `each_feature` for the hooks that run for every command or frame.
-macro_rules! features {
-    ($($(#[$condition:meta])* &$feature:path,)*) => {
-        const FEATURES: &[&dyn Feature] = &[$($(#[$condition])* &$feature,)*];
-
-        /// A loop over `FEATURES`, written out so that a hook which a feature lacks compiles to nothing.
-        #[inline(always)]
-        fn each_feature(mut hook: impl FnMut(&dyn Feature)) {
-            $($(#[$condition])* hook(&$feature);)*
-        }
-    };
-}
-pub(crate) use features;

@@ -3,10 +3,9 @@
 use jump_ffi::guard;
 
 use super::Game;
-use crate::{display, each_feature, output, player, run};
+use crate::{FEATURES, display, output, player, run};
 
 pub(crate) fn run(game: &mut Game) {
-    guard("a prefetch", || game.prefetch_with(|feature, player| feature.prefetch_for_frame(player)));
     game.level.begin_frame(game.engine.now_us());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));
@@ -17,14 +16,11 @@ pub(crate) fn run(game: &mut Game) {
         player::update_view(game, slot);
     });
     let present = game.players.present_slots();
-    each_feature(
-        #[inline(always)]
-        |feature| {
-            for &slot in present.as_slice() {
-                guard("a feature's view", || feature.view(game, slot));
-            }
-        },
-    );
+    for feature in FEATURES {
+        for &slot in present.as_slice() {
+            guard("a feature's view", || feature.view(game, slot));
+        }
+    }
     // Only the engine's sending needs to know where players are, so once a frame is enough.
     present.for_each(|slot| game.engine.link(slot.entity()));
     for_each_player(game, "a player's HUD", display::update);

@@ -9,7 +9,6 @@ mod states;
 use std::time::Instant;
 
 pub use feature::Feature;
-pub(crate) use feature::features;
 pub(crate) use frame::run as run_frame;
 use jump_ffi::{Call, Engine, Slot, UserCmd};
 use jump_sql::Storage;
@@ -19,9 +18,9 @@ pub(crate) use states::states;
 pub use states::{GameStates, Holds, PlayerStates, Scope};
 
 use crate::level::{self, Level};
-use crate::player::{self, Player, Players};
+use crate::player::{self, Players};
 use crate::server::{self, FrameCost, Logs, Place};
-use crate::{VERSION, command, each_feature, run};
+use crate::{FEATURES, VERSION, command, run};
 
 /// What every feature works with. A feature's own data lives in `states`, here or on a player.
 pub struct Game {
@@ -41,20 +40,9 @@ pub struct Game {
 impl Game {
     /// Runs a hook of every feature. A panic in one costs the others nothing.
     pub fn notify(&mut self, hook: &str, mut call: impl FnMut(&dyn Feature, &mut Self)) {
-        each_feature(
-            #[inline(always)]
-            |feature| _ = jump_ffi::guard(hook, || call(feature, self)),
-        );
-    }
-
-    /// Has the game and its players [brought into the cache](jump_ffi::prefetch), and what each feature adds.
-    fn prefetch_with(&self, hook: impl Fn(&dyn Feature, &Player)) {
-        jump_ffi::prefetch(self);
-        for player in self.players.present() {
-            jump_ffi::prefetch(player);
-            self.engine.prefetch_player(player.slot());
+        for &feature in FEATURES {
+            jump_ffi::guard(hook, || call(feature, self));
         }
-        self.players.present().for_each(|player| each_feature(|feature| hook(feature, player)));
     }
 
     fn measured(&mut self, work: impl FnOnce(&mut Self)) {
@@ -104,10 +92,6 @@ impl jump_ffi::Game for Game {
         &mut self.engine
     }
 
-    fn prefetch(&self) {
-        self.prefetch_with(|feature, player| feature.prefetch_for_moves(player));
-    }
-
     fn spawn_entities(&mut self, map: &[u8], entities: &[u8]) {
         level::load(self, map, entities);
     }
@@ -133,11 +117,7 @@ impl jump_ffi::Game for Game {
     }
 
     fn client_think(&mut self, slot: Slot, command: UserCmd) {
-        let began = self.states.get::<FrameCost>().times_moves().then(Instant::now);
-        player::think(self, slot, command);
-        if let Some(began) = began {
-            self.states.get_mut::<FrameCost>().add_move(began.elapsed());
-        }
+        self.measured(|game| player::think(game, slot, command));
     }
 
     fn run_frame(&mut self) {

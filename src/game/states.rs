@@ -1,7 +1,4 @@
 //! Each feature's own data, found by its type and reset when its scope ends.
-//!
-//! It all lies in two plain structs, because a frame starts with cold caches and its cost is mostly the memory that
-//! it touches.
 
 /// How long a state lasts before it returns to its default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +90,7 @@ owner! {
 }
 
 owner! {
-    /// What they keep for each player. Every frame reads most of it, so box what is large and seldom used.
+    /// What they keep for each player.
     PlayerStates of OnPlayer:
     admin chat command display editor heat info learn maps options player practice race replay run server spectate
     stats uplink verify weapon world

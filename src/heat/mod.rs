@@ -49,7 +49,6 @@ impl Feature for Heats {
     }
 
     /// A held player's commands are not run at all, so the run that follows is one from a fresh spawn.
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         is_held(game, slot)
     }
@@ -104,7 +103,6 @@ fn awaited(game: &Game) -> impl Iterator<Item = &Player> {
     game.players.present().filter(is_active).filter(|player| status(game, player.slot()).is_none())
 }
 
-#[inline(never)]
 fn advance(game: &mut Game) {
     drop_the_departed(game);
     let (now, anyone_awaited) = (game.engine.now(), awaited(game).next().is_some());

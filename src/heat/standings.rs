@@ -39,7 +39,6 @@ fn title(game: &Game, view: &View, line: &mut Line) {
     }
 }
 
-#[inline(never)]
 fn write_title(game: &Game, heat: &Heat<PlayerId>, line: &mut Line) {
     let seconds_to = |moment: Duration| moment.saturating_sub(game.engine.now()).as_secs();
     line.green(format_args!("Heat {}", heat.number));
@@ -60,7 +59,6 @@ fn row<const ROW: usize>(game: &Game, view: &View, line: &mut Line) {
     }
 }
 
-#[inline(never)]
 fn write_row<const ROW: usize>(game: &Game, view: &View, heat: &Heat<PlayerId>, line: &mut Line) {
     if let Phase::Gathering(_) = heat.phase {
         let mut rest = awaited(game).skip(ROW);

@@ -54,7 +54,6 @@ impl Feature for Information {
         game.states.get_mut::<Started>().0 = game.engine.now();
     }
 
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, _: &UserCmd) -> bool {
         link::count(game, slot, command.msec);
         false

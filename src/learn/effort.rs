@@ -23,7 +23,6 @@ pub(super) struct Unsaved(Effort);
 pub(super) struct IsCounted(bool);
 
 impl Feature for Efforts {
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, timer, .. } = &mut game.players[slot];
         let is_pressing = moved.command.forward != 0 || moved.command.side != 0 || moved.command.up != 0;

@@ -79,14 +79,6 @@ impl Feature for LiveGap {
         reference.current = reference.next.take().or(reference.current.take());
     }
 
-    /// Each player follows a path of their own, and waiting for its memory is most of a search. So all of that is
-    /// asked for at once.
-    fn prefetch_for_frame(&self, player: &Player) {
-        if let Some(run) = player.states.get::<Reference>().current.as_ref().filter(|_| player.timer.is_running()) {
-            player.states.get::<Progress>().follower.prefetch(run);
-        }
-    }
-
     fn view(&self, game: &mut Game, slot: Slot) {
         let Player { states, timer, body, .. } = &mut game.players[slot];
         let super::OnPlayer { reference: Reference { current: Some(run), .. }, progress, .. } = &mut states.learn

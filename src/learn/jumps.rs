@@ -42,7 +42,6 @@ impl Feature for JumpStatistics {
         game.players[slot].states.get_mut::<Own>().meter = JumpMeter::default();
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, body, .. } = &mut game.players[slot];
         let own = states.get_mut::<Own>();
@@ -82,7 +81,6 @@ fn switch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     Ok(())
 }
 
-#[inline(never)]
 fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
     for slot in spectate::chasers(game, jumper).chain([jumper]).collect::<Vec<Slot>>() {
         if SHOW.is_on(&game.players[slot]) {
@@ -91,7 +89,6 @@ fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
     }
 }
 
-#[inline(never)]
 fn measure_replay(game: &mut Game, slot: Slot) {
     // An imported replay's ten samples a second are too few to say where a jump began.
     let watched = replay::watching(game, slot).filter(|(run, _)| run.header.setup.is_some());

@@ -82,16 +82,6 @@ impl Follower {
         };
         Some(runner.elapsed_ms - found.moment)
     }
-
-    /// Has the samples that the next search is likely to read brought into the cache.
-    pub fn prefetch(&self, run: &Replay) {
-        jump_ffi::prefetch(&run.header.run.time);
-        let first = self.likely_index.saturating_sub(2);
-        (first..first + 7)
-            .step_by(2)
-            .filter_map(|index| run.path.get(index))
-            .for_each(|sample| jump_ffi::prefetch(sample));
-    }
 }
 
 struct Search<'a> {

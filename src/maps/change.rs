@@ -106,7 +106,6 @@ pub(super) fn tick(game: &mut Game) {
     }
 }
 
-#[inline(never)]
 fn begin_intermission(game: &mut Game, map: MapName) {
     let spot = game.level.map.entities.iter().find(|entity| entity.class() == Some(Class::PlayerIntermission));
     let spot = spot.map(|spot| (spot.origin(), spot.angles()));
@@ -126,7 +125,6 @@ fn begin_intermission(game: &mut Game, map: MapName) {
 }
 
 /// The file may have gone since the vote.
-#[inline(never)]
 fn load(game: &mut Game, map: MapName) {
     enter(game, map.clone(), Stage::LastCheck, ENGINE_PATIENCE);
     _ = find_loadable(game, None, vec![map], |game, found| match found {
@@ -139,7 +137,6 @@ fn load(game: &mut Game, map: MapName) {
     });
 }
 
-#[inline(never)]
 fn give_up(game: &mut Game, fault: &str) {
     game.states.get_mut::<Change>().0 = None;
     game.announce(format!("{fault} {} stays.", game.level.name));

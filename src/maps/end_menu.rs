@@ -40,7 +40,6 @@ pub(super) fn is_open(game: &Game) -> bool {
     game.states.get::<EndMenu>().0.is_some()
 }
 
-#[inline(never)]
 pub(super) fn open(game: &mut Game) {
     let mut options: Vec<Pick> = game.states.get::<NextMaps>().0.iter().cloned().map(Pick::Map).collect();
     if options.is_empty() {
@@ -109,7 +108,6 @@ pub(super) fn tick(game: &mut Game) {
     decide(game);
 }
 
-#[cold]
 fn decide(game: &mut Game) {
     let Some(open) = &game.states.get::<EndMenu>().0 else { return };
     let most = (0..open.options.len()).map(|index| votes_for(game, index)).max().unwrap_or(0);

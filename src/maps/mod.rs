@@ -86,7 +86,6 @@ impl Feature for Rotation {
         if change::is_intermission(game) { Err("The map is changing.".into()) } else { Ok(()) }
     }
 
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, _: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         change::is_intermission(game)
     }

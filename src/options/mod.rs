@@ -69,7 +69,6 @@ impl Feature for Options {
         flashlight::put_out(game, slot);
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         if let Some(gravity) = moved.new_gravity.filter(|_| GRAVITY_NOTES.is_on(&game.players[slot])) {
             game.tell(slot, format!("Your gravity is {gravity}."));

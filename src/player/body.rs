@@ -93,7 +93,6 @@ impl Body {
     }
 
     /// Takes on what a move left.
-    #[inline]
     pub(super) fn adopt(&mut self, result: &MoveResult) {
         (self.movement, self.last_result) = (result.state, result.state);
         self.origin = units::from_eighths(result.state.origin);
@@ -108,7 +107,6 @@ impl Body {
 
 impl Game {
     /// Moves a player's entity to their body. Needed after changing its origin or bounds.
-    #[inline]
     pub fn place_player(&mut self, slot: Slot) {
         let body = &self.players[slot].body;
         self.engine.place_body(slot, body.origin, body.bounds);

@@ -68,7 +68,6 @@ impl Feature for Idle {
         Ok(())
     }
 
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let moves =
             (command.forward, command.side, command.up) != (0, 0, 0) || command.buttons.contains(Buttons::ATTACK);
@@ -91,7 +90,6 @@ fn toggle(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     Ok(())
 }
 
-#[inline]
 fn note_action(game: &mut Game, slot: Slot, is_play: bool) {
     let activity = game.players[slot].states.get_mut::<Activity>();
     activity.has_acted = true;

@@ -5,7 +5,7 @@ use jump_ffi::{Channel, Contents, MoveKind, MoveState, Slot, Sound, Touched, Use
 
 use super::Mode;
 use crate::game::Game;
-use crate::{each_feature, run};
+use crate::{FEATURES, run};
 
 /// `Pmove` takes an upward speed from this on as a jump.
 const JUMP_THRESHOLD: i16 = 10;
@@ -43,9 +43,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     player.output.heard_from();
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
-    let mut is_intercepted = false;
-    each_feature(|feature| is_intercepted = is_intercepted || feature.intercept(game, slot, &command, &previous));
-    if is_intercepted {
+    if FEATURES.iter().any(|feature| feature.intercept(game, slot, &command, &previous)) {
         return;
     }
 
@@ -56,12 +54,11 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
         Mode::Dead => MoveKind::DEAD,
     };
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
-    each_feature(|feature| feature.before_move(game, slot, &mut step));
+    FEATURES.iter().for_each(|feature| feature.before_move(game, slot, &mut step));
     move_body(game, slot, command, step);
     run::conclude(game, slot);
 }
 
-#[inline(always)]
 fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
     let body = &mut game.players[slot].body;
     let gravity = units::wrap_to_i16(step.gravity);
@@ -84,10 +81,9 @@ fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
     if left_ground && command.up >= JUMP_THRESHOLD && result.water_level == 0 {
         sound_jump(game, slot);
     }
-    each_feature(|feature| feature.after_move(game, slot, &moved));
+    FEATURES.iter().for_each(|feature| feature.after_move(game, slot, &moved));
 }
 
-#[inline(never)]
 fn sound_jump(game: &mut Game, slot: Slot) {
     let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
     crate::spectate::play_from_player(game, slot, sound);

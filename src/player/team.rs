@@ -8,7 +8,7 @@ use super::{Body, Mode, movement, skin};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope};
 use crate::run::{self, Timer};
-use crate::{FEATURES, display, each_feature, world};
+use crate::{FEATURES, display, world};
 
 /// Easy, Hard and spectator.
 pub struct Teams;
@@ -136,5 +136,5 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3) {
     drop(state);
     game.teleport(slot, origin);
     game.aim(slot, angles.with_z(0.0));
-    each_feature(|feature| feature.spawned(game, slot));
+    FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
 }

@@ -40,7 +40,6 @@ impl Feature for Hook {
         self.view(game, slot);
     }
 
-    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         if let Some(line) = out(game, slot).filter(Tether::is_anchored) {
             let speed = game.gsets().hookpull as f32;

@@ -62,7 +62,6 @@ fn looped(playback: &Playback, ms: f64) -> f64 {
     ms.max(0.0) % (playback.finish_moment().max(0.0) + FRAME_MS * f64::from(SEGMENTS))
 }
 
-#[inline(never)]
 fn draw_beam(game: &mut Game, slot: Slot, playback: &Playback, head: f64) {
     let moment = |segment: u32| (head - FRAME_MS * f64::from(segment)).min(playback.finish_moment()).max(0.0);
     for (earlier, later) in (0..SEGMENTS).map(|segment| (moment(segment + 1), moment(segment))) {
@@ -73,7 +72,6 @@ fn draw_beam(game: &mut Game, slot: Slot, playback: &Playback, head: f64) {
     }
 }
 
-#[inline(never)]
 fn move_body(game: &mut Game, slot: Slot, playback: &Playback, moment: f64) {
     let Body { figure, moment: before } = std::mem::take(game.players[slot].states.get_mut());
     let snap = figure.is_none() || moment < before - FRAME_MS || playback.snaps_between(before, moment);

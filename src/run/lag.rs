@@ -43,7 +43,6 @@ pub(super) struct SlowMotion {
 }
 
 impl SlowMotion {
-    #[inline]
     pub(super) fn count(&mut self, msec: u8, passed: u64) {
         self.lag = (self.lag + passed).saturating_sub(claimed_with_fraction(msec));
         self.least = self.least.min(self.lag);
@@ -97,7 +96,6 @@ impl MoverLag {
         if waiting { claimed(msec) } else { claimed_with_fraction(msec) }
     }
 
-    #[inline]
     pub(super) fn count(&mut self, msec: u8, passed: u64) {
         self.lag = (self.lag + passed).saturating_sub(self.covered_by(msec));
         if let Some(left) = &mut self.waiting_left {

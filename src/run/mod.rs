@@ -6,7 +6,6 @@ mod lag;
 mod records;
 mod timer;
 
-use arrayvec::ArrayVec;
 pub use frame_rate::FrameRate;
 use jump_ffi::{Buttons, Cvar, Slot, UserCmd};
 use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
@@ -15,13 +14,12 @@ pub use records::{PersonalBest, Records, TopTimes, reload_records};
 use timer::Timing;
 pub use timer::{Moment, Timer};
 
-use crate::each_feature;
+use crate::FEATURES;
 use crate::game::Game;
 use crate::player::{self, Mode};
 
 crate::game::states! {
     OnGame is GameStates.run {
-        unused_ids: UnusedIds => Forever,
         top_times: records::TopTimes => Map,
     }
 }
@@ -30,19 +28,6 @@ crate::game::states! {
     OnPlayer is PlayerStates.run {
         practice_finishes: announce::PracticeFinishes => Forever,
         personal_best: records::PersonalBest => Map,
-    }
-}
-
-/// Ids for the coming finishes.
-#[derive(Default)]
-struct UnusedIds(ArrayVec<RunId, 16>);
-
-impl UnusedIds {
-    fn take(&mut self) -> RunId {
-        if self.0.is_empty() {
-            self.0 = RunId::several().into();
-        }
-        self.0.pop().expect("it has just been filled")
     }
 }
 
@@ -62,7 +47,6 @@ fn is_active(command: &UserCmd) -> bool {
     command.forward != 0 || command.side != 0 || command.up != 0 || command.buttons.contains(Buttons::ATTACK)
 }
 
-#[inline]
 fn now(game: &Game) -> Moment {
     let wall = game.engine.now_us();
     Moment { wall, world: game.level.clock_us(wall) }
@@ -74,7 +58,7 @@ pub fn start(game: &mut Game, slot: Slot) {
     let moment = now(game);
     let player = &mut game.players[slot];
     player.timer.start(player.input.msec, moment);
-    each_feature(|feature| feature.run_started(game, slot));
+    FEATURES.iter().for_each(|feature| feature.run_started(game, slot));
 }
 
 /// Stops a player's timer at the finish. False if it was not running.
@@ -95,7 +79,6 @@ pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Opti
 }
 
 /// Saves a player's run, if it has just finished.
-#[inline]
 pub(crate) fn conclude(game: &mut Game, slot: Slot) {
     let player = &mut game.players[slot];
     if let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) {
@@ -103,13 +86,12 @@ pub(crate) fn conclude(game: &mut Game, slot: Slot) {
     }
 }
 
-#[cold]
 fn save(game: &mut Game, slot: Slot, team: Team, timing: Timing) {
     let unranked = why_unranked(game, team, timing.unranked);
     let player = &game.players[slot];
     let (time, clock) = timing.ranked(team);
     let mut finish = Finish::from(Run {
-        id: game.states.get_mut::<UnusedIds>().take(),
+        id: RunId::random(),
         player: player.name,
         map: game.level.name.clone(),
         fingerprint: Some(game.level.map.fingerprint),

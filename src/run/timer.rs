@@ -177,7 +177,6 @@ impl Timer {
     }
 
     /// Counts a command of `msec` that is about to move a player in `state`.
-    #[inline]
     pub fn count(&mut self, msec: u8, state: &MoveState, now: Moment) {
         self.command_ms = self.command_ms.saturating_add(msec.into());
         // A 7 ms command is ordinary at 120 fps, and a landing is too common to charge honest players for one.
@@ -226,7 +225,6 @@ impl Timer {
         })
     }
 
-    #[inline(always)]
     fn pass(&mut self, msec: u8, now: Moment) {
         self.slow_motion.count(msec, now.wall.saturating_sub(self.latest.wall));
         self.mover_lag.count(msec, now.world.saturating_sub(self.latest.world));

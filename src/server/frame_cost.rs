@@ -5,15 +5,11 @@ use std::time::Duration;
 
 /// A minute.
 const FRAMES_KEPT: usize = 600;
-/// Reading the clock around every move would be a good part of its cost, so one frame's moves stand for so many.
-const FRAMES_PER_SAMPLE: u8 = 10;
 
 /// The time spent in this library for each recent frame, the commands before it and the engine's `Pmove` included.
 #[derive(Default)]
 pub(crate) struct FrameCost {
     current: Duration,
-    moves: Duration,
-    frames_since_sample: u8,
     recent: VecDeque<Duration>,
 }
 
@@ -22,21 +18,9 @@ impl FrameCost {
         self.current += cost;
     }
 
-    pub(crate) fn times_moves(&self) -> bool {
-        self.frames_since_sample == 0
-    }
-
-    pub(crate) fn add_move(&mut self, cost: Duration) {
-        self.moves += cost;
-    }
-
     pub(crate) fn end_frame(&mut self) {
         self.recent.truncate(FRAMES_KEPT - 1);
-        self.recent.push_front(std::mem::take(&mut self.current) + self.moves);
-        self.frames_since_sample = (self.frames_since_sample + 1) % FRAMES_PER_SAMPLE;
-        if self.times_moves() {
-            self.moves = Duration::ZERO;
-        }
+        self.recent.push_front(std::mem::take(&mut self.current));
     }
 }
 
@@ -47,23 +31,5 @@ impl std::fmt::Display for FrameCost {
         let ms = |cost: Option<&Duration>| cost.map_or(0.0, |cost| cost.as_secs_f64() * 1000.0);
         let (median, worst) = (ms(costs.get(costs.len() / 2)), ms(costs.last()));
         write!(formatter, "{median:.3} ms median, {worst:.3} ms worst of the last {} frames", costs.len())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_moves_of_one_frame_in_ten_stand_for_all_ten() {
-        let mut cost = FrameCost::default();
-        for frame in 0..20 {
-            cost.add(Duration::from_millis(1));
-            if cost.times_moves() {
-                cost.add_move(Duration::from_millis(2 + frame));
-            }
-            cost.end_frame();
-        }
-        assert_eq!(Vec::from_iter(cost.recent.iter().map(Duration::as_millis)), [[13; 10], [3; 10]].concat());
     }
 }

@@ -4,9 +4,9 @@ use jump_ffi::{Buttons, EntityEvent, Slot, UserCmd};
 use jump_hud::{BarFull, X, Y};
 
 use super::{Camera, look_through};
+use crate::FEATURES;
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, View, Widget};
-use crate::each_feature;
 use crate::game::{Feature, Game};
 use crate::player::{self, Player, PlayerId, Switch};
 
@@ -85,7 +85,6 @@ impl Feature for Chase {
     }
 
     /// Fire steps from free flight to behind a player, into their eyes, and back. Jump takes the next player.
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let player = &game.players[slot];
         if player.team.is_some() {
@@ -120,7 +119,7 @@ impl Feature for Chase {
     fn hud_view(&self, game: &Game, view: &mut View) {
         if let Some(target) = chased(&game.players[view.viewer]) {
             let mut theirs = View::showing(game, target, target);
-            each_feature(|feature| feature.hud_view(game, &mut theirs));
+            FEATURES.iter().for_each(|feature| feature.hud_view(game, &mut theirs));
             *view = View { viewer: view.viewer, ..theirs };
         }
     }

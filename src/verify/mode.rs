@@ -55,7 +55,6 @@ impl Feature for Verifying {
     }
 
     /// The engine applies a client's own movement rules only while it serves that client.
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         let Desk { folder: Some(folder), is_busy: false } = game.states.get() else { return false };
         if let Err(error) = serve(game, slot, &folder.clone()) {

@@ -42,7 +42,6 @@ impl Feature for Witness {
             Turns { is_recorded: player.team == Some(Team::Hard), commands: 0, first_frame, ended_frame: first_frame };
     }
 
-    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
         let turns = game.players[slot].states.get_mut::<Turns>();
         turns.commands = turns.commands.wrapping_add(1);

@@ -54,7 +54,6 @@ pub fn follow_trigger(game: &mut Game, slot: Slot) {
 }
 
 /// Sets the velocity with which the player's next command begins.
-#[inline]
 pub fn pull(game: &mut Game, slot: Slot) {
     if let Some(line) = arsenal(game, slot).grapple.filter(Tether::is_anchored) {
         game.players[slot].states.get_mut::<Standing>().is_roped = true;

@@ -84,7 +84,6 @@ pub fn burn(game: &mut Game, slot: Slot) {
     }
 }
 
-#[inline]
 pub fn before_move(game: &mut Game, slot: Slot, step: &mut Step) {
     let jetpack = &mut arsenal(game, slot).jetpack;
     if !jetpack.is_on {
@@ -106,7 +105,6 @@ fn thrust(view_angles: Vec3, command: &UserCmd) -> Vec3 {
 }
 
 /// A move can only take speed away, and the floor is no place to stay.
-#[inline]
 pub fn after_move(game: &mut Game, slot: Slot, moved: &Moved) {
     if !arsenal(game, slot).jetpack.is_on || game.players[slot].body.mode != Mode::Walking {
         return;

@@ -121,7 +121,6 @@ pub fn show(game: &mut Game, slot: Slot) {
     }
 }
 
-#[inline(never)]
 fn show_shots(game: &mut Game, slot: Slot) {
     let mut props = std::mem::take(game.players[slot].states.get_mut::<Props>());
     let projectiles = std::mem::take(&mut arsenal(game, slot).projectiles);

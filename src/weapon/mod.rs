@@ -133,12 +133,10 @@ impl Feature for Gear {
         grapple::issue(game, slot);
     }
 
-    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         jetpack::before_move(game, slot, step);
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         jetpack::after_move(game, slot, moved);
         grapple::pull(game, slot);
@@ -181,7 +179,6 @@ impl Feature for Shots {
         looks::clear(game, slot);
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         if arsenal(game, slot).gun.command(moved.command.msec, moved.command.buttons.contains(Buttons::ATTACK)) {
             step_gun(game, slot, Gun::step);

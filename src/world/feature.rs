@@ -34,14 +34,12 @@ impl Feature for Entities {
         *game.players[slot].states.get_mut() = standing;
     }
 
-    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
         let progress = &mut game.players[slot].states.get_mut::<Standing>().progress;
         step.gravity = progress.take_gravity(step.gravity);
         game.states.get::<World>().set_brushes_for(Some(progress), &mut game.engine);
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
         if let Some(gravity) = moved.new_gravity {

@@ -49,7 +49,6 @@ impl Scene<'_> {
         self.fall(id);
     }
 
-    #[inline(never)]
     fn act_if_due(&mut self, id: ThingId) {
         let thing = &mut self.world.things[id.index()];
         if thing.due.take_if(|due| *due <= self.world.frame).is_none() {

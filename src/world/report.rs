@@ -9,11 +9,10 @@ use crate::game::Game;
 use crate::options::MAP_MESSAGES;
 use crate::player::Mode;
 use crate::run::{self, Timer};
-use crate::{each_feature, replay, spectate};
+use crate::{FEATURES, replay, spectate};
 
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
 
-#[inline]
 pub(super) fn deliver(game: &mut Game) {
     if !game.states.get::<World>().notices.is_empty() {
         deliver_all(game);
@@ -27,7 +26,7 @@ fn deliver_all(game: &mut Game) {
         if let Some(event) = event_of(game, slot, notice) {
             replay::note(game, slot, event);
         }
-        each_feature(|feature| feature.noticed(game, slot, notice));
+        FEATURES.iter().for_each(|feature| feature.noticed(game, slot, notice));
     }
     game.states.get_mut::<World>().notices = notices;
 }

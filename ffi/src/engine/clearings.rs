@@ -25,7 +25,6 @@ impl Clearings {
         Self { by_slot: vec![Clearing::default(); max_clients].into(), changes: 1 }
     }
 
-    #[inline]
     pub(super) fn outdate(&mut self) {
         self.changes += 1;
     }
@@ -33,14 +32,12 @@ impl Clearings {
 
 impl Engine {
     /// Whether it is known without a search that no trigger touches `bounds`.
-    #[inline]
     pub fn is_clear_of_triggers(&self, slot: Slot, bounds: Bounds) -> bool {
         let known = &self.clearings.by_slot[slot.index()];
         known.is_empty && known.changes == self.clearings.changes && known.bounds.contains(bounds)
     }
 
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
-    #[inline]
     pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {
         let (mut known, changes) = (self.clearings.by_slot[slot.index()], self.clearings.changes);
         if known.changes != changes || !known.bounds.contains(bounds) {

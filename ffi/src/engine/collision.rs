@@ -74,7 +74,6 @@ unsafe extern "C" fn trace_for_mover(
 impl Engine {
     /// Runs the engine's `Pmove`. Its rules follow the client being served, so call it from that client's think.
     /// `snap` says that the state is not what the last command left.
-    #[inline]
     pub fn move_player(
         &mut self,
         slot: Slot,
@@ -148,8 +147,6 @@ impl Engine {
     }
 
     /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
-    // Not inlined, for the size of its stack frame.
-    #[inline(never)]
     pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
         const AREA_TRIGGERS: i32 = 2;
         let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();

@@ -54,7 +54,6 @@ impl DerefMut for StateMut<'_> {
 }
 
 impl Drop for StateMut<'_> {
-    #[inline]
     fn drop(&mut self) {
         self.state.number = self.number;
         // Tracing against a brush entity without its inline model is fatal.
@@ -92,7 +91,6 @@ impl Engine {
     }
 
     /// Whether the id still names an entity.
-    #[inline]
     pub fn exists(&self, id: EntityId) -> bool {
         self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)
             && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
@@ -114,7 +112,6 @@ impl Engine {
     }
 
     /// How an entity looks.
-    #[inline]
     pub fn state(&self, id: EntityId) -> Option<&EntityState> {
         self.edict(id).map(|edict| &edict.s)
     }
@@ -125,20 +122,17 @@ impl Engine {
     }
 
     /// How a player's body looks to others.
-    #[inline]
     pub fn body(&self, slot: Slot) -> &EntityState {
         &self.edict_at(slot.entity().index()).s
     }
 
     /// Changes how a player's body looks to others.
-    #[inline]
     pub fn body_mut(&mut self, slot: Slot) -> StateMut<'_> {
         let index = slot.entity().index();
         StateMut { state: &mut self.edict_at_mut(index).s, number: index as i32, brush_model: None }
     }
 
     /// Moves a player's body and sets its box. It counts from the next link.
-    #[inline]
     pub fn place_body(&mut self, slot: Slot, origin: Vec3, bounds: Bounds) {
         let edict = self.edict_at_mut(slot.entity().index());
         (edict.s.origin, edict.mins, edict.maxs) = (origin, bounds.mins, bounds.maxs);
@@ -174,7 +168,6 @@ impl Engine {
     }
 
     /// Sets an entity's box around its own origin. It counts from the next link.
-    #[inline]
     pub fn set_bounds(&mut self, id: EntityId, bounds: Bounds) {
         self.change(id, |edict| (edict.mins, edict.maxs) = (bounds.mins, bounds.maxs));
     }
@@ -208,7 +201,6 @@ impl Engine {
     }
 
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
-    #[inline]
     pub fn link(&mut self, id: EntityId) {
         if id != EntityId::WORLD && self.edict(id).is_some_and(|edict| edict.inuse != 0) {
             // SAFETY: the edict is ours and in use.
@@ -240,7 +232,6 @@ impl Engine {
         unsafe { (*self.export).num_edicts = players as i32 + 1 };
     }
 
-    #[inline]
     fn note_if_trigger(&mut self, id: EntityId) {
         if self.edict(id).is_some_and(|edict| edict.solid == Solid::Trigger as i32) {
             self.clearings.outdate();
@@ -254,7 +245,6 @@ impl Engine {
         *entry = Entry { generation: entry.generation.wrapping_add(1), free_from_frame, inline_model: None };
     }
 
-    #[inline]
     fn state_at_mut(&mut self, index: usize) -> StateMut<'_> {
         let inline_model = self.registry.entries[index].inline_model;
         let edict = self.edict_at_mut(index);
@@ -262,20 +252,17 @@ impl Engine {
         StateMut { state: &mut edict.s, number: index as i32, brush_model }
     }
 
-    #[inline]
     fn change(&mut self, id: EntityId, change: impl FnOnce(&mut abi::Edict)) {
         if self.exists(id) {
             change(self.edict_at_mut(id.index()));
         }
     }
 
-    #[inline]
     fn id_at(&self, index: usize) -> EntityId {
         EntityId { index: index as u16, generation: self.registry.entries[index].generation }
     }
 
     /// The entity behind a pointer that the engine gave.
-    #[inline]
     pub(super) fn id_of(&self, pointer: *const abi::Edict) -> Option<EntityId> {
         self.edicts.index_of(pointer).map(|index| self.id_at(index))
     }
@@ -285,18 +272,15 @@ impl Engine {
         id.filter(|&id| self.exists(id)).map_or(std::ptr::null_mut(), |id| self.edicts.edict(id.index()))
     }
 
-    #[inline]
     fn edict(&self, id: EntityId) -> Option<&abi::Edict> {
         self.exists(id).then(|| self.edict_at(id.index()))
     }
 
-    #[inline]
     pub(super) fn edict_at(&self, index: usize) -> &abi::Edict {
         // SAFETY: within our calls the engine writes to edicts only in imports that take `&mut self`.
         unsafe { &*self.edicts.edict(index) }
     }
 
-    #[inline]
     fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
         // SAFETY: as in `edict_at`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.edict(index) }

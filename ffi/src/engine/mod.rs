@@ -92,13 +92,11 @@ impl Engine {
     }
 
     /// Monotonic time since some moment before the first call.
-    #[inline]
     pub fn now(&self) -> Duration {
         Duration::from_micros(self.now_us())
     }
 
     /// The same in microseconds.
-    #[inline]
     pub fn now_us(&self) -> u64 {
         match self.extensions.clock {
             // SAFETY: the host keeps the counter alive while the library is loaded.
@@ -113,7 +111,6 @@ impl Engine {
     }
 
     /// How many players fit.
-    #[inline]
     pub fn max_clients(&self) -> usize {
         self.edicts.max_clients()
     }
@@ -134,37 +131,25 @@ impl Engine {
     }
 
     /// What a client will see in the next frame.
-    #[inline]
     pub fn player_state_mut(&mut self, slot: Slot) -> &mut PlayerState {
         &mut self.client_mut(slot).ps
     }
 
-    /// Has what the engine reads of a player [brought into the cache](crate::prefetch).
-    #[inline]
-    pub fn prefetch_player(&self, slot: Slot) {
-        crate::prefetch(self.edicts.edict(slot.entity().index()));
-        crate::prefetch(self.edicts.client(slot));
-    }
-
     /// A client's round trip in milliseconds, as the engine measures it.
-    #[inline]
     pub fn ping(&self, slot: Slot) -> u32 {
         self.client(slot).ping.max(0).unsigned_abs()
     }
 
     /// Says whose eyes `viewer` looks through. With [`Features::CLIENT_NUM`] that body is hidden from them.
-    #[inline]
     pub fn set_eyes(&mut self, viewer: Slot, subject: Slot) {
         self.client_mut(viewer).client_num = subject.0.into();
     }
 
-    #[inline]
     fn client(&self, slot: Slot) -> &abi::Client {
         // SAFETY: the engine writes to clients only outside our calls.
         unsafe { &*self.edicts.client(slot) }
     }
 
-    #[inline]
     fn client_mut(&mut self, slot: Slot) -> &mut abi::Client {
         // SAFETY: as in `client`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.client(slot) }

@@ -61,7 +61,6 @@ impl Engine {
     }
 
     /// The reliable bytes sent to a client since this was last asked, shared configstrings included.
-    #[inline]
     pub fn take_reliable_bytes(&mut self, slot: Slot) -> usize {
         std::mem::take(&mut self.reliable_bytes[slot.index()])
     }

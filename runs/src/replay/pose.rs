@@ -85,14 +85,12 @@ impl Replay {
     }
 
     /// The same, and cheaper if `guess` is within a few samples of the answer.
-    #[inline]
     pub fn sample_near(&self, guess: usize, ms: f64) -> usize {
         let at = ms + f64::from(self.header.span.zero_at);
         self.path.partition_point_near(guess, |sample| f64::from(sample.at) <= at).saturating_sub(1)
     }
 
     /// The moment of a sample, or of the last one for an index beyond it.
-    #[inline]
     pub fn moment_of(&self, sample: usize) -> f64 {
         let at = self.path.get(sample).or(self.path.last()).map_or(0, |sample| sample.at);
         f64::from(at) - f64::from(self.header.span.zero_at)

@@ -33,13 +33,11 @@ pub struct Sample {
 
 impl Sample {
     /// The origin in map units.
-    #[inline]
     pub fn position(&self) -> [f32; 3] {
         self.origin.map(from_eighths)
     }
 
     /// The velocity in map units a second.
-    #[inline]
     pub fn units_per_second(&self) -> [f32; 3] {
         self.velocity.map(from_eighths)
     }
@@ -58,7 +56,6 @@ impl Sample {
 
 pub(super) const DEGREES_PER_STEP: f32 = 360.0 / 65536.0;
 
-#[inline]
 pub(super) fn from_eighths(eighths: i16) -> f32 {
     f32::from(eighths) / 8.0
 }
@@ -103,7 +100,6 @@ bitflags::bitflags! {
 
 impl Keys {
     /// The keys that a command shows as held.
-    #[inline]
     pub fn of(command: &Command) -> Self {
         let axis = |speed: i16, negative, positive| match speed.signum() {
             -1 => negative,

@@ -10,8 +10,6 @@ pub struct Track<T> {
     /// Each exactly `CHUNK` long.
     sealed: Vec<Arc<[T]>>,
     open: Vec<T>,
-    /// A copy, since a recorder reads it for every push and the list itself is seldom in the cache.
-    last: Option<T>,
 }
 
 impl<T: Copy> Track<T> {
@@ -21,18 +19,15 @@ impl<T: Copy> Track<T> {
             self.seal_and_reserve();
         }
         self.open.push(item);
-        self.last = Some(item);
     }
 
     /// Does now whatever allocating the next 512 pushes would need.
-    #[inline]
     pub fn make_room(&mut self) {
         if self.open.len() >= CHUNK || self.open.capacity() < 2 * CHUNK {
             self.seal_and_reserve();
         }
     }
 
-    #[cold]
     fn seal_and_reserve(&mut self) {
         while self.open.len() >= CHUNK {
             self.sealed.push(self.open[..CHUNK].into());
@@ -41,16 +36,10 @@ impl<T: Copy> Track<T> {
         self.open.reserve_exact(2 * CHUNK - self.open.len());
     }
 
-    /// Where the next item will lie in memory, for a caller that wants it cached by then.
-    pub fn next_address(&self) -> *const T {
-        self.open.as_ptr_range().end
-    }
-
     /// Empties the list and keeps the room for new items.
     pub fn clear(&mut self) {
         self.sealed.clear();
         self.open.clear();
-        self.last = None;
     }
 
     /// Removes the first `count` items, and adjusts each of the rest.
@@ -62,7 +51,6 @@ impl<T: Copy> Track<T> {
             self.sealed.clear();
         }
         self.open.iter_mut().for_each(adjust);
-        self.last = self.open.last().copied();
         self.make_room();
     }
 
@@ -86,7 +74,7 @@ impl<T: Copy> Track<T> {
 
     /// The newest item.
     pub fn last(&self) -> Option<&T> {
-        self.last.as_ref()
+        self.open.last().or_else(|| self.sealed.last()?.last())
     }
 
     /// All items, oldest first.
@@ -125,7 +113,7 @@ impl<T: Copy> Track<T> {
 
 impl<T> Default for Track<T> {
     fn default() -> Self {
-        Self { sealed: Vec::new(), open: Vec::new(), last: None }
+        Self { sealed: Vec::new(), open: Vec::new() }
     }
 }
 

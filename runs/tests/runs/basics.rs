@@ -99,12 +99,6 @@ fn a_verdict_that_could_not_be_stored_is_not_read() {
 }
 
 #[test]
-fn ids_made_together_all_differ() {
-    let ids = [RunId::several::<32>(), RunId::several()].concat();
-    assert_eq!(std::collections::HashSet::<_>::from_iter(&ids).len(), 64);
-}
-
-#[test]
 fn plain_lines_keep_their_breaks_and_lose_their_colour() {
     assert_eq!(text::plain_lines("\u{c1}nn\nwins \u{2603}"), b"Ann\nwins ?\n");
 }

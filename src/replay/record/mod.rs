@@ -120,13 +120,11 @@ impl Feature for Recorder {
         tape(game, slot).is_starting = true;
     }
 
-    #[inline(always)]
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
         notice_teleport(game, slot);
         tape(game, slot).recording.begin_command();
     }
 
-    #[inline(always)]
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { body, states, .. } = &mut game.players[slot];
         let tape = states.get_mut::<Tape>();
@@ -157,14 +155,6 @@ impl Feature for Recorder {
             }
             _ => {}
         }
-    }
-
-    fn prefetch_for_moves(&self, player: &Player) {
-        player.states.get::<Tape>().recording.prefetch_moves();
-    }
-
-    fn prefetch_for_frame(&self, player: &Player) {
-        player.states.get::<Tape>().recording.prefetch_frame();
     }
 
     fn frame(&self, game: &mut Game) {
@@ -229,7 +219,6 @@ fn cut(game: &mut Game, slot: Slot) {
 }
 
 /// A command or a frame may have put the player somewhere since their last sample.
-#[inline]
 fn notice_teleport(game: &mut Game, slot: Slot) {
     if game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT {
         let origin = units::to_eighths(game.players[slot].body.origin);

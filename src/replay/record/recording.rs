@@ -75,13 +75,9 @@ impl Recording {
     /// Events belong to the coming sample from here until [`Self::push`].
     pub fn begin_command(&mut self) {
         self.in_command = true;
-        // The memory arrives while `Pmove` runs.
-        jump_ffi::prefetch(self.tracks.commands.next_address().wrapping_add(1));
-        jump_ffi::prefetch(self.tracks.path.next_address().wrapping_add(1));
     }
 
     /// Adds a command, which found the player at `from`, and the state that it left.
-    #[inline]
     pub fn push(&mut self, command: Command, mut sample: Sample, from: [i16; 3]) {
         if self.tracks.path.last().is_some_and(|last| last.origin != from) {
             sample.stance |= if self.teleported { Stance::SNAPPED } else { Stance::CARRIED };
@@ -103,18 +99,6 @@ impl Recording {
         if self.tracks.events.len() < MAX_EVENTS {
             self.tracks.events.push(Event { sample: sample as u32, kind });
         }
-    }
-
-    /// Has the places of about a frame's commands and samples brought into the cache.
-    pub fn prefetch_moves(&self) {
-        const MOVES: usize = 16;
-        jump_ffi::prefetch(self.tracks.commands.next_address().cast::<[Command; MOVES]>());
-        jump_ffi::prefetch(self.tracks.path.next_address().cast::<[Sample; MOVES]>());
-    }
-
-    /// Has the place of the next frame's mark brought into the cache.
-    pub fn prefetch_frame(&self) {
-        jump_ffi::prefetch(self.tracks.frames.next_address());
     }
 
     /// Notes a server frame, and does the allocating that the commands until the next one would need.

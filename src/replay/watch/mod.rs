@@ -66,7 +66,6 @@ impl Feature for Viewer {
         }
     }
 
-    #[inline(always)]
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         let is_watching = session(&game.players[slot]).is_some();
         if is_watching {
@@ -100,7 +99,6 @@ fn session(player: &Player) -> Option<&Session> {
     player.states.get::<Watching>().session.as_ref()
 }
 
-#[inline(never)]
 fn play_frame(game: &mut Game, slot: Slot) {
     let Some(mut session) = game.players[slot].states.get_mut::<Watching>().session.take() else { return };
     match session.playhead.advance(REPEAT.is_on(&game.players[slot])) {

@@ -105,7 +105,6 @@ impl World {
     }
 
     /// For nobody, they are all solid.
-    #[inline]
     pub(in crate::world) fn set_brushes_for(&self, progress: Option<&Progress>, engine: &mut Engine) {
         for id in &self.index.checkpoint_brushes {
             let thing = &self.things[id.index()];

@@ -24,7 +24,6 @@ const REACH: f32 = 1.0;
 
 impl World {
     /// Whether [`Scene::after_move`] is sure to find nothing to do, as it is for most moves.
-    #[inline]
     pub(super) fn ignores_move(&self, engine: &Engine, player: &Player, solids: &[EntityId]) -> bool {
         let standing = player.states.get::<Standing>();
         self.activity.is_empty()

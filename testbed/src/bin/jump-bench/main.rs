@@ -4,7 +4,6 @@ mod calls;
 mod crowd;
 mod frames;
 mod history;
-mod hot_code;
 mod network;
 mod report;
 mod verification;
@@ -35,9 +34,6 @@ struct Options {
     /// How many stored times to compare an empty server with
     #[arg(long, value_delimiter = ',', default_value = "300000", value_name = "TIMES")]
     history: Vec<u32>,
-    /// Measure nothing, and list the functions that ordinary play runs; scripts/hot-code does this
-    #[arg(long, value_name = "FILE", exclusive = true)]
-    write_hot_code: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -61,9 +57,6 @@ enum Part {
 fn main() -> Result<()> {
     let options = Options::parse();
     let ours = Library::jump_mod("q2jump", built_library("q2jump"));
-    if let Some(file) = &options.write_hot_code {
-        return hot_code::write(&ours, file);
-    }
     let mut libraries = vec![ours.clone(), Library::stock(Engine::stock_game()?)];
     for path in &options.libraries {
         ensure!(path.is_file(), "{} is not a file: name a game library, such as game.so", path.display());
