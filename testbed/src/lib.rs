@@ -28,7 +28,7 @@ pub use jump_rig_link::{Cost, Entry};
 pub use jump_runs::Team;
 pub use live::LiveServer;
 pub use route::route_inputs;
-pub use server::{PlayerId, Server};
+pub use server::{PlayerId, Server, Traced};
 pub use setup::{Setup, built_library, test_data};
 pub use trace::Trace;
 pub use transcript::{BoardRow, Finish};

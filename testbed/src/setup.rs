@@ -31,7 +31,8 @@ impl Setup {
         Self::empty(&name).file(format!("maps/{name}.bsp"), bsp)
     }
 
-    fn empty(first_map: &str) -> Self {
+    /// Starts on a map that is yet to be added with [`Self::file`].
+    pub fn empty(first_map: &str) -> Self {
         let sandbox = must(Engine::find().and_then(|engine| Sandbox::new(&engine)));
         Self { sandbox, first_map: first_map.to_owned(), shim: jump_rig_link::Setup::default(), library: None }
     }
@@ -85,6 +86,16 @@ impl Setup {
     /// In lockstep, measures each call into the game: see [`Server::take_costs`].
     pub fn metered(mut self) -> Self {
         self.shim.is_metered = true;
+        self.preloading_shim()
+    }
+
+    /// In lockstep, gives a game in C the virtual clock as its `gettimeofday`, and this seed for its `rand`.
+    pub fn repeatable(mut self, chance: u32) -> Self {
+        self.shim.chance = chance;
+        self.preloading_shim()
+    }
+
+    fn preloading_shim(self) -> Self {
         let shim = self.sandbox.jump_dir().join(self.sandbox.engine().library_name());
         self.env("LD_PRELOAD", shim)
     }

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jump_ffi::{EntityState, PlayerState, UserCmd};
+use jump_ffi::{EntityState, MoveState, PlayerState, UserCmd};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,8 @@ pub struct Setup {
     pub is_metered: bool,
     /// Whether the game may hide entities from single clients, as on Q2PRO.
     pub filters_entities: bool,
+    /// What C's `rand` is seeded with as each map loads.
+    pub chance: u32,
 }
 
 /// Something for the shim to do.
@@ -45,6 +47,8 @@ pub enum Call {
     Disconnect(Slot),
     Command(Slot, Vec<u8>),
     Think(Slot, UserCmd),
+    /// Like `Think`, and answered with [`Event::Moved`].
+    TracedThink(Slot, UserCmd),
     Ping(Slot, u16),
     /// Waits until every other thread sleeps, so that a reply always makes the same frame.
     AwaitWorkers,
@@ -77,6 +81,8 @@ pub enum Event {
     Refused(Slot, Vec<u8>),
     MapStarted(Vec<u8>),
     FrameEnded,
+    /// A traced command is over. This is what `Pmove` returned, if the game called it.
+    Moved(Option<MoveState>),
     Cost(Cost),
     /// The library is gone, and the shim hangs up.
     Unloaded,

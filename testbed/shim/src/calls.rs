@@ -52,6 +52,11 @@ fn perform(call: Call) {
             Call::Think(slot, mut command) => {
                 call_for(slot, Entry::Think, |edict| (game.client_think)(edict, &raw mut command));
             }
+            Call::TracedThink(slot, command) => {
+                shim::with(|shim| shim.last_move = None);
+                perform(Call::Think(slot, command));
+                shim::report(Event::Moved(shim::with(|shim| shim.last_move)));
+            }
             Call::Ping(slot, ms) => (*(*player(slot)).client).ping = ms.into(),
             Call::AwaitWorkers => workers::await_idle(),
             Call::Frame => frame(),

@@ -10,7 +10,7 @@ use libloading::Library;
 
 use crate::meter::{self, measure};
 use crate::shim::{self, Shim};
-use crate::{calls, imports};
+use crate::{calls, imports, repeatable};
 
 /// The virtual clock in microseconds, which the game reads through a pointer.
 pub static CLOCK: AtomicU64 = AtomicU64::new(0);
@@ -22,6 +22,7 @@ pub fn load(engine: Import) -> *mut Export {
     let mut test = UnixStream::connect(socket).expect("the test listens");
     let setup: Setup = jump_rig_link::receive(&mut test).expect("the test sends a setup");
     CLOCK.store(setup.clock, Ordering::Relaxed);
+    repeatable::CHANCE.store(setup.chance, Ordering::Relaxed);
     meter::IS_ON.store(setup.is_metered, Ordering::Relaxed);
     Shim::install(engine, test);
     if let Err(error) = load_game(&setup, engine) {
@@ -100,6 +101,7 @@ unsafe extern "C" fn spawn_entities(map: *const c_char, entities: *const c_char,
         shim.in_game.clear();
         shim.loading_frames = 2;
     });
+    repeatable::seed_chance();
     // SAFETY: the engine's call, passed on.
     unsafe {
         shim::report(Event::MapStarted(shim::bytes(map).to_vec()));

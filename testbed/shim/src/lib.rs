@@ -11,6 +11,7 @@ mod calls;
 mod exports;
 mod imports;
 mod meter;
+mod repeatable;
 mod shim;
 mod workers;
 

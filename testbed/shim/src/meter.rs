@@ -40,6 +40,8 @@ pub unsafe extern "C" fn pmove(movement: *mut Pmove) {
     // SAFETY: the game's argument, passed on.
     unsafe { pmove(movement) };
     PMOVE_NANOSECONDS.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+    // SAFETY: `Pmove` has just written it.
+    shim::with(|shim| shim.last_move = Some(unsafe { (*movement).s }));
 }
 
 fn processor_time() -> Duration {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
 use std::os::unix::net::UnixStream;
 
-use jump_ffi::EntityState;
 use jump_ffi::abi::{Edict, Export, ExportEx, Import};
+use jump_ffi::{EntityState, MoveState};
 use jump_host::wire::Writer;
 use jump_rig_link::{Event, Slot};
 
@@ -35,6 +35,8 @@ pub struct Shim {
     /// The model, sound and image configstrings that the test has been told of.
     pub assets: BTreeSet<u16>,
     pub last_frame: Vec<EntityState>,
+    /// What `Pmove` last returned.
+    pub last_move: Option<MoveState>,
     /// The engine runs this many more frames as part of loading the map.
     pub loading_frames: u8,
     pub is_serving: bool,
@@ -55,6 +57,7 @@ impl Shim {
             in_game: BTreeSet::new(),
             assets: BTreeSet::new(),
             last_frame: Vec::new(),
+            last_move: None,
             loading_frames: 0,
             is_serving: false,
         }));

@@ -6,8 +6,8 @@ use jump_host::text;
 use jump_host::wire::{Decoder, Message};
 use jump_rig_link::{Audience, Event};
 
-use super::Server;
 use super::client::{Client, RELIABLE_LIMIT, Stage};
+use super::{Server, Traced};
 use crate::transcript::info_value;
 
 /// What the engine did while it had control.
@@ -15,6 +15,7 @@ use crate::transcript::info_value;
 pub(super) struct Outcome {
     pub map_started: bool,
     pub unloaded: bool,
+    pub traced: Vec<Traced>,
 }
 
 impl Server {
@@ -43,6 +44,10 @@ impl Server {
                     self.present().for_each(|client| client.stage = Stage::Loading);
                 }
                 Event::FrameEnded => self.present().for_each(Client::end_frame),
+                Event::Moved(movement) => {
+                    let prints = self.clients.last().map_or(0, |client| client.inbox.prints.len());
+                    outcome.traced.push(Traced { movement, prints });
+                }
                 Event::Cost(cost) => self.costs.push(cost),
                 Event::Unloaded => outcome.unloaded = true,
                 Event::Fatal(reason) => self.fail(&reason),

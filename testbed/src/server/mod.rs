@@ -6,6 +6,7 @@ mod events;
 mod observe;
 mod players;
 mod time;
+mod traced;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ use jump_course::Course;
 use jump_host::{Process, Sandbox, text};
 use jump_rig_link::{Call, Cost, Event};
 pub(crate) use players::LANDING_MS;
+pub use traced::Traced;
 
 use crate::Setup;
 use crate::live::reload_command;
