@@ -56,7 +56,7 @@ impl Replay {
     fn legacy_frames(&self) -> impl Iterator<Item = [u8; REFRESH_FRAME_BYTES]> {
         let first = self.moment_of(self.header.span.start as usize);
         let count = ((self.finish_moment() - first) / f64::from(FRAME_MS)) as u32 + 1;
-        let mut events = self.events.iter().peekable();
+        let mut events = self.remeasured_events().into_iter().peekable();
         let mut frame = [0; REFRESH_FRAME_BYTES];
         (0..count.min(MAX_FRAMES as u32)).map(move |tick| {
             let pose = self.pose_at(first + f64::from(tick * FRAME_MS));
@@ -69,8 +69,7 @@ impl Replay {
                 match event.kind {
                     EventKind::Checkpoint { held, .. } => frame[CHECKPOINTS] = held.min(255) as u8,
                     EventKind::Rates(rates) => {
-                        let fps = if rates.declared_fps > 0 { rates.declared_fps } else { rates.measured_fps };
-                        frame[FPS] = fps.min(255) as u8;
+                        frame[FPS] = rates.setting().min(255) as u8;
                         frame[ASYNC] = rates.is_async.map_or(0, |on| if on { 1 } else { 2 });
                     }
                     _ => {}

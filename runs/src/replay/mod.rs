@@ -4,6 +4,7 @@
 
 mod event;
 mod format;
+mod fps;
 mod header;
 mod legacy;
 mod looks;
@@ -15,6 +16,7 @@ mod track;
 
 pub use event::{Event, EventKind, Rates, Weapon};
 pub use format::{DecodeError, FORMAT_VERSION, MAX_BYTES};
+pub use fps::FpsMeter;
 pub use header::{Beginning, Client, Header, Movement, Setup, Span};
 pub use legacy::LegacyError;
 pub use looks::{Looks, ProjectileLooks};

@@ -89,6 +89,11 @@ impl Playback {
         self.statuses[changes.saturating_sub(1)].1
     }
 
+    /// The frame rate at a moment; 0 if it is unknown.
+    pub fn fps_at(&self, ms: f64) -> u16 {
+        self.status_at(ms).rates.fps()
+    }
+
     /// The timer at a moment, in milliseconds: zero before the start, and the ranked time from the finish on.
     pub fn timer_at(&self, ms: f64) -> u32 {
         let time = self.header.run.time.ms();
@@ -178,7 +183,7 @@ fn statuses(replay: &Replay) -> Vec<(f64, Status)> {
         }
     }
     let mut statuses = vec![(f64::NEG_INFINITY, status)];
-    for event in replay.events.iter() {
+    for event in replay.remeasured_events() {
         let ms = replay.moment_of(event.sample as usize);
         match event.kind {
             EventKind::Checkpoint { held, .. } => status.checkpoints.done = held,

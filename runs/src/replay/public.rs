@@ -40,10 +40,11 @@ impl Replay {
 
         let span = self.header.span;
         let span = Span { start: renumber(span.start), finish: span.finish.map(renumber), ..span };
+        let events = self.remeasured_events().into_iter();
         Self {
             header: Header { span, ..self.header.clone() },
             path,
-            events: self.events.iter().map(|event| Event { sample: renumber(event.sample), ..*event }).collect(),
+            events: events.map(|event| Event { sample: renumber(event.sample), ..event }).collect(),
             inputs: None,
         }
     }

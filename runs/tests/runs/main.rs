@@ -4,6 +4,7 @@ mod basics;
 mod classic;
 mod fixture;
 mod format;
+mod fps;
 mod legacy;
 mod path;
 mod playback;
