@@ -1,38 +1,13 @@
 //! The numbers of game API 3 and protocol 34.
 
 use bitflags::bitflags;
+pub use jump_wire::{PrintLevel, cs};
 use serde::{Deserialize, Serialize};
 
 /// Entities that the protocol can number, the world and the players included.
 pub const MAX_EDICTS: usize = 1024;
 /// Players that the protocol can number.
 pub const MAX_CLIENTS: usize = 256;
-
-/// Configstring indices.
-pub mod cs {
-    pub const NAME: u16 = 0;
-    pub const CD_TRACK: u16 = 1;
-    pub const SKY: u16 = 2;
-    pub const SKY_AXIS: u16 = 3;
-    pub const SKY_ROTATE: u16 = 4;
-    pub const STATUS_BAR: u16 = 5;
-    pub const MAX_CLIENTS: u16 = 30;
-    pub const MAP_CHECKSUM: u16 = 31;
-    pub const MODELS: u16 = 32;
-    pub const SOUNDS: u16 = 288;
-    pub const IMAGES: u16 = 544;
-    pub const LIGHTS: u16 = 800;
-    pub const PLAYER_SKINS: u16 = 1312;
-    pub const GENERAL: u16 = 1568;
-    /// One past the last index.
-    pub const END: u16 = 2080;
-
-    /// The longest text that a slot takes without spilling into its neighbours.
-    pub fn capacity(index: u16) -> usize {
-        // The status bar may spill, but travels as one message, which has to fit a packet.
-        if index == STATUS_BAR { 1199 } else { 63 }
-    }
-}
 
 /// Declares flags that C reads in place.
 macro_rules! c_flags {
@@ -150,14 +125,6 @@ pub enum Solid {
     Box = 2,
     /// By its inline model's brushes.
     Brush = 3,
-}
-
-/// How much a print matters; clients can filter the lower levels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PrintLevel {
-    Medium = 1,
-    High = 2,
-    Chat = 3,
 }
 
 /// A sound replaces the one playing on the same entity and channel, except on `Auto`.

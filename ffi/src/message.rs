@@ -2,6 +2,7 @@
 //! written in one go by [`crate::Engine::unicast`] or [`crate::Engine::multicast`], and nothing can come between.
 
 use glam::Vec3;
+pub use jump_wire::{Beam, Burst, Impact};
 
 use crate::constants::{Channel, MuzzleFlash, PrintLevel, cs};
 use crate::{EntityId, SoundIndex, text};
@@ -86,38 +87,6 @@ pub enum TempEntity {
         at: Vec3,
         entity: EntityId,
     },
-}
-
-/// Effects at a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Burst {
-    Explosion1 = 5,
-    Explosion2 = 6,
-    Rocket = 7,
-    Grenade = 8,
-    RocketInWater = 17,
-    GrenadeInWater = 18,
-    Bfg = 20,
-    BigBfg = 21,
-    BossTeleport = 22,
-    Teleport = 48,
-}
-
-/// Effects on a surface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Impact {
-    Gunshot = 0,
-    Blaster = 2,
-    Shotgun = 4,
-}
-
-/// Effects between two points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Beam {
-    Rail = 3,
-    Bubbles = 11,
-    /// Green, for 100 ms.
-    BfgLaser = 23,
 }
 
 /// One value on the wire.

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use jump_course::Course;
-use jump_host::demo::Scenery;
+use jump_dm2::Scenery;
 use jump_mapfile::{Entity, Msets, Physics, Verdict, broken_targets};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 

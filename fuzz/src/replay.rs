@@ -3,7 +3,7 @@
 #[path = "../../runs/tests/runs/fixture.rs"]
 pub mod fixture;
 
-use jump_host::demo::{self, Scenery};
+use jump_dm2::Scenery;
 use jump_host::wire::{Decoder, MAX_PACKET};
 use jump_runs::replay::{Event, FORMAT_VERSION, Header, Playback, Replay, Span};
 use jump_runs::review::{self, Handwriting};
@@ -98,7 +98,7 @@ fn exercise(replay: Replay) {
     spread.chain(events).for_each(|ms| sample(&playback, ms));
     if last - playback.moment_of(0) <= LONGEST_EXPORT_MS {
         assert_eq!(playback.to_classic().len() / 28, playback.to_refresh().len() / 48);
-        assert_playable(&demo::export(&playback, &Scenery::default()));
+        assert_playable(&jump_dm2::export(&playback, &Scenery::default()));
     }
 }
 

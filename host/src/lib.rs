@@ -3,7 +3,6 @@
 //! [`Engine`] finds a dedicated server, a [`Sandbox`] is a throwaway Quake 2 folder to run it in, and [`Process`] is
 //! the running server with its console. A [`Player`] joins over UDP and keeps what it is sent in an [`Inbox`].
 
-pub mod demo;
 mod engine;
 mod error;
 mod inbox;

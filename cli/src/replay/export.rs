@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use clap::ValueEnum;
-use jump_host::demo::{self, Scenery};
+use jump_dm2::Scenery;
 use jump_mapfile::{MapFiles, Msets, Physics};
 use jump_runs::{
     MapName,
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Format::Csv => csv(&replay)?,
         Format::Dm2 => {
             let scenery = args.scenery(&replay.header.run.map);
-            demo::export(&Playback::new(replay), &scenery)
+            jump_dm2::export(&Playback::new(replay), &scenery)
         }
         Format::Q2jr => bytes,
     };

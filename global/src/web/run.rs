@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
-use jump_host::demo::{self, Scenery};
+use jump_dm2::Scenery;
 use jump_runs::api::{BoardRow, RunDetail, RunStatus};
 use jump_runs::replay::Playback;
 use jump_runs::{Clock, RunId, RunTime, Verdict};
@@ -119,7 +119,7 @@ pub async fn demo(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl I
         let run = &replay.header.run;
         let name =
             format!("{}_{}_{}", run.map, run.player, run.time.ms()).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        Ok((name, demo::export(&Playback::new(replay), &Scenery::default())))
+        Ok((name, jump_dm2::export(&Playback::new(replay), &Scenery::default())))
     }))
     .await?;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.dm2\""))], [CACHED], bytes))

@@ -1,32 +1,9 @@
 use glam::Vec3;
 use jump_ffi::cs;
 
-use super::Protocol;
 use super::frame::{Frame, FrameHistory};
 use super::reader::{Malformed, Parsed, Reader};
-
-/// The first byte of each server message.
-pub mod svc {
-    pub const MUZZLE_FLASH: u8 = 1;
-    pub const MONSTER_FLASH: u8 = 2;
-    pub const TEMP_ENTITY: u8 = 3;
-    pub const LAYOUT: u8 = 4;
-    pub const INVENTORY: u8 = 5;
-    pub const NOP: u8 = 6;
-    pub const DISCONNECT: u8 = 7;
-    pub const RECONNECT: u8 = 8;
-    pub const SOUND: u8 = 9;
-    pub const PRINT: u8 = 10;
-    pub const STUFFTEXT: u8 = 11;
-    pub const SERVER_DATA: u8 = 12;
-    pub const CONFIGSTRING: u8 = 13;
-    pub const BASELINE: u8 = 14;
-    pub const CENTERPRINT: u8 = 15;
-    pub const DOWNLOAD: u8 = 16;
-    pub const PLAYER_STATE: u8 = 17;
-    pub const ENTITIES: u8 = 18;
-    pub const FRAME: u8 = 20;
-}
+use super::{Protocol, svc};
 
 /// One message from a server.
 #[derive(Clone, Debug, PartialEq)]

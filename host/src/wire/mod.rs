@@ -5,23 +5,19 @@ mod frame;
 mod message;
 mod moves;
 mod reader;
-mod writer;
 
 pub use channel::Channel;
 pub use frame::Frame;
-pub use message::{Decoder, Message, Sound, TempEntity, svc};
+use jump_wire::{DIRECTIONS, PROTOCOL};
+pub use jump_wire::{MAX_PACKET, Writer, svc};
+pub use message::{Decoder, Message, Sound, TempEntity};
 pub(crate) use moves::move_message;
 pub use reader::Malformed;
-pub use writer::Writer;
 
-/// The protocol that every Quake 2 client speaks.
-pub(crate) const PROTOCOL: i32 = 34;
 /// Q2PRO's own protocol.
 const Q2PRO_PROTOCOL: i32 = 36;
 /// Its oldest revision, which differs least from the original.
 const Q2PRO_REVISION: i32 = 1015;
-/// The largest packet.
-pub const MAX_PACKET: usize = 1400;
 
 /// What a client speaks. A Q2PRO server moves players by other rules on its own protocol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,10 +37,3 @@ impl Protocol {
         }
     }
 }
-
-/// The unit vectors that one byte can name.
-static DIRECTIONS: std::sync::LazyLock<Vec<glam::Vec3>> = std::sync::LazyLock::new(|| {
-    let table = include_str!("vertex-normals.txt").split_whitespace();
-    let numbers: Vec<f32> = table.map(|number| number.parse().expect("the table holds numbers")).collect();
-    numbers.chunks_exact(3).map(glam::Vec3::from_slice).collect()
-});

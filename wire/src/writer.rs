@@ -1,5 +1,4 @@
 use glam::Vec3;
-use jump_ffi::units;
 
 /// Builds message bytes in the protocol's encodings.
 #[derive(Clone, Debug, Default)]
@@ -32,10 +31,14 @@ impl Writer {
         self.bytes(text).u8(0)
     }
 
+    /// Three numbers of two bytes each.
+    pub fn shorts(&mut self, [x, y, z]: [i16; 3]) -> &mut Self {
+        self.i16(x).i16(y).i16(z)
+    }
+
     /// A point, to an eighth of a unit.
     pub fn position(&mut self, point: Vec3) -> &mut Self {
-        let [x, y, z] = units::to_eighths(point);
-        self.i16(x).i16(y).i16(z)
+        self.shorts((point * 8.0).to_array().map(|eighths| eighths as i32 as i16))
     }
 
     /// The nearest of the directions that a byte can name.

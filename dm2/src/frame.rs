@@ -1,9 +1,7 @@
 //! Writes frames. None is a delta from another, so a player can seek to any of them.
 
 use glam::Vec3;
-use jump_ffi::units;
-
-use crate::wire::{Writer, svc};
+use jump_wire::{Writer, svc};
 
 /// What the camera sees from.
 pub struct View {
@@ -34,6 +32,8 @@ pub struct State {
 
 const NO_BASE: i32 = -1;
 const ALL_AREAS: [u8; 32] = [0xff; 32];
+const FROZEN: u8 = 4;
+const NO_PREDICTION: u8 = 64;
 const FIELD_OF_VIEW: u8 = 90;
 
 /// The entities must be in order of number.
@@ -49,10 +49,10 @@ pub fn write(out: &mut Writer, number: i32, view: &View, stats: &[i16], entities
 fn write_player(out: &mut Writer, view: &View, stats: &[i16]) {
     // Kind, origin, flags, view offset, view angles, gun, gun frame, field of view.
     out.i16(mask(&[0, 1, 4, 7, 8, 12, 13, 11]) as i16);
-    out.u8(jump_ffi::MoveKind::FREEZE.get() as u8).position(view.origin).u8(jump_ffi::MoveFlags::NO_PREDICTION.bits());
+    out.u8(FROZEN).position(view.origin).u8(NO_PREDICTION);
     out.bytes(&[0, 0, ((view.height * 4.0) as i8).cast_unsigned()]);
     for angle in view.angles.to_array() {
-        out.i16(units::angle_to_short(angle));
+        out.i16(angle_to_short(angle));
     }
     let gun_offset_and_angles = [0; 6];
     out.u8(view.gun).u8(view.gun_frame).bytes(&gun_offset_and_angles).u8(FIELD_OF_VIEW);
@@ -72,11 +72,15 @@ impl Entity {
         // Three more mask bytes and a wide number; then model, skin, effects, render, origin, angles, old origin.
         out.i32(mask(&[7, 15, 23, 8, 11, 16, 14, 12, 0, 1, 9, 10, 2, 3, 24])).i16(self.number.cast_signed());
         out.bytes(&[state.model, state.skin, state.effects, state.render]).position(state.origin);
-        out.bytes(&state.angles.to_array().map(|angle| (units::angle_to_short(angle) >> 8) as u8));
+        out.bytes(&state.angles.to_array().map(|angle| (angle_to_short(angle) >> 8) as u8));
         out.position(state.origin);
     }
 }
 
 fn mask(bits: &[u32]) -> i32 {
     bits.iter().map(|bit| 1 << bit).sum()
+}
+
+fn angle_to_short(degrees: f32) -> i16 {
+    (degrees * 65536.0 / 360.0) as i32 as i16
 }

@@ -1,10 +1,9 @@
 //! The demo's status bar. It uses only the stock font and digits, so that it shows in any client.
 
-use jump_ffi::{PrintLevel, cs};
 use jump_runs::replay::{Keys, Playback};
+use jump_wire::{PrintLevel, Writer, cs, svc};
 
 use super::configstring;
-use crate::wire::{Writer, svc};
 
 /// Stats 2 to 4 hold the timer's seconds and tenths and the speed; 6 to 8 name the three lines of text.
 const STATUS_BAR: &str = "yb -32 xv 200 num 5 2 xv 292 num 1 3 xv 0 num 4 4 yb -16 xv 284 string . \

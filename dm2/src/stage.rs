@@ -1,14 +1,13 @@
 //! What a demo shows of the world: the view, the props, the projectiles and their effects.
 
 use glam::Vec3;
-use jump_ffi::{Beam, Burst, Impact, RenderFlags, cs, units};
 use jump_runs::replay::{EventKind, Playback, Weapon};
+use jump_wire::{Beam, Burst, Impact, Writer, cs, svc};
 
 use super::{
     Scenery,
     frame::{Entity, State, View},
 };
-use crate::wire::{Writer, svc};
 
 const PLAYER: u16 = 1;
 const FIRST_PROJECTILE: u16 = 2;
@@ -19,6 +18,7 @@ const MAX_MODELS: usize = 254;
 const MAX_PROPS: usize = 1000;
 /// Clients draw 128 models, and a frame must fit a packet.
 const PROPS_PER_FRAME: usize = 100;
+const TRANSLUCENT: u8 = 32;
 const EFFECTS_PER_FRAME: usize = 10;
 
 pub struct Stage<'a> {
@@ -48,7 +48,7 @@ impl<'a> Stage<'a> {
         }
         for prop in scenery.props.iter().take(MAX_PROPS) {
             stage.register(&prop.model);
-            let render = if prop.translucent { RenderFlags::TRANSLUCENT.bits() as u8 } else { 0 };
+            let render = if prop.translucent { TRANSLUCENT } else { 0 };
             let (model, origin, angles) = (stage.model(&prop.model), prop.origin, prop.angles);
             stage.props.push(State { model, skin: prop.skin, effects: 0, render, origin, angles });
         }
@@ -137,14 +137,14 @@ fn effect(event: EventKind) -> Option<Writer> {
         EventKind::Shot { weapon, .. } => write_flash(&mut out, weapon),
         EventKind::Hitscan { weapon, origin, end } => {
             write_flash(&mut out, weapon);
-            let (origin, end) = (units::from_eighths(origin), units::from_eighths(end));
+            let (origin, end) = (from_eighths(origin), from_eighths(end));
             match weapon {
                 Weapon::Railgun => out.u8(svc::TEMP_ENTITY).u8(Beam::Rail as u8).position(origin).position(end),
                 _ => out.u8(svc::TEMP_ENTITY).u8(Impact::Gunshot as u8).position(end).direction(origin - end),
             };
         }
         EventKind::Explosion { weapon, origin, .. } => {
-            let origin = units::from_eighths(origin);
+            let origin = from_eighths(origin);
             out.u8(svc::TEMP_ENTITY);
             match weapon {
                 Weapon::RocketLauncher => out.u8(Burst::Rocket as u8).position(origin),
@@ -162,4 +162,8 @@ fn write_flash(out: &mut Writer, weapon: Weapon) {
     if let Some(flash) = weapon.looks().flash {
         out.u8(svc::MUZZLE_FLASH).i16(PLAYER.cast_signed()).u8(flash);
     }
+}
+
+fn from_eighths(eighths: [i16; 3]) -> Vec3 {
+    Vec3::from(eighths.map(f32::from)) / 8.0
 }

@@ -5,12 +5,11 @@ mod hud;
 mod scenery;
 mod stage;
 
-use jump_ffi::cs;
 use jump_runs::replay::{MARGIN_MS, MAX_RUN_MS, Playback};
 
 pub use self::scenery::Scenery;
 use self::{hud::Hud, stage::Stage};
-use crate::wire::{MAX_PACKET, PROTOCOL, Writer, svc};
+use jump_wire::{MAX_PACKET, PROTOCOL, Writer, cs, svc};
 
 const FRAME_MS: f64 = 100.0;
 /// No recording is longer, but a file of a few bytes can claim weeks between two samples.
