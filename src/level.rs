@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jump_ffi::{Engine, cs};
 use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics};
-use jump_runs::MapName;
+use jump_runs::{MapName, Rules};
 
 use crate::game::{Game, Scope};
 use crate::player;
@@ -28,6 +28,8 @@ pub struct Level {
     pub default_msets: Msets,
     /// The cvars as they were when it loaded. The fingerprint holds these, so a change waits for the next map.
     pub physics: Physics,
+    /// The rules in force. Only the verifier sets any but the current ones, and it then spawns the world again.
+    pub rules: Rules,
     /// Counts loads, so that a late answer can tell that its map is gone. 0 before the first.
     pub serial: u32,
     /// Frames run so far.
@@ -62,6 +64,7 @@ impl Level {
             files: Arc::new(files),
             default_msets,
             physics: *physics,
+            rules: Rules::CURRENT,
             serial: 0,
             frame: 0,
             loaded_at: now,

@@ -9,18 +9,15 @@ use crate::game::Game;
 use crate::level::FRAME;
 use crate::replay;
 
-pub(super) fn admit<'a>(game: &Game, slot: Slot, replay: &'a Replay) -> Result<Case<'a>, Fault> {
+/// Also puts the replay's rules in force.
+pub(super) fn admit<'a>(game: &mut Game, slot: Slot, replay: &'a Replay) -> Result<Case<'a>, Fault> {
     let header = &replay.header;
     let (Some(inputs), Some(setup), Some(finish)) = (&replay.inputs, &header.setup, header.span.finish) else {
         return Err(Fault::unverifiable("the replay does not hold the inputs of the whole run"));
     };
+    // This comes first: under rules that are not known here, nothing else can be held against the run.
+    game.level.rules = setup.rules().map_err(|unknown| Fault::unverifiable(unknown.to_string()))?;
     let here = replay::setup_of(game, slot);
-    if setup.rules_version != here.rules_version {
-        let (theirs, ours) = (setup.rules_version, here.rules_version);
-        return Err(Fault::unverifiable(format!(
-            "it was set under version {theirs} of the rules, and these are version {ours}"
-        )));
-    }
     check_time(replay).map_err(|reason| Fault::mismatch(finish, 0.0, reason))?;
     check_map(game, &header.run).map_err(Fault::unverifiable)?;
     if setup.movement != here.movement {

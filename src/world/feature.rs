@@ -107,9 +107,7 @@ pub fn adopt_msets(game: &mut Game) {
 
 fn load(game: &mut Game) {
     const MOST_WARNINGS: usize = 30;
-    let physics = game.level.physics;
-    let (world, warnings) =
-        World::load(&mut game.engine, &mut game.players, &game.level.name, &game.level.map, physics);
+    let (world, warnings) = World::load(&mut game.engine, &mut game.players, &game.level);
     *game.states.get_mut() = world;
     game.engine.sound(report::MESSAGE_SOUND);
     let more = warnings.len().saturating_sub(MOST_WARNINGS);

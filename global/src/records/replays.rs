@@ -1,8 +1,8 @@
 //! Replays: checking them, keeping them, and asking servers for the missing ones.
 
 use jump_runs::api::Base64;
-use jump_runs::replay::Replay;
-use jump_runs::{Clock, Run, RunId};
+use jump_runs::replay::{DecodeError, FORMAT_VERSION, Replay};
+use jump_runs::{Clock, Rules, Run, RunId};
 
 use super::runs::{self, StoredRun};
 use super::submit::same_finish;
@@ -15,8 +15,13 @@ use crate::verification;
 const WANTED_AT_ONCE: u32 = 16;
 
 /// Refuses a replay that is damaged or tells of another run.
+///
+/// Servers may be upgraded before the service, so what a later format or later rules hide from it is taken on trust.
 pub fn check(run: &Run, bytes: &[u8]) -> Result<()> {
-    let replay = Replay::decode(bytes).map_err(|error| Error::Invalid(format!("its replay is unreadable: {error}")))?;
+    let replay = match Replay::decode(bytes) {
+        Err(error) if is_of_later_format(&error) => return Ok(()),
+        decoded => decoded.map_err(|error| Error::Invalid(format!("its replay is unreadable: {error}")))?,
+    };
     let recorded = &replay.header.run;
     let agrees = same_finish(recorded, run)
         && (run.clock == Clock::Imported
@@ -27,10 +32,17 @@ pub fn check(run: &Run, bytes: &[u8]) -> Result<()> {
             recorded.player, recorded.map, recorded.time
         )));
     }
+    if replay.header.setup.as_ref().is_some_and(|setup| setup.rules_version > Rules::CURRENT.number()) {
+        return Ok(());
+    }
     if let Some(commands) = replay.command_time().filter(|&commands| Some(commands) != run.command_time) {
         return Err(Error::Invalid(format!("the commands in its replay take {commands} s, which is not its time")));
     }
     Ok(())
+}
+
+fn is_of_later_format(error: &DecodeError) -> bool {
+    matches!(error, DecodeError::UnknownVersion(major, _) if *major > FORMAT_VERSION.0)
 }
 
 /// Keeps a checked replay. The first that a run gets is never replaced.
@@ -87,6 +99,9 @@ pub(crate) fn load_public(database: &Database, id: RunId) -> Result<Replay> {
 
 /// Decodes a stored replay for the public: without the inputs, which could be played back as a cheat.
 pub fn public(bytes: &[u8]) -> Result<Replay> {
-    let replay = Replay::decode(bytes).map_err(|error| Error::Storage(format!("a replay is unreadable: {error}")))?;
+    let replay = Replay::decode(bytes).map_err(|error| match is_of_later_format(&error) {
+        true => Error::NotFound(format!("this service cannot show the replay yet: {error}")),
+        false => Error::Storage(format!("a replay is unreadable: {error}")),
+    })?;
     Ok(replay.without_inputs())
 }

@@ -1,6 +1,6 @@
 use jump_runs::api::*;
-use jump_runs::replay::Replay;
-use jump_runs::{Run, RunTime, Team, Timestamp, Unranked};
+use jump_runs::replay::{FORMAT_VERSION, Replay, Setup};
+use jump_runs::{Rules, Run, RunTime, Team, Timestamp, Unranked};
 use serde_json::{Value, json};
 
 use crate::fixture::*;
@@ -58,6 +58,24 @@ fn unknown_fields_are_ignored() {
         answer["receipts"][0]["applause"] = json!(11);
         assert_eq!(serde_json::from_value::<Receipts>(answer).unwrap().receipts[0].status, RunStatus::Ranked);
         assert_eq!(serde_json::from_value::<Event>(json!({ "kind": "later", "x": 1 })).unwrap(), Event::Unknown);
+    });
+}
+
+#[test]
+fn a_run_under_later_rules_or_in_a_later_format_is_kept_with_its_replay() {
+    on_each_database(|world| {
+        // Later rules may count a run's commands in another way.
+        let mut ann = replay(&run("Ann", "lane", 4000));
+        ann.header.span.finish = Some(300);
+        ann.header.setup = Some(Setup { rules_version: Rules::CURRENT.number() + 1, ..Setup::default() });
+        let later_format = [b"Q2JR".as_slice(), &[FORMAT_VERSION.0 + 1, 0], b"sections"].concat();
+
+        for (run, bytes) in [(ann.header.run.clone(), ann.encode()), (run("Bob", "lane", 5000), later_format)] {
+            let receipt = world.submit(Submission { replay: Some(Base64(bytes.clone())), ..run.into() });
+            assert_eq!(receipt.status, RunStatus::Ranked, "{receipt:?}");
+            assert_eq!(world.north.download(&format!("/runs/{}/replay", receipt.id)).unwrap(), bytes);
+        }
+        assert_eq!(world.times("lane"), "Ann 4.000, Bob 5.000");
     });
 }
 

@@ -7,9 +7,6 @@ use jump_runs::text;
 use crate::command::{Args, Command, Outcome};
 use crate::game::Game;
 
-/// Raise it with any change after which the same inputs may give another path or time.
-pub const RULES_VERSION: u16 = 1;
-
 const ORIGINAL_PROTOCOL: u16 = 34;
 const R1Q2_PROTOCOL: u16 = 35;
 const Q2PRO_PROTOCOL: u16 = 36;
@@ -51,7 +48,7 @@ pub fn of(game: &Game, slot: Slot) -> Setup {
     let engine = game.engine.builtin_cvar("version").map(Cvar::text).unwrap_or_default();
     Setup {
         game_version: crate::VERSION.to_owned(),
-        rules_version: RULES_VERSION,
+        rules_version: game.level.rules.number(),
         engine: shortened(&text::from_bytes(&engine)),
         movement: movement(&game.engine, client.protocol),
         client,

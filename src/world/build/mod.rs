@@ -8,9 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Engine, MAX_EDICTS, Solid};
-use jump_mapfile::{
-    Class, Entity, LoadedMap, Physics, Role, Warning, bearing_on_play, broken_targets, describe_unknown_class,
-};
+use jump_mapfile::{Class, Entity, LoadedMap, Role, Warning, bearing_on_play, broken_targets, describe_unknown_class};
 use jump_runs::MapName;
 
 use super::draft::{Built, Draft};
@@ -20,6 +18,7 @@ use super::thing::{Fixture, Kind, Name, Presence, Thing};
 use super::time::frames;
 use super::trigger::Teleporter;
 use super::{Scene, ThingId, World};
+use crate::level::Level;
 use crate::player::Players;
 
 /// Entities left for projectiles, markers and ghosts.
@@ -53,13 +52,8 @@ struct Builder<'a> {
 
 impl World {
     /// Spawns a map. Also returns what to tell the admin.
-    pub(super) fn load(
-        engine: &mut Engine,
-        players: &mut Players,
-        name: &MapName,
-        map: &LoadedMap,
-        physics: Physics,
-    ) -> (Self, Vec<Warning>) {
+    pub(super) fn load(engine: &mut Engine, players: &mut Players, level: &Level) -> (Self, Vec<Warning>) {
+        let Level { name, map, physics, .. } = level;
         let seed = engine.now().as_nanos() as u64;
         let mut world =
             Self { msets: map.msets.clone(), max_velocity: physics.max_velocity.abs(), seed, ..Self::default() };
