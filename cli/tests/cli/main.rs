@@ -1,5 +1,6 @@
 //! Runs `jumpctl` as a user would.
 
+mod cases;
 mod export;
 mod folders;
 mod import;

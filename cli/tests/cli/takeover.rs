@@ -9,7 +9,7 @@ use jump_testbed::{BoardRow, Course, Input, Server, Setup, Team, test_data};
 use crate::folders::{Scratch, demo};
 
 /// Imports into a server that is not running, and gives it the files.
-fn import(source: &Path, sandbox: &jump_host::Sandbox) {
+pub fn import(source: &Path, sandbox: &jump_host::Sandbox) {
     let mut jumpctl = Command::new(env!("CARGO_BIN_EXE_jumpctl"));
     let output = jumpctl.arg("import").arg(source).arg("--into").arg(sandbox.port_dir()).output().unwrap();
     assert!(output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("skipped:"), "{output:?}");

@@ -1,0 +1,3 @@
+//! The comparison, and the cases in which classic's result is known.
+
+mod cases;
