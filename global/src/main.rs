@@ -110,7 +110,10 @@ fn run(cli: Cli) -> Result<()> {
             database.write(|tx| found.iter().try_for_each(|(map, files)| overrides::publish(tx, map, files)))?;
             vec![format!("Maps whose overrides are now published: {}", found.len())]
         }
-        Command::Pull { peer } => vec![classic::pull(&database, &peer)?.to_string()],
+        Command::Pull { peer } => {
+            log_to_stderr()?;
+            vec![classic::pull(&database, &peer)?.to_string()]
+        }
         Command::Backup { file } => {
             database.backup(&file)?;
             vec![format!("Backed up to {}", file.display())]
@@ -129,10 +132,14 @@ fn open(location: &str, may_create: bool) -> Result<Database> {
     Database::open(location).with_context(|| format!("cannot use {location}"))
 }
 
-fn serve(database: Database, listen: SocketAddr, options: Options) -> Result<()> {
+fn log_to_stderr() -> Result<()> {
     let log_format =
         simplelog::ConfigBuilder::new().set_time_format_rfc3339().add_filter_allow_str("jump_global").build();
-    simplelog::WriteLogger::init(log::LevelFilter::Info, log_format, std::io::stderr())?;
+    Ok(simplelog::WriteLogger::init(log::LevelFilter::Info, log_format, std::io::stderr())?)
+}
+
+fn serve(database: Database, listen: SocketAddr, options: Options) -> Result<()> {
+    log_to_stderr()?;
     let service = Service::start(database, listen, options)
         .with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
     service.run_until_interrupted(|address| println!("Listening on http://{address}"))?;

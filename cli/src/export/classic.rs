@@ -121,6 +121,8 @@ fn bans(snapshot: &Snapshot) -> anyhow::Result<Vec<u8>> {
     let mut bans = Vec::new();
     for (_, ban) in snapshot.run(ListBans)? {
         let who = match ban.target {
+            // A ban has to match the name that the player types, and the classic mod prints this one safely.
+            Target::Name(name) if !name.as_bytes().contains(&b' ') => Some(Banned::Name(name)),
             Target::Name(name) => Some(Banned::Name(classic::storable_names(&[name])[0])),
             Target::Network(IpNet::V4(range)) if range.prefix_len() % 8 == 0 => {
                 Some(Banned::Addresses { first: range.network(), octets: range.prefix_len() / 8 })

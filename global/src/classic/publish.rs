@@ -43,13 +43,25 @@ async fn serve(
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes))
 }
 
-/// The classic mod reads only so many users, so those with most points are listed.
+/// Whom a peer is told of. It reads only so many users, and only when it starts, and it drops the rest of a board at
+/// the first player that it does not know. So those who may score soon are listed too.
 fn users(tx: &mut Tx) -> Result<Vec<User>> {
-    let sql = "SELECT id, maps, points, name FROM players WHERE points > 0
-               ORDER BY points DESC, maps DESC, key LIMIT ?1";
-    let mut users = tx.all(sql, &[&(MAX_USERS as u32)], |row| {
-        Ok(User { uid: row.take()?, maps: row.take()?, points: row.take()?, name: row.take()? })
-    })?;
+    const SCORERS: &str = "WHERE points > 0 ORDER BY points DESC, maps DESC, key";
+    const ACTIVE: &str = "JOIN (SELECT player, MAX(run) AS latest
+            FROM (SELECT id AS run, player, clock FROM runs ORDER BY id DESC LIMIT 10000) AS arrivals
+            WHERE clock <> 'imported' GROUP BY player) AS active ON player = id
+        WHERE banned IS NULL ORDER BY latest DESC";
+    const NEWEST: &str = "WHERE banned IS NULL AND merged_into IS NULL ORDER BY id DESC";
+
+    let (mut users, mut listed) = (Vec::new(), HashSet::new());
+    for (who, most) in [(SCORERS, MAX_USERS / 4 * 3), (ACTIVE, MAX_USERS), (SCORERS, MAX_USERS), (NEWEST, MAX_USERS)] {
+        let sql = format!("SELECT id, maps, points, name FROM players {who} LIMIT ?1");
+        let found = tx.all(&sql, &[&(most as u32)], |row| {
+            Ok(User { uid: row.take()?, maps: row.take()?, points: row.take()?, name: row.take()? })
+        })?;
+        users.extend(found.into_iter().filter(|user| listed.insert(user.uid)));
+    }
+    users.truncate(MAX_USERS);
     users.sort_by_key(|user| user.uid);
     let names: Vec<PlayerName> = users.iter().map(|user| user.name).collect();
     Ok(users.into_iter().zip(classic::storable_names(&names)).map(|(user, name)| User { name, ..user }).collect())

@@ -16,10 +16,12 @@ use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::http::App;
-use crate::records::{maps, players, runs, submit};
+use crate::records::{maps, players, replays, runs, submit};
 
 /// More than the longest demo that the classic mod records.
 const MAX_FILE_BYTES: u64 = 8 << 20;
+/// After so many files in a row have failed, the peer is asked whether it is there at all.
+const FAILURES_BEFORE_CHECK: u32 = 5;
 
 /// A classic server, given as `NAME=URL/PORT`: the folder that holds its `users.t`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,9 +39,11 @@ pub struct Pulled {
     pub replays: u32,
     /// Rows that cannot be read, name no user or are refused. They are tried again next time.
     pub skipped: u32,
+    /// Files that the peer failed to send. They are tried again next time too.
+    pub failed: u32,
 }
 
-/// Takes in every time that the peer has and the service lacks. What was stored before a failure stays.
+/// Takes in every time that the peer has and the service lacks. A file that fails costs only itself.
 pub fn pull(database: &Database, peer: &Peer) -> Result<Pulled> {
     let mut round = Round::begin(database, peer.clone())?;
     while round.pull_next_map(database)? {}
@@ -72,6 +76,7 @@ struct Round {
     roster: Roster,
     maps: Vec<MapName>,
     pulled: Pulled,
+    failures_in_a_row: u32,
 }
 
 impl Round {
@@ -92,13 +97,13 @@ impl Round {
             known.into_iter().chain(listed.into_iter().map(|map| map.name)).map(|map| (map.key(), map)).collect();
         let server = database.write(|tx| server_named(tx, &site.peer.name))?;
         let maps = maps.into_values().filter(|map| map.key() != "users").collect();
-        Ok(Self { site, server, roster: Roster::new(&users), maps, pulled: Pulled::default() })
+        Ok(Self { site, server, roster: Roster::new(&users), maps, pulled: Pulled::default(), failures_in_a_row: 0 })
     }
 
     /// Returns whether there was a map left.
     fn pull_next_map(&mut self, database: &Database) -> Result<bool> {
         let Some(map) = self.maps.pop() else { return Ok(false) };
-        let Some(file) = self.site.port_file(&format!("{map}.t"))? else { return Ok(true) };
+        let Some(Some(file)) = self.tolerate(self.site.port_file(&format!("{map}.t")))? else { return Ok(true) };
         let rows = classic::read_times(&file);
         let row_count = rows.len();
         let mut times: Vec<Time> = readable(rows).into_iter().filter(|time| self.roster.knows(time.uid)).collect();
@@ -107,29 +112,64 @@ impl Round {
         self.pulled.skipped += (row_count - times.len()) as u32;
 
         let names = self.roster.names_on(&times);
+        let runs: Vec<Run> = (times.iter())
+            .map(|time| Run::imported(names[&time.uid], map.clone(), time.time, time.date.unwrap_or(UNDATED)))
+            .collect();
         let mut checked = Vec::new();
-        for (index, time) in times.iter().enumerate() {
-            let run = Run::imported(names[&time.uid], map.clone(), time.time, time.date.unwrap_or(UNDATED));
-            let Some(news) = database.read(|tx| news(tx, &self.server, &run, time.completions))? else { continue };
-            // Like the classic mod, which fetches the demos of the top of a board alone.
-            let demo = if news.is_new && index < SCORING_PLACES { self.site.demo(&map, time)? } else { None };
-            let replay = demo.and_then(|demo| Replay::from_classic(run.clone(), &demo).ok());
-            let replay = replay.map(|replay| Base64(replay.encode()));
-            let has_replay = replay.is_some();
-            match submit::check(Submission { replay, completions: Some(news.completions), ..run.into() }) {
+        for (index, (run, time)) in runs.iter().zip(&times).enumerate() {
+            let Some(news) = database.read(|tx| news(tx, &self.server, run, time.completions))? else { continue };
+            match submit::check(Submission { completions: Some(news.completions), ..run.clone().into() }) {
                 Ok(submission) => {
-                    checked.push(submission);
+                    // Like the classic mod, which fetches the demos of the top of a board alone.
+                    checked.push((submission, (news.is_new && index < SCORING_PLACES).then_some(run.id)));
                     self.pulled.times += u32::from(news.is_new);
-                    self.pulled.replays += u32::from(has_replay);
                 }
                 Err(_) => self.pulled.skipped += 1,
             }
         }
         // In batches, so that live servers' runs never wait long for the write lock.
         for batch in checked.chunks(100) {
-            database.write(|tx| batch.iter().try_for_each(|run| submit::store(tx, &self.server, run).map(drop)))?;
+            database.write(|tx| {
+                batch.iter().try_for_each(|(submission, needs_demo)| {
+                    submit::store(tx, &self.server, submission)?;
+                    let stored = needs_demo.map(|id| runs::find(tx, id)).transpose()?.flatten();
+                    stored.map_or(Ok(()), |stored| replays::want(tx, stored.id))
+                })
+            })?;
+        }
+        for (run, time) in runs.into_iter().zip(&times).take(SCORING_PLACES) {
+            self.pull_demo(database, run, time)?;
         }
         Ok(true)
+    }
+
+    /// A demo stays wanted until the peer has either sent it or said that it has none.
+    fn pull_demo(&mut self, database: &Database, run: Run, time: &Time) -> Result<()> {
+        let wanted = "SELECT id FROM runs WHERE uuid = ?1 AND server = ?2 AND replay = 'wanted'";
+        if !database.read(|tx| tx.exists(wanted, &[&run.id, &self.server.id]))? {
+            return Ok(());
+        }
+        let Some(demo) = self.tolerate(self.site.demo(&run.map, time))? else { return Ok(()) };
+        let id = run.id;
+        let replay = demo.and_then(|demo| Replay::from_classic(run, &demo).ok());
+        self.pulled.replays += u32::from(replay.is_some());
+        replays::receive(database, &self.server, id, replay.map(|replay| Base64(replay.encode())))
+    }
+
+    /// `None` for a file that failed. Only a peer that has gone away altogether ends the round.
+    fn tolerate<T>(&mut self, fetched: Result<T>) -> Result<Option<T>> {
+        match &fetched {
+            Ok(_) => self.failures_in_a_row = 0,
+            Err(error) => {
+                log::warn!("cannot pull a file from {}: {error}", self.site.peer.name);
+                self.pulled.failed += 1;
+                self.failures_in_a_row += 1;
+                if self.failures_in_a_row.is_multiple_of(FAILURES_BEFORE_CHECK) {
+                    self.site.port_file("users.t")?;
+                }
+            }
+        }
+        Ok(fetched.ok())
     }
 }
 
@@ -218,7 +258,8 @@ impl FromStr for Peer {
 
 impl fmt::Display for Pulled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { maps, times, replays, skipped } = self;
-        write!(f, "maps read: {maps}, new times: {times}, replays: {replays}, rows skipped: {skipped}")
+        let Self { maps, times, replays, skipped, failed } = self;
+        write!(f, "maps read: {maps}, new times: {times}, replays: {replays}, rows skipped: {skipped}")?;
+        if *failed > 0 { write!(f, ", files that failed: {failed}") } else { Ok(()) }
     }
 }

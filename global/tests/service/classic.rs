@@ -11,6 +11,9 @@ use jump_runs::classic::{read_times, read_users, readable};
 
 use crate::fixture::*;
 
+/// A file with these contents gets a 500.
+const FAILS: &str = "fails";
+
 /// A web server on loopback with a classic jump folder under `/jump`.
 struct Site {
     peer: Peer,
@@ -25,7 +28,10 @@ impl Site {
         let peer = format!("old=http://{}/jump/27910", listener.local_addr().unwrap()).parse().unwrap();
         let files = Arc::<Mutex<HashMap<String, Vec<u8>>>>::default();
         let served = Arc::clone(&files);
-        let find = async move |uri: Uri| served.lock().unwrap().get(uri.path()).cloned().ok_or(StatusCode::NOT_FOUND);
+        let find = async move |uri: Uri| match served.lock().unwrap().get(uri.path()) {
+            Some(file) if file == FAILS.as_bytes() => Err(StatusCode::INTERNAL_SERVER_ERROR),
+            file => file.cloned().ok_or(StatusCode::NOT_FOUND),
+        };
         runtime.spawn(axum::serve(listener, axum::Router::new().fallback(find)).into_future());
         let site = Self { peer, files, _runtime: runtime };
         site.put("27910/users.t", "0 1 25 Ann\n1 1 20 Bob\n");
@@ -74,8 +80,8 @@ fn pulling_brings_each_time_once_and_follows_the_peer() {
         let pull = || pull(world.service.database(), &site.peer).unwrap();
         world.submit(run("Cy", "lane", 3000));
         site.put("27910/lane.t", "01/01/20 2.000000 1 1\n");
-        assert_eq!(pull(), Pulled { maps: 2, times: 3, replays: 1, skipped: 1 });
-        assert_eq!(pull(), Pulled { maps: 2, times: 0, replays: 0, skipped: 1 });
+        assert_eq!(pull(), Pulled { maps: 2, times: 3, replays: 1, skipped: 1, failed: 0 });
+        assert_eq!(pull(), Pulled { maps: 2, times: 0, replays: 0, skipped: 1, failed: 0 });
         assert_eq!(world.times("lane"), "Bob 2.000, Cy 3.000");
 
         site.put("27910/go%232_12.t", "08/11/19 2.900000 1 7\n05/11/19 2.984000 0 4\n");
@@ -89,6 +95,40 @@ fn pulling_brings_each_time_once_and_follows_the_peer() {
         // The peer moves over, and imports the same times.
         submit(&world.admit("old", jump_global::clients::Role::Server), imported("Ann", "go#2_12", 2984));
         assert_eq!(world.board("go#2_12").page.rows, rows);
+    });
+}
+
+#[test]
+fn a_file_that_fails_costs_only_itself_and_is_fetched_next_time() {
+    on_each_database(|world| {
+        let site = Site::start();
+        let pull = || pull(world.service.database(), &site.peer).unwrap();
+        let broken = ["a", "t", "u", "v", "w", "x", "y", "z"];
+        site.put("27910/maplist.ini", format!("[maplist]\ngo#2_12\n{}\n###\n", broken.join("\n")));
+        broken.iter().for_each(|map| site.put(&format!("27910/{map}.t"), FAILS));
+        site.put("jumpdemo/go%232_12_0.dj3", FAILS);
+        assert_eq!(pull(), Pulled { maps: 1, times: 2, replays: 0, skipped: 1, failed: 9 });
+        assert_eq!(world.times("go#2_12"), "Ann 2.984, Bob 3.529");
+
+        site.put("27910/z.t", "01/01/20 2.000000 1 1\n");
+        site.put("jumpdemo/go%232_12_0.dj3", [0; 28 * 29]);
+        assert_eq!(pull(), Pulled { maps: 2, times: 1, replays: 1, skipped: 1, failed: 7 });
+        assert!(world.board("go#2_12").page.rows[0].has_replay);
+    });
+}
+
+#[test]
+fn the_users_include_those_who_have_yet_to_score_under_names_that_are_safe() {
+    on_each_database(|world| {
+        (0..15).for_each(|place| _ = world.submit(run(&format!("P{place}"), "lane", 3000 + place)));
+        world.submit(run("100%sure", "lane", 9000));
+        let users = readable(read_users(&download(world, "/27910/users.t").unwrap()));
+        let newcomer = users.last().unwrap();
+        assert_eq!((users.len(), newcomer.name.to_text().as_str(), newcomer.points), (16, "100_sure", 0));
+
+        // A peer that read the users before this run knows who set it.
+        world.submit(run("100%sure", "lane", 2000));
+        assert_eq!(readable(read_times(&download(world, "/27910/lane.t").unwrap()))[0].uid, newcomer.uid);
     });
 }
 

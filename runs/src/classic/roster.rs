@@ -56,15 +56,19 @@ impl Roster {
     }
 }
 
-/// Players' names as `users.t` can hold them, in the same order: `_` for white space, and still all different.
+/// Players' names as the classic mod can take them, in the same order and still all different.
+///
+/// `_` stands for white space, which would split a name; for `%`, since the mod uses names as `printf` formats and
+/// crashes on them; and for `"`, which would end a string in its scoreboards.
 pub fn storable_names(names: &[PlayerName]) -> Vec<PlayerName> {
-    let is_storable = |name: &PlayerName| !name.as_bytes().iter().copied().any(is_space);
+    let is_unsafe = |byte: u8| is_space(byte) || matches!(byte, b'%' | b'"');
+    let is_storable = |name: &PlayerName| !name.as_bytes().iter().copied().any(is_unsafe);
     let mut taken: HashSet<_> = names.iter().filter(|name| is_storable(name)).map(|name| name.folded()).collect();
     let storable = |(index, name): (Uid, &PlayerName)| {
         if is_storable(name) {
             return *name;
         }
-        let bytes: Vec<u8> = name.as_bytes().iter().map(|&byte| if is_space(byte) { b'_' } else { byte }).collect();
+        let bytes: Vec<u8> = name.as_bytes().iter().map(|&byte| if is_unsafe(byte) { b'_' } else { byte }).collect();
         let plain = PlayerName::truncated(&bytes);
         let name = if taken.contains(&plain.folded()) {
             numbered(&bytes, index, |folded| taken.contains(folded))

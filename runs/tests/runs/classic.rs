@@ -181,11 +181,11 @@ proptest! {
     }
 
     #[test]
-    fn exported_names_stay_different(names in proptest::collection::hash_set("[a_ ]{1,3}", 1..20)) {
+    fn exported_names_stay_different(names in proptest::collection::hash_set("[a_ %]{1,3}", 1..20)) {
         let names: Vec<PlayerName> = names.iter().map(|name| name.parse().unwrap()).collect();
         let stored: HashSet<_> = classic::storable_names(&names).into_iter().collect();
         prop_assert_eq!(stored.len(), names.len());
-        prop_assert!(stored.iter().all(|name| !name.as_bytes().contains(&b' ')));
+        prop_assert!(stored.iter().all(|name| !name.as_bytes().iter().any(|byte| b" %".contains(byte))));
     }
 
     #[test]
