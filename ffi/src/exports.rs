@@ -170,16 +170,15 @@ unsafe extern "C" fn init<G: Game>() {
         let (Some(import), Some(export)) = (LIBRARY.import.get(), &mut *LIBRARY.export.get()) else { return };
         let export: *mut abi::Export = export;
         let game = guard(Call::Init, || {
-            let engine = Engine::new(import, export, LIBRARY.extensions.get());
+            let (engine, fitness) = Engine::new(import, export, LIBRARY.extensions.get());
             *LIBRARY.edicts.get() = Some(engine.edicts.clone());
-            G::init(engine)
+            fitness.and_then(|()| G::init(engine))
         });
         match game.unwrap_or_else(|| Err("it panicked; see logs/server.txt".to_owned())) {
             Ok(game) => LIBRARY.game.set(Box::into_raw(Box::new(game)).cast()),
             Err(reason) => {
                 let notice = text::CText::<1024>::new(format!("q2jump cannot start: {reason}\n").as_bytes());
                 (import.dprintf)(c"%s".as_ptr(), notice.as_ptr());
-                (import.add_command_string)(c"quit\n".as_ptr());
             }
         }
     }
@@ -289,10 +288,24 @@ unsafe extern "C" fn client_think<G: Game>(edict: *mut abi::Edict, command: *mut
 }
 
 unsafe extern "C" fn run_frame<G: Game>() {
+    if LIBRARY.game.get().is_null() {
+        end_server();
+    }
     enter(Call::RunFrame, |game: &mut G| {
         game.engine().begin_frame();
         game.run_frame();
     });
+}
+
+/// Ends a server whose game has not started. Every frame asks anew, since Yamagi holds back what was queued while a
+/// map loaded until a player joins.
+fn end_server() {
+    let Some(import) = LIBRARY.import.get() else { return };
+    // SAFETY: the table is the calling engine's, which copies the text.
+    unsafe {
+        let is_in_a_client = import.find_cvar(b"dedicated").is_some_and(|dedicated| dedicated.number() == 0.0);
+        (import.add_command_string)(if is_in_a_client { c"killserver\n" } else { c"quit\n" }.as_ptr());
+    }
 }
 
 unsafe extern "C" fn server_command<G: Game>() {

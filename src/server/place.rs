@@ -35,7 +35,7 @@ impl Place {
 
         let home = match engine.cvar("homedir") {
             Some(_) => path("homedir").map(|dir| absolute(&dir)),
-            None => std::env::home_dir().map(|home| home.join(".yq2")),
+            None => yamagi_home(),
         };
         let beside_library = library_dir.as_deref().and_then(Path::parent).map(Path::to_owned);
         let roots: Vec<PathBuf> = [home, beside_library, Some(base)].into_iter().flatten().collect();
@@ -50,6 +50,13 @@ impl Place {
         let port = ports.find(|&port| port != 0).unwrap_or(DEFAULT_PORT);
         Self { port, port_dir: jump_dir.join(port.to_string()), jump_dir, game_dirs }
     }
+}
+
+/// No cvar names it. Yamagi made `~/.yq2` up to 8.60, and from 8.70 uses that only if it is there.
+fn yamagi_home() -> Option<PathBuf> {
+    let home = std::env::home_dir()?;
+    let data = std::env::var_os("XDG_DATA_HOME").map_or_else(|| home.join(".local/share"), PathBuf::from);
+    Some(home.join(".yq2")).filter(|old| old.is_dir()).or(Some(data.join("YamagiQ2")))
 }
 
 fn absolute(path: &Path) -> PathBuf {

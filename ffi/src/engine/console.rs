@@ -8,6 +8,9 @@ use crate::abi;
 use crate::constants::{CvarFlags, PrintLevel};
 use crate::text::{self, CText, MAX_PRINT};
 
+/// A name that sorts before every other.
+const FIRST_CVAR: &CStr = c"!q2jump";
+
 /// A console variable. The engine never frees one.
 #[derive(Clone, Copy, Debug)]
 pub struct Cvar(NonNull<abi::Cvar>);
@@ -26,10 +29,26 @@ impl Cvar {
     }
 }
 
-/// A cvar's number, before there is an `Engine`; 0 if it does not exist.
-pub(super) fn number(import: &abi::Import, name: &CStr) -> f32 {
-    // SAFETY: with a null default the engine only looks the name up.
-    NonNull::new(unsafe { (import.cvar)(name.as_ptr(), std::ptr::null(), 0) }).map_or(0.0, |cvar| Cvar(cvar).number())
+impl abi::Import {
+    /// A cvar, if it exists. It is neither made nor changed.
+    ///
+    /// Without a default, most engines only look a name up, but Yamagi 8.70 then finds nothing. With a default it would
+    /// make the cvar, or overwrite its default. Its list is sorted, so we make one cvar that comes first and walk on.
+    ///
+    /// # Safety
+    /// The table is a live engine's, and this is its thread.
+    pub unsafe fn find_cvar(&self, name: &[u8]) -> Option<Cvar> {
+        let terminated = CText::<64>::new(name);
+        // SAFETY: the engine copies what it keeps, and its list of cvars ends in a null pointer.
+        unsafe {
+            let found = NonNull::new((self.cvar)(terminated.as_ptr(), std::ptr::null(), 0)).or_else(|| {
+                let first = NonNull::new((self.cvar)(FIRST_CVAR.as_ptr(), c"".as_ptr(), 0));
+                std::iter::successors(first, |cvar| NonNull::new(cvar.as_ref().next))
+                    .find(|cvar| text::borrow(cvar.as_ref().name) == name)
+            });
+            found.map(Cvar)
+        }
+    }
 }
 
 impl Engine {
@@ -42,9 +61,8 @@ impl Engine {
 
     /// A cvar, if it exists.
     pub fn cvar(&self, name: &str) -> Option<Cvar> {
-        let name = CText::<64>::new(name.as_bytes());
-        // SAFETY: with a null default the engine only looks the name up.
-        NonNull::new(unsafe { (self.import.cvar)(name.as_ptr(), std::ptr::null(), 0) }).map(Cvar)
+        // SAFETY: an `Engine` holds a live table, and stays on the engine's thread.
+        unsafe { self.import.find_cvar(name.as_bytes()) }
     }
 
     /// A cvar that the engine makes itself, if it has one of that name. The engine searches a long list for a name,
@@ -57,6 +75,11 @@ impl Engine {
         let cvar = self.cvar(name);
         known.push((name, cvar));
         cvar
+    }
+
+    /// A [built-in cvar](Self::builtin_cvar) of Q2PRO or R1Q2. A config may set it on Yamagi too, where it means nothing.
+    pub fn extension_cvar(&self, name: &'static str) -> Option<Cvar> {
+        self.builtin_cvar(name).filter(|_| !self.features.is_empty())
     }
 
     /// Sets a cvar at once, even a latched or protected one.

@@ -21,6 +21,9 @@ use crate::constants::{Features, MAX_CLIENTS};
 use crate::edicts::Edicts;
 use crate::{PlayerState, Slot, abi};
 
+const UNKNOWN_CLIENTS: &str =
+    "this engine does not tell how many players fit (the cvar maxclients). Use Yamagi Quake II or Q2PRO";
+
 /// The running server. It cannot leave the game thread.
 pub struct Engine {
     import: abi::Import,
@@ -48,19 +51,29 @@ pub(crate) struct Extensions {
 }
 
 impl Engine {
-    /// Allocates the entities and publishes them in the export table.
+    /// Allocates the entities and publishes them in the export table. The error says why no game may run on it: the
+    /// engine still needs the entities then.
     ///
     /// # Safety
     /// The tables are a live engine's, and stay valid for as long as the `Engine`.
-    pub(crate) unsafe fn new(import: abi::Import, export: *mut abi::Export, extensions: Extensions) -> Self {
-        let max_clients = (console::number(&import, c"maxclients") as usize).clamp(1, MAX_CLIENTS);
+    pub(crate) unsafe fn new(
+        import: abi::Import,
+        export: *mut abi::Export,
+        extensions: Extensions,
+    ) -> (Self, Result<(), String>) {
+        // SAFETY: the caller vouches for the table.
+        let number = |name: &[u8]| unsafe { import.find_cvar(name) }.map_or(0.0, Cvar::number);
+        // Yamagi gives a fraction a slot of its own.
+        let known_clients =
+            Some(number(b"maxclients").ceil() as usize).filter(|count| (1..=MAX_CLIENTS).contains(count));
+        let max_clients = known_clients.unwrap_or(MAX_CLIENTS);
         let wanted = Features::CLIENT_NUM
             | Features::PROPER_IN_USE
             | Features::ALL_DISCONNECTS
             | Features::EXTRA_USERINFO
             | Features::IPV6
             | Features::INDEX_OVERFLOW;
-        let features = Features::from_bits_truncate(console::number(&import, c"sv_features") as i32) & wanted;
+        let features = Features::from_bits_truncate(number(b"sv_features") as i32) & wanted;
         let mut engine = Self {
             import,
             export,
@@ -81,7 +94,7 @@ impl Engine {
         unsafe { (*export).edicts = engine.edicts.edict(0) };
         engine.forget_entities();
         engine.slots().for_each(|slot| engine.reset_player(slot));
-        engine
+        (engine, known_clients.map(drop).ok_or_else(|| UNKNOWN_CLIENTS.to_owned()))
     }
 
     /// The engine has wiped its side of the last map.
@@ -113,6 +126,13 @@ impl Engine {
     /// How many players fit.
     pub fn max_clients(&self) -> usize {
         self.edicts.max_clients()
+    }
+
+    /// How many of the slots, from the first, anyone may take. Q2PRO and R1Q2 can keep the rest for those who know a
+    /// password, and Q2PRO keeps one for its recorder.
+    pub fn public_slots(&self) -> usize {
+        let reserved = self.extension_cvar("sv_reserved_slots").map_or(0.0, Cvar::number);
+        self.max_clients().saturating_sub(reserved as usize)
     }
 
     /// Every slot, taken or not.

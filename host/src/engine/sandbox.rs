@@ -32,7 +32,8 @@ impl Sandbox {
         let folder = folder.map_err(Error::during("create a temporary folder"))?;
         let program = folder.path().join(engine.program.file_name().unwrap_or_default());
         link_or_copy(&engine.program, &program)?;
-        for name in ["baseq2", "jump"] {
+        // The folder is the engine's home too. Without `.yq2` there, Yamagi 8.70 wants `.local/share` and dies.
+        for name in ["baseq2", "jump", ".yq2"] {
             fs::create_dir(folder.path().join(name)).map_err(Error::during(format!("create the folder {name}")))?;
         }
         let engine = Engine { program, kind: engine.kind };

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use jump_ffi::abi::Edict;
-use jump_ffi::{EntityEvent, EntityState, Features, ServerFlags};
+use jump_ffi::{Cvar, EntityEvent, EntityState, Features, ServerFlags};
 use jump_rig_link::{Call, Entry, Event, Slot};
 
 use crate::arguments::Arguments;
@@ -144,11 +144,8 @@ fn buffer(userinfo: &[u8]) -> Vec<u8> {
 }
 
 fn cvar(name: &[u8]) -> Option<Vec<u8>> {
-    // SAFETY: without a default the engine only looks the cvar up, and returns it or null.
-    unsafe {
-        let cvar = (shim::engine().cvar)(c_string(name).as_ptr(), std::ptr::null(), 0).as_ref()?;
-        Some(shim::bytes(cvar.string).to_vec())
-    }
+    // SAFETY: the table is the engine's own, and this is its thread.
+    unsafe { shim::engine().find_cvar(name) }.map(Cvar::text)
 }
 
 fn with_arguments(line: &[u8], call: impl FnOnce()) {

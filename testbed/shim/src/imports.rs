@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_float, c_int};
 
 use glam::Vec3;
-use jump_ffi::abi::{Bool, Edict, Import};
+use jump_ffi::abi::{Bool, Cvar, Edict, Import};
 use jump_ffi::{Solid, cs};
 use jump_host::wire::{Writer, svc};
 use jump_rig_link::{Audience, Event, Slot};
@@ -49,6 +49,7 @@ pub fn table(engine: Import) -> Import {
         write_position,
         write_dir,
         write_angle,
+        cvar,
         argc,
         argv,
         args,
@@ -272,6 +273,17 @@ unsafe extern "C" fn write_position(point: *const Vec3) {
 unsafe extern "C" fn write_dir(direction: *const Vec3) {
     // SAFETY: the game passes a direction or null.
     append(|out| out.direction(unsafe { direction.as_ref() }.copied().unwrap_or_default()));
+}
+
+/// On every engine this keeps to the strictest rule, Yamagi 8.70's: without a default, nothing is found. With the
+/// cvar `rig_hides_cvars` it stands for an engine that gives the game none at all.
+unsafe extern "C" fn cvar(name: Text, default: Text, flags: c_int) -> *mut Cvar {
+    let engine = shim::engine();
+    // SAFETY: the game's arguments, passed on to the engine's own table.
+    unsafe {
+        let is_refused = default.is_null() || engine.find_cvar(b"rig_hides_cvars").is_some();
+        if is_refused { std::ptr::null_mut() } else { (engine.cvar)(name, default, flags) }
+    }
 }
 
 extern "C" fn argc() -> c_int {
