@@ -12,6 +12,12 @@ need_toolchain() {
         fail "No C compiler is installed, and SQLite needs one: as root, run \"apt-get install gcc libc6-dev\"."
 }
 
+need_linters() {
+    need_toolchain
+    cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+    cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+}
+
 # target_dir: prints Cargo's target folder.
 target_dir() {
     (cd "$checkout" && cargo metadata --format-version 1 --no-deps) | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'

@@ -18,14 +18,15 @@ need() {
     command -v "$1" >/dev/null || fail "$1 is missing and could not be fetched: install Debian's $2, or its equivalent."
 }
 
+may_install() {
+    command -v apt-get >/dev/null && { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
+}
+
 # install_packages PACKAGE...: fails if this user may not install any.
 install_packages() {
     local as=()
-    command -v apt-get >/dev/null || return 1
-    if [ "$(id -u)" != 0 ]; then
-        sudo -n true 2>/dev/null || return 1
-        as=(sudo)
-    fi
+    may_install || return 1
+    [ "$(id -u)" = 0 ] || as=(sudo)
     echo "Installing $*" >&2
     "${as[@]}" apt-get -qq update >/dev/null &&
         "${as[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "$@" >/dev/null

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jump_course::Course;
 use jump_host::{Engine, Sandbox};
+pub use jump_skip::test_data;
 
 use crate::{LiveServer, Server};
 
@@ -132,15 +133,6 @@ pub fn built_library(name: &str) -> PathBuf {
     let candidates = [program.with_file_name("deps").join(&file), program.with_file_name(&file)];
     let found = candidates.into_iter().find(|path| path.is_file());
     found.unwrap_or_else(|| panic!("{file} is not beside {}: build its package first", program.display()))
-}
-
-/// The folder that `JUMP_TEST_MAPS` or `JUMP_TEST_SAMPLES` names. If it is unset, says that the test is skipped.
-pub fn test_data(variable: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os(variable).map(PathBuf::from);
-    if folder.is_none() {
-        eprintln!("skipped: {variable} is not set");
-    }
-    folder
 }
 
 /// Like `unwrap`, with the error as people read it.

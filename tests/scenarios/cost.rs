@@ -22,7 +22,7 @@ fn a_running_players_commands_allocate_nothing() {
 #[test]
 fn the_game_thread_touches_no_file_or_socket_during_play() {
     let mut setup = Setup::new(Course::lane());
-    let Some(mut trace) = Trace::attach(&mut setup) else { return eprintln!("skipped: strace is not installed") };
+    let Some(mut trace) = Trace::attach(&mut setup) else { return jump_skip::skip("strace") };
     let mut server = setup.start();
     server.await_workers(false);
     trace.clear();

@@ -159,8 +159,8 @@ fn a_full_disk_loses_no_run() {
 #[test]
 fn a_slow_disk_only_delays_the_announcement() {
     let mut setup = Setup::new(Course::lane());
-    if std::process::Command::new("strace").arg("-V").output().is_err() {
-        return eprintln!("skipped: strace is not installed");
+    if !jump_skip::has_program("strace") {
+        return;
     }
     let slow =
         "strace -D -f --seccomp-bpf -o /dev/null -e trace=fsync,fdatasync -e inject=fsync,fdatasync:delay_enter=150ms";

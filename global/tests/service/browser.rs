@@ -1,6 +1,6 @@
 //! The pages in headless Chromium. With `JUMP_TEST_SCREENSHOTS` set to a folder, each is also saved there.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use jump_global::Options;
 use jump_global::clients::Role;
@@ -41,8 +41,8 @@ const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 #[test]
 fn the_pages_work_in_a_browser() {
-    if Command::new("chromium").arg("--version").stderr(Stdio::null()).output().is_err() {
-        return println!("skipped: chromium is not on PATH");
+    if !jump_skip::has_program("chromium") {
+        return;
     }
     let folder = tempfile::tempdir().unwrap();
     let world =

@@ -22,7 +22,7 @@ pub fn with_options(options: Options, test: impl Fn(&World)) {
     test(&World::start(folder.path().join("global.sqlite3").to_str().unwrap(), options.clone()));
 
     let Ok(url) = std::env::var("JUMP_TEST_POSTGRES") else {
-        return println!("skipped on PostgreSQL: JUMP_TEST_POSTGRES is not set");
+        return jump_skip::skip("JUMP_TEST_POSTGRES");
     };
     println!("on PostgreSQL");
     let schema = format!("test_{}", fastrand::u64(..));

@@ -15,17 +15,14 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use crate::fixture::serve;
 use crate::mock::Request;
 
-/// Writes `<name>.pem` and `<name>.key`. False without `openssl`.
-fn certify(folder: &Path, name: &str, more: &str) -> bool {
+/// Writes `<name>.pem` and `<name>.key`.
+fn certify(folder: &Path, name: &str, more: &str) {
     let line = format!(
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name} \
          -keyout {name}.key -out {name}.pem {more}"
     );
-    Command::new("openssl")
-        .args(line.split_whitespace())
-        .current_dir(folder)
-        .output()
-        .is_ok_and(|run| run.status.success())
+    let run = Command::new("openssl").args(line.split_whitespace()).current_dir(folder).output().unwrap();
+    assert!(run.status.success(), "{run:?}");
 }
 
 /// Passes one request on for each connection, and returns its own URL.
@@ -50,14 +47,15 @@ fn proxy(folder: &Path, name: &str, service: SocketAddr) -> String {
 
 #[test]
 fn https_works_only_with_a_certificate_that_is_trusted_and_for_that_host() {
+    if !jump_skip::has_program("openssl") {
+        return;
+    }
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    if !certify(folder, "ca", "") {
-        return println!("skipped: openssl is not on PATH");
-    }
+    certify(folder, "ca", "");
     let signed = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE -addext subjectAltName=";
-    assert!(certify(folder, "right", &format!("{signed}IP:127.0.0.1")));
-    assert!(certify(folder, "wrong", &format!("{signed}DNS:jump.example.org")));
+    certify(folder, "right", &format!("{signed}IP:127.0.0.1"));
+    certify(folder, "wrong", &format!("{signed}DNS:jump.example.org"));
     let service = serve(folder.join("db").to_str().unwrap(), Options::default());
     let [right, wrong] = ["right", "wrong"].map(|name| proxy(folder, name, service.address()));
     let ask =

@@ -64,9 +64,7 @@ fn a_file_that_is_no_whole_map_is_unreadable() {
 
 #[test]
 fn real_maps_read_without_a_fault() {
-    let Some(folder) = std::env::var_os("JUMP_TEST_MAPS") else {
-        return eprintln!("skipped: JUMP_TEST_MAPS is not set");
-    };
+    let Some(folder) = jump_skip::test_data("JUMP_TEST_MAPS") else { return };
     let mut files = MapFiles::scan(Folder::empty().path(), &[]);
     files.add_maps_folder(folder.as_ref());
     assert!(files.names().count() > 0);

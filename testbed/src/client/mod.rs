@@ -60,7 +60,8 @@ impl ClientSetup {
 
     /// Like [`Self::find`], for a test that has to pass where no client can run. It then says so.
     pub fn find_or_skip() -> Option<Self> {
-        Self::find().inspect_err(|error| eprintln!("skipped: {error:#}")).ok()
+        let found = Self::find().inspect_err(|error| eprintln!("{error:#}"));
+        found.inspect_err(|_| jump_skip::skip("Q2_CLIENT")).ok()
     }
 
     /// Sets the screen's size in pixels.

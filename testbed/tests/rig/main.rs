@@ -120,7 +120,7 @@ fn the_meter_sees_pmove_and_allocations() {
 #[test]
 fn the_trace_sees_a_file_being_written() {
     let mut setup = stock_room();
-    let Some(mut trace) = Trace::attach(&mut setup) else { return eprintln!("skipped: strace is not installed") };
+    let Some(mut trace) = Trace::attach(&mut setup) else { return jump_skip::skip("strace") };
     let mut server = setup.start();
     let ann = landed_player(&mut server);
     server.await_workers(false);

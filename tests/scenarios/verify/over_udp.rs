@@ -44,7 +44,7 @@ fn runs_through_one_door_verify_under_real_packet_loss() {
 #[test]
 fn q2pro_runs_verify_under_each_clients_own_movement_rules() {
     if Engine::find().unwrap().kind() != EngineKind::Q2pro {
-        return eprintln!("skipped: Q2_ENGINE does not name Q2PRO");
+        return jump_skip::skip("q2proded");
     }
     let corridor = || circuit("hops", "", &[|course, _| course]);
     let links = [Link::default(), Link { protocol: Protocol::Q2pro, ..Link::default() }];

@@ -96,8 +96,9 @@ fn more_models_and_sounds_than_the_engine_holds() {
     };
     let (ann, _) = survives(with_entities((0..400).map(each).collect()));
     assert!(ann.has_finished());
+    // Q2PRO refuses the next map before the game sees it.
     if ann.server.cvar("sv_strafejump_hack").is_some() {
-        return eprintln!("skipped in part: Q2PRO refuses such a map before the game sees it");
+        return jump_skip::skip("q2ded");
     }
     let walls = (0..300).map(|x| entity("func_wall", "").volume([x, 100, 400], [x + 1, 101, 401]));
     assert!(survives(Setup::new(lane("", walls))).0.has_finished());
