@@ -12,6 +12,7 @@
 
 pub mod client;
 mod live;
+mod profile;
 mod route;
 mod server;
 mod setup;
@@ -27,6 +28,7 @@ pub use jump_host::{Input, Link};
 pub use jump_rig_link::{Cost, Entry};
 pub use jump_runs::Team;
 pub use live::LiveServer;
+pub use profile::{Pacing, Profile};
 pub use route::route_inputs;
 pub use server::{PlayerId, Server, Traced};
 pub use setup::{Setup, built_library, test_data};

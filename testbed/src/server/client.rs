@@ -6,6 +6,8 @@ use jump_ffi::UserCmd;
 use jump_host::{Inbox, Input, Link};
 use jump_rig_link::Slot;
 
+use crate::profile::Sender;
+
 /// Yamagi drops a client that has more reliable data than this waiting.
 pub(super) const RELIABLE_LIMIT: usize = 1384;
 
@@ -41,11 +43,7 @@ pub(super) struct Client {
     pub reliable_waiting: usize,
     /// Frames until the block in flight is acknowledged, and the next can leave.
     frames_in_flight: u16,
-    link: Link,
-    random: fastrand::Rng,
-    /// When the next command is made, and when it reaches the server.
-    made_at: u64,
-    arrives_at: u64,
+    pub sender: Sender,
 }
 
 impl Client {
@@ -64,42 +62,17 @@ impl Client {
             ping: 0,
             reliable_waiting: 0,
             frames_in_flight: 0,
-            link: Link::default(),
-            random: fastrand::Rng::with_seed(0),
-            made_at: 0,
-            arrives_at: 0,
+            sender: Sender::new(Link::default().into()),
         }
-    }
-
-    pub fn link(&self) -> Link {
-        self.link
-    }
-
-    pub fn set_link(&mut self, link: Link, now: u64) {
-        assert!(link.loss == 0.0, "the engine's handling of lost packets needs a LiveServer");
-        (self.link, self.random) = (link, fastrand::Rng::with_seed(link.seed));
-        self.restart_clock(now);
-    }
-
-    pub fn restart_clock(&mut self, now: u64) {
-        (self.made_at, self.arrives_at) = (now, now);
-        self.schedule();
     }
 
     /// When its next command arrives, if it makes any.
     pub fn next_arrival(&self) -> Option<u64> {
-        (self.stage == Stage::Playing && !matches!(self.flow, Flow::NoneMade)).then_some(self.arrives_at)
+        self.sender.next_arrival().filter(|_| self.stage == Stage::Playing && !matches!(self.flow, Flow::NoneMade))
     }
 
     pub fn next_input(&mut self) -> Input {
-        self.schedule();
         self.script.pop_front().unwrap_or(self.held)
-    }
-
-    fn schedule(&mut self) {
-        self.made_at += self.link.interval().as_micros() as u64;
-        let delay = self.random.u64(..=self.link.jitter.as_micros() as u64);
-        self.arrives_at = self.arrives_at.max(self.made_at + delay);
     }
 
     /// The engine sends what waits, unless the last block is still on its way.

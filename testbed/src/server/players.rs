@@ -7,7 +7,8 @@ use jump_runs::Team;
 
 use super::client::{Client, Flow, Stage};
 use super::{PlayerId, Server};
-use crate::{BoardRow, Finish};
+use crate::profile::Sender;
+use crate::{BoardRow, Finish, Profile};
 
 /// Long enough to drop from a spawn point to the floor and come to rest.
 pub(crate) const LANDING_MS: u32 = 500;
@@ -57,7 +58,7 @@ impl Server {
             client.reliable_waiting = 0;
             client.stage = Stage::Playing;
             client.script.clear();
-            client.restart_clock(self.now);
+            client.sender.restart(self.now);
         }
         self.call(Call::Begin(self.present_slot(player)));
     }
@@ -112,7 +113,7 @@ impl Server {
 
     /// Delivers one extra command with these keys. No time passes.
     pub fn tap(&mut self, player: PlayerId, input: Input) {
-        let command = self.make_command(player, input);
+        let command = self.make_command(player, input, self.clients[player.0].sender.profile.usual_msec());
         self.think(player, command);
     }
 
@@ -130,7 +131,7 @@ impl Server {
     /// Like [`Self::hold`], but only plans it, after what is planned already. This is how players move at once.
     pub fn queue(&mut self, player: PlayerId, input: Input, ms: u32) {
         let client = &mut self.clients[player.0];
-        let commands = ms.div_ceil(client.link().msec.max(1).into());
+        let commands = ms.div_ceil(client.sender.profile.usual_msec().max(1).into());
         client.script.extend((0..commands).map(|_| input));
     }
 
@@ -171,7 +172,21 @@ impl Server {
 
     /// Sets a player's frame rate, clock speed and jitter.
     pub fn set_link(&mut self, player: PlayerId, link: Link) {
-        self.clients[player.0].set_link(link, self.now);
+        self.set_profile(player, link.into());
+    }
+
+    /// Has a player send commands as a real client does.
+    pub fn set_profile(&mut self, player: PlayerId, profile: Profile) {
+        let sender = &mut self.clients[player.0].sender;
+        *sender = Sender::new(profile);
+        sender.restart(self.now);
+    }
+
+    /// Lets so many milliseconds pass in which a player's window is minimised, so that they send ten commands a second.
+    pub fn minimise(&mut self, player: PlayerId, ms: u32) {
+        self.clients[player.0].sender.is_minimised = true;
+        self.wait(ms);
+        self.clients[player.0].sender.is_minimised = false;
     }
 
     /// Sets the ping that the game sees. Reliable data then waits a frame longer for each 100 ms.
@@ -196,7 +211,7 @@ impl Server {
         let client = &mut self.clients[player.0];
         match std::mem::replace(&mut client.flow, Flow::Sent) {
             Flow::Withheld(commands) => self.batch.extend(commands.into_iter().map(|cmd| Call::Think(slot, cmd))),
-            Flow::NoneMade => client.restart_clock(self.now),
+            Flow::NoneMade => client.sender.restart(self.now),
             Flow::Sent => {}
         }
         self.flush();

@@ -8,6 +8,7 @@ use jump_rig_link::Call;
 use super::client::Flow;
 use super::connection::PATIENCE;
 use super::{PlayerId, Server};
+use crate::profile::Fate;
 use crate::transcript;
 
 /// In microseconds.
@@ -37,7 +38,7 @@ impl Server {
         for _ in 0..seconds * 10 {
             self.run_frame(false);
         }
-        self.clients.iter_mut().for_each(|client| client.restart_clock(self.now));
+        self.clients.iter_mut().for_each(|client| client.sender.restart(self.now));
     }
 
     /// Runs frames until `check` holds, for at most a virtual minute. `awaited` names it in the failure.
@@ -120,8 +121,18 @@ impl Server {
     fn run_next_event(&mut self) {
         let (arrival, Some(player)) = self.next_event() else { return self.run_frame(self.awaits_workers) };
         self.set_clock(arrival);
-        let input = self.clients[player.0].next_input();
-        let command = self.make_command(player, input);
+        let client = &mut self.clients[player.0];
+        let command = match client.sender.next().expect("one has arrived").fate {
+            Fate::Lost => {
+                client.next_input();
+                return;
+            }
+            Fate::Repeat => client.last_command,
+            Fate::Run(msec) => {
+                let input = client.next_input();
+                self.make_command(player, input, msec)
+            }
+        };
         let client = &mut self.clients[player.0];
         match &mut client.flow {
             Flow::Withheld(commands) => commands.push(command),
@@ -130,14 +141,14 @@ impl Server {
     }
 
     /// The next command of a player who holds these keys.
-    pub(super) fn make_command(&mut self, player: PlayerId, input: Input) -> jump_ffi::UserCmd {
+    pub(super) fn make_command(&mut self, player: PlayerId, input: Input, msec: u8) -> jump_ffi::UserCmd {
         let mut delta_angles = [0; 3];
         if input.view.is_some() {
             self.flush();
             delta_angles = self.state(player).movement.delta_angles;
         }
         let client = &mut self.clients[player.0];
-        client.last_command = input.command(client.link().msec, client.last_command, delta_angles);
+        client.last_command = input.command(msec, client.last_command, delta_angles);
         client.last_command
     }
 
