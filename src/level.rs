@@ -94,7 +94,6 @@ pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
     for slot in game.players.present_slots() {
         player::leave_map(game, slot);
     }
-    game.storage.release();
     let mut defaults = Msets::default();
     game.notify("map_changing", |feature, game| feature.map_changing(game, &mut defaults));
     game.states.end(Scope::Map);

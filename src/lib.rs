@@ -9,6 +9,7 @@ mod chat;
 pub mod command;
 mod display;
 mod editor;
+mod features;
 mod game;
 mod heat;
 mod info;
@@ -35,73 +36,12 @@ mod vote;
 mod weapon;
 mod world;
 
-use game::Feature;
+use features::FEATURES;
 /// Public only so that its decoding can be fuzzed.
 #[doc(hidden)]
-pub use verify::Opening;
+pub use replay::Opening;
 
 /// The version and the commit that it was built from.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("JUMP_COMMIT"));
-
-/// Everything that the game does beyond moving and timing players. Hooks run in this order.
-const FEATURES: &[&dyn Feature] = &[
-    &server::Operation,
-    #[cfg(debug_assertions)]
-    &server::faults::Faults,
-    &server::Disk,
-    &settings::Configuration,
-    &player::Dropping,
-    &player::Idle,
-    &info::Information,
-    &admin::Bans,
-    &admin::Administration,
-    &maps::Rotation,
-    &player::Teams,
-    &player::Preferences,
-    // What moves a player.
-    &world::Respawns,
-    &weapon::Gear,
-    &world::Entities,
-    &weapon::Shots,
-    &practice::Hook,
-    &practice::Takeover,
-    &practice::Stores,
-    &practice::Flight,
-    // What only watches.
-    &verify::Witness,
-    &replay::Recorder,
-    &verify::Verifying,
-    &practice::NamedStores,
-    &practice::Rewind,
-    &practice::KillGuard,
-    &heat::Heats,
-    &learn::LiveGap,
-    &learn::Splits,
-    &learn::Efforts,
-    &learn::JumpStatistics,
-    &run::Records,
-    &replay::Library,
-    &replay::Viewer,
-    &spectate::Chase,
-    &spectate::Jumpers,
-    &spectate::Figures,
-    &race::Race,
-    &race::Ghost,
-    &display::Hud,
-    &display::Screens,
-    &uplink::Uplink,
-    &uplink::GlobalBoards,
-    &uplink::Accounts,
-    &uplink::Social,
-    &command::Help,
-    &command::Retired,
-    &command::Transcript,
-    &editor::Editor,
-    &stats::Statistics,
-    &vote::Votes,
-    &chat::Chat,
-    &options::Options,
-    &sounds::Sounds,
-];
 
 jump_ffi::export_game!(game::Game);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crossbeam_channel::Receiver;
+use jump_runs::replay::MARGIN_MS;
 use jump_runs::{RunId, Team, Timestamp};
 use rusqlite::Connection;
 
@@ -10,8 +11,8 @@ use crate::query::{Columns, Query};
 use crate::runs::{self, StoredRun};
 use crate::{Access, Handle, Page, Paged, Request, Result};
 
-/// How long a best waits for the end of its replay, which takes 14 frames at most. A busy engine may run 7 a second.
-const TAIL_WAIT_MS: i64 = 2000;
+/// How long a best waits for the end of its replay. Should that come later, the service gets the replay without it.
+const TAIL_WAIT_MS: i64 = 2 * MARGIN_MS as i64;
 /// How long an [`Outbox`] call waits for a worker.
 const PATIENCE: Duration = Duration::from_secs(1);
 

@@ -1,6 +1,5 @@
 //! The game's handle on its database.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -25,7 +24,6 @@ pub const MAX_QUEUED_WRITES: usize = 2048;
 /// [`Storage::shutdown`] waits for the disk.
 pub struct Storage {
     handle: Handle,
-    held: RefCell<Vec<(Access, Box<dyn Job>)>>,
     workers: Vec<JoinHandle<()>>,
     lock: Option<FolderLock>,
 }
@@ -73,8 +71,7 @@ impl Storage {
         let prepare = settings.prepare_thread;
         let writer = Writer::new(port_dir, settings, Arc::clone(&shared));
         let handle = Handle { shared, writes, reads };
-        let mut storage =
-            Self { handle: handle.clone(), held: RefCell::default(), workers: Vec::new(), lock: Some(lock) };
+        let mut storage = Self { handle: handle.clone(), workers: Vec::new(), lock: Some(lock) };
         storage.spawn("jump-storage", prepare, move || writer.serve(&write_queue))?;
         storage.spawn("jump-query", prepare, move || {
             serve_reads(&handle.shared, &read_queue, &handle.writes);
@@ -84,35 +81,15 @@ impl Storage {
 
     /// Queues a request.
     pub fn ask<R: Request>(&self, request: R) -> Pending<R::Reply> {
-        self.release();
         self.handle.ask(request)
-    }
-
-    /// Holds a request back until the next one, or until [`Self::release`]. The two then share a commit, and the cost of
-    /// waking a worker.
-    pub fn hold<R: Request>(&self, request: R) -> Pending<R::Reply> {
-        let (reply_to, pending) = reply_channel();
-        self.held.borrow_mut().push((R::ACCESS, job(request, reply_to)));
-        pending
-    }
-
-    /// Whether a request is being held back.
-    pub fn is_holding(&self) -> bool {
-        !self.held.borrow().is_empty()
-    }
-
-    /// Queues what is being held back.
-    pub fn release(&self) {
-        self.held.borrow_mut().drain(..).for_each(|(access, job)| self.handle.queue(access, job));
     }
 
     /// Queues a finish: the run, its replay and its outbox row are saved in one transaction.
     ///
     /// With a replay, the outbox holds the run back until [`crate::replays::AppendTail`] has been
-    /// saved, for 2 s at most.
+    /// saved, or until its own patience ends.
     pub fn save(&self, finish: Finish) -> Pending<Saved> {
         let (reply_to, pending) = reply_channel();
-        self.release();
         self.handle.write(ToWriter::Finish(Box::new(finish), reply_to));
         pending
     }
@@ -134,7 +111,6 @@ impl Storage {
     /// Drops waiting reads, commits waiting writes, spools the runs that the disk refuses or has
     /// not taken within a second, and joins the workers. Dropping does the same.
     pub fn shutdown(&mut self) {
-        self.release();
         self.handle.shared.stop();
         let _ = self.handle.writes.send(ToWriter::Wake);
         for worker in self.workers.drain(..) {

@@ -5,10 +5,10 @@ use jump_runs::text;
 use jump_sql::Request;
 use jump_sql::admins::{AddAdmin, Admin, ChangeAdmin, ListAdmins, Password, RemoveAdmin};
 
-use super::{level_of, login};
-use crate::command::{Args, Caller, Outcome, Refusal};
+use super::login;
+use crate::command::{Args, Caller, Outcome, Refusal, level_of};
 use crate::game::Game;
-use crate::stats::Table;
+use crate::output::Table;
 
 const LONGEST_NAME: usize = 32;
 

@@ -79,17 +79,8 @@ pub(super) fn whois(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     Ok(())
 }
 
-#[derive(Default)]
-pub(super) struct HudOff(bool);
-
-/// Whether an admin has taken everyone's HUD away.
-pub fn is_hud_off(game: &Game) -> bool {
-    game.states.get::<HudOff>().0
-}
-
 pub(super) fn toggle_hud(game: &mut Game, _: Caller, _: &Args) -> Outcome {
-    game.states.get_mut::<HudOff>().0 ^= true;
-    display::rebuild_status_bars(game);
-    game.announce(if is_hud_off(game) { "Everyone's HUD is off until the next map." } else { "The HUD is back on." });
+    let is_off = display::switch_all_status_bars(game);
+    game.announce(if is_off { "Everyone's HUD is off until the next map." } else { "The HUD is back on." });
     Ok(())
 }

@@ -8,12 +8,12 @@ use jump_sql::admins::{Admin, LogIn, Password};
 
 use super::accounts::Accounts;
 use super::throttle::Throttle;
-use super::{Right, versions};
-use crate::command::{self, Args, Outcome, Refusal};
+use super::versions;
+use crate::command::{self, Args, Outcome, Refusal, Right};
 use crate::game::Game;
+use crate::output::wrap;
 use crate::player::{self, Player};
 use crate::server::log_activity;
-use crate::stats::wrap;
 
 /// Classic's; clients have run their own start-up scripts by then.
 const PROMPT_DELAY: Duration = Duration::from_secs(10);

@@ -7,7 +7,7 @@ use jump_sql::maps::ResetPlays;
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::maps::{Maps, edit_list};
-use crate::{run, stats};
+use crate::run;
 
 const NEW_MAPS_FILE: &str = "addmaps.ini";
 const MOST_FAULTS_SHOWN: usize = 10;
@@ -67,7 +67,7 @@ pub(super) fn sort(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
 
 pub(super) fn reload(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     run::reload_records(game);
-    stats::refresh_totals(game);
+    run::refresh_totals(game);
     edit_list(game, caller, |list, _| Ok(format!("The scores are up to date. Maps: {}.", list.len())))
 }
 

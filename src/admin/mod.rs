@@ -7,7 +7,6 @@ mod give;
 mod house_rules;
 mod login;
 mod map_list;
-mod rights;
 mod settings;
 mod skins;
 mod throttle;
@@ -18,16 +17,13 @@ use std::fmt::Display;
 
 pub use bans::{Bans, ban_on, terms};
 pub use conduct::{Subject, boot, conduct, conduct_mut, silence};
-pub use house_rules::is_hud_off;
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, Team};
-pub use rights::{Right, level_needed, level_of, require_rank_over};
-pub use skins::own_skin;
 pub use versions::compare as compare_versions;
 
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player;
+use crate::player::{self, Player};
 use crate::server::{CvarDeclaration, log_activity};
 
 crate::game::states! {
@@ -35,7 +31,6 @@ crate::game::states! {
         accounts: accounts::Accounts => Forever,
         ban_list: bans::BanList => Forever,
         records: conduct::Records => Map,
-        hud_off: house_rules::HudOff => Map,
         models: skins::Models => Map,
         throttle: throttle::Throttle => Forever,
         notice: versions::Notice => Map,
@@ -133,22 +128,26 @@ impl Feature for Administration {
         house_rules::permit(game, command)
     }
 
+    /// Logs an admin command. Arguments are left out if it failed, since a password may have slipped among them.
+    fn command_ran(&self, game: &Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {
+        match outcome {
+            _ if command.level == 0 => {}
+            Err(_) => log(game, caller, format_args!("{} was refused", command.name())),
+            Ok(()) if command.takes_a_password() => log(game, caller, command.name()),
+            Ok(()) => log(game, caller, format!("{} {}", command.name(), args.words().join(" ")).trim_end()),
+        }
+    }
+
+    fn skin_of<'a>(&self, game: &Game, player: &'a Player) -> Option<&'a str> {
+        skins::own_skin(game, player)
+    }
+
     fn permit_join(&self, game: &Game, _: Slot, team: Team) -> Outcome {
         house_rules::permit_join(game, team)
     }
 
     fn frame(&self, game: &mut Game) {
         login::prompt(game);
-    }
-}
-
-/// Logs an admin command. Arguments are left out if it failed, since a password may have slipped among them.
-pub(crate) fn log_command(game: &Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {
-    match outcome {
-        _ if command.level == 0 => {}
-        Err(_) => log(game, caller, format_args!("{} was refused", command.name())),
-        Ok(()) if command.takes_a_password() => log(game, caller, command.name()),
-        Ok(()) => log(game, caller, format!("{} {}", command.name(), args.words().join(" ")).trim_end()),
     }
 }
 

@@ -2,10 +2,10 @@
 
 use jump_mapfile::{Setting, Settings};
 
-use super::{Right, house_rules, level_of};
-use crate::command::{self, Args, Caller, Outcome};
+use super::house_rules;
+use crate::command::{self, Args, Caller, Outcome, Right, level_of};
 use crate::game::Game;
-use crate::stats::wrap;
+use crate::output::wrap;
 
 pub(super) fn gset(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let settings = game.states.get::<Settings>();

@@ -1,11 +1,10 @@
 //! The player models that only admins may wear.
 
-use crate::command::{Args, Caller, Outcome};
+use crate::command::{Args, Caller, Outcome, Right};
 use crate::game::Game;
 use crate::player::Player;
-use crate::stats::wrap;
 
-use super::Right;
+use crate::output::wrap;
 
 const FILE: &str = "models.cfg";
 
@@ -19,7 +18,7 @@ pub(super) fn load(game: &mut Game) {
 }
 
 /// The admin's own `skin`, if they may wear it in place of their team's.
-pub fn own_skin<'a>(game: &Game, player: &'a Player) -> Option<&'a str> {
+pub(super) fn own_skin<'a>(game: &Game, player: &'a Player) -> Option<&'a str> {
     let skin = player.userinfo.get("skin").filter(|_| Right::MODEL.is_held_by(game, player.id.into()))?;
     let (model, picture) = skin.split_once('/')?;
     // Clients make a path of it.

@@ -10,8 +10,9 @@ use jump_sql::replays::Which;
 use super::{signature, versions};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
+use crate::output::{Table, page_at};
 use crate::run;
-use crate::stats::{self, Table, any_map, any_player, page_at};
+use crate::stats::{any_map, any_player};
 
 pub(super) fn remove(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let word = args.get(0).ok_or(Refusal::Usage)?;
@@ -96,7 +97,7 @@ fn change_boards<R: Request>(
         game.reply(caller, report);
     });
     run::reload_records(game);
-    stats::refresh_totals(game);
+    run::refresh_totals(game);
     versions::compare(game);
 }
 

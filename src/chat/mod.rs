@@ -8,11 +8,11 @@ mod typos;
 use jump_ffi::{PrintLevel, Slot};
 use jump_runs::PlayerName;
 use jump_sql::bans::BanFlags;
-pub(crate) use typos::unknown_command;
 
 use crate::admin;
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
+use crate::output::one_line;
 use crate::player::{self, Gesture, Player, team_name};
 use crate::server::{CvarDeclaration, log_activity};
 
@@ -28,7 +28,6 @@ crate::game::states! {
     }
 }
 
-const MAX_CHARACTERS: usize = 150;
 const SWITCH: &str = "[on|off]";
 
 const COMMANDS: &[Command] = &[
@@ -57,6 +56,10 @@ impl Feature for Chat {
     fn map_loaded(&self, game: &mut Game) {
         filter::load(game);
     }
+
+    fn unknown_command(&self, game: &mut Game, slot: Slot, args: &Args) -> Option<Outcome> {
+        Some(typos::unknown_command(game, slot, args))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,13 +67,6 @@ enum Audience {
     Everyone,
     Team,
     One(Slot),
-}
-
-/// Text that cannot forge a line of its own; `None` if nothing is left.
-pub fn one_line(text: &str) -> Option<String> {
-    let is_line_end = |c: char| matches!(c as u32 & 0x7f, 0x0a | 0x0d);
-    let text: String = text.chars().filter(|&c| !is_line_end(c)).take(MAX_CHARACTERS).collect();
-    Some(text.trim_matches(' ').to_owned()).filter(|text| !text.is_empty())
 }
 
 fn say(game: &mut Game, caller: Caller, args: &Args) -> Outcome {

@@ -14,7 +14,7 @@ const DEFINITIONS: [&str; 5] = ["alias", "bind", "set", "seta", "ste"];
 const LONGEST_NAME: usize = 32;
 
 /// What is typed at the console and is no command is chat, unless it is nearly a command.
-pub(crate) fn unknown_command(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+pub(super) fn unknown_command(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (caller, typed) = (Caller::from(game.players[slot].id), bare(&args.name));
     let secret = secrets().filter(|(name, _)| hides_a_secret(&typed, name, args.words().len())).map(|(name, _)| name);
     let ordinary = command::all()

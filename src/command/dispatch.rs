@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use arrayvec::ArrayVec;
 use jump_ffi::Slot;
 
-use super::{Args, Caller, Command, Handler, Outcome, Refusal};
+use super::{Args, Caller, Command, Handler, Outcome, Refusal, level_needed, level_of};
 use crate::game::Game;
-use crate::{FEATURES, admin, chat};
+use crate::{FEATURES, player};
 
 /// Every command.
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -56,11 +56,13 @@ fn run(game: &mut Game, caller: Caller, args: &Args) {
     let command = find(game, &args.name, caller);
     let outcome = match (command, caller.slot()) {
         (Some(command), _) => permit_and_run(game, caller, command, args),
-        (None, Some(slot)) => chat::unknown_command(game, slot, args),
+        (None, Some(slot)) => {
+            FEATURES.iter().find_map(|feature| feature.unknown_command(game, slot, args)).unwrap_or(Ok(()))
+        }
         (None, None) => Err(format!("\"sv {}\" is not a command; \"sv help\" lists them.", args.name).into()),
     };
     if let Some(command) = command {
-        admin::log_command(game, caller, command, args, &outcome);
+        FEATURES.iter().for_each(|feature| feature.command_ran(game, caller, command, args, &outcome));
     }
     match (outcome, command) {
         (Err(Refusal::Usage), Some(command)) => game.reply(caller, format!("Usage: {}", command.synopsis())),
@@ -69,10 +71,11 @@ fn run(game: &mut Game, caller: Caller, args: &Args) {
 }
 
 fn permit_and_run(game: &mut Game, caller: Caller, command: &Command, args: &Args) -> Outcome {
-    let level = admin::level_needed(game, command);
-    if admin::level_of(game, caller) < level {
+    let level = level_needed(game, command);
+    if level_of(game, caller) < level {
         return Err(format!("\"{}\" needs admin level {level}.", command.name()).into());
     }
+    player::note_command(game, caller, command);
     FEATURES.iter().try_for_each(|feature| feature.permit(game, caller, command, args))?;
     match (command.handler, caller.slot()) {
         (Handler::Anyone(run), _) => run(game, caller, args),

@@ -2,9 +2,9 @@
 
 use jump_hud::green;
 
-use super::{Args, Caller, Command, Outcome, all, find};
+use super::{Args, Caller, Command, Outcome, all, find, level_needed, level_of};
 use crate::game::{Feature, Game};
-use crate::{admin, display, stats};
+use crate::{display, output};
 
 /// Lists and explains commands.
 pub struct Help;
@@ -49,15 +49,13 @@ fn commands(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 fn list(game: &Game, caller: Caller) -> String {
-    let level = admin::level_of(game, caller);
+    let level = level_of(game, caller);
     let mut names: Vec<&str> = all()
-        .filter(|command| {
-            command.is_for(caller) && admin::level_needed(game, command) <= level && !command.help.is_empty()
-        })
+        .filter(|command| command.is_for(caller) && level_needed(game, command) <= level && !command.help.is_empty())
         .map(Command::name)
         .collect();
     names.sort_unstable();
-    format!("{}\n{}", green("Commands (\"help <command>\" explains one):"), stats::wrap(names))
+    format!("{}\n{}", green("Commands (\"help <command>\" explains one):"), output::wrap(names))
 }
 
 fn explain(command: &Command) -> String {

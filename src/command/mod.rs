@@ -5,6 +5,7 @@ mod dispatch;
 mod help;
 mod refusal;
 mod retired;
+mod rights;
 pub(crate) mod transcript;
 
 pub use args::Args;
@@ -15,6 +16,7 @@ pub use help::Help;
 use jump_ffi::Slot;
 pub use refusal::Refusal;
 pub use retired::Retired;
+pub use rights::{Right, level_needed, level_of, require_rank_over};
 pub use transcript::Transcript;
 
 use crate::game::{Game, PlayerStates};

@@ -10,7 +10,9 @@ mod widgets;
 
 use jump_ffi::Slot;
 pub use screen::{BoardSource, Choices, Screens, close_screen, free_columns, next_board, open_best_times, open_menu};
-pub use status_bar::{Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars};
+pub use status_bar::{
+    Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars, switch_all_status_bars,
+};
 pub use toggles::shows;
 pub use view::View;
 pub use widgets::Hud;
@@ -19,6 +21,7 @@ use crate::game::Game;
 
 crate::game::states! {
     OnGame is GameStates.display {
+        all_off: status_bar::AllOff => Map,
         key_pictures: widgets::KeyPictures => Map,
     }
 }

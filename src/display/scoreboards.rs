@@ -6,10 +6,9 @@ use jump_hud::screens::Board;
 use jump_runs::{Team, Verdict, score};
 
 use crate::game::Game;
-use crate::maps::NextMaps;
 use crate::player::{Player, team_name};
-use crate::run::{PersonalBest, TopTimes};
-use crate::stats::Totals;
+use crate::run::{PersonalBest, TopTimes, Totals};
+use crate::server::NextMaps;
 
 pub(super) fn players(game: &Game, viewer: Slot) -> Option<Board> {
     let best = |player: &Player| player.states.get::<PersonalBest>().0.clone();

@@ -196,7 +196,7 @@ fn move_cursor(game: &mut Game, slot: Slot, step: isize) -> Outcome {
         let choices = source(game, slot).commands.len().max(1) as isize;
         show(game, slot, Some(Screen::Menu { source, cursor: (cursor as isize + step).rem_euclid(choices) as usize }));
     } else {
-        crate::spectate::chase_another(game, slot, step);
+        FEATURES.iter().for_each(|feature| feature.next_pressed(game, slot, step));
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use jump_ffi::Slot;
 use jump_hud::{BarFull, StatusBar};
 
 use super::{View, shows};
+use crate::FEATURES;
 use crate::game::Game;
-use crate::{FEATURES, admin};
 
 /// A status bar that reads its values from the game.
 pub type Bar = StatusBar<Game, View>;
@@ -61,6 +61,16 @@ pub fn rebuild_status_bars(game: &mut Game) {
     game.players.present_slots().for_each(|slot| rebuild_status_bar(game, slot));
 }
 
+#[derive(Default)]
+pub(super) struct AllOff(bool);
+
+/// Takes everyone's status bar away until the next map, or gives it back. True if they are now off.
+pub fn switch_all_status_bars(game: &mut Game) -> bool {
+    game.states.get_mut::<AllOff>().0 ^= true;
+    rebuild_status_bars(game);
+    game.states.get::<AllOff>().0
+}
+
 /// The viewer's stats. Their bar and its text are queued if they have changed.
 pub(super) fn fill(game: &mut Game, view: &View) -> [i16; 32] {
     let built = match &game.players[view.viewer].states.get::<CurrentBar>().0 {
@@ -85,7 +95,7 @@ fn build(game: &Game, view: &View) -> Rc<Built> {
     let viewer = &game.players[view.viewer];
     let is_shown = |widget: &&Widget| widget.modes.contains(view.mode) && shows(viewer, widget.name);
     let chosen: Vec<&Widget> =
-        if admin::is_hud_off(game) { Vec::new() } else { all_widgets().filter(is_shown).collect() };
+        if game.states.get::<AllOff>().0 { Vec::new() } else { all_widgets().filter(is_shown).collect() };
     let widgets: Vec<&str> = chosen.iter().map(|widget| widget.name).collect();
     let mut in_use = game.players.present().filter_map(|player| player.states.get::<CurrentBar>().0.as_ref());
     if let Some((_, built)) = in_use.find(|(mode, built)| *mode == view.mode && built.widgets == widgets) {

@@ -7,7 +7,7 @@ use super::saving;
 use crate::admin;
 use crate::command::{Args, Caller, Outcome};
 use crate::game::Game;
-use crate::stats::wrap;
+use crate::output::wrap;
 
 pub(super) fn list(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     let (msets, defaults) = (game.level.msets(), &game.level.default_msets);

@@ -5,7 +5,7 @@ use jump_mapfile::{Entity, Overrides};
 use super::{draft, saving};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::stats::{Table, page_at};
+use crate::output::{Table, page_at};
 
 /// Half of the engine's entities.
 const MOST_ADDED: usize = 512;

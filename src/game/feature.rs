@@ -1,5 +1,6 @@
 //! How a feature plugs into the game.
 
+use glam::Vec3;
 use jump_ffi::{Slot, UserCmd};
 use jump_mapfile::Msets;
 use jump_runs::{PlayerName, Run, Team};
@@ -8,13 +9,12 @@ use jump_sql::finish::{Finish, Saved};
 use super::Game;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
-use crate::player::{Moved, Step};
+use crate::player::{Moved, Player, Step};
 use crate::server::CvarDeclaration;
-use crate::world::Notice;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
 ///
-/// A feature is a unit struct listed in `FEATURES`. Its data is listed in its module's `states!`.
+/// A feature is a unit struct listed in `src/features.rs`. Its data is listed in its module's `states!`.
 #[expect(unused_variables, reason = "the default bodies are empty, and the names document the arguments")]
 pub trait Feature: Sync {
     /// Its console commands.
@@ -50,6 +50,12 @@ pub trait Feature: Sync {
     /// A map was loaded: register assets and make entities. The disk may be used.
     fn map_loaded(&self, game: &mut Game) {}
 
+    /// The map has one minute left.
+    fn last_minute_began(&self, game: &mut Game) {}
+
+    /// It is settled that the map will change.
+    fn next_map_chosen(&self, game: &mut Game) {}
+
     /// A client is connecting, and `game.players[slot]` describes it. An error is the reason to refuse it.
     fn admit(&self, game: &mut Game, slot: Slot) -> Result<(), String> {
         Ok(())
@@ -72,6 +78,21 @@ pub trait Feature: Sync {
         Ok(())
     }
 
+    /// A player typed `team` and this word. An answer is the team that it means on this map.
+    fn team_named(&self, game: &mut Game, slot: Slot, word: &str) -> Option<Team> {
+        None
+    }
+
+    /// Where a player is to spawn, and where they look. The first answer holds.
+    fn spawn_point(&self, game: &mut Game, slot: Slot) -> Option<(Vec3, Vec3)> {
+        None
+    }
+
+    /// What a player wears in place of their team's skin. The first answer holds.
+    fn skin_of<'a>(&self, game: &Game, player: &'a Player) -> Option<&'a str> {
+        None
+    }
+
     /// A player's attempt is over, since they are about to spawn, change team, leave or change map.
     fn attempt_ending(&self, game: &mut Game, slot: Slot) {}
 
@@ -83,7 +104,21 @@ pub trait Feature: Sync {
         Ok(())
     }
 
-    /// A player sent input. True keeps it from moving or timing them, as for a camera.
+    /// A command has run, or was refused.
+    fn command_ran(&self, game: &Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {}
+
+    /// A player typed something that is no command. The first feature to answer has dealt with it.
+    fn unknown_command(&self, game: &mut Game, slot: Slot, args: &Args) -> Option<Outcome> {
+        None
+    }
+
+    /// A player pressed "next" (1) or "previous" (-1) with no menu open.
+    fn next_pressed(&self, game: &mut Game, slot: Slot, step: isize) {}
+
+    /// A player sent input, whether or not it will move them. Must not allocate.
+    fn input_arrived(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) {}
+
+    /// Takes a player's input over. True keeps it from moving or timing them, as for a camera.
     fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
         false
     }
@@ -97,9 +132,6 @@ pub trait Feature: Sync {
     /// A command has moved a player. Must not allocate unless something happened.
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {}
 
-    /// The world has done something to a player, and has dealt with its own part of it.
-    fn noticed(&self, game: &mut Game, slot: Slot, notice: Notice) {}
-
     /// A run is about to be saved, after every `after_move` of its last command.
     fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {}
 
@@ -111,6 +143,9 @@ pub trait Feature: Sync {
 
     /// The first half of a frame: move things.
     fn frame(&self, game: &mut Game) {}
+
+    /// Everything has moved: keep account of where the frame left this player.
+    fn after_frame(&self, game: &mut Game, slot: Slot) {}
 
     /// The second half, once every player's plain view is set: change what this one sees, or how they look.
     fn view(&self, game: &mut Game, slot: Slot) {}

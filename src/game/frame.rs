@@ -1,6 +1,6 @@
 //! The 10 Hz loop: first players and entities, then views and the HUD.
 
-use jump_ffi::guard;
+use jump_ffi::{Slot, guard};
 
 use super::Game;
 use crate::{FEATURES, display, output, player, run};
@@ -9,13 +9,16 @@ pub(crate) fn run(game: &mut Game) {
     game.level.begin_frame(game.engine.now_us());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));
+    // A mover may have pushed a player over the line.
+    for_each_player(game, "a finish", run::save_finish);
+    for_each_player(game, "a player's view", player::update_view);
 
-    for_each_player(game, "a player's view", |game, slot| {
-        // A mover may have pushed the player over the line.
-        run::conclude(game, slot);
-        player::update_view(game, slot);
-    });
     let present = game.players.present_slots();
+    for feature in FEATURES {
+        for &slot in present.as_slice() {
+            guard("the end of a feature's frame", || feature.after_frame(game, slot));
+        }
+    }
     for feature in FEATURES {
         for &slot in present.as_slice() {
             guard("a feature's view", || feature.view(game, slot));
@@ -25,10 +28,9 @@ pub(crate) fn run(game: &mut Game) {
     present.for_each(|slot| game.engine.link(slot.entity()));
     for_each_player(game, "a player's HUD", display::update);
     for_each_player(game, "a player's output", output::flush);
-    super::replies::end_frame(game);
 }
 
-fn for_each_player(game: &mut Game, step: &str, mut work: impl FnMut(&mut Game, jump_ffi::Slot)) {
+fn for_each_player(game: &mut Game, step: &str, mut work: impl FnMut(&mut Game, Slot)) {
     for slot in game.players.present_slots() {
         guard(step, || work(game, slot));
     }

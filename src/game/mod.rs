@@ -1,18 +1,20 @@
 //! The running game, and what it does on each call from the engine.
 
+mod event;
 mod feature;
 mod frame;
-mod ration;
+mod rate_limit;
 mod replies;
 mod states;
 
 use std::time::Instant;
 
+pub use event::Event;
 pub use feature::Feature;
 pub(crate) use frame::run as run_frame;
 use jump_ffi::{Call, Engine, Slot, UserCmd};
 use jump_sql::Storage;
-pub use ration::Ration;
+pub use rate_limit::RateLimit;
 pub use replies::Poll;
 pub(crate) use states::states;
 pub use states::{GameStates, Holds, PlayerStates, Scope};

@@ -21,8 +21,6 @@ pub enum Poll {
 #[derive(Default)]
 pub(super) struct Replies {
     waiters: Vec<Waiter>,
-    /// Storage was holding a request back when the last frame ended.
-    was_holding: bool,
 }
 
 struct Waiter {
@@ -64,15 +62,6 @@ impl Game {
     /// Asks storage. By the time of `then`, players may have left and the map may have changed.
     pub fn ask<R: Request>(&mut self, request: R, then: impl FnOnce(&mut Game, jump_sql::Result<R::Reply>) + 'static) {
         self.await_storage(None, self.storage.ask(request), then);
-    }
-
-    /// The same, but the request [goes with the next one](jump_sql::Storage::hold) if that comes within two frames.
-    pub fn ask_unhurried<R: Request>(
-        &mut self,
-        request: R,
-        then: impl FnOnce(&mut Game, jump_sql::Result<R::Reply>) + 'static,
-    ) {
-        self.await_storage(None, self.storage.hold(request), then);
     }
 
     /// Calls `poll` once a frame until it is done, for answers from anywhere but storage.
@@ -125,12 +114,4 @@ pub(super) fn deliver(game: &mut Game) {
     });
     waiters.append(&mut game.replies.waiters);
     game.replies.waiters = waiters;
-}
-
-/// Lets go of unhurried requests that have waited a whole frame for company.
-pub(super) fn end_frame(game: &mut Game) {
-    if game.replies.was_holding {
-        game.storage.release();
-    }
-    game.replies.was_holding = game.storage.is_holding();
 }

@@ -99,16 +99,15 @@ owner! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Greetings, Standing};
+    use crate::player::Hidden;
 
     #[test]
-    fn a_scope_ends_the_shorter_ones_too() {
-        let greeted: Greetings = postcard::from_bytes(&[1]).unwrap();
-        for (ending, left) in [(Scope::Attempt, greeted), (Scope::Map, Greetings::default())] {
+    fn a_state_lasts_until_its_own_scope_or_a_longer_one_ends() {
+        for (ending, is_kept) in [(Scope::Attempt, true), (Scope::Map, false), (Scope::Forever, false)] {
             let mut states = PlayerStates::default();
-            (states.get_mut::<Standing>().is_roped, *states.get_mut()) = (true, greeted);
+            states.get_mut::<Hidden>().others = true;
             states.end(ending);
-            assert_eq!((states.get::<Standing>().is_roped, *states.get::<Greetings>()), (false, left));
+            assert_eq!(states.get::<Hidden>().others, is_kept, "{ending:?}");
         }
     }
 }

@@ -7,9 +7,9 @@ use jump_runs::{Clock, Team};
 
 use crate::command::{Args, Caller, Outcome};
 use crate::game::Game;
+use crate::output::Table;
 use crate::player::Player;
 use crate::run;
-use crate::stats::Table;
 
 const WINDOW: Duration = Duration::from_secs(5);
 

@@ -7,8 +7,8 @@ use jump_runs::Timestamp;
 
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::{Feature, Game};
+use crate::output::{Table, spell_duration};
 use crate::player::{Player, team_name};
-use crate::stats::Table;
 use crate::{VERSION, maps};
 
 crate::game::states! {
@@ -54,21 +54,13 @@ impl Feature for Information {
         game.states.get_mut::<Started>().0 = game.engine.now();
     }
 
-    fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, _: &UserCmd) -> bool {
+    fn input_arrived(&self, game: &mut Game, slot: Slot, command: &UserCmd, _: &UserCmd) {
         link::count(game, slot, command.msec);
-        false
     }
 
     fn frame(&self, game: &mut Game) {
         link::watch(game);
     }
-}
-
-/// A length of time in its two largest units.
-pub fn spell_duration(seconds: u64) -> String {
-    let parts = [(seconds / 86400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min"), (seconds % 60, "s")];
-    let first = parts.iter().position(|&(count, _)| count > 0).unwrap_or(parts.len() - 1);
-    parts[first..].iter().take(2).map(|(count, unit)| format!("{count} {unit}")).collect::<Vec<_>>().join(" ")
 }
 
 fn players(game: &mut Game, caller: Caller, _: &Args) -> Outcome {

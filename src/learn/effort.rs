@@ -35,7 +35,7 @@ impl Feature for Efforts {
     }
 
     /// Players take turns, so that no frame saves for all of them.
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         if (game.level.frame + slot.index() as u32).is_multiple_of(FRAMES_PER_SAVE) {
             save(game, slot);
         }

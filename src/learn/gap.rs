@@ -12,8 +12,9 @@ use super::route::{Follower, Runner};
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, View, Widget};
 use crate::game::{Feature, Game};
-use crate::player::Player;
+use crate::player::{Player, tell_with_chasers};
 use crate::replay::{self, Choice};
+use crate::world::CheckpointPassed;
 
 /// The preference that holds the arguments of the player's last `gap`.
 const AGAINST: &str = "gap";
@@ -29,7 +30,7 @@ pub(super) struct Reference {
 }
 
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct GapSoFar {
     follower: Follower,
     gap: Option<Gap>,
 }
@@ -79,29 +80,35 @@ impl Feature for LiveGap {
         reference.current = reference.next.take().or(reference.current.take());
     }
 
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         let Player { states, timer, body, .. } = &mut game.players[slot];
-        let super::OnPlayer { reference: Reference { current: Some(run), .. }, progress, .. } = &mut states.learn
-        else {
+        let super::OnPlayer { reference: Reference { current: Some(run), .. }, so_far, .. } = &mut states.learn else {
             return;
         };
         if timer.is_running() {
             let runner =
                 Runner { origin: body.origin, velocity: body.velocity, elapsed_ms: timer.elapsed().ms().into() };
-            progress.gap = progress.follower.gap_ms(run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
+            so_far.gap = so_far.follower.gap_ms(run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
         } else if timer.is_finished() {
-            progress.gap = Some(timer.elapsed() - run.header.run.command_time.unwrap_or(run.header.run.time));
+            so_far.gap = Some(timer.elapsed() - run.header.run.command_time.unwrap_or(run.header.run.time));
         }
     }
 
     /// A start line begins the route afresh.
     fn run_started(&self, game: &mut Game, slot: Slot) {
-        *game.players[slot].states.get_mut() = Progress::default();
+        *game.players[slot].states.get_mut() = GapSoFar::default();
     }
 }
 
+/// Tells a player, and those who follow them, how they stand at a checkpoint.
+pub fn report_checkpoint(game: &mut Game, slot: Slot, CheckpointPassed { held, at, split }: CheckpointPassed) {
+    let total = game.level.msets().checkpoint_total;
+    let gap = checkpoint_gap(&game.players[slot]).map(|gap| format!(", {gap}")).unwrap_or_default();
+    tell_with_chasers(game, slot, &format!("Checkpoint {held}/{total} at {at} seconds (split {split}{gap})"));
+}
+
 /// What to add to the line about the checkpoint that a player has just taken: the gap there in time and speed.
-pub fn checkpoint_gap(player: &Player) -> Option<String> {
+fn checkpoint_gap(player: &Player) -> Option<String> {
     let run = player.states.get::<Reference>().current.as_ref()?;
     let (own, theirs) =
         player.timer.splits().last().zip(run.header.run.splits.get(player.timer.splits().len().checked_sub(1)?))?;
@@ -126,7 +133,7 @@ fn choose(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     };
     game.set_preference(slot, AGAINST, words);
     *game.players[slot].states.get_mut() = Reference::default();
-    *game.players[slot].states.get_mut() = Progress::default();
+    *game.players[slot].states.get_mut() = GapSoFar::default();
     let Some(chosen) = chosen else {
         game.tell(slot, "The gap is off.");
         return Ok(());
@@ -168,7 +175,7 @@ fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 
 /// Finer than that, the figure would only flicker.
 fn hundredths(game: &Game, view: &View) -> Option<i64> {
-    let ms = game.players[view.subject].states.get::<Progress>().gap?.ms();
+    let ms = game.players[view.subject].states.get::<GapSoFar>().gap?.ms();
     Some((ms + 5 * ms.signum()) / 10)
 }
 

@@ -6,8 +6,8 @@ use jump_runs::RunId;
 use super::jump_meter::{Jump, JumpMeter};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player::{Moved, Player, Switch};
-use crate::{replay, spectate};
+use crate::player::{self, Moved, Player, Switch};
+use crate::replay;
 
 const SHOW: Switch = Switch { name: "showjumps", default: false };
 /// A replay that moves on by more than this in a frame is being skipped through, not watched.
@@ -66,9 +66,9 @@ impl Feature for JumpStatistics {
         }
     }
 
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         if SHOW.is_on(&game.players[slot]) {
-            let subject = spectate::chased(&game.players[slot]).unwrap_or(slot);
+            let subject = game.players[slot].shown();
             game.players[subject].states.get_mut::<Own>().is_wanted = true;
             measure_replay(game, slot);
         }
@@ -82,7 +82,7 @@ fn switch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 }
 
 fn print_to_followers(game: &mut Game, jumper: Slot, jump: Jump) {
-    for slot in spectate::chasers(game, jumper).chain([jumper]).collect::<Vec<Slot>>() {
+    for slot in player::chasers(game, jumper).chain([jumper]).collect::<Vec<Slot>>() {
         if SHOW.is_on(&game.players[slot]) {
             game.tell(slot, jump.to_string());
         }

@@ -8,7 +8,7 @@ mod route;
 mod splits;
 
 pub use effort::Efforts;
-pub use gap::{LiveGap, checkpoint_gap};
+pub use gap::{LiveGap, report_checkpoint};
 pub use jumps::JumpStatistics;
 pub use splits::Splits;
 
@@ -17,7 +17,7 @@ crate::game::states! {
         unsaved: effort::Unsaved => Map,
         is_counted: effort::IsCounted => Attempt,
         reference: gap::Reference => Map,
-        progress: gap::Progress => Attempt,
+        so_far: gap::GapSoFar => Attempt,
         own: jumps::Own => Map,
         watched: jumps::Watched => Attempt,
         latest: splits::Latest => Map,

@@ -5,11 +5,11 @@ use std::time::Duration;
 use jump_mapfile::Class;
 use jump_runs::{MapName, Team};
 
-use super::{NextMaps, add_time, end_menu, find_loadable, time_left};
+use super::{add_time, choices, end_menu, find_loadable, redraw_next_maps, time_left};
+use crate::display;
 use crate::game::Game;
 use crate::level::FRAME;
 use crate::player::{self, Player};
-use crate::{display, vote};
 
 /// An engine that has not changed the map by then has refused.
 const ENGINE_PATIENCE: Duration = Duration::from_secs(15);
@@ -58,7 +58,7 @@ pub fn change_to(game: &mut Game, map: MapName) {
         return;
     }
     end_menu::close(game);
-    vote::abandon(game);
+    game.notify("next_map_chosen", |feature, game| feature.next_map_chosen(game));
     game.announce(format!("The next map is {map}."));
     // A second choice changes the map, but not the wait.
     if let Some(change) = game.states.get_mut::<Change>().0.as_mut().filter(|change| change.stage > Stage::Searching) {
@@ -78,7 +78,7 @@ pub fn change_to(game: &mut Game, map: MapName) {
 
 /// Changes to this map or, if it cannot be loaded, to any that can.
 pub(super) fn rotate_to(game: &mut Game, map: MapName) {
-    let maps = [vec![map.clone()], NextMaps::random(game, SPARE_MAPS), vec![game.level.name.clone()]].concat();
+    let maps = [vec![map.clone()], choices::random_maps(game, SPARE_MAPS), vec![game.level.name.clone()]].concat();
     enter(game, map.clone(), Stage::Searching, ENGINE_PATIENCE);
     // Should the disk be busy, the stage times out.
     _ = find_loadable(game, None, maps, move |game, found| match found {
@@ -140,7 +140,7 @@ fn load(game: &mut Game, map: MapName) {
 fn give_up(game: &mut Game, fault: &str) {
     game.states.get_mut::<Change>().0 = None;
     game.announce(format!("{fault} {} stays.", game.level.name));
-    NextMaps::redraw(game);
+    redraw_next_maps(game);
     if time_left(game).is_some_and(|left| left.is_zero()) {
         add_time(game, RETRY_MINUTES);
     }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::{end_menu, is_ending};
+use crate::display;
 use crate::game::Game;
 use crate::sounds::{self, Cue};
 use crate::world::World;
-use crate::{display, vote};
 
 const MINUTE: Duration = Duration::from_secs(60);
 /// A record makes the added time at least this.
@@ -26,6 +26,13 @@ pub struct MapClock {
 /// `None` without a limit.
 pub fn time_left(game: &Game) -> Option<Duration> {
     game.level.ends_at.map(|end| end.saturating_sub(game.engine.now()))
+}
+
+/// How many more minutes the players can give themselves on this map.
+pub fn minutes_to_spare(game: &Game) -> i32 {
+    let most =
+        Some(game.level.msets().addedtimeoverride).filter(|&most| most > 0).unwrap_or(game.gsets().voteextratime);
+    (most - game.states.get::<MapClock>().added_minutes).max(0)
 }
 
 /// Lengthens or shortens the map.
@@ -73,7 +80,7 @@ pub(super) fn tick(game: &mut Game) {
     } else if has_passed(MINUTE) {
         game.announce("One minute is left on this map.");
         sounds::play(game, Cue::OneMinute);
-        vote::offer_more_time(game);
+        game.notify("last_minute_began", |feature, game| feature.last_minute_began(game));
     } else if has_passed(5 * MINUTE) {
         game.announce("Five minutes are left on this map.");
         sounds::play(game, Cue::FiveMinutes);

@@ -6,12 +6,12 @@ use jump_ffi::Slot;
 use jump_hud::screens::MenuLine::{Blank, Note, Title};
 use jump_runs::MapName;
 
-use super::{NextMaps, add_time, change};
+use super::{add_time, change, minutes_to_spare};
 use crate::command::{Args, Outcome, Refusal};
 use crate::display::{self, Choices};
 use crate::game::Game;
 use crate::player::Player;
-use crate::vote;
+use crate::server::NextMaps;
 
 const EXTENSION_MINUTES: i32 = 15;
 
@@ -47,7 +47,7 @@ pub(super) fn open(game: &mut Game) {
     }
     let mut listed: Vec<String> =
         (1..).zip(&options).map(|(number, pick)| format!("{number} {}", label(pick))).collect();
-    if vote::minutes_to_spare(game) >= EXTENSION_MINUTES {
+    if minutes_to_spare(game) >= EXTENSION_MINUTES {
         options.push(Pick::Extend);
         listed.push("extend".into());
     }

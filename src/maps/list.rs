@@ -7,11 +7,11 @@ use jump_mapfile::{MapFiles, MapList, Warning};
 use jump_runs::MapName;
 use jump_sql::maps::SetMapList;
 
-use super::NextMaps;
+use super::choices;
 use crate::command::{Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::server::CvarDeclaration;
-use crate::{display, stats};
+use crate::{display, run};
 
 pub(super) const FILE: CvarDeclaration = CvarDeclaration::new(
     "jump_maplist",
@@ -84,9 +84,9 @@ pub fn edit_list(
             if game.level.serial == serial {
                 game.level.files = Arc::new(files);
                 set(game, list);
-                NextMaps::drop_unlisted(game);
+                choices::drop_unlisted(game);
                 display::rebuild_status_bars(game);
-                stats::refresh_totals(game);
+                run::refresh_totals(game);
             }
             game.reply(caller, report);
         }

@@ -9,8 +9,8 @@ mod loadable;
 mod recent;
 
 pub use change::{change_to, is_ending};
-pub use choices::NextMaps;
-pub use clock::{MapClock, add_time, apply_time_limit, time_left};
+pub use choices::{random_maps, redraw_next_maps};
+pub use clock::{MapClock, add_time, apply_time_limit, minutes_to_spare, time_left};
 use jump_ffi::{Slot, UserCmd};
 use jump_hud::{BarFull, X, Y};
 use jump_runs::{Run, Team};
@@ -27,7 +27,6 @@ use crate::server::CvarDeclaration;
 crate::game::states! {
     OnGame is GameStates.maps {
         change: change::Change => Map,
-        next_maps: choices::NextMaps => Map,
         map_clock: clock::MapClock => Map,
         end_menu: end_menu::EndMenu => Map,
         maps: list::Maps => Forever,
@@ -74,7 +73,7 @@ impl Feature for Rotation {
 
     fn map_loaded(&self, game: &mut Game) {
         list::load(game);
-        NextMaps::redraw(game);
+        redraw_next_maps(game);
         recent::load(game);
     }
 

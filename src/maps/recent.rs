@@ -3,7 +3,7 @@
 use jump_runs::MapName;
 use jump_sql::maps::RecentMaps;
 
-use super::{Maps, NextMaps};
+use super::{Maps, redraw_next_maps};
 use crate::command::{Args, Caller, Outcome};
 use crate::display;
 use crate::game::Game;
@@ -23,7 +23,7 @@ pub(super) fn load(game: &mut Game) {
         maps.retain(|map| !map.same_map(&game.level.name));
         if !maps.is_empty() {
             game.states.get_mut::<Recent>().0 = maps;
-            NextMaps::redraw(game);
+            redraw_next_maps(game);
             display::rebuild_status_bars(game);
         }
     });

@@ -11,6 +11,8 @@ use crate::command::{Args, Command, Outcome};
 use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{Moved, Switch};
+use crate::run::ALL_TIMES;
+use crate::world::MAP_MESSAGES;
 
 crate::game::states! {
     OnPlayer is PlayerStates.options {
@@ -21,10 +23,6 @@ crate::game::states! {
     }
 }
 
-/// Whether the map's centred messages show.
-pub const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
-/// Whether others' finishes show when they are no personal best.
-pub const ALL_TIMES: Switch = Switch { name: "showtimes", default: true };
 const GRAVITY_NOTES: Switch = Switch { name: "debug", default: false };
 
 const COMMANDS: &[Command] = &[

@@ -2,12 +2,16 @@
 
 mod pacer;
 mod print;
+mod table;
+mod text;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use jump_ffi::{Message, PrintLevel, Slot, cs};
 use jump_hud::PrivateStrings;
+pub use table::{Table, page_at, wrap};
+pub use text::{one_line, spell_duration};
 
 use crate::game::Game;
 use pacer::Pacer;

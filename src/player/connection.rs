@@ -4,7 +4,7 @@ use jump_ffi::{Features, Slot};
 
 use super::{Presence, Userinfo, skin, team};
 use crate::FEATURES;
-use crate::game::{Game, Ration};
+use crate::game::{Game, RateLimit};
 use crate::server::log_activity;
 
 /// Has the client keep us told of the settings that the HUD and replays show.
@@ -67,17 +67,17 @@ pub(crate) fn change_userinfo(game: &mut Game, slot: Slot, userinfo: &[u8]) {
     apply_userinfo(game, slot);
 }
 
-/// Every new name costs queries and may add rows, so one beyond the ration waits its turn.
+/// Every new name costs queries and may add rows, so one beyond the limit waits its turn.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Renames {
-    ration: Ration<5, 5000>,
+    limit: RateLimit<5, 5000>,
     is_waiting: bool,
 }
 
 /// Takes up a name that had to wait, once its turn has come.
 pub(super) fn retry_rename(game: &mut Game, slot: Slot) {
-    let Renames { mut ration, is_waiting } = *game.players[slot].states.get();
-    if is_waiting && ration.take(game.engine.now()) {
+    let Renames { mut limit, is_waiting } = *game.players[slot].states.get();
+    if is_waiting && limit.take(game.engine.now()) {
         apply_userinfo(game, slot);
     }
 }
@@ -86,7 +86,7 @@ fn apply_userinfo(game: &mut Game, slot: Slot) {
     let player = &mut game.players[slot];
     let (old_name, wanted) = (player.name, player.userinfo.name());
     let renames = player.states.get_mut::<Renames>();
-    renames.is_waiting = wanted != old_name && !renames.ration.take(game.engine.now());
+    renames.is_waiting = wanted != old_name && !renames.limit.take(game.engine.now());
     if wanted != old_name && !renames.is_waiting {
         player.name = wanted;
         log_activity(format_args!("{} is now {}", old_name.to_text(), player.name.to_text()));

@@ -60,21 +60,12 @@ impl Feature for Idle {
         }
     }
 
-    fn permit(&self, game: &mut Game, caller: Caller, command: &Command, _: &Args) -> Outcome {
-        // Commands without help are the client's own answers.
-        if let Some(slot) = caller.slot().filter(|_| !command.help.is_empty() && command.name() != "idle") {
-            note_action(game, slot, command.name() == "team");
-        }
-        Ok(())
-    }
-
-    fn intercept(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) -> bool {
+    fn input_arrived(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) {
         let moves =
             (command.forward, command.side, command.up) != (0, 0, 0) || command.buttons.contains(Buttons::ATTACK);
         if moves || command.angles != previous.angles && previous.msec != 0 {
             note_action(game, slot, moves);
         }
-        false
     }
 
     fn frame(&self, game: &mut Game) {
@@ -82,6 +73,14 @@ impl Feature for Idle {
             detect(game);
             make_room(game);
         }
+    }
+}
+
+/// A command is a sign of life, even if it is then refused.
+pub(crate) fn note_command(game: &mut Game, caller: Caller, command: &Command) {
+    // Commands without help are the client's own answers.
+    if let Some(slot) = caller.slot().filter(|_| !command.help.is_empty() && command.name() != "idle") {
+        note_action(game, slot, command.name() == "team");
     }
 }
 

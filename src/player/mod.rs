@@ -1,6 +1,7 @@
 //! Players: who they are, which team they are on, and how they move and look.
 
 mod animation;
+mod audience;
 mod body;
 mod connection;
 mod dropping;
@@ -17,10 +18,14 @@ use std::net::IpAddr;
 use std::ops::{Index, IndexMut};
 
 pub use animation::{Gesture, gesture};
+pub use audience::{
+    Chased, EMPTY_SKIN, Hidden, chased, chasers, flash_from_player, hides, play_from_player, tell_with_chasers,
+};
 pub use body::{Body, Mode};
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
 pub use dropping::Dropping;
 pub use idle::Idle;
+pub(crate) use idle::note_command;
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
@@ -37,6 +42,8 @@ use crate::run::{FrameRate, Timer};
 crate::game::states! {
     OnPlayer is PlayerStates.player {
         animation: animation::Animation => Attempt,
+        chased: Chased => Attempt,
+        hidden: Hidden => Map,
         renames: connection::Renames => Forever,
         kick_at: dropping::KickAt => Forever,
         activity: idle::Activity => Forever,

@@ -43,6 +43,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     player.output.heard_from();
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
+    FEATURES.iter().for_each(|feature| feature.input_arrived(game, slot, &command, &previous));
     if FEATURES.iter().any(|feature| feature.intercept(game, slot, &command, &previous)) {
         return;
     }
@@ -56,7 +57,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
     FEATURES.iter().for_each(|feature| feature.before_move(game, slot, &mut step));
     move_body(game, slot, command, step);
-    run::conclude(game, slot);
+    run::save_finish(game, slot);
 }
 
 fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
@@ -86,5 +87,5 @@ fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
 
 fn sound_jump(game: &mut Game, slot: Slot) {
     let sound = Sound::new(game.engine.sound(JUMP_SOUND), Channel::Voice);
-    crate::spectate::play_from_player(game, slot, sound);
+    super::play_from_player(game, slot, sound);
 }

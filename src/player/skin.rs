@@ -7,8 +7,8 @@ use jump_ffi::{MAX_CLIENTS, Slot, cs};
 use jump_hud::Line;
 use jump_runs::Team;
 
+use crate::FEATURES;
 use crate::game::Game;
-use crate::{admin, spectate};
 
 const EASY: &str = "female/ctf_r";
 const HARD: &str = "female/ctf_b";
@@ -34,7 +34,7 @@ fn send(game: &mut Game, viewer: Slot, subject: Slot) {
     let player = &game.players[subject];
     let mut line = Line::default();
     let team_skin = if player.team == Some(Team::Hard) { HARD } else { EASY };
-    let skin = admin::own_skin(game, player).unwrap_or(team_skin);
-    write!(line, "{}\\{}", player.name.to_text(), spectate::skin_instead(game, viewer, subject).unwrap_or(skin));
+    let skin = FEATURES.iter().find_map(|feature| feature.skin_of(game, player)).unwrap_or(team_skin);
+    write!(line, "{}\\{}", player.name.to_text(), super::audience::skin_instead(game, viewer, subject).unwrap_or(skin));
     game.players[viewer].output.strings.set(cs::PLAYER_SKINS + subject.index() as u16, line);
 }

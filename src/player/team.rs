@@ -8,7 +8,7 @@ use super::{Body, Mode, movement, skin};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope};
 use crate::run::{self, Timer};
-use crate::{FEATURES, display, world};
+use crate::{FEATURES, display};
 
 /// Easy, Hard and spectator.
 pub struct Teams;
@@ -29,7 +29,7 @@ impl Feature for Teams {
         }
     }
 
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         super::connection::retry_rename(game, slot);
     }
 
@@ -40,17 +40,16 @@ impl Feature for Teams {
 }
 
 fn team(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let (team, side) = match args.keyword(0).as_str() {
-        "easy" => (Some(Team::Easy), None),
-        "hard" => (Some(Team::Hard), None),
-        "red" => (Some(Team::Easy), Some(world::Side::Red)),
-        "blue" => (Some(Team::Hard), Some(world::Side::Blue)),
-        "spectator" | "spec" | "observer" => (None, None),
+    let word = args.keyword(0);
+    let team = match word.as_str() {
+        "easy" | "red" => Some(Team::Easy),
+        "hard" | "blue" => Some(Team::Hard),
+        "spectator" | "spec" | "observer" => None,
         "" => return Err(format!("You are on {}.", team_name(game.players[slot].team)).into()),
         _ => return Err(Refusal::Usage),
     };
-    let side_ranks = world::choose_side(game, slot, side);
-    join(game, slot, if side_ranks { Some(Team::Hard) } else { team });
+    let on_this_map = FEATURES.iter().find_map(|feature| feature.team_named(game, slot, &word));
+    join(game, slot, on_this_map.or(team));
     Ok(())
 }
 
@@ -95,10 +94,10 @@ pub fn spawn(game: &mut Game, slot: Slot) {
 }
 
 /// Puts a player on a team, at one particular spawn point.
-pub fn spawn_at(game: &mut Game, slot: Slot, team: Team, point: world::SpawnPoint) {
+pub fn spawn_at(game: &mut Game, slot: Slot, team: Team, origin: Vec3, angles: Vec3) {
     end_attempt(game, slot);
     game.players[slot].team = Some(team);
-    begin_attempt_at(game, slot, point.origin, point.angles);
+    begin_attempt_at(game, slot, origin, angles);
 }
 
 /// A player arrives on a map as a spectator at the start.
@@ -109,7 +108,8 @@ pub(super) fn enter(game: &mut Game, slot: Slot) {
 
 pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
     if game.players[slot].is_present() {
-        run::conclude(game, slot);
+        // A finish must not go down with the attempt.
+        run::save_finish(game, slot);
         game.notify("attempt_ending", |feature, game| feature.attempt_ending(game, slot));
     }
     let player = &mut game.players[slot];
@@ -119,7 +119,8 @@ pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
 
 fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool) {
     let Body { origin, view_angles, .. } = game.players[slot].body;
-    let (origin, angles) = if at_spawn_point { world::spawn_point(game, slot) } else { (origin, view_angles) };
+    let point = FEATURES.iter().filter(|_| at_spawn_point).find_map(|feature| feature.spawn_point(game, slot));
+    let (origin, angles) = point.unwrap_or((origin, view_angles));
     begin_attempt_at(game, slot, origin, angles);
 }
 

@@ -17,7 +17,7 @@ pub use kill_guard::KillGuard;
 pub use named::NamedStores;
 pub use rewind::Rewind;
 pub use snapshot::Snapshot;
-pub use stores::{StoreOrder, Stores, obey_within_run};
+pub use stores::{Stores, obey_within_run};
 pub use takeover::Takeover;
 
 use crate::command::Outcome;

@@ -36,7 +36,7 @@ impl Feature for Rewind {
     }
 
     /// In the frame's second half, when everything has moved.
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         let Some(snapshot) = while_practising(game, slot) else { return };
         let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
         let capacity = frames_in(MEMORY_SECONDS) + 1;

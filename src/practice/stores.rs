@@ -10,7 +10,7 @@ use super::{Snapshot, named, require_team, rewind};
 use crate::command::{Args, Command, Outcome, run_line};
 use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Switch};
-use crate::verify;
+use crate::replay::{Order, StoreOrder, note_order};
 
 /// How many unnamed stores a player has.
 const DEPTH: usize = 6;
@@ -152,14 +152,6 @@ fn recall(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     Ok(())
 }
 
-/// All that a player can do with stores within a run on Hard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StoreOrder {
-    Store,
-    Recall { number: usize, keeps_velocity: bool },
-    Forget,
-}
-
 /// Carries out an order, if the map allows stores within a run and the player is in one.
 pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
     let player = &game.players[slot];
@@ -167,7 +159,7 @@ pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
         return;
     }
     let (is_alive, is_running) = (player.body.mode != Mode::Dead, player.timer.is_running());
-    verify::note_order(game, slot, verify::Order::Store(order));
+    note_order(game, slot, Order::Store(order));
     let now = Snapshot::of(game, slot).lasting();
     let stores = &mut game.players[slot].states.get_mut::<WithinRun>().stores;
     match order {

@@ -93,10 +93,13 @@ impl Feature for Race {
         pace::remove_body(game, slot);
     }
 
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         if !game.players[slot].timer.is_running() {
             adopt_successor(game, slot);
         }
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
         pace::show(game, slot);
     }
 

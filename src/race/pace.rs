@@ -5,8 +5,8 @@ use jump_runs::replay::Playback;
 
 use super::{BODY, head_start_ms, rival};
 use crate::game::Game;
-use crate::spectate::{self, Figure};
-use crate::{level, replay};
+use crate::spectate::Figure;
+use crate::{level, player, replay};
 
 const FRAME_MS: f64 = level::FRAME.as_millis() as f64;
 /// The beam trails its head by this many frames.
@@ -23,7 +23,7 @@ pub(super) struct Body {
 
 /// Shows a player their rival, or the rival of the player whom they follow.
 pub fn show(game: &mut Game, slot: Slot) {
-    let subject = spectate::chased(&game.players[slot]).unwrap_or(slot);
+    let subject = player::chased(&game.players[slot]).unwrap_or(slot);
     let raced = rival(&game.players[subject]).filter(|_| game.gsets().allow_race_spark).cloned();
     let Some((playback, clock)) = raced.zip(clock_on_screen(game, slot, subject)) else {
         return remove_body(game, slot);

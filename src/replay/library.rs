@@ -10,6 +10,7 @@ use jump_sql::finish::Saved;
 use jump_sql::replays::{FindEntry, LoadPlayback, Which};
 
 use super::Choice;
+use crate::command::Caller;
 use crate::game::{Feature, Game};
 
 /// Replays that nobody is using stay, newest first, up to this many samples: a quarter of an hour, or 4 MiB.
@@ -36,6 +37,10 @@ struct Loaded {
 /// A loaded replay, or a sentence that says why there is none.
 pub type Found = Result<Arc<Playback>, String>;
 type Waiter = Box<dyn FnOnce(&mut Game, Found)>;
+
+/// Fetches the replay of a global best on this map, or the sentence that says why not.
+pub struct GlobalSource(pub fn(&mut Game, Caller, Which, OnDownload));
+pub type OnDownload = Box<dyn FnOnce(&mut Game, Result<Playback, String>)>;
 
 /// Who waits for each run that is being loaded, so that it is decoded once.
 #[derive(Default)]
@@ -93,10 +98,14 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
         }
         Choice::Global(rank) => {
             let which = rank.map_or(Which::Player(game.players[slot].name), Which::Rank);
-            return crate::uplink::load_replay(game, asker.into(), which, |game, loaded| {
+            let Some(GlobalSource(load)) = game.states.get() else {
+                return then(game, Err("This server has no global replays.".to_owned()));
+            };
+            let adopt_then = |game: &mut Game, loaded: Result<Playback, String>| {
                 let found = loaded.map(|playback| adopt(game, playback));
                 then(game, found);
-            });
+            };
+            return load(game, asker.into(), which, Box::new(adopt_then));
         }
     };
     let request = FindEntry { map: game.level.name.clone(), which };

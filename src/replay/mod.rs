@@ -7,8 +7,11 @@ mod watch;
 
 pub use choice::Choice;
 use jump_sql::replays::Discard;
-pub use library::{Library, fetch, load_run, title};
-pub use record::{Recorder, latest_sample, note, record_whole, sample_of, setup_of};
+pub use library::{GlobalSource, Library, OnDownload, fetch, load_run, title};
+pub use record::{
+    Opening, Order, Outside, Recorder, StoreOrder, Witness, belongings, latest_sample, note, note_notice, note_order,
+    record_whole, sample_of, setup_of, turn,
+};
 pub use watch::{Viewer, watching};
 
 use crate::game::Game;
@@ -17,7 +20,7 @@ crate::game::states! {
     OnGame is GameStates.replay {
         shelf: library::Shelf => Forever,
         loading: library::Loading => Forever,
-        spare_tracks: record::SpareTracks => Forever,
+        global_source: Option<GlobalSource> => Forever,
         fastest: library::Fastest => Map,
     }
 }
@@ -25,6 +28,7 @@ crate::game::states! {
 crate::game::states! {
     OnPlayer is PlayerStates.replay {
         tape: record::Tape => Forever,
+        turns: record::Turns => Attempt,
         known_client: record::KnownClient => Forever,
         watching: watch::Watching => Attempt,
     }

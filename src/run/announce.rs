@@ -1,4 +1,4 @@
-//! Hands a finish to storage, and speaks of it once it is safe.
+//! What is said of a run once it is saved.
 
 use std::fmt::{Arguments, Write};
 
@@ -6,53 +6,21 @@ use arrayvec::ArrayVec;
 use jump_ffi::{MAX_CLIENTS, PrintLevel, Slot};
 use jump_hud::green;
 use jump_runs::{Clock, Run, Team, Unranked};
-use jump_sql::Progress;
-use jump_sql::finish::{Finish, Saved};
+use jump_sql::finish::Saved;
 
-use super::records;
-use crate::game::{Game, Poll, Ration};
-use crate::player::{Player, PlayerId};
-use crate::server::log_completion;
-use crate::{options, spectate};
+use crate::game::Game;
+use crate::player::{self, Player, PlayerId, Switch};
 
-/// A store inside the finish gives a finish for every recall. Beyond this they are printed and not stored.
-#[derive(Default)]
-pub(super) struct PracticeFinishes(Ration<10, 1000>);
+/// Whether others' finishes show when they are no personal best.
+pub const ALL_TIMES: Switch = Switch { name: "showtimes", default: true };
 
-pub(super) fn save_and_announce(game: &mut Game, slot: Slot, finish: Finish) {
-    let (run, player) = (finish.run.clone(), game.players[slot].id);
-    let practice = &mut game.players[slot].states.get_mut::<PracticeFinishes>().0;
-    if run.team == Team::Easy && !practice.take(game.engine.now()) {
-        return game.tell(slot, practice_note(&run));
-    }
-    log_completion(&run, game.players[slot].address);
-    let pending = game.storage.save(finish);
-    game.wait_for(None, move |game| match pending.poll() {
-        Progress::Waiting => Poll::Waiting,
-        Progress::Delayed(fault) => {
-            let notice =
-                format!("Your time of {} is not saved yet: {fault}. It is kept and will be retried.", run.time);
-            game.reply(player.into(), notice);
-            Poll::Stalled
-        }
-        Progress::Done(Ok(saved)) => {
-            announce(game, player, &run, &saved);
-            Poll::Done
-        }
-        Progress::Done(Err(error)) => {
-            game.reply(player.into(), format!("Your time of {} could not be saved: {error}.", run.time));
-            Poll::Done
-        }
-    });
-}
-
-fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
+pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
     let on_this_map = run.map.same_map(&game.level.name);
     if run.is_ranked() {
         let line = finish_line(run, saved, on_this_map);
         game.print_to_console(&line);
-        let is_concerned = |reader: &Player| reader.id == player || spectate::chased(reader) == Some(player.slot);
-        let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || options::ALL_TIMES.is_on(reader);
+        let is_concerned = |reader: &Player| reader.id == player || player::chased(reader) == Some(player.slot);
+        let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || ALL_TIMES.is_on(reader);
         let readers: ArrayVec<Slot, MAX_CLIENTS> =
             game.players.connected().filter(wants_it).map(Player::slot).collect();
         game.print_to_each(&readers, PrintLevel::High, &line);
@@ -60,11 +28,6 @@ fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
     for note in private_notes(run, saved) {
         game.reply(player.into(), note);
     }
-    if run.is_ranked() && on_this_map {
-        records::note_finish(game, run, saved);
-    }
-    let slot = game.players.find(player).map(|_| player.slot);
-    game.notify("saved", |feature, game| feature.saved(game, slot, run, saved));
 }
 
 /// Players' scripts and bots read the start of this line, so it never changes.
@@ -92,7 +55,7 @@ fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
     text
 }
 
-fn practice_note(run: &Run) -> String {
+pub(super) fn practice_note(run: &Run) -> String {
     format!("Practice time: {} seconds. Join Hard to rank.", run.time)
 }
 

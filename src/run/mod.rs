@@ -1,18 +1,21 @@
 //! A run, from the first key press to its announcement.
 
 mod announce;
+mod finish;
 mod frame_rate;
 mod lag;
 mod records;
 mod timer;
+mod totals;
 
+pub use announce::ALL_TIMES;
+pub(crate) use finish::save_finish;
+pub use finish::{finish, keep_no_times, keeps_times, why_unranked};
 pub use frame_rate::FrameRate;
-use jump_ffi::{Buttons, Cvar, Slot, UserCmd};
-use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
-use jump_sql::finish::Finish;
+use jump_ffi::{Buttons, Slot, UserCmd};
 pub use records::{PersonalBest, Records, TopTimes, reload_records};
-use timer::Timing;
 pub use timer::{Moment, Timer};
+pub use totals::{PlayerTotals, Totals, refresh_totals};
 
 use crate::FEATURES;
 use crate::game::Game;
@@ -20,13 +23,15 @@ use crate::player::{self, Mode};
 
 crate::game::states! {
     OnGame is GameStates.run {
+        keeps_no_times: finish::KeepsNoTimes => Forever,
         top_times: records::TopTimes => Map,
     }
 }
 
 crate::game::states! {
     OnPlayer is PlayerStates.run {
-        practice_finishes: announce::PracticeFinishes => Forever,
+        practice_finishes: finish::PracticeFinishes => Forever,
+        totals: Totals => Map,
         personal_best: records::PersonalBest => Map,
     }
 }
@@ -54,60 +59,10 @@ fn now(game: &Game) -> Moment {
 
 /// Starts a player's timer from zero with their latest command, as a start line does too.
 pub fn start(game: &mut Game, slot: Slot) {
-    conclude(game, slot);
     let moment = now(game);
     let player = &mut game.players[slot];
     player.timer.start(player.input.msec, moment);
     FEATURES.iter().for_each(|feature| feature.run_started(game, slot));
-}
-
-/// Stops a player's timer at the finish. False if it was not running.
-///
-/// The run is saved once the command, or the frame, is over.
-pub fn finish(game: &mut Game, slot: Slot) -> bool {
-    let moment = now(game);
-    game.players[slot].timer.finish(moment)
-}
-
-/// Why a run would stay off the boards, given what its timer holds against it.
-pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Option<Unranked> {
-    let cheats = game.engine.builtin_cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
-    match team {
-        Team::Easy => Some(Unranked::Practice),
-        Team::Hard => by_timer.or(cheats.then_some(Unranked::Cheats)),
-    }
-}
-
-/// Saves a player's run, if it has just finished.
-pub(crate) fn conclude(game: &mut Game, slot: Slot) {
-    let player = &mut game.players[slot];
-    if let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) {
-        save(game, slot, team, timing);
-    }
-}
-
-fn save(game: &mut Game, slot: Slot, team: Team, timing: Timing) {
-    let unranked = why_unranked(game, team, timing.unranked);
-    let player = &game.players[slot];
-    let (time, clock) = timing.ranked(team);
-    let mut finish = Finish::from(Run {
-        id: RunId::random(),
-        player: player.name,
-        map: game.level.name.clone(),
-        fingerprint: Some(game.level.map.fingerprint),
-        team,
-        command_time: Some(timing.command),
-        wall_time: timing.wall,
-        time,
-        clock,
-        unranked,
-        date: Timestamp::now(),
-        splits: player.timer.splits().to_vec(),
-    });
-    game.notify("finishing", |feature, game| feature.finishing(game, slot, &mut finish));
-    if !crate::verify::is_on(game) {
-        announce::save_and_announce(game, slot, finish);
-    }
 }
 
 /// A panic may have left the player's state half changed, so the attempt cannot go on.

@@ -7,6 +7,7 @@ mod exposure;
 pub mod faults;
 mod frame_cost;
 mod logs;
+mod next_maps;
 mod notices;
 mod place;
 mod status;
@@ -17,6 +18,7 @@ pub use disk::Disk;
 pub(crate) use frame_cost::FrameCost;
 pub(crate) use logs::Logs;
 pub use logs::{log_activity, log_completion};
+pub use next_maps::NextMaps;
 pub use place::Place;
 
 use crate::command::Command;
@@ -27,6 +29,7 @@ crate::game::states! {
         #[cfg(debug_assertions)]
         armed: faults::Armed => Map,
         worker: disk::Worker => Forever,
+        next_maps: NextMaps => Map,
         told: notices::Told => Forever,
         frame_cost: FrameCost => Forever,
     }

@@ -8,49 +8,27 @@ use crate::FEATURES;
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, View, Widget};
 use crate::game::{Feature, Game};
-use crate::player::{self, Player, PlayerId, Switch};
+use crate::player::{self, Chased, Player, PlayerId, Switch, chased, chasers};
 
 const IN_EYE: Switch = Switch { name: "chasemode", default: false };
 
-/// The chase camera. It must come after every feature that changes a player's own view, which it copies.
+/// The chase camera.
 pub struct Chase;
 
+/// Whether the last frame showed the player being chased.
 #[derive(Default)]
-pub(super) struct Chasing {
-    target: Option<PlayerId>,
-    /// Whether the last frame showed this target.
-    is_shown: bool,
-}
-
-/// Whom a spectator follows.
-pub fn chased(player: &Player) -> Option<Slot> {
-    player.states.get::<Chasing>().target.map(|target| target.slot)
-}
-
-/// Those who follow a player.
-pub fn chasers(game: &Game, slot: Slot) -> impl Iterator<Item = Slot> {
-    game.players.present().filter(move |player| chased(player) == Some(slot)).map(Player::slot)
-}
-
-/// Prints a line about a player's run to them, and to those who follow them.
-pub fn tell_with_chasers(game: &mut Game, slot: Slot, line: &str) {
-    for listener in game.players.present_slots() {
-        if listener == slot || chased(&game.players[listener]) == Some(slot) {
-            game.tell(listener, line);
-        }
-    }
-}
+pub(super) struct IsShown(bool);
 
 /// Makes a player a spectator who follows `target`.
 pub fn chase(game: &mut Game, slot: Slot, target: Slot) {
     if chased(&game.players[slot]).is_none() {
         player::join(game, slot, None);
     }
-    *game.players[slot].states.get_mut() = Chasing { target: Some(game.players[target].id), is_shown: false };
+    point_camera_at(game, slot, Some(game.players[target].id));
 }
 
 /// Has a chaser follow the next player, or with a `step` of -1 the one before. It does nothing for others.
-pub fn chase_another(game: &mut Game, slot: Slot, step: isize) {
+fn chase_another(game: &mut Game, slot: Slot, step: isize) {
     if let Some(current) = chased(&game.players[slot]) {
         match neighbour(game, current, step) {
             Some(next) => chase(game, slot, next),
@@ -106,8 +84,12 @@ impl Feature for Chase {
         chased(&game.players[slot]).is_some()
     }
 
+    fn next_pressed(&self, game: &mut Game, slot: Slot, step: isize) {
+        chase_another(game, slot, step);
+    }
+
     fn view(&self, game: &mut Game, slot: Slot) {
-        let target = game.players[slot].states.get::<Chasing>().target;
+        let target = game.players[slot].states.get::<Chased>().0;
         if target.is_some_and(|target| !game.players.find(target).is_some_and(can_be_chased)) {
             chase_another(game, slot, 1);
         }
@@ -127,7 +109,7 @@ impl Feature for Chase {
 
 fn follow(game: &mut Game, slot: Slot, target: Slot) {
     let (body, theirs) = (game.players[target].body, *game.engine.player_state(target));
-    let was_shown = std::mem::replace(&mut game.players[slot].states.get_mut::<Chasing>().is_shown, true);
+    let was_shown = std::mem::replace(&mut game.players[slot].states.get_mut::<IsShown>().0, true);
     let event = game.engine.state(target.entity()).map(|state| state.event);
     let in_eye = seen_through(&game.players[slot]).is_some();
     let camera = Camera {
@@ -159,7 +141,13 @@ fn neighbour(game: &Game, from: Slot, step: isize) -> Option<Slot> {
 }
 
 fn fly_free(game: &mut Game, slot: Slot) {
-    *game.players[slot].states.get_mut() = Chasing::default();
+    point_camera_at(game, slot, None);
+}
+
+fn point_camera_at(game: &mut Game, slot: Slot, target: Option<PlayerId>) {
+    let states = &mut game.players[slot].states;
+    *states.get_mut() = Chased(target);
+    *states.get_mut() = IsShown(false);
 }
 
 fn start(game: &mut Game, slot: Slot, args: &Args) -> Outcome {

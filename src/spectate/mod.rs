@@ -6,14 +6,13 @@ mod figure;
 mod jumpers;
 
 pub use camera::{Camera, look_through};
-pub use chase::{Chase, chase_another, chased, chasers, tell_with_chasers};
+pub use chase::Chase;
 pub use figure::{Figure, Figures};
-pub use jumpers::{Jumpers, flash_from_player, hides_others, play_from_player, skin_instead};
+pub use jumpers::{Jumpers, hides_others};
 
 crate::game::states! {
     OnPlayer is PlayerStates.spectate {
         last_frame: camera::LastFrame => Map,
-        chasing: chase::Chasing => Attempt,
-        hidden: jumpers::Hidden => Map,
+        is_shown: chase::IsShown => Attempt,
     }
 }

@@ -4,9 +4,9 @@ use jump_runs::{PlayerName, RunTime};
 use jump_sql::map_lists::{ListMaps, MapOrder, MapRow};
 
 use super::profile::{any_player, with_profile};
-use super::{Table, page_at};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
+use crate::output::{Table, page_at};
 
 /// Classic's limit; a longer name is cut.
 const NAME_WIDTH: usize = 31;

@@ -4,10 +4,10 @@ use jump_runs::{Clock, MapName, Verdict};
 use jump_sql::Page;
 use jump_sql::boards::{Board, Entry, GetBoard};
 
-use super::Table;
 use crate::command::{self, Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::maps::Maps;
+use crate::output::Table;
 
 const ROWS_PER_PAGE: u32 = 15;
 

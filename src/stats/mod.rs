@@ -4,19 +4,13 @@ mod map_lists;
 mod map_times;
 mod profile;
 mod rankings;
-mod standings;
-mod table;
 
 use jump_ffi::Slot;
-use jump_runs::{PlayerName, Run};
-use jump_sql::finish::Saved;
 use jump_sql::map_lists::MapOrder;
 use jump_sql::players::Visit;
 use jump_sql::stats::RankBy;
 pub use map_times::any_map;
 pub use profile::any_player;
-pub use standings::{Totals, refresh_totals};
-pub use table::{Table, page_at, wrap};
 
 use crate::command::Command;
 use crate::game::{Feature, Game};
@@ -24,7 +18,6 @@ use crate::game::{Feature, Game};
 crate::game::states! {
     OnPlayer is PlayerStates.stats {
         compared: map_lists::Compared => Forever,
-        totals: standings::Totals => Map,
     }
 }
 
@@ -103,29 +96,11 @@ impl Feature for Statistics {
 
     fn entered(&self, game: &mut Game, slot: Slot) {
         game.storage.ask(Visit(game.players[slot].name));
-        standings::load(game, slot);
-    }
-
-    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {
-        if !old_name.same_player(&game.players[slot].name) {
-            standings::forget(game, slot);
-        }
     }
 
     fn leaving(&self, game: &mut Game, slot: Slot) {
         if game.players[slot].is_present() {
             game.storage.ask(Visit(game.players[slot].name));
         }
-    }
-
-    fn saved(&self, game: &mut Game, slot: Option<Slot>, _: &Run, saved: &Saved) {
-        if saved.is_best {
-            refresh_totals(game);
-            slot.into_iter().for_each(|slot| standings::load(game, slot));
-        }
-    }
-
-    fn frame(&self, game: &mut Game) {
-        standings::load_one_that_is_stale(game);
     }
 }

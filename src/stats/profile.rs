@@ -6,10 +6,9 @@ use jump_sql::players::{ListSeen, Seen};
 use jump_sql::stats::{GetProfile, ListPlacings, ListRecords, Profile};
 
 use super::map_lists::word_and_page;
-use super::{Table, page_at};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::info::spell_duration;
+use crate::output::{Table, page_at, spell_duration};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 

@@ -4,9 +4,9 @@ use jump_runs::PlayerName;
 use jump_runs::score::{self, SCORING_PLACES};
 use jump_sql::stats::{GetRanking, RankBy, Ranked, Ranking};
 
-use super::{Table, page_at};
 use crate::command::{Args, Caller, Outcome};
 use crate::game::Game;
+use crate::output::{Table, page_at};
 
 pub(super) fn list(game: &mut Game, caller: Caller, args: &Args, by: RankBy) -> Outcome {
     let reader = caller.slot().map(|slot| game.players[slot].name);

@@ -14,6 +14,7 @@ use super::{clean, link, lists, shown};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display::BoardSource;
 use crate::game::{Feature, Game};
+use crate::replay::{GlobalSource, OnDownload};
 
 /// The rows of one page.
 pub(super) const ROWS: u32 = 15;
@@ -29,6 +30,10 @@ pub(super) struct TopOfBoard {
 }
 
 impl Feature for GlobalBoards {
+    fn start(&self, game: &mut Game) {
+        *game.states.get_mut() = Some(GlobalSource(load_replay));
+    }
+
     fn commands(&self) -> &'static [Command] {
         lists::COMMANDS
     }
@@ -98,12 +103,7 @@ pub(super) fn tell_own_best(game: &mut Game, slot: Slot, name: PlayerName) {
 }
 
 /// Fetches the replay of a global best on this map, or the sentence that says why not, if the caller is still here.
-pub fn load_replay(
-    game: &mut Game,
-    caller: Caller,
-    which: Which,
-    then: impl FnOnce(&mut Game, Result<Playback, String>) + 'static,
-) {
+fn load_replay(game: &mut Game, caller: Caller, which: Which, then: OnDownload) {
     let map = game.level.name.clone();
     if let Err(Refusal::Because(refusal)) =
         link::ask_for(game, caller, move |client| download(client, &map, which), then)

@@ -8,7 +8,7 @@ use jump_sql::outbox::{Delivery, GetDelivery, ListOutbox, Retry};
 use super::{link, reason};
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::Game;
-use crate::stats::{Table, page_at};
+use crate::output::{Table, page_at};
 
 /// How many of a player's runs are followed.
 const RUNS_KEPT: usize = 5;

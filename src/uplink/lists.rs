@@ -9,7 +9,7 @@ use super::{boards, clean, shown};
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::Game;
 use crate::maps::Maps;
-use crate::stats::{Table, page_at};
+use crate::output::{Table, page_at};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command::anyone(

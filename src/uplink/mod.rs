@@ -15,7 +15,7 @@ mod uploader;
 mod worker;
 
 pub use accounts::Accounts;
-pub use boards::{GlobalBoards, load_replay};
+pub use boards::GlobalBoards;
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, text};
 use jump_sql::finish::Finish;

@@ -9,9 +9,9 @@ use super::{accounts, clean, link, shown};
 use crate::chat;
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
+use crate::output::{self, Table};
 use crate::player::Switch;
 use crate::server::log_activity;
-use crate::stats::Table;
 
 const HEARS_CHAT: Switch = Switch { name: "gchat", default: true };
 const MAX_SERVERS: usize = 20;
@@ -47,7 +47,7 @@ pub(super) fn hear_chat(game: &mut Game, server: &str, player: PlayerName, text:
 }
 
 fn say(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let text = chat::one_line(args.text_from(0)).ok_or(Refusal::Usage)?;
+    let text = output::one_line(args.text_from(0)).ok_or(Refusal::Usage)?;
     chat::may_say(game, slot, &text)?;
     let player = &game.players[slot];
     let message = ChatMessage { from: accounts::visitor(player), text: text.chars().take(MAX_CHAT).collect() };

@@ -1,38 +1,31 @@
 //! Plays a replay again through the game's own code and the engine's `Pmove`. See `docs/verification.md`.
 //!
-//! On every server, [`Witness`] adds to each recording what its commands do not tell. The rest runs only in an
-//! engine that `jumpctl verify` has started.
+//! It runs only in an engine that `jumpctl verify` has started.
 
 mod claims;
 mod frame_debt;
 mod mode;
-mod opening;
-mod outside;
 mod rerun;
 mod start;
-mod witness;
 
 use jump_ffi::Slot;
 use jump_runs::Verdict;
 use jump_runs::replay::Replay;
-pub use mode::{Verifying, is_on};
-pub use opening::Opening;
-pub use outside::{Order, Outside};
-pub use witness::{Witness, note_order};
+pub use mode::Verifying;
 
 use crate::game::Game;
+use crate::replay::Opening;
 use crate::world::Objection;
 
 crate::game::states! {
     OnGame is GameStates.verify {
-        desk: mode::Desk => Forever,
+        exchange: mode::Exchange => Forever,
     }
 }
 
 crate::game::states! {
     OnPlayer is PlayerStates.verify {
         outcome: rerun::Outcome => Attempt,
-        turns: witness::Turns => Attempt,
     }
 }
 

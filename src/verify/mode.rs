@@ -10,28 +10,29 @@ use jump_sql::finish::Finish;
 
 use super::rerun;
 use crate::game::{Feature, Game};
-use crate::player;
+use crate::{player, run};
 
 /// Takes replays from the verifier's folder, and leaves verdicts there.
 pub struct Verifying;
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Exchange {
     /// `None` on an ordinary server.
     folder: Option<PathBuf>,
     is_busy: bool,
 }
 
-/// Whether this server verifies replays. Its finishes are then not saved.
-pub fn is_on(game: &Game) -> bool {
-    game.states.get::<Desk>().folder.is_some()
+/// Whether this server verifies replays.
+fn is_on(game: &Game) -> bool {
+    game.states.get::<Exchange>().folder.is_some()
 }
 
 impl Feature for Verifying {
     fn start(&self, game: &mut Game) {
         let folder = std::env::var_os(verifying::FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
-        game.states.get_mut::<Desk>().folder = folder.map(PathBuf::from);
+        game.states.get_mut::<Exchange>().folder = folder.map(PathBuf::from);
         if is_on(game) {
+            run::keep_no_times(game);
             game.engine.print_to_console(format!("{}\n", verifying::GREETING).as_bytes());
         }
     }
@@ -56,7 +57,7 @@ impl Feature for Verifying {
 
     /// The engine applies a client's own movement rules only while it serves that client.
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
-        let Desk { folder: Some(folder), is_busy: false } = game.states.get() else { return false };
+        let Exchange { folder: Some(folder), is_busy: false } = game.states.get() else { return false };
         if let Err(error) = serve(game, slot, &folder.clone()) {
             game.engine.print_to_console(format!("cannot exchange files with the verifier: {error}\n").as_bytes());
         }
@@ -86,12 +87,12 @@ fn serve(game: &mut Game, slot: Slot, folder: &Path) -> io::Result<()> {
 
     // A whole run's prints and sounds within one frame would get the client dropped.
     game.engine.set_muted(true);
-    game.states.get_mut::<Desk>().is_busy = true;
+    game.states.get_mut::<Exchange>().is_busy = true;
     let verdict = jump_ffi::guard("a verification", || match Replay::decode(&bytes) {
         Ok(replay) => super::judge(game, slot, &replay),
         Err(error) => Verdict::Unverifiable { reason: error.to_string() },
     });
-    game.states.get_mut::<Desk>().is_busy = false;
+    game.states.get_mut::<Exchange>().is_busy = false;
     let verdict = verdict.unwrap_or(Verdict::Unverifiable { reason: "playing it caused an internal error".to_owned() });
 
     let draft = folder.join(verifying::ANSWER).with_extension("draft");

@@ -8,10 +8,11 @@ use jump_runs::{RunTime, Unranked};
 
 use super::frame_debt::FrameDebt;
 use super::start::between;
-use super::{Case, Fault, Outside, witness};
+use super::{Case, Fault};
 use crate::game::{self, Game};
-use crate::world::{Stimulus, Stir};
-use crate::{player, replay};
+use crate::replay::{self, Order, Outside};
+use crate::world::{self, Stimulus, Stir};
+use crate::{player, practice, weapon};
 
 /// What the game's hooks tell of the attempt being played again.
 #[derive(Default)]
@@ -69,7 +70,7 @@ struct Script {
 
 impl Script {
     fn of(game: &Game, slot: Slot, case: &Case) -> Self {
-        let (now, first) = (witness::turn(game, slot), case.opening.turn);
+        let (now, first) = (replay::turn(game, slot), case.opening.turn);
         let events = case.replay.events.iter().filter_map(|event| Outside::of_event(event.kind));
         let mut script: Vec<_> =
             events.filter_map(|(turn, outside)| Some((turn.checked_sub(first)?.checked_add(now)?, outside))).collect();
@@ -79,7 +80,7 @@ impl Script {
     }
 
     fn catch_up(&mut self, game: &mut Game, slot: Slot, case: &mut Case) {
-        let now = witness::turn(game, slot);
+        let now = replay::turn(game, slot);
         while let Some(&(_, outside)) = self.turns.front().filter(|&&(turn, _)| turn <= now) {
             self.turns.pop_front();
             // The order of two players' instant hits within one frame is not recorded.
@@ -87,8 +88,17 @@ impl Script {
             if is_hit && case.doubt.is_none() && self.has_shots {
                 case.doubt = Some("another player was shooting at the map's entities too".to_owned());
             }
-            outside.repeat(game, slot);
+            repeat(game, slot, outside);
         }
+    }
+}
+
+/// Goes through the code that the real thing went through, so it can do nothing that a player cannot.
+fn repeat(game: &mut Game, slot: Slot, outside: Outside) {
+    match outside {
+        Outside::Stir { stir, is_ahead } => world::act(game, |scene| scene.replay(stir, is_ahead)),
+        Outside::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
+        Outside::Order(Order::Store(order)) => practice::obey_within_run(game, slot, order),
     }
 }
 

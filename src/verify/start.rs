@@ -5,7 +5,7 @@ use jump_ffi::{MoveFlags, MoveState, Slot, UserCmd, units};
 use jump_runs::Team;
 use jump_runs::replay::Beginning;
 
-use super::{Case, Fault, opening};
+use super::{Case, Fault};
 use crate::game::{self, Game};
 use crate::level::FRAME;
 use crate::run::Timer;
@@ -31,7 +31,7 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     let point = spawn_point(game, case)?;
     world::choose_side(game, slot, Some(opening.side));
     (game.players[slot].input.angles, *game.players[slot].states.get_mut()) = (opening.angles, opening.greetings);
-    player::spawn_at(game, slot, Team::Hard, point);
+    player::spawn_at(game, slot, Team::Hard, point.origin, point.angles);
     weapon::obey(game, slot, weapon::Order::Hand(opening.hand));
     // A player can look wherever they like.
     game.players[slot].body.movement.delta_angles = beginning.delta_angles;
@@ -42,7 +42,7 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
         wait(game, slot, beginning, opening.angles)?;
         restore(game)?;
         *game.players[slot].states.get_mut() = opening.greetings;
-        if opening::belongings(game, slot) != opening.belongings {
+        if replay::belongings(game, slot) != opening.belongings {
             case.doubt.get_or_insert("the player had gained or lost something while waiting at the start".to_owned());
         }
     }

@@ -4,10 +4,10 @@ use jump_ffi::Slot;
 use jump_runs::MapName;
 
 use super::motion::Motion;
-use super::rules::{Kind, may_call, minutes_to_spare};
+use super::rules::{Kind, may_call};
 use super::{floor, map_choice};
-use crate::admin::{self, Right, Subject};
-use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::admin::{self, Subject};
+use crate::command::{self, Args, Caller, Outcome, Refusal, Right};
 use crate::game::Game;
 use crate::maps;
 
@@ -39,7 +39,7 @@ pub(super) fn time(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let minutes = args.required::<i32>(0).ok().filter(|&minutes| minutes != 0).ok_or(Refusal::Usage)?;
     let left = maps::time_left(game).ok_or("This map has no time limit.")?.as_secs().div_ceil(60) as i32;
     may_call(game, slot, Kind::Time)?;
-    match minutes_to_spare(game) {
+    match maps::minutes_to_spare(game) {
         0 if minutes > 0 => return Err("No more time can be added to this map.".into()),
         spare if minutes > spare => return Err(format!("At most {spare} more minutes can be added.").into()),
         _ => floor::open(game, Some(slot), Motion::Time(minutes.max(-left))),
@@ -88,7 +88,7 @@ fn target(game: &Game, caller: Caller, args: &Args) -> Result<Slot, Refusal> {
 }
 
 fn act_as_admin(game: &mut Game, caller: Caller, target: Slot, deed: &str) -> Outcome {
-    admin::require_rank_over(game, caller, target)?;
+    command::require_rank_over(game, caller, target)?;
     let name = game.players[target].name.to_text();
     admin::log(game, caller, format_args!("{deed} {name}"));
     game.announce(format!("{} {deed} {name}.", admin::public_name(game, caller)));

@@ -4,15 +4,16 @@ use super::floor::{self, Floor};
 use super::map_choice::{self, Among};
 use super::motion::Motion;
 use super::rules::require_free_floor;
-use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::command::{self, Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::maps::{self, MapClock, Maps, NextMaps};
-use crate::{admin, chat};
+use crate::maps::{self, MapClock, Maps};
+use crate::server::NextMaps;
+use crate::{admin, output};
 
 const MOST_MINUTES: i32 = 1337;
 
 pub(super) fn poll(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let question = chat::one_line(args.text_from(0)).ok_or(Refusal::Usage)?;
+    let question = output::one_line(args.text_from(0)).ok_or(Refusal::Usage)?;
     require_free_floor(game)?;
     floor::open(game, caller.slot(), Motion::Poll(question));
     Ok(())
@@ -30,7 +31,7 @@ pub(super) fn pass(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     if let Some(&(Motion::Boot(subject) | Motion::Silence(subject))) = motion
         && let Some(target) = subject.slot(game)
     {
-        admin::require_rank_over(game, caller, target)?;
+        command::require_rank_over(game, caller, target)?;
     }
     let motion = overrule(game, caller, "passed", game.gsets().pvote_announce)?;
     motion.carry_out(game);

@@ -12,7 +12,7 @@ use crate::admin::{self, Subject};
 use crate::command::Outcome;
 use crate::display::Bar;
 use crate::game::Game;
-use crate::maps::MapClock;
+use crate::maps::{self, MapClock};
 use crate::player::PlayerId;
 use crate::server::{CvarDeclaration, log_activity};
 
@@ -69,8 +69,8 @@ pub(super) fn open(game: &mut Game, caller: Option<Slot>, motion: Motion) {
 }
 
 /// In a map's last minute: asks whether it should go on, unless the players have raised that themselves.
-pub fn offer_more_time(game: &mut Game) {
-    let (floor, minutes) = (game.states.get::<Floor>(), game.gsets().autotime.min(rules::minutes_to_spare(game)));
+pub(super) fn offer_more_time(game: &mut Game) {
+    let (floor, minutes) = (game.states.get::<Floor>(), game.gsets().autotime.min(maps::minutes_to_spare(game)));
     let is_anyone_there = game.players.present().any(|player| !player.is_idle());
     if minutes > 0 && is_anyone_there && floor.vote.is_none() && !floor.had_time_vote && !floor.is_closed {
         open(game, None, Motion::Time(minutes));
@@ -78,7 +78,7 @@ pub fn offer_more_time(game: &mut Game) {
 }
 
 /// Ends the vote without a result, as the map is changing.
-pub fn abandon(game: &mut Game) {
+pub(super) fn abandon(game: &mut Game) {
     game.states.get_mut::<Floor>().vote = None;
 }
 

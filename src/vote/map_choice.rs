@@ -5,7 +5,7 @@ use jump_sql::candidates::Candidates;
 
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::maps::{self, Maps, NextMaps};
+use crate::maps::{self, Maps};
 use crate::stats;
 
 /// How many maps are tried on the disk before a wish is given up.
@@ -33,7 +33,7 @@ pub(super) fn choose(
     let (earlier, later) = list.all().split_at(here.unwrap_or(0));
     let wish = match word.as_str() {
         "" => return Err(Refusal::Usage),
-        "random" => return check(game, caller, NextMaps::random(game, TRIES), then),
+        "random" => return check(game, caller, maps::random_maps(game, TRIES), then),
         "new" => return check(game, caller, offered(game, list.all().iter().rev()), then),
         "next" => return check(game, caller, offered(game, later.iter().chain(earlier)), then),
         "prev" => return check(game, caller, offered(game, later.iter().chain(earlier).rev()), then),

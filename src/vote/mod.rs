@@ -8,9 +8,6 @@ mod map_choice;
 mod motion;
 mod rules;
 
-pub use floor::{abandon, offer_more_time};
-pub use rules::minutes_to_spare;
-
 use crate::command::Command;
 use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
@@ -77,6 +74,14 @@ impl Feature for Votes {
 
     fn widgets(&self) -> &'static [Widget] {
         &[Widget { name: "vote", help: "The vote in progress", modes: Modes::EVERY, draw: floor::draw }]
+    }
+
+    fn last_minute_began(&self, game: &mut Game) {
+        floor::offer_more_time(game);
+    }
+
+    fn next_map_chosen(&self, game: &mut Game) {
+        floor::abandon(game);
     }
 
     fn frame(&self, game: &mut Game) {

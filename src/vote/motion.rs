@@ -6,7 +6,8 @@ use jump_runs::MapName;
 
 use crate::admin::{self, Subject};
 use crate::game::Game;
-use crate::maps::{self, NextMaps};
+use crate::maps;
+use crate::server::NextMaps;
 
 /// The question of a vote.
 #[derive(Clone, Debug)]
@@ -30,7 +31,7 @@ impl Motion {
                 announce_next_maps(game);
             }
             Self::Redraw => {
-                NextMaps::redraw(game);
+                maps::redraw_next_maps(game);
                 announce_next_maps(game);
             }
             Self::Time(minutes) => maps::add_time(game, minutes),

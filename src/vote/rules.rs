@@ -6,8 +6,8 @@ use jump_ffi::Slot;
 use jump_sql::bans::BanFlags;
 
 use super::floor::Floor;
-use crate::admin::{self, Right};
-use crate::command::Outcome;
+use crate::admin;
+use crate::command::{Outcome, Right};
 use crate::game::Game;
 use crate::maps::{self, MapClock};
 use crate::player::Player;
@@ -79,11 +79,4 @@ pub(super) fn may_call(game: &Game, slot: Slot, kind: Kind) -> Outcome {
         return Ok(());
     };
     Err(refusal.into())
-}
-
-/// How many more minutes the players can give themselves on this map.
-pub fn minutes_to_spare(game: &Game) -> i32 {
-    let most =
-        Some(game.level.msets().addedtimeoverride).filter(|&most| most > 0).unwrap_or(game.gsets().voteextratime);
-    (most - game.states.get::<MapClock>().added_minutes).max(0)
 }

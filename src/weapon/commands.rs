@@ -8,7 +8,6 @@ use super::catalog::{self, spec};
 use super::{Arsenal, Hand, arsenal, is_armed, jetpack};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::Game;
-use crate::verify;
 
 pub(super) const ALL: &[Command] = &[
     Command::player(&["use"], "<weapon|jetpack>", "Takes up a weapon, or switches the jetpack on or off", use_item),
@@ -28,7 +27,7 @@ pub enum Order {
 
 /// Carries out an order, if the player has what it takes.
 pub fn obey(game: &mut Game, slot: Slot, order: Order) {
-    verify::note_order(game, slot, verify::Order::Weapon(order));
+    game.raise(slot, order);
     let arsenal = arsenal(game, slot);
     match order {
         Order::Choose(weapon) if arsenal.inventory.can_fire(weapon) => arsenal.gun.choose(weapon),

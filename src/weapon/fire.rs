@@ -11,8 +11,7 @@ use super::hitscan::{self, Pellets};
 use super::projectile::{self, Launch, ROCKET_FRAMES};
 use super::{Arsenal, arsenal, grapple, looks};
 use crate::game::Game;
-use crate::player::{self, Gesture};
-use crate::spectate::flash_from_player;
+use crate::player::{self, Gesture, flash_from_player};
 
 const BULLET_SPREAD: Vec2 = Vec2::new(300.0, 500.0);
 

@@ -6,7 +6,6 @@ use jump_runs::replay::{EventKind, Weapon};
 
 use super::{Aim, arsenal, contact, looks};
 use crate::game::Game;
-use crate::replay;
 
 const RANGE: f32 = 8192.0;
 const RAIL_DAMAGE: i32 = 100;
@@ -43,7 +42,7 @@ pub fn spray(game: &mut Game, slot: Slot, aim: Aim, pellets: Pellets) {
         end = hit.end;
     }
     let (origin, end) = (units::to_eighths(muzzle), units::to_eighths(end));
-    replay::note(game, slot, EventKind::Hitscan { weapon: pellets.weapon, origin, end });
+    game.raise(slot, EventKind::Hitscan { weapon: pellets.weapon, origin, end });
 }
 
 /// A slug goes through boxes, and stops at the first brush.
@@ -62,5 +61,5 @@ pub fn rail(game: &mut Game, slot: Slot, aim: Aim) {
     }
     looks::effect(game, muzzle, TempEntity::Beam { kind: Beam::Rail, from: muzzle, to: reached });
     let (origin, end) = (units::to_eighths(muzzle), units::to_eighths(reached));
-    replay::note(game, slot, EventKind::Hitscan { weapon: Weapon::Railgun, origin, end });
+    game.raise(slot, EventKind::Hitscan { weapon: Weapon::Railgun, origin, end });
 }

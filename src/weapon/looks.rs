@@ -209,7 +209,7 @@ fn flight_sound(game: &mut Game, weapon: Weapon) -> SoundIndex {
 /// Plays a sound from a player.
 pub fn play(game: &mut Game, slot: Slot, channel: Channel, name: &str) {
     let sound = Sound::new(game.engine.sound(name), channel);
-    crate::spectate::play_from_player(game, slot, sound);
+    crate::player::play_from_player(game, slot, sound);
 }
 
 pub fn play_at(game: &mut Game, place: Vec3, name: &str) {

@@ -35,7 +35,6 @@ use crate::command::Command;
 use crate::display::Widget;
 use crate::game::{Feature, Game};
 use crate::player::{Mode, Moved, Step};
-use crate::replay;
 use crate::world::Notice;
 
 crate::game::states! {
@@ -112,7 +111,7 @@ pub fn restore(game: &mut Game, slot: Slot, saved: &Arsenal) {
     let present = arsenal(game, slot);
     let gone: Vec<u16> = present.projectiles.iter().map(|projectile| projectile.shot).collect();
     *present = Arsenal { hand: present.hand, ..saved.clone() };
-    gone.into_iter().for_each(|shot| replay::note(game, slot, EventKind::Vanish { shot }));
+    gone.into_iter().for_each(|shot| game.raise(slot, EventKind::Vanish { shot }));
     note_weapon(game, slot);
 }
 
@@ -142,14 +141,6 @@ impl Feature for Gear {
         grapple::pull(game, slot);
     }
 
-    fn noticed(&self, game: &mut Game, slot: Slot, notice: Notice) {
-        match notice {
-            Notice::Pickup(pickup) => give(game, slot, pickup),
-            Notice::Teleported(_) => grapple::release(game, slot),
-            _ => {}
-        }
-    }
-
     fn finishing(&self, game: &mut Game, slot: Slot, _: &mut Finish) {
         jetpack::reward(game, slot);
     }
@@ -160,6 +151,15 @@ impl Feature for Gear {
             jetpack::burn(game, slot);
             step_gun(game, slot, Gun::server_frame);
         }
+    }
+}
+
+/// Applies what the world has done to a player's gear.
+pub fn follow_notice(game: &mut Game, slot: Slot, notice: Notice) {
+    match notice {
+        Notice::Pickup(pickup) => give(game, slot, pickup),
+        Notice::Teleported(_) => grapple::release(game, slot),
+        _ => {}
     }
 }
 
@@ -237,5 +237,5 @@ fn take_up(game: &mut Game, slot: Slot, weapon: Weapon) {
 
 fn note_weapon(game: &mut Game, slot: Slot) {
     let weapon = Some(arsenal(game, slot).gun.weapon());
-    replay::note(game, slot, EventKind::Equip { weapon });
+    game.raise(slot, EventKind::Equip { weapon });
 }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::tether::Anchor;
 use super::{Arsenal, arsenal, contact, looks};
 use crate::game::Game;
-use crate::replay;
 use crate::world::{self, Explosion};
 
 pub(super) const FRAME_SECONDS: f32 = 0.1;
@@ -70,7 +69,7 @@ pub fn launch(game: &mut Game, slot: Slot, launch: Launch) {
     let Projectile { shot, weapon, origin, velocity, .. } = projectile;
     let event =
         EventKind::Shot { shot, weapon, origin: units::to_eighths(origin), velocity: units::to_eighths(velocity) };
-    replay::note(game, slot, event);
+    game.raise(slot, event);
 
     if frames == 0 {
         return projectile.explode(game, slot, None);
@@ -111,7 +110,7 @@ impl Projectile {
         if self.is_grenade() {
             self.explode(game, slot, None);
         } else {
-            replay::note(game, slot, EventKind::Vanish { shot: self.shot });
+            game.raise(slot, EventKind::Vanish { shot: self.shot });
         }
         Fate::Gone
     }
@@ -126,7 +125,7 @@ impl Projectile {
         self.origin = hit.end;
         let has_hit = hit.fraction < 1.0;
         if has_hit && hit.surface.contains(SurfaceFlags::SKY) {
-            replay::note(game, slot, EventKind::Vanish { shot: self.shot });
+            game.raise(slot, EventKind::Vanish { shot: self.shot });
             return Fate::Gone;
         }
         if has_hit && (!self.is_grenade() || contact::is_damageable(game, hit.entity)) {
@@ -141,7 +140,7 @@ impl Projectile {
         }
         if has_hit || thrown.is_some() {
             let (origin, velocity) = (units::to_eighths(self.origin), units::to_eighths(self.velocity));
-            replay::note(game, slot, EventKind::Bounce { shot: self.shot, origin, velocity });
+            game.raise(slot, EventKind::Bounce { shot: self.shot, origin, velocity });
         }
         Fate::Stays
     }
@@ -172,7 +171,7 @@ impl Projectile {
         let effect = self.explosion_effect(game, hit);
         let drawn_at = if let TempEntity::Burst(_, at) = effect { at } else { self.origin };
         let (shot, weapon, origin) = (self.shot, self.weapon, units::to_eighths(drawn_at));
-        replay::note(game, slot, EventKind::Explosion { shot, weapon, origin });
+        game.raise(slot, EventKind::Explosion { shot, weapon, origin });
         looks::effect(game, self.origin, effect);
         if let Some(entity) = struck.filter(|_| direct > 0) {
             contact::damage(game, slot, entity, direct);

@@ -1,17 +1,17 @@
 //! Plugs the world into the game.
 
+use glam::Vec3;
 use jump_ffi::{Buttons, Slot};
-use jump_runs::Timestamp;
 use jump_runs::replay::EventKind;
+use jump_runs::{Team, Timestamp};
 
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Standing, World, act, hud, report, spawn};
+use super::{Side, Standing, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Moved, Step};
 use crate::run::TopTimes;
-use crate::{replay, spectate};
 
 /// The map's entities.
 pub struct Entities;
@@ -29,6 +29,20 @@ impl Feature for Entities {
         load(game);
     }
 
+    /// On a flag map both sides rank.
+    fn team_named(&self, game: &mut Game, slot: Slot, word: &str) -> Option<Team> {
+        let side = match word {
+            "red" => Some(Side::Red),
+            "blue" => Some(Side::Blue),
+            _ => None,
+        };
+        spawn::choose_side(game, slot, side).then_some(Team::Hard)
+    }
+
+    fn spawn_point(&self, game: &mut Game, slot: Slot) -> Option<(Vec3, Vec3)> {
+        Some(spawn::spawn_point(game, slot))
+    }
+
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let standing = Standing::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
         *game.players[slot].states.get_mut() = standing;
@@ -43,7 +57,7 @@ impl Feature for Entities {
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
         if let Some(gravity) = moved.new_gravity {
-            replay::note(game, slot, EventKind::Gravity { gravity });
+            game.raise(slot, EventKind::Gravity { gravity });
         }
         let player = &mut game.players[slot];
         match player.body.mode {
@@ -63,7 +77,7 @@ impl Feature for Entities {
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {
-        let subject = &game.players[spectate::chased(&game.players[slot]).unwrap_or(slot)];
+        let subject = &game.players[game.players[slot].shown()];
         let (eyes, progress) = (subject.body.eyes(), subject.states.get::<Standing>().progress.clone());
         let strings = &mut game.players[slot].output.strings;
         game.states.get::<World>().show_to(&mut game.engine, slot, eyes, &progress, strings);
@@ -76,7 +90,7 @@ impl Feature for Entities {
     }
 }
 
-/// Brings the dead back. It comes before all that moves in a frame, so that a new attempt gets the whole of it.
+/// Brings the dead back.
 pub struct Respawns;
 
 impl Feature for Respawns {

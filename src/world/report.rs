@@ -1,17 +1,25 @@
-//! Turns the world's notices into times, text and sounds, and passes them on to every feature.
+//! Turns the world's notices into times, text and sounds, and raises each as an event.
 
-use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex, units};
-use jump_runs::replay::EventKind;
+use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex};
 use jump_runs::{RunTime, text};
 
 use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
 use crate::game::Game;
-use crate::options::MAP_MESSAGES;
-use crate::player::Mode;
+use crate::player::{self, Mode, Switch};
 use crate::run::{self, Timer};
-use crate::{FEATURES, replay, spectate};
 
+/// Whether the map's centred messages show.
+pub const MAP_MESSAGES: Switch = Switch { name: "cmsg", default: true };
 pub(super) const MESSAGE_SOUND: &str = "misc/talk1.wav";
+
+/// A player has taken a checkpoint of the kind that is announced.
+#[derive(Clone, Copy, Debug)]
+pub struct CheckpointPassed {
+    pub held: u16,
+    pub at: RunTime,
+    /// Since the one before.
+    pub split: RunTime,
+}
 
 pub(super) fn deliver(game: &mut Game) {
     if !game.states.get::<World>().notices.is_empty() {
@@ -23,10 +31,7 @@ fn deliver_all(game: &mut Game) {
     let mut notices = std::mem::take(&mut game.states.get_mut::<World>().notices);
     for (slot, notice) in notices.drain(..) {
         handle(game, slot, notice);
-        if let Some(event) = event_of(game, slot, notice) {
-            replay::note(game, slot, event);
-        }
-        FEATURES.iter().for_each(|feature| feature.noticed(game, slot, notice));
+        game.raise(slot, notice);
     }
     game.states.get_mut::<World>().notices = notices;
 }
@@ -61,26 +66,10 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Told(remark) => game.tell(slot, remark.to_string()),
         Notice::Sound(file) => {
             let sound = Sound::new(game.engine.sound(file), Channel::Item);
-            spectate::play_from_player(game, slot, sound);
+            player::play_from_player(game, slot, sound);
         }
         _ => {}
     }
-}
-
-fn event_of(game: &Game, slot: Slot, notice: Notice) -> Option<EventKind> {
-    let (msets, total) = (game.level.msets(), |needed: i32| u16::try_from(needed).unwrap_or(0));
-    Some(match notice {
-        Notice::Checkpoint { thing, held, .. } => {
-            EventKind::Checkpoint { entity: thing.0, held, total: total(msets.checkpoint_total) }
-        }
-        Notice::Lap { thing, done } => EventKind::Lap { entity: thing.0, done, total: total(msets.lap_total) },
-        Notice::Teleported(thing) => EventKind::Teleport { entity: thing.0 },
-        Notice::Thrown(thing) => {
-            EventKind::Push { entity: thing.0, velocity: units::to_eighths(game.players[slot].body.velocity) }
-        }
-        Notice::Knocked(push) => EventKind::Knockback { velocity: units::to_eighths(push) },
-        _ => return None,
-    })
 }
 
 fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
@@ -92,10 +81,7 @@ fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
         timer.keep_splits(held.into());
     }
     if fanfare != Fanfare::None {
-        let total = game.level.msets().checkpoint_total;
-        let gap = crate::learn::checkpoint_gap(&game.players[slot]).map(|gap| format!(", {gap}")).unwrap_or_default();
-        let line = format!("Checkpoint {held}/{total} at {now} seconds (split {}{gap})", since(previous, now));
-        spectate::tell_with_chasers(game, slot, &line);
+        game.raise(slot, CheckpointPassed { held, at: now, split: since(previous, now) });
     }
 }
 
@@ -104,7 +90,7 @@ fn lap(game: &mut Game, slot: Slot, done: u16) {
     let now = player.timer.elapsed();
     let began = std::mem::replace(&mut player.states.get_mut::<Standing>().progress.lap_began, now);
     let line = format!("Lap {done}/{} at {now} seconds (lap time {})", game.level.msets().lap_total, since(began, now));
-    spectate::tell_with_chasers(game, slot, &line);
+    player::tell_with_chasers(game, slot, &line);
 }
 
 fn since(earlier: RunTime, now: RunTime) -> RunTime {

@@ -125,23 +125,6 @@ fn the_tail_replaces_only_its_own_replay() {
 }
 
 #[test]
-fn a_held_write_is_seen_by_the_next_read_and_outlives_a_shutdown() {
-    let mut port = Port::new();
-    let best = run("Ann", "lane", 3000);
-    port.save(recorded(&best));
-    let stored = |port: &Port| port.ask(LoadReplay { map: map("lane"), which: Which::Rank(1) }).1;
-
-    drop(port.storage.hold(AppendTail(replay(&best, 40).into())));
-    assert!(port.storage.is_holding());
-    assert_eq!(stored(&port), replay(&best, 40));
-    assert!(!port.storage.is_holding());
-
-    drop(port.storage.hold(AppendTail(replay(&best, 50).into())));
-    port.restart();
-    assert_eq!(stored(&port), replay(&best, 50));
-}
-
-#[test]
 fn only_replays_that_were_never_a_best_expire() {
     let mut port = Port::new();
     let runs = [3000, 3500, 2900].map(|ms| run("Ann", "lane", ms));

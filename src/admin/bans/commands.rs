@@ -5,13 +5,12 @@ use jump_sql::bans::{AddBan, Ban, BanFlags, BanId, RemoveBan, Target};
 
 use super::syntax::{self, FLAGS, Length};
 use super::{BanList, Listed, enforce_on_all, reload, terms};
+use crate::admin::signature;
 use crate::admin::throttle::origin;
-use crate::admin::{require_rank_over, signature};
-use crate::chat;
-use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::command::{Args, Caller, Outcome, Refusal, require_rank_over};
 use crate::game::Game;
+use crate::output::{self, Table, page_at};
 use crate::player::Player;
-use crate::stats::{Table, page_at};
 
 const LONGEST_REASON: usize = 60;
 
@@ -57,7 +56,7 @@ fn impose(game: &mut Game, caller: Caller, target: Target, length: Length, flags
         Length::Minutes(minutes) => Some(Timestamp::from_ms(now.ms() + i64::from(minutes) * 60_000)),
         Length::ThisMap | Length::Forever => None,
     };
-    let reason = chat::one_line(reason).unwrap_or_default().chars().take(LONGEST_REASON).collect();
+    let reason = output::one_line(reason).unwrap_or_default().chars().take(LONGEST_REASON).collect();
     let ban = Ban { target, flags, expires, reason, by: signature(game, caller) };
     let is_protected = |player: &&Player| {
         ban.applies(&player.name, player.address, now) && require_rank_over(game, caller, player.slot()).is_err()

@@ -1,31 +1,39 @@
 //! Records every Hard attempt, from its spawn to a second after its finish.
 
 mod lead_in;
+mod opening;
+mod outside;
 mod recording;
 mod setup;
-mod tail;
+mod witness;
+
+use std::time::Duration;
 
 use jump_ffi::{EntityEvent, MoveFlags, Slot, UserCmd, units};
 use jump_runs::Team;
-use jump_runs::replay::{Beginning, Command as Input, EventKind, Keys, Rates, Sample, Stance};
+use jump_runs::replay::{Beginning, Command as Input, EventKind, Keys, MARGIN_MS, Rates, Replay, Sample, Stance};
 use jump_sql::finish::Finish;
+use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
+pub use self::opening::{Opening, belongings};
+pub use self::outside::{Order, Outside, StoreOrder};
 use self::recording::Recording;
 pub use self::setup::{KnownClient, of as setup_of};
-pub(super) use self::tail::SpareTracks;
+pub use self::witness::{Turns, Witness, note_notice, note_order, turn};
 use crate::command::Command;
 use crate::game::{Feature, Game};
+use crate::level::FRAME;
 use crate::player::{Body, Moved, Player, Step};
-use crate::verify;
+use crate::run;
 
-/// For a player who sends nothing more. With the frames that storage may hold it back, the outbox's wait must cover it.
-const TAIL_FRAMES: u32 = 12;
+/// How long after a finish the recorder waits for the commands of its tail. The frames allow for a jittery link.
+const TAIL_PATIENCE: Duration = Duration::from_millis(MARGIN_MS as u64).saturating_add(FRAME.saturating_mul(2));
 const FRAMES_PER_RATE_CHECK: u32 = 10;
 /// A measured frame rate wavers by less than this.
 const FPS_CHANGE: u16 = 4;
 
-/// Must come after every feature that moves a player, so that it sees what they leave.
+/// Records what the rules leave of each command and frame.
 pub struct Recorder;
 
 /// A player's recorder. It outlives their attempts so that its buffers do.
@@ -47,9 +55,9 @@ enum Phase {
     /// About to spawn.
     Armed,
     Rolling,
-    /// Past the finish, until this server frame at the latest.
+    /// Past the finish, until this time at the latest.
     Tail {
-        until_frame: u32,
+        until: Duration,
     },
     /// Stopped at a limit, while the run goes on.
     Cut,
@@ -141,13 +149,13 @@ impl Feature for Recorder {
     }
 
     fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
-        let (setup, until_frame) = (setup::of(game, slot), game.level.frame + TAIL_FRAMES);
+        let (setup, until) = (setup::of(game, slot), game.engine.now() + TAIL_PATIENCE);
         let tape = tape(game, slot);
         tape.place_start();
         match tape.phase {
             Phase::Rolling => {
                 finish.replay = tape.recording.finish(&finish.run, setup);
-                tape.phase = Phase::Tail { until_frame };
+                tape.phase = Phase::Tail { until };
             }
             Phase::Cut => {
                 finish.replay = tape.recording.as_cut(&finish.run, setup);
@@ -168,9 +176,9 @@ impl Feature for Recorder {
         }
     }
 
-    fn view(&self, game: &mut Game, slot: Slot) {
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
         match game.players[slot].states.get::<Tape>().phase {
-            Phase::Tail { until_frame } if game.level.frame >= until_frame => stop(game, slot),
+            Phase::Tail { until } if game.engine.now() >= until => stop(game, slot),
             Phase::Rolling => end_frame(game, slot),
             _ => {}
         }
@@ -200,14 +208,22 @@ fn begin(game: &mut Game, slot: Slot) {
 /// Ends the recording, and completes the stored replay if it was waiting for its tail.
 fn stop(game: &mut Game, slot: Slot) {
     let tape = game.players[slot].states.get_mut::<Tape>();
-    let whole = tape.recording.take_with_tail(|| game.states.get_mut::<SpareTracks>().take());
+    let whole = tape.recording.take_with_tail();
     let (samples, used) = (tape.recording.len(), tape.recording.reset());
     tape.lead_in.reset();
     (tape.phase, tape.is_starting) = (Phase::Off, false);
-    if let Some(replay) = whole.filter(|_| !verify::is_on(game)) {
-        tail::store(game, replay);
+    if let Some(replay) = whole.filter(|_| run::keeps_times(game)) {
+        store_tail(game, replay);
     }
     super::discard(game, samples, used);
+}
+
+fn store_tail(game: &mut Game, whole: Replay) {
+    let run = whole.header.run.id;
+    game.ask(AppendTail(whole.into()), move |game, outcome| match outcome {
+        Ok(()) => super::library::outdate(game, run),
+        Err(error) => log::warn!("run {run} is stored without the second after its finish: {error}"),
+    });
 }
 
 fn cut(game: &mut Game, slot: Slot) {
@@ -260,7 +276,7 @@ fn beginning(game: &Game, slot: Slot) -> Beginning {
         pm_time: state.time,
         gravity: state.gravity,
         delta_angles: state.delta_angles,
-        world: verify::Opening::capture(game, slot),
+        world: Opening::capture(game, slot),
         ..Beginning::default()
     }
 }

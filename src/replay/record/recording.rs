@@ -1,6 +1,6 @@
 //! The tracks of one attempt, as they grow.
 
-use std::mem::{discriminant, replace, take};
+use std::mem::{discriminant, take};
 
 use jump_runs::Run;
 use jump_runs::replay::{
@@ -144,11 +144,10 @@ impl Recording {
         self.finish.as_ref().is_some_and(|finish| self.clock() - finish.at >= MARGIN_MS)
     }
 
-    /// Gives up the replay with all that has been recorded since its finish, and goes on with other tracks. `None`
-    /// without a finish.
-    pub fn take_with_tail(&mut self, others: impl FnOnce() -> Tracks) -> Option<Replay> {
+    /// Gives up the replay with all that has been recorded since its finish. `None` without a finish.
+    pub fn take_with_tail(&mut self) -> Option<Replay> {
         let header = *self.finish.take()?.header;
-        Some(replace(&mut self.tracks, others()).into_replay(header, take(&mut self.beginning)))
+        Some(take(&mut self.tracks).into_replay(header, take(&mut self.beginning)))
     }
 
     /// Whether nothing but gravity had acted on the player by a position.
@@ -200,12 +199,6 @@ impl Recording {
 }
 
 impl Tracks {
-    /// The memory of a replay that is no longer needed.
-    pub fn salvaged_from(replay: Replay) -> Self {
-        let Inputs { commands, frames, .. } = replay.inputs.unwrap_or_default();
-        Self { commands, path: replay.path, frames, events: replay.events }.emptied()
-    }
-
     fn emptied(mut self) -> Self {
         self.commands.clear();
         self.path.clear();

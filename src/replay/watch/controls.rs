@@ -6,10 +6,10 @@ use super::playhead::MAX_SPEED;
 use super::{BEHIND, MUTE_SPLITS, REPEAT, STATS, Session, Watching};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::Game;
+use crate::output::Table;
 use crate::player::{self, Switch};
 use crate::replay::{self, Choice};
 use crate::run::TopTimes;
-use crate::stats::Table;
 
 const KEY_SEEK_MS: f64 = 5000.0;
 /// Going back from just past a checkpoint means the one before it.

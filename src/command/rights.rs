@@ -3,7 +3,7 @@
 use jump_ffi::Slot;
 use jump_mapfile::Settings;
 
-use crate::command::{self, Caller, Command, Outcome};
+use super::{Caller, Command, Outcome};
 use crate::game::Game;
 
 /// Classic sets one level for each of these groups. Any other admin command is a right of its own.
@@ -63,7 +63,7 @@ impl Right {
 
     /// Every right, by name.
     pub fn all() -> Vec<Self> {
-        let mut rights: Vec<Self> = command::all().filter_map(Self::of).collect();
+        let mut rights: Vec<Self> = super::all().filter_map(Self::of).collect();
         rights.extend([Self::BOOT, Self::SILENCE, Self::NO_VOTE_LIMITS]);
         rights.sort_by_key(|right| right.name);
         rights.dedup();

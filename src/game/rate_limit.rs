@@ -4,12 +4,12 @@ use std::time::Duration;
 
 /// So many at once, and then one for each interval that passes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Ration<const BURST: u32, const INTERVAL_MS: u64> {
+pub struct RateLimit<const BURST: u32, const INTERVAL_MS: u64> {
     /// When all that has been taken will have grown back.
     full_at: Duration,
 }
 
-impl<const BURST: u32, const INTERVAL_MS: u64> Ration<BURST, INTERVAL_MS> {
+impl<const BURST: u32, const INTERVAL_MS: u64> RateLimit<BURST, INTERVAL_MS> {
     /// Takes one, if there is one.
     pub fn take(&mut self, now: Duration) -> bool {
         let interval = Duration::from_millis(INTERVAL_MS);

@@ -1,12 +1,9 @@
 //! What reaches a run from outside its usercmds, and the replay's codes for it. They belong to the rules version.
 
-use jump_ffi::Slot;
 use jump_runs::replay::{EventKind, Weapon};
 
-use crate::game::Game;
-use crate::practice::{self, StoreOrder};
 use crate::weapon::{self, Hand};
-use crate::world::{self, Stimulus, Stir, ThingId};
+use crate::world::{Stimulus, Stir, ThingId};
 
 /// Something that a verifier has to do again, since it does not follow from the commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +21,20 @@ pub enum Outside {
 pub enum Order {
     Weapon(weapon::Order),
     Store(StoreOrder),
+}
+
+/// All that a player can do with stores within a run on Hard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoreOrder {
+    Store,
+    Recall { number: usize, keeps_velocity: bool },
+    Forget,
+}
+
+impl From<weapon::Order> for Order {
+    fn from(order: weapon::Order) -> Self {
+        Self::Weapon(order)
+    }
 }
 
 const HANDS: [Hand; 3] = [Hand::Right, Hand::Left, Hand::Centre];
@@ -50,7 +61,7 @@ impl Outside {
     }
 
     /// The turn and what happened in it. `None` for another kind of event, or a code that means nothing.
-    pub(super) fn of_event(event: EventKind) -> Option<(u32, Self)> {
+    pub fn of_event(event: EventKind) -> Option<(u32, Self)> {
         match event {
             EventKind::Outside { turn, entity, action, points, during, is_ahead } => {
                 let stimulus = match action {
@@ -64,15 +75,6 @@ impl Outside {
             }
             EventKind::Order { turn, code, argument } => Some((turn, Self::Order(Order::of_code(code, argument)?))),
             _ => None,
-        }
-    }
-
-    /// Goes through the code that the real thing went through, so it can do nothing that a player cannot.
-    pub(super) fn repeat(self, game: &mut Game, slot: Slot) {
-        match self {
-            Self::Stir { stir, is_ahead } => world::act(game, |scene| scene.replay(stir, is_ahead)),
-            Self::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
-            Self::Order(Order::Store(order)) => practice::obey_within_run(game, slot, order),
         }
     }
 }

@@ -15,16 +15,16 @@ const USUAL_BYTES: usize = 128;
 /// Any change to its encoding, or to that of what it holds, needs a new rules version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
-    pub(super) world: Snapshot,
+    pub world: Snapshot,
     /// See [`witness::turn`].
-    pub(super) turn: u32,
-    pub(super) side: Side,
-    pub(super) hand: Hand,
-    pub(super) greetings: Greetings,
+    pub turn: u32,
+    pub side: Side,
+    pub hand: Hand,
+    pub greetings: Greetings,
     /// Those of the player's latest command.
-    pub(super) angles: [i16; 3],
+    pub angles: [i16; 3],
     /// See [`belongings`].
-    pub(super) belongings: [u8; 4],
+    pub belongings: [u8; 4],
 }
 
 impl Opening {
@@ -47,7 +47,7 @@ impl Opening {
 ///
 /// The verifier never takes such things from a replay: it lets the player fall from the spawn point and wait. This
 /// only tells it whether that gave the same.
-pub(super) fn belongings(game: &Game, slot: Slot) -> [u8; 4] {
+pub fn belongings(game: &Game, slot: Slot) -> [u8; 4] {
     let states = &game.players[slot].states;
     let (standing, arsenal) = (states.get::<Standing>(), states.get::<Arsenal>());
     let Digest([a, b, c, d, ..]) =

@@ -1,0 +1,122 @@
+//! The one list of features, in the order in which their hooks run, and of who hears each event.
+//!
+//! The order is a rule of the game: stored replays verify only if what moves a player keeps it.
+
+use jump_ffi::Slot;
+use jump_runs::replay::EventKind;
+
+use crate::game::{Event, Feature, Game};
+use crate::{
+    admin, chat, command, display, editor, heat, info, learn, maps, options, player, practice, race, replay, run,
+    server, settings, sounds, spectate, stats, uplink, verify, vote, weapon, world,
+};
+
+macro_rules! phases {
+    ($($(#[doc = $reason:literal])* $phase:ident { $($(#[$condition:meta])* $feature:path,)* })*) => {
+        /// Everything that the game does beyond moving and timing players.
+        pub const FEATURES: &[&dyn Feature] = &[$($($(#[$condition])* &$feature,)*)*];
+    };
+}
+
+phases! {
+    /// Settings, who may come in, and which map it is. All the rest reads these.
+    Hosting {
+        server::Operation,
+        #[cfg(debug_assertions)]
+        server::faults::Faults,
+        server::Disk,
+        settings::Configuration,
+        player::Dropping,
+        player::Idle,
+        info::Information,
+        admin::Bans,
+        admin::Administration,
+        maps::Rotation,
+        player::Teams,
+        player::Preferences,
+    }
+    /// What moves a player by the map's rules. A respawn comes first, so that a new attempt gets a whole frame.
+    Rules {
+        world::Respawns,
+        weapon::Gear,
+        world::Entities,
+        weapon::Shots,
+    }
+    /// What moves a player at their own wish, overruling the map.
+    Practice {
+        practice::Hook,
+        practice::Takeover,
+        practice::Stores,
+        practice::Flight,
+    }
+    /// Sees what the two phases before have left. The witness counts a turn before the recorder stores it, and the
+    /// verifier takes the replay that the recorder has made.
+    Recording {
+        replay::Witness,
+        replay::Recorder,
+        verify::Verifying,
+    }
+    /// Keeps account of runs, and moves nobody who is in one.
+    Measuring {
+        practice::NamedStores,
+        practice::Rewind,
+        practice::KillGuard,
+        heat::Heats,
+        learn::LiveGap,
+        learn::Splits,
+        learn::Efforts,
+        learn::JumpStatistics,
+        run::Records,
+        run::PlayerTotals,
+    }
+    /// Cameras and figures. A chase copies a player's view, so that view must be complete by now.
+    Watching {
+        replay::Library,
+        replay::Viewer,
+        spectate::Chase,
+        spectate::Jumpers,
+        spectate::Figures,
+        race::Race,
+        race::Ghost,
+    }
+    /// The HUD's own widgets and screens, ahead of the community's.
+    Screen {
+        display::Hud,
+        display::Screens,
+    }
+    /// Nothing here bears on a run, and the order within is free.
+    Community {
+        uplink::Uplink,
+        uplink::GlobalBoards,
+        uplink::Accounts,
+        uplink::Social,
+        command::Help,
+        command::Retired,
+        command::Transcript,
+        editor::Editor,
+        stats::Statistics,
+        vote::Votes,
+        chat::Chat,
+        options::Options,
+        sounds::Sounds,
+    }
+}
+
+type Listeners<E> = &'static [fn(&mut Game, Slot, E)];
+
+impl Event for world::Notice {
+    /// The replay holds a notice ahead of the events that it causes.
+    const LISTENERS: Listeners<Self> = &[replay::note_notice, weapon::follow_notice];
+}
+
+impl Event for world::CheckpointPassed {
+    const LISTENERS: Listeners<Self> = &[learn::report_checkpoint];
+}
+
+impl Event for weapon::Order {
+    const LISTENERS: Listeners<Self> = &[replay::note_order];
+}
+
+impl Event for EventKind {
+    const LISTENERS: Listeners<Self> = &[replay::note];
+}

@@ -1,0 +1,117 @@
+//! A finish, from the line to its announcement.
+//!
+//! 1. [`finish`] stops the timer, in the middle of a command or of a frame.
+//! 2. When that step is over, [`save_finish`] makes the [`Run`]. Features add to it in `finishing`.
+//! 3. Storage commits the run, its replay and its outbox row together.
+//! 4. Only then is it announced, and features learn of it in `saved`.
+
+use jump_ffi::{Cvar, Slot};
+use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
+use jump_sql::Progress;
+use jump_sql::finish::{Finish, Saved};
+
+use super::timer::Timing;
+use super::{announce, now, records};
+use crate::game::{Game, Poll, RateLimit};
+use crate::player::PlayerId;
+use crate::server::log_completion;
+
+/// A store inside the finish gives a finish for every recall. Beyond this they are printed and not stored.
+#[derive(Default)]
+pub(super) struct PracticeFinishes(RateLimit<10, 1000>);
+
+#[derive(Default)]
+pub(super) struct KeepsNoTimes(bool);
+
+/// Stops a player's timer at the finish. False if it was not running.
+pub fn finish(game: &mut Game, slot: Slot) -> bool {
+    let moment = now(game);
+    game.players[slot].timer.finish(moment)
+}
+
+/// Saves a player's run if its timer has just stopped. It waits for the end of the command, frame or attempt, because
+/// the replay needs what that step leaves.
+pub(crate) fn save_finish(game: &mut Game, slot: Slot) {
+    let player = &mut game.players[slot];
+    let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) else { return };
+    let mut finish = Finish::from(run_of(game, slot, team, timing));
+    game.notify("finishing", |feature, game| feature.finishing(game, slot, &mut finish));
+    if !keeps_times(game) {
+        return;
+    }
+    if team == Team::Easy && !game.players[slot].states.get_mut::<PracticeFinishes>().0.take(game.engine.now()) {
+        return game.tell(slot, announce::practice_note(&finish.run));
+    }
+    log_completion(&finish.run, game.players[slot].address);
+    store(game, game.players[slot].id, finish);
+}
+
+fn run_of(game: &Game, slot: Slot, team: Team, timing: Timing) -> Run {
+    let unranked = why_unranked(game, team, timing.unranked);
+    let player = &game.players[slot];
+    let (time, clock) = timing.ranked(team);
+    Run {
+        id: RunId::random(),
+        player: player.name,
+        map: game.level.name.clone(),
+        fingerprint: Some(game.level.map.fingerprint),
+        team,
+        command_time: Some(timing.command),
+        wall_time: timing.wall,
+        time,
+        clock,
+        unranked,
+        date: Timestamp::now(),
+        splits: player.timer.splits().to_vec(),
+    }
+}
+
+fn store(game: &mut Game, player: PlayerId, finish: Finish) {
+    let run = finish.run.clone();
+    let pending = game.storage.save(finish);
+    game.wait_for(None, move |game| match pending.poll() {
+        Progress::Waiting => Poll::Waiting,
+        Progress::Delayed(fault) => {
+            let notice =
+                format!("Your time of {} is not saved yet: {fault}. It is kept and will be retried.", run.time);
+            game.reply(player.into(), notice);
+            Poll::Stalled
+        }
+        Progress::Done(Ok(saved)) => {
+            publish(game, player, &run, &saved);
+            Poll::Done
+        }
+        Progress::Done(Err(error)) => {
+            game.reply(player.into(), format!("Your time of {} could not be saved: {error}.", run.time));
+            Poll::Done
+        }
+    });
+}
+
+fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
+    announce::announce(game, player, run, saved);
+    if run.is_ranked() && run.map.same_map(&game.level.name) {
+        records::note_finish(game, run, saved);
+    }
+    let slot = game.players.find(player).map(|_| player.slot);
+    game.notify("saved", |feature, game| feature.saved(game, slot, run, saved));
+}
+
+/// Why a run would stay off the boards, given what its timer holds against it.
+pub fn why_unranked(game: &Game, team: Team, by_timer: Option<Unranked>) -> Option<Unranked> {
+    let cheats = game.engine.builtin_cvar("cheats").map(Cvar::number).is_some_and(|cheats| cheats != 0.0);
+    match team {
+        Team::Easy => Some(Unranked::Practice),
+        Team::Hard => by_timer.or(cheats.then_some(Unranked::Cheats)),
+    }
+}
+
+/// From now on a finish ends with `finishing`: nothing is stored or announced.
+pub fn keep_no_times(game: &mut Game) {
+    game.states.get_mut::<KeepsNoTimes>().0 = true;
+}
+
+/// Whether finishes are stored.
+pub fn keeps_times(game: &Game) -> bool {
+    !game.states.get::<KeepsNoTimes>().0
+}
