@@ -6,6 +6,7 @@ mod maintenance;
 mod maps;
 mod outbox;
 mod progress;
+mod readings;
 mod replay;
 mod table;
 mod times;

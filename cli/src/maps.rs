@@ -7,11 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
-use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics, Report, Settings, Verdict};
+use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics, Reading, Report, Settings, Verdict};
 use jump_runs::{MapName, text};
 use rayon::prelude::*;
 
-use crate::table;
+use crate::{readings, table};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -34,6 +34,8 @@ pub enum Command {
         dir: PathBuf,
         map: MapName,
     },
+    /// Have each map with imported records play as it did on the server that they came from
+    MatchRecords(readings::Args),
 }
 
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -48,6 +50,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
             let all_playable = reports.iter().all(|report| report.verdict == Verdict::Playable);
             Ok(if strict && !all_playable { ExitCode::FAILURE } else { ExitCode::SUCCESS })
         }
+        Command::MatchRecords(args) => readings::run(&args).map(|()| ExitCode::SUCCESS),
         Command::Show { dir, map } => {
             let (files, defaults) = scan(&dir)?;
             let own_text = files.entity_text(&map).with_context(|| format!("{map}.bsp"))?;
@@ -95,6 +98,8 @@ fn print_table(reports: &[Report]) -> io::Result<()> {
         }
         rows.extend(report.problems.iter().map(|problem| [map(), problem.verdict.to_string(), problem.detail.clone()]));
         rows.extend(report.warnings.iter().map(|warning| [map(), "warning".to_owned(), warning.to_string()]));
+        let reading = format!("read: {}", report.reading.word());
+        rows.extend(report.departures.iter().map(|line| [map(), reading.clone(), line.to_string()]));
     }
     table::print(["map", "verdict", "detail"], &rows)?;
     let totals: Vec<_> = totals.iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
@@ -106,6 +111,9 @@ fn show(map: &LoadedMap) -> io::Result<()> {
     map.warnings.iter().for_each(|warning| eprintln!("jumpctl: {warning}"));
     let mut out = io::stdout().lock();
     writeln!(out, "// version {}", map.fingerprint.id())?;
+    if map.reading != Reading::Generous {
+        writeln!(out, "// reading {}", map.reading.word())?;
+    }
     for mset in map.msets.differences(&Msets::default()) {
         writeln!(out, "// mset {} \"{}\"", mset.name, mset.value(&map.msets))?;
     }

@@ -43,10 +43,10 @@ pub(crate) struct Bsp {
 }
 
 const LUMPS: usize = 19;
-const MODEL_SIZE: usize = 48;
+pub(crate) const MODEL_SIZE: usize = 48;
 
 #[derive(Clone, Copy)]
-enum Lump {
+pub(crate) enum Lump {
     Entities = 0,
     Planes = 1,
     Nodes = 4,
@@ -143,7 +143,7 @@ impl Bsp {
         start..start + little_endian(len)
     }
 
-    fn read(&mut self, lump: Lump) -> Result<Vec<u8>, BspError> {
+    pub(crate) fn read(&mut self, lump: Lump) -> Result<Vec<u8>, BspError> {
         let span = self.span(lump as usize);
         let mut bytes = vec![0; (span.end - span.start) as usize];
         self.reader.seek(SeekFrom::Start(span.start))?;

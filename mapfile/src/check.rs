@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::load::Contents;
 use crate::warning::{quoted, suggestion};
-use crate::{BspError, Class, Entity, MapFiles, Msets, Role, Warning};
+use crate::{BspError, Class, Entity, MapFiles, Msets, Reading, Role, Warning};
 
 /// What is wrong with a map, worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -41,6 +41,10 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// Faults in its files that do not change the verdict.
     pub warnings: Vec<Warning>,
+    /// Whose way of reading its files is followed.
+    pub reading: Reading,
+    /// The lines that this reading and the generous one take differently. For the generous one, classic's is compared.
+    pub departures: Vec<Warning>,
 }
 
 /// One thing that is wrong with a map.
@@ -55,24 +59,36 @@ pub struct Problem {
 impl MapFiles {
     /// Judges the map `name` as a server with these default settings would load it.
     pub fn check(&self, name: &str, defaults: &Msets) -> Report {
+        let mut report = Report {
+            map: name.to_owned(),
+            verdict: Verdict::Playable,
+            problems: Vec::new(),
+            warnings: Vec::new(),
+            reading: Reading::Generous,
+            departures: Vec::new(),
+        };
         let outcome = MapName::new(name)
             .map_err(|error| error.to_string())
-            .and_then(|map| self.inspect(&map, defaults).map_err(|error| error.to_string()));
-        let (mut problems, warnings) =
-            outcome.unwrap_or_else(|detail| (vec![Problem { verdict: Verdict::Unreadable, detail }], Vec::new()));
-        problems.sort_by_key(|problem| problem.verdict);
-        let verdict = problems.first().map_or(Verdict::Playable, |problem| problem.verdict);
-        Report { map: name.to_owned(), verdict, problems, warnings }
+            .and_then(|map| self.inspect(&map, defaults, &mut report).map_err(|error| error.to_string()));
+        report.problems = outcome.unwrap_or_else(|detail| vec![Problem { verdict: Verdict::Unreadable, detail }]);
+        report.problems.sort_by_key(|problem| problem.verdict);
+        report.verdict = report.problems.first().map_or(Verdict::Playable, |problem| problem.verdict);
+        report
     }
 
-    fn inspect(&self, map: &MapName, defaults: &Msets) -> Result<(Vec<Problem>, Vec<Warning>), BspError> {
+    /// Returns the problems, and puts all else that it finds in `report`.
+    fn inspect(&self, map: &MapName, defaults: &Msets, report: &mut Report) -> Result<Vec<Problem>, BspError> {
         let mut bsp = self.open_bsp(map)?;
-        let Contents { entities, msets, mut warnings, .. } = self.contents(map, &bsp.entity_text()?, defaults);
+        let text = bsp.entity_text()?;
+        let Contents { entities, msets, reading, warnings, .. } = self.contents(map, &text, defaults);
+        let compared = if reading == Reading::Generous { Reading::Classic } else { reading };
+        (report.warnings, report.reading) = (warnings, reading);
+        report.departures = self.departures(map, &text, defaults, compared);
         let model_count = bsp.model_count();
         let mut spawned = Vec::new();
         for entity in &entities {
             match entity.model_fault(model_count) {
-                Some(fault) => warnings.push(entity.warning(map, fault)),
+                Some(fault) => report.warnings.push(entity.warning(map, fault)),
                 None => spawned.extend(entity.class().map(|class| (class, entity))),
             }
         }
@@ -86,7 +102,7 @@ impl MapFiles {
         let problems = found
             .into_iter()
             .flat_map(|(verdict, details)| details.into_iter().map(move |detail| Problem { verdict, detail }));
-        Ok((problems.collect(), warnings))
+        Ok(problems.collect())
     }
 }
 

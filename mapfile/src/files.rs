@@ -9,7 +9,7 @@ use jump_runs::MapName;
 use crate::archive::{self, Location};
 use crate::bsp::{Bsp, BspError};
 use crate::warning::FileWarnings;
-use crate::{Warning, text};
+use crate::{Reading, Settings, Warning, text};
 
 /// Where each map and override file is. Names match in any letter case, as they do on Windows.
 #[derive(Debug)]
@@ -31,6 +31,7 @@ impl MapFiles {
             let entries = list(&find_ignoring_case(jump_dir, folder));
             files.overrides.extend(entries.into_iter().map(|(name, path)| (format!("{folder}/{name}"), path)));
         }
+        files.overrides.insert(Settings::FILE.to_owned(), find_ignoring_case(jump_dir, Settings::FILE));
         if !search_dirs.iter().any(|dir| dir == jump_dir) {
             files.add_game_folder(jump_dir);
         }
@@ -64,10 +65,11 @@ impl MapFiles {
         &self.warnings
     }
 
-    /// The files that make up a map, by their paths in a jump folder in which it is called `name`.
-    pub fn copy_as(&self, map: &MapName, name: &str) -> Result<Vec<(String, Vec<u8>)>, BspError> {
+    /// The files that make up a map, by their paths in a jump folder in which it is called `name` and has `reading`.
+    pub fn copy_as(&self, map: &MapName, name: &str, reading: Reading) -> Result<Vec<(String, Vec<u8>)>, BspError> {
         let location = self.maps.get(&map.key()).ok_or(BspError::NotFound)?;
-        let mut files = vec![(format!("maps/{name}.bsp"), location.read()?)];
+        let mut files =
+            vec![(format!("maps/{name}.bsp"), location.read()?), (Reading::file(name), reading.word().into())];
         for (folder, extension) in [("ent", "cfg"), ("ent", "add"), ("ent", "rem"), ("mapsent", "ent")] {
             if let Some(path) = self.overrides.get(&format!("{folder}/{}.{extension}", map.key())) {
                 files.push((format!("{folder}/{name}.{extension}"), fs::read(path)?));
@@ -106,6 +108,11 @@ impl MapFiles {
                 None
             }
         }
+    }
+
+    /// An override file as a C program sees it, with its marks and line ends.
+    pub(crate) fn raw_text(&self, file: &str) -> Option<String> {
+        Some(jump_runs::text::from_bytes(&fs::read(self.overrides.get(&file.to_ascii_lowercase())?).ok()?))
     }
 
     /// Within a game folder, archives win over loose files.

@@ -14,7 +14,9 @@ mod load;
 mod mset;
 mod number;
 mod overrides;
+mod reading;
 mod server;
+mod solid;
 mod text;
 mod warning;
 
@@ -27,6 +29,7 @@ pub use fingerprint::{Physics, bearing_on_play};
 pub use load::{Contents, LoadedMap};
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError, write_atomically};
+pub use reading::{Marked, Reading};
 pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};
 pub use text::from_saved_file;
 pub use warning::Warning;

@@ -2,8 +2,9 @@
 
 use jump_runs::{Fingerprint, MapName};
 
+use crate::reading::EarlierMod;
 use crate::warning::FileWarnings;
-use crate::{Class, Entity, MapFiles, Msets, Overrides, Physics, Source, Warning};
+use crate::{Class, Entity, MapFiles, Msets, Overrides, Physics, Reading, Source, Warning};
 use crate::{entity, fingerprint, mset, overrides, text};
 
 /// A map as it is played.
@@ -21,6 +22,10 @@ pub struct LoadedMap {
     pub model_count: Option<u32>,
     /// How many area portal records the BSP has; 0 if it was not found.
     pub area_portals: usize,
+    /// Whose way of reading the files was followed.
+    pub reading: Reading,
+    /// The lines that this reading takes otherwise than the generous one.
+    pub departures: Vec<Warning>,
     /// What to tell the admin.
     pub warnings: Vec<Warning>,
 }
@@ -30,13 +35,16 @@ pub struct Contents {
     pub entities: Vec<Entity>,
     pub msets: Msets,
     pub overrides: Overrides,
+    pub reading: Reading,
+    pub departures: Vec<Warning>,
     pub warnings: Vec<Warning>,
 }
 
 impl MapFiles {
     /// Loads a map, given the entity text that the engine passed and the server's default settings.
     pub fn load(&self, map: &MapName, engine_text: &[u8], defaults: &Msets, physics: &Physics) -> LoadedMap {
-        let Contents { entities, msets, overrides, mut warnings } = self.contents(map, engine_text, defaults);
+        let Contents { entities, msets, overrides, reading, departures, mut warnings } =
+            self.contents(map, engine_text, defaults);
         let read = self
             .open_bsp(map)
             .and_then(|mut bsp| Ok((fingerprint::of_bsp(&mut bsp)?, (bsp.model_count(), bsp.area_portals()))));
@@ -55,6 +63,8 @@ impl MapFiles {
             fingerprint,
             model_count,
             area_portals: area_portals.unwrap_or(0),
+            reading,
+            departures,
             warnings,
         }
     }
@@ -67,16 +77,31 @@ impl MapFiles {
     /// Like [`Self::load`], without the cost of hashing the BSP.
     pub fn contents(&self, map: &MapName, own_text: &[u8], defaults: &Msets) -> Contents {
         let mut warnings = Vec::new();
+        let mut contents = self.contents_as(map, own_text, defaults, self.reading(map, &mut warnings));
+        contents.warnings.append(&mut warnings);
+        contents
+    }
+
+    pub(crate) fn contents_as(&self, map: &MapName, own_text: &[u8], defaults: &Msets, reading: Reading) -> Contents {
+        let mut warnings = Vec::new();
         let mut entities = self.own_entities(map, own_text, &mut warnings);
-        let msets = self.msets(map, &entities[0], defaults, &mut warnings);
+        let mut msets = self.msets(map, &entities[0], defaults, &mut warnings);
         let added = self.read_override(&Source::Added.file(map), &mut warnings, |text, warnings| {
             entity::parse(text, Source::Added, warnings)
         });
         let removed = self.read_override(&format!("ent/{map}.rem"), &mut warnings, overrides::read_removals);
-        let overrides = Overrides { added: added.unwrap_or_default(), removed: removed.unwrap_or_default() };
+        let mut overrides = Overrides { added: added.unwrap_or_default(), removed: removed.unwrap_or_default() };
+        let mut earlier = EarlierMod::new(self, map, reading);
+        if let Some(earlier) = &mut earlier {
+            earlier.read_replacement(&mut entities);
+            earlier.read_msets(&entities, &mut msets);
+            earlier.read_additions(&mut overrides.added, &mut warnings);
+            earlier.read_removals(&entities, &mut overrides);
+        }
 
         let world = entities.remove(0);
-        entities.retain(|entity| is_in_deathmatch(entity) && !overrides.removes(entity.classname()));
+        let is_wanted = |entity: &Entity| is_in_deathmatch(entity) || reading == Reading::Refresh;
+        entities.retain(|entity| is_wanted(entity) && !overrides.removes(entity.classname()));
         if msets.singlespawn {
             let mut seen = false;
             entities.retain(|entity| {
@@ -92,7 +117,9 @@ impl MapFiles {
             !is_second_world
         });
         entities.insert(0, world);
-        Contents { entities, msets, overrides, warnings }
+        earlier.iter_mut().for_each(|earlier| earlier.adapt(&mut entities, &msets));
+        let departures = earlier.map(|earlier| earlier.departures).unwrap_or_default();
+        Contents { entities, msets, overrides, reading, departures, warnings }
     }
 
     /// The map's entities or their replacement, with a worldspawn first.
@@ -147,7 +174,7 @@ impl MapFiles {
     }
 }
 
-fn is_in_deathmatch(entity: &Entity) -> bool {
+pub(crate) fn is_in_deathmatch(entity: &Entity) -> bool {
     const NOT_IN_DEATHMATCH: i32 = 2048;
     entity.int("spawnflags") & NOT_IN_DEATHMATCH == 0
 }

@@ -103,7 +103,7 @@ fn removals_of_mask(mask: u8) -> Vec<String> {
     FAMILIES.iter().filter(|(bit, _)| mask & bit != 0).map(|(_, part)| (*part).to_owned()).collect()
 }
 
-fn save(jump_dir: &Path, map: &MapName, extension: &str, text: Option<String>) -> Result<(), WriteError> {
+pub(crate) fn save(jump_dir: &Path, map: &MapName, extension: &str, text: Option<String>) -> Result<(), WriteError> {
     let path = path_of(jump_dir, map, extension);
     match text {
         Some(text) => write_file(&path, &text),

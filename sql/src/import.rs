@@ -1,6 +1,7 @@
 //! Bringing in another server's data, all or nothing. Doing it twice changes nothing.
 
 mod ledger;
+mod maps;
 pub mod refresh;
 
 use std::collections::hash_map::{Entry, HashMap};
@@ -12,6 +13,7 @@ use jump_runs::{MapName, PlayerName, Run, RunId, RunTime, Timestamp};
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use ledger::{Ledger, Outcome, Place, Subject, Tally};
+pub use maps::{ImportedMap, ListImportedMaps, NoteMapsMatched};
 
 use crate::admins::{AddAdmin, Admin, Password};
 use crate::bans::{self, Ban};
@@ -190,6 +192,11 @@ impl Importer<'_, '_> {
             self.db.change("UPDATE maps SET plays = ?2 WHERE name = ?1 AND plays < ?2", &[&map.name, &map.plays])?;
         }
         Ok(())
+    }
+
+    /// The maps that have imported times by now.
+    pub fn imported_maps(&self) -> Result<Vec<ImportedMap>> {
+        ListImportedMaps { unless_matched: false }.run(self.db)
     }
 
     /// Adds an account, unless the name has one here.

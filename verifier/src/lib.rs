@@ -89,7 +89,7 @@ impl Verifier {
         };
         let mut session = match self.session.take().filter(|session| *session.stage() == stage) {
             Some(session) => session,
-            None => match self.files.copy_as(&replay.header.run.map, session::MAP) {
+            None => match self.files.copy_as(&replay.header.run.map, session::MAP, stage.reading) {
                 Ok(files) => Session::start(&self.settings, stage, &files)?,
                 Err(error) => return Ok(unverifiable(format!("{}: {error}", replay.header.run.map))),
             },
@@ -115,7 +115,10 @@ impl Verifier {
         if !self.files.contains(map) {
             return Err(format!("the map {map} is not in the verifier's folder"));
         }
-        Stage::choose(map, setup, &self.settings.engines)
+        // A map may have been given another reading since the run was set.
+        let defaults = jump_mapfile::Settings::load(&self.settings.jump_dir).0.default_msets;
+        let reading = self.files.reading_of_run(map, &defaults, replay.header.run.fingerprint);
+        Stage::choose(map, reading, setup, &self.settings.engines)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use jump_host::wire::Protocol;
 use jump_host::{Engine, EngineKind};
+use jump_mapfile::Reading;
 use jump_runs::MapName;
 use jump_runs::replay::Setup;
 
@@ -9,6 +10,7 @@ use jump_runs::replay::Setup;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stage {
     map: String,
+    pub reading: Reading,
     /// Its place in the settings.
     pub engine: usize,
     pub cvars: Vec<(&'static str, String)>,
@@ -17,7 +19,7 @@ pub(crate) struct Stage {
 
 impl Stage {
     /// The error is why no engine here can move a player that way.
-    pub fn choose(map: &MapName, setup: &Setup, engines: &[Engine]) -> Result<Self, String> {
+    pub fn choose(map: &MapName, reading: Reading, setup: &Setup, engines: &[Engine]) -> Result<Self, String> {
         let movement = &setup.movement;
         let needs_q2pro = movement.strafejump_hack || movement.waterjump_hack || movement.qw_mode != 0;
         let was_q2pro = setup.engine.to_ascii_lowercase().contains("q2pro");
@@ -37,6 +39,6 @@ impl Stage {
             cvars.push(("sv_qwmod", movement.qw_mode.to_string()));
         }
         let protocol = if movement.qw_mode == 0 { Protocol::Original } else { Protocol::Q2pro };
-        Ok(Self { map: map.key(), engine, cvars, protocol })
+        Ok(Self { map: map.key(), reading, engine, cvars, protocol })
     }
 }

@@ -13,11 +13,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
-use jump_sql::import::{Ledger, Subject, Tally};
+use jump_sql::import::{ImportedMap, Ledger, Subject, Tally};
 use jump_sql::{Database, FILE_NAME, FolderLock};
 
 use self::files::Files;
 use self::source::Source;
+use crate::readings::{Origin, Plan};
 use crate::{progress, table};
 
 #[derive(clap::Args)]
@@ -30,6 +31,8 @@ pub struct Args {
     /// Which port to take, if the source has several
     #[arg(long)]
     port: Option<String>,
+    #[command(flatten)]
+    origin: Origin,
     /// Report what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -58,11 +61,23 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = progress::bar("Importing");
     // A reader that has gone away is no reason to give up half way.
     let mut ledger = Ledger::new(|line| drop(bar.suspend(|| writeln!(io::stdout(), "{line}"))));
-    let files = import(&source, &mut db, Files::new(&into, args.dry_run), &mut ledger, &bar);
+    let imported = import(&source, &mut db, Files::new(&into, args.dry_run), &mut ledger, &bar);
     bar.finish_and_clear();
-    files.context("nothing was imported")?.put_in_place()?;
+    let (files, maps) = imported.context("nothing was imported")?;
+    files.put_in_place()?;
 
-    report(&ledger, &differences::list(&source))?;
+    // A dry run has copied no settings.
+    let jump_dir = if args.dry_run { source.jump.path() } else { into.parent().unwrap_or(&into) };
+    let plan = Plan::new(&maps, jump_dir, source.jump.path(), args.origin);
+    if !args.dry_run {
+        plan.carry_out(jump_dir, &mut db)?;
+    }
+    print_tallies(&ledger)?;
+    plan.report()?;
+    let differences = differences::list(&source);
+    if !differences.is_empty() {
+        writeln!(io::stdout(), "\nPlayed differently here:\n  {}", differences.join("\n  "))?;
+    }
     match args.dry_run {
         true => writeln!(io::stdout(), "\nThis was a dry run: nothing was changed.")?,
         false => writeln!(io::stdout(), "\nDone: {} is ready for a server.", into.display())?,
@@ -70,14 +85,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Fills the database, and returns the files that are to follow its commit.
+/// Fills the database, and returns the files that are to follow its commit, and the maps that have records.
 fn import(
     source: &Source,
     db: &mut Database,
     mut files: Files,
     ledger: &mut Ledger,
     bar: &ProgressBar,
-) -> anyhow::Result<Files> {
+) -> anyhow::Result<(Files, Vec<ImportedMap>)> {
     db.import(!files.is_dry_run(), ledger, |importer| {
         files.merge_map_list(source, importer)?;
         match &source.refresh {
@@ -89,11 +104,11 @@ fn import(
         }
         files.copy_settings(source, importer.ledger)?;
         bar.set_message("Ranking");
-        Ok(files)
+        Ok((files, importer.imported_maps()?))
     })
 }
 
-fn report(ledger: &Ledger, differences: &[String]) -> io::Result<()> {
+fn print_tallies(ledger: &Ledger) -> io::Result<()> {
     let row = |(subject, tally): (&Subject, &Tally)| {
         let [read, imported, merged, skipped] =
             [tally.imported + tally.merged + tally.skipped, tally.imported, tally.merged, tally.skipped]
@@ -101,12 +116,5 @@ fn report(ledger: &Ledger, differences: &[String]) -> io::Result<()> {
         [subject.to_string(), read, imported, merged, skipped]
     };
     writeln!(io::stdout())?;
-    table::print(
-        ["", ">Rows", ">Imported", ">Merged", ">Skipped"],
-        &ledger.tallies.iter().map(row).collect::<Vec<_>>(),
-    )?;
-    if !differences.is_empty() {
-        writeln!(io::stdout(), "\nPlayed differently here:\n  {}", differences.join("\n  "))?;
-    }
-    Ok(())
+    table::print(["", ">Rows", ">Imported", ">Merged", ">Skipped"], &ledger.tallies.iter().map(row).collect::<Vec<_>>())
 }

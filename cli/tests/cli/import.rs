@@ -204,13 +204,12 @@ fn importing_in_place_adds_a_database_and_alters_no_file() {
 }
 
 #[test]
-fn the_report_lists_maps_that_play_differently() {
+fn the_report_lists_settings_that_mean_nothing_here() {
     let scratch = Scratch::with_classic();
-    scratch.write("old/ent/pit.cfg", "gravity 400\nezmode \"1\"\nplaytag \"1\"\n");
+    scratch.write("old/ent/pit.cfg", "gravity \"400\"\nplaytag \"1\"\n");
     let report = scratch.import();
-    let listed: Vec<_> = report.split("Played differently here:\n").nth(1).unwrap().lines().take(4).collect();
-    assert_eq!(listed[0], "  pit: gravity is 400 here; the classic mod ignored it for lack of quotes");
-    assert!(listed[1].starts_with("  pit: with ezmode") && listed[2].contains("playtag") && listed[3].is_empty());
+    let listed: Vec<_> = report.split("Played differently here:\n").nth(1).unwrap().lines().take(2).collect();
+    assert!(listed[0].starts_with("  pit: ent/pit.cfg line 2: \"playtag\"") && listed[1].is_empty(), "{report}");
 }
 
 #[test]
@@ -229,9 +228,10 @@ fn refreshs_database_comes_over() {
     assert_eq!(scratch.board(PORT, "lane"), ["Ann 2984 x2 replay", "\u{c2}ob 3328 x1"]);
     assert_eq!((tally(&report, "times"), tally(&report, "last visits")), ([3, 2, 0, 1], [1, 1, 0, 0]));
     assert!(report.contains("skipped: local_db.sqlite3 table MapTimes row 3: its map is not in the table Maps"));
-    assert!(
-        report.contains("lane: checkpoint_total is 2 here; Refresh ignored it") && report.contains("lane: doors move")
-    );
+    for cause in ["line 1: checkpoint_total is 0 in Refresh", "\"func_door\" moves at 1000 units a second in Refresh"] {
+        assert!(report.contains(cause), "{report}");
+    }
+    assert_eq!(fs::read_to_string(scratch.path("new/ent/lane.reading")).unwrap(), "refresh\n");
     assert!(scratch.try_run("import old --into old/27910").unwrap_err().contains("just start the server"));
     assert!(scratch.contents("old") == source);
 }

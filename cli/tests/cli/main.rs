@@ -6,6 +6,7 @@ mod folders;
 mod import;
 mod maintenance;
 mod maps;
+mod readings;
 mod replay;
 mod takeover;
 mod verify;

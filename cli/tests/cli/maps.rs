@@ -18,7 +18,7 @@ fn jump_folder() -> TempDir {
     }
     fs::write(dir.path().join("maps/lane.bsp"), Course::lane().to_bsp()).unwrap();
     fs::write(dir.path().join("maps/hall.bsp"), Course::room("hall").to_bsp()).unwrap();
-    fs::write(dir.path().join("ent/lane.cfg"), "gravity 400\ngravty 1").unwrap();
+    fs::write(dir.path().join("ent/lane.cfg"), "gravity \"400\"\ngravty 1").unwrap();
     dir
 }
 

@@ -2,6 +2,7 @@
 
 mod keys;
 mod parse;
+mod strict;
 mod tokens;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use glam::Vec3;
 use jump_runs::MapName;
 
 pub(crate) use parse::parse;
+pub(crate) use strict::parse_strictly;
 
 use crate::{Class, Warning, number, text};
 

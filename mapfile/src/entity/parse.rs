@@ -8,7 +8,7 @@ use super::{Entity, Source};
 use crate::warning::{FileWarnings, quoted};
 
 /// Far more than the game reads; it bounds the work that one block of junk can cause.
-const MOST_KEYS: usize = 256;
+pub(super) const MOST_KEYS: usize = 256;
 
 /// Every entity of `text` that has a class name.
 pub(crate) fn parse(text: &str, source: Source, warnings: &mut FileWarnings) -> Vec<Entity> {

@@ -5,7 +5,7 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use read::{apply, is_about, read_file, read_worldspawn, set_by_worldspawn, split, unquote};
+pub(crate) use read::{apply, is_about, named_by_line, read_file, read_worldspawn, set_by_worldspawn, split, unquote};
 pub(crate) use value::Value;
 pub use value::{MsetError, MsetKind};
 

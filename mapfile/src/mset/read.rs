@@ -25,7 +25,12 @@ fn name_and_value(statement: &str) -> (&str, &str) {
 
 /// Whether a line of a file is about this setting, under any of its names.
 pub(crate) fn is_about(statement: &str, mset: &Mset) -> bool {
-    find_or_complete(name_and_value(statement).0).is_ok_and(|named| named.name == mset.name)
+    named_by_line(statement).is_some_and(|named| named.name == mset.name)
+}
+
+/// The setting that a line of a file is about.
+pub(crate) fn named_by_line(line: &str) -> Option<&'static Mset> {
+    find_or_complete(name_and_value(line.trim_matches(|c: char| !c.is_ascii_graphic())).0).ok()
 }
 
 /// Applies `name value name value ...`, written on `line`.

@@ -72,6 +72,14 @@ impl Settings {
         outcome.flatten().ok_or_else(|| format!("{} takes {}, not {}", setting.name(), setting.kind(), quoted(value)))
     }
 
+    /// The map setting whose default a line of the file is about.
+    pub(crate) fn mset_named_by_line(line: &str) -> Option<&'static Mset> {
+        let name = split(line.trim()).0;
+        Mset::ALL
+            .iter()
+            .find(|mset| [Some(name), name.get(1..)].iter().flatten().any(|it| it.eq_ignore_ascii_case(mset.name)))
+    }
+
     fn read_line(&mut self, name: &str, value: &str) -> Result<(), String> {
         let setting = match (Setting::find(name), retired(&name.to_ascii_lowercase())) {
             (Ok(setting), _) => setting,

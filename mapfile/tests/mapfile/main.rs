@@ -6,5 +6,6 @@ mod fingerprint;
 mod folder;
 mod overrides;
 mod properties;
+mod reading;
 mod search;
 mod server;
