@@ -36,7 +36,7 @@ mod vote;
 mod weapon;
 mod world;
 
-use features::FEATURES;
+use features::{FEATURES, each_feature};
 /// Public only so that its decoding can be fuzzed.
 #[doc(hidden)]
 pub use replay::Opening;

@@ -5,7 +5,7 @@ use jump_ffi::{Channel, Contents, MoveKind, MoveState, Slot, Sound, Touched, Use
 
 use super::Mode;
 use crate::game::Game;
-use crate::{FEATURES, run};
+use crate::{each_feature, run};
 
 /// `Pmove` takes an upward speed from this on as a jump.
 const JUMP_THRESHOLD: i16 = 10;
@@ -43,8 +43,10 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     player.output.heard_from();
     player.frame_rate.count(command.msec);
     let previous = std::mem::replace(&mut player.input, command);
-    FEATURES.iter().for_each(|feature| feature.input_arrived(game, slot, &command, &previous));
-    if FEATURES.iter().any(|feature| feature.intercept(game, slot, &command, &previous)) {
+    each_feature(|feature| feature.input_arrived(game, slot, &command, &previous));
+    let mut is_intercepted = false;
+    each_feature(|feature| is_intercepted = is_intercepted || feature.intercept(game, slot, &command, &previous));
+    if is_intercepted {
         return;
     }
 
@@ -55,7 +57,7 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
         Mode::Dead => MoveKind::DEAD,
     };
     let mut step = Step { command, kind, gravity: game.level.msets().gravity as f32 };
-    FEATURES.iter().for_each(|feature| feature.before_move(game, slot, &mut step));
+    each_feature(|feature| feature.before_move(game, slot, &mut step));
     move_body(game, slot, command, step);
     run::save_finish(game, slot);
 }
@@ -82,7 +84,7 @@ fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {
     if left_ground && command.up >= JUMP_THRESHOLD && result.water_level == 0 {
         sound_jump(game, slot);
     }
-    FEATURES.iter().for_each(|feature| feature.after_move(game, slot, &moved));
+    each_feature(|feature| feature.after_move(game, slot, &moved));
 }
 
 fn sound_jump(game: &mut Game, slot: Slot) {
