@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Finish, Frame, Move, Trace};
+use crate::{Finish, Frame, Move, Thing, Trace};
 
 /// q2jump prints a finish once it is saved, which takes a frame or two.
 const FRAMES_TO_ANNOUNCE: usize = 3;
@@ -18,6 +18,8 @@ pub struct Difference {
 pub enum What {
     /// The frame before the row.
     Frame([Option<Frame>; 2]),
+    /// A door, a lift or the like, in the frame before the row.
+    Brush([Option<Thing>; 2]),
     Move([Option<Move>; 2]),
     Finish([Option<Finish>; 2]),
 }
@@ -31,7 +33,11 @@ pub fn first_difference(ours: &Trace, theirs: &Trace) -> Option<Difference> {
     let moved = first_unlike(&ours.moves, &theirs.moves, Move::eq, |moved| moved.row, What::Move);
     let finish = (!finish_alike(ours, theirs))
         .then(|| Difference { row: end, what: What::Finish(traces.map(|trace| trace.finish.clone())) });
-    [frame, moved, finish].into_iter().flatten().filter(|found| found.row <= end).min_by_key(|found| found.row)
+    [frame, first_unlike_brush(ours, theirs), moved, finish]
+        .into_iter()
+        .flatten()
+        .filter(|found| found.row <= end)
+        .min_by_key(|found| found.row)
 }
 
 fn first_unlike<T: Clone>(
@@ -47,6 +53,18 @@ fn first_unlike<T: Clone>(
     Some(Difference { row, what: describe(pair.map(|item| item.filter(|item| row_of(item) == row).cloned())) })
 }
 
+fn first_unlike_brush(ours: &Trace, theirs: &Trace) -> Option<Difference> {
+    let is_alike =
+        |a: &Thing, b: &Thing| a.origin.abs_diff_eq(b.origin, 0.125) && a.angles.abs_diff_eq(b.angles, 0.125);
+    let known = ours.frames.iter().zip(&theirs.frames).filter(|(a, b)| a.things.is_some() && b.things.is_some());
+    known.into_iter().find_map(|(a, b)| {
+        let pair_of = |brush: &Thing| [a, b].map(|frame| frame.brushes().find(|other| other.model == brush.model));
+        let mut pairs = a.brushes().chain(b.brushes()).map(pair_of);
+        let unlike = pairs.find(|pair| !matches!(pair, [Some(a), Some(b)] if is_alike(a, b)))?;
+        Some(Difference { row: a.row, what: What::Brush(unlike.map(Option::<&Thing>::cloned)) })
+    })
+}
+
 fn finish_alike(ours: &Trace, theirs: &Trace) -> bool {
     let (Some(a), Some(b)) = (&ours.finish, &theirs.finish) else { return ours.finish == theirs.finish };
     let between = a.row.min(b.row) + 1..=a.row.max(b.row);
@@ -58,6 +76,7 @@ impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (subject, sides) = match &self.what {
             What::Frame(pair) => ("the frame before", pair.each_ref().map(|side| side.as_ref().map(Frame::to_string))),
+            What::Brush(pair) => ("a brush before", pair.each_ref().map(|side| side.as_ref().map(Thing::to_string))),
             What::Move(pair) => ("the move of", pair.map(|side| side.as_ref().map(Move::to_string))),
             What::Finish(pair) => {
                 let describe = |finish: &Finish| format!("{} s, printed at row {}", finish.seconds, finish.row);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jump_ffi::{UserCmd, cs};
 use jump_testbed::{PlayerId, Server, Setup};
 
-use crate::{Finish, Frame, Move, Row, Scenario, Trace};
+use crate::{Finish, Frame, Move, Row, Scenario, Thing, Trace};
 
 const FRAME: Duration = Duration::from_millis(100);
 /// Enough for a finish in the last row to be saved and printed.
@@ -48,6 +48,13 @@ impl Stage {
         Self { server: setup.start(), is_map_fresh: true }
     }
 
+    /// Lets the first map grow so many frames older before its player comes.
+    pub(crate) fn aged(mut self, frames: u32) -> Self {
+        self.server.skip(frames / 10);
+        self.server.frames(frames % 10);
+        self
+    }
+
     /// Plays one of the scenarios that the stage was set up with.
     pub fn play(&mut self, scenario: &Scenario) -> Trace {
         if !std::mem::take(&mut self.is_map_fresh) || self.server.map() != scenario.map {
@@ -58,11 +65,9 @@ impl Stage {
         let player = player.unwrap_or_else(|reason| panic!("the player was refused: {reason}"));
         self.server.begin(player);
         self.server.silence(player);
-        let mut trace = Playing::new(&mut self.server, player).play(&scenario.rows);
+        let trace = Playing::new(&mut self.server, player).play(scenario);
         self.server.disconnect(player);
-        trace.moves.retain(|moved| moved.row >= scenario.first_compared);
-        trace.frames.retain(|frame| frame.row >= scenario.first_compared);
-        trace
+        trace.since(scenario.first_compared)
     }
 }
 
@@ -102,13 +107,18 @@ impl<'a> Playing<'a> {
         }
     }
 
-    fn play(mut self, rows: &[Row]) -> Trace {
+    fn play(mut self, scenario: &Scenario) -> Trace {
+        let Scenario { rows, first_compared, .. } = scenario;
         for (number, row) in rows.iter().enumerate().skip(1) {
             match row {
                 Row::Move(command) => {
                     self.now += Duration::from_millis(command.msec.into());
                     while self.next_frame <= self.now {
-                        self.frame(number);
+                        self.act(number, |server, _| server.frame());
+                        self.next_frame += FRAME;
+                        if number >= *first_compared {
+                            self.look(number);
+                        }
                     }
                     self.unsent.push((number, (self.now, *command)));
                 }
@@ -133,17 +143,18 @@ impl<'a> Playing<'a> {
         self.read_prints(row, self.server.inbox(self.player).prints.len());
     }
 
-    fn frame(&mut self, row: usize) {
-        self.act(row, |server, _| server.frame());
-        self.next_frame += FRAME;
+    fn look(&mut self, row: usize) {
         let state = self.server.state(self.player);
         let model = |index: u8| self.server.configstring(cs::MODELS + u16::from(index));
         let gun = model(state.gun.get()).split('/').nth(2).unwrap_or_default().to_owned();
-        let brushes = self.server.entities().into_iter().filter_map(|entity| {
-            Some((model(entity.model.get()).strip_prefix('*')?.parse().ok()?, entity.origin, entity.angles))
+        let shown = self.server.entities().into_iter().filter(|entity| entity.number() > 1 && entity.model.get() != 0);
+        let things = shown.map(|entity| Thing {
+            model: model(entity.model.get()).to_owned(),
+            origin: entity.origin,
+            angles: entity.angles,
         });
         let health = state.stats[health_stat(self.server.inbox(self.player).configstring(cs::STATUS_BAR))];
-        self.trace.frames.push(Frame { row, health, gun, brushes: brushes.collect() });
+        self.trace.frames.push(Frame { row, health, gun, things: Some(things.collect()) });
     }
 
     fn read_prints(&mut self, row: usize, end: usize) {

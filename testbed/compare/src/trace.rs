@@ -45,9 +45,17 @@ pub struct Frame {
     pub health: i16,
     /// The folder of the gun's model, such as `v_rocket`.
     pub gun: String,
-    /// The number, origin and angles of each brush model in sight. They are not in a case's files.
+    /// Everything that has a model, but for the player. A case's files do not hold this.
     #[serde(skip)]
-    pub brushes: Vec<(u16, Vec3, Vec3)>,
+    pub things: Option<Vec<Thing>>,
+}
+
+/// An entity as a client would draw it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Thing {
+    pub model: String,
+    pub origin: Vec3,
+    pub angles: Vec3,
 }
 
 /// The first finish.
@@ -57,6 +65,29 @@ pub struct Finish {
     pub row: usize,
     /// As printed, such as `2.984`.
     pub seconds: String,
+}
+
+impl Trace {
+    /// The moves and frames from a row on.
+    pub(crate) fn since(&self, row: usize) -> Self {
+        let mut rest = self.clone();
+        rest.moves.retain(|moved| moved.row >= row);
+        rest.frames.retain(|frame| frame.row >= row);
+        rest
+    }
+}
+
+impl Frame {
+    /// The doors, lifts and other brush models, if they are known.
+    pub fn brushes(&self) -> impl Iterator<Item = &Thing> {
+        self.things.iter().flatten().filter(|thing| thing.model.starts_with('*'))
+    }
+}
+
+impl fmt::Display for Thing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} at {} turned {}", self.model, self.origin, self.angles)
+    }
 }
 
 impl Move {
