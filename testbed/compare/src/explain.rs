@@ -1,10 +1,10 @@
 //! Telling the differences that `docs/differences.md` lists from those that it does not.
 //!
-//! No cause is guessed from what a course contains. Most are shown by experiment: the scenario is changed in a way that
-//! leaves our play as it was, and the other game must then agree with us where it did not. The comparison goes on from
-//! there, so such a cause cannot hide another. The rest are recognised by the exact fields that differ.
+//! No cause is guessed from what a course contains. Most are shown by experiment: with something changed that is not the
+//! run's input, the other game's result changes and ours does not. The rest are recognised by the fields that differ.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use jump_ffi::{Buttons, MoveFlags, MoveKind, UserCmd};
@@ -12,8 +12,10 @@ use jump_ffi::{Buttons, MoveFlags, MoveKind, UserCmd};
 use crate::{Difference, Move, Row, Scenario, Stage, Trace, What, first_difference};
 
 /// In frames. From the 320th to the 1,280th, classic's `level.time` rounds so that `trigger_hurt` skips no frame.
-const AGES: [u32; 1] = [320];
-const CHANCES: [u32; 1] = [1];
+const AGE: u32 = 320;
+const CHANCES: Range<u32> = 2..8;
+const OURS: usize = 0;
+const THEIRS: usize = 1;
 
 /// A difference that q2jump keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,60 +55,89 @@ pub struct Verdict {
 
 /// Plays a scenario on new servers with both libraries, ours first, and looks for the cause of each difference.
 pub fn judge(libraries: [Option<&Path>; 2], scenario: &Scenario) -> Verdict {
-    let mut trial = Trial { scenario: scenario.clone(), age: 0, chance: 0 };
-    let mut traces = libraries.map(|library| trial.play(library));
+    let mut trial = Trial { libraries, scenario: scenario.clone(), age: 0, chance: 0 };
+    let mut traces = [OURS, THEIRS].map(|side| trial.play(side));
     let mut causes = Vec::new();
-    while let Some(difference) = first_difference(&traces[0], &traces[1]) {
-        if let Some(cause) = recognise(&trial.scenario, &traces, &difference) {
-            causes.push(cause);
-            break;
+    while let Some(difference) = first_difference(&traces[OURS], &traces[THEIRS]) {
+        let row = difference.row;
+        let found = (recognise(&trial.scenario, &traces, &difference).map(Found::Final))
+            .or_else(|| trial.afresh(&traces, row))
+            .or_else(|| trial.by_chance(&traces, row))
+            .or_else(|| trial.older(&traces, row));
+        match found {
+            Some(Found::Removed(cause, next)) => {
+                causes.push(cause);
+                (trial, traces) = *next;
+            }
+            Some(Found::Final(cause)) => {
+                causes.push(cause);
+                break;
+            }
+            None => return Verdict { causes, unexplained: Some(difference), traces },
         }
-        let shown = trial.experiments(difference.row).into_iter().find_map(|(cause, changed)| {
-            // An experiment that changes an earlier attempt is judged on the attempt that follows.
-            let from = changed.scenario.first_compared;
-            let before = traces[0].since(from);
-            let holds = |trace: &Trace| first_difference(&before, trace).is_none_or(|next| next.row > difference.row);
-            let theirs = Some(changed.play(libraries[1])).filter(holds)?;
-            let ours = Some(changed.play(libraries[0])).filter(holds)?;
-            // At another age a train or a trap may be elsewhere, and then merely miss the player.
-            let frames = before.frames.iter().zip(&ours.frames).take_while(|(frame, _)| frame.row <= difference.row);
-            let is_fair = cause != Cause::MapAge || frames.into_iter().all(|(old, new)| old == new);
-            is_fair.then_some((cause, changed, [ours, theirs]))
-        });
-        let Some((cause, changed, played)) = shown else {
-            return Verdict { causes, unexplained: Some(difference), traces };
-        };
-        causes.push(cause);
-        (trial, traces) = (changed, played);
     }
     Verdict { causes, unexplained: None, traces }
 }
 
+enum Found<'a> {
+    /// The games agree for longer in this trial, so the comparison goes on with it.
+    Removed(Cause, Box<(Trial<'a>, [Trace; 2])>),
+    /// The two players are in different places for good.
+    Final(Cause),
+}
+
 /// A scenario, and the conditions that it is played in.
 #[derive(Clone)]
-struct Trial {
+struct Trial<'a> {
+    libraries: [Option<&'a Path>; 2],
     scenario: Scenario,
+    /// Frames that pass before the player connects.
     age: u32,
     chance: u32,
 }
 
-impl Trial {
-    fn play(&self, library: Option<&Path>) -> Trace {
-        let setup = Stage::setup(library, std::slice::from_ref(&self.scenario), self.chance);
+impl<'a> Trial<'a> {
+    fn play(&self, side: usize) -> Trace {
+        let setup = Stage::setup(self.libraries[side], std::slice::from_ref(&self.scenario), self.chance);
         Stage::open(setup).aged(self.age).play(&self.scenario)
     }
 
-    /// The changes that could remove a difference at this row.
-    fn experiments(&self, row: usize) -> Vec<(Cause, Self)> {
-        let afresh = without_earlier_attempts(&self.scenario, row);
-        let afresh = afresh.map(|scenario| (Cause::EarlierAttempt, Self { scenario, ..*self }));
-        let ages = AGES.into_iter().filter(|&age| age != self.age);
-        let chances = CHANCES.into_iter().filter(|&chance| chance != self.chance);
-        (afresh.into_iter())
-            .chain(ages.map(|age| (Cause::MapAge, Self { age, ..self.clone() })))
-            .chain(chances.map(|chance| (Cause::Chance, Self { chance, ..self.clone() })))
-            .collect()
+    /// Without the earlier attempts, both games play this one as ours did.
+    fn afresh(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
+        let changed = Self { scenario: without_earlier_attempts(&self.scenario, row)?, ..*self };
+        let before = traces[OURS].since(changed.scenario.first_compared);
+        let replay = |side| Some(changed.play(side)).filter(|trace| parting(&before, trace) > row);
+        let (theirs, ours) = (replay(THEIRS)?, replay(OURS)?);
+        Some(Found::Removed(Cause::EarlierAttempt, Box::new((changed, [ours, theirs]))))
     }
+
+    /// With other dice, the other game has parted from itself by this row.
+    fn by_chance(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
+        let rolls = CHANCES.map(|chance| Self { chance, ..self.clone() }.play(THEIRS));
+        let mut rolls = rolls.take_while(|trace| trace.frames != traces[THEIRS].frames);
+        rolls.any(|trace| parting(&traces[THEIRS], &trace) <= row).then_some(Found::Final(Cause::Chance))
+    }
+
+    /// On an older map our game is the same, and the other agrees with it or parts from itself at this very row.
+    fn older(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
+        let changed = Self { age: if self.age == AGE { 0 } else { AGE }, ..self.clone() };
+        let theirs = Some(changed.play(THEIRS)).filter(|trace| parting(&traces[THEIRS], trace) == row)?;
+        let ours = changed.play(OURS);
+        // Otherwise a train or a trap may be elsewhere, and merely miss the player.
+        let mut frames = traces[OURS].frames.iter().zip(&ours.frames).take_while(|(frame, _)| frame.row <= row);
+        if parting(&traces[OURS], &ours) <= row || frames.any(|(young, old)| young != old) {
+            None
+        } else if parting(&ours, &theirs) > row {
+            Some(Found::Removed(Cause::MapAge, Box::new((changed, [ours, theirs]))))
+        } else {
+            Some(Found::Final(Cause::MapAge))
+        }
+    }
+}
+
+/// The row of the first difference, or else one beyond all rows.
+fn parting(a: &Trace, b: &Trace) -> usize {
+    first_difference(a, b).map_or(usize::MAX, |difference| difference.row)
 }
 
 /// The same scenario with the player standing still until the last restart before a row.
@@ -125,7 +156,7 @@ fn without_earlier_attempts(scenario: &Scenario, row: usize) -> Option<Scenario>
     Some(changed)
 }
 
-/// The causes after which the two players are in different places for good.
+/// The causes that show in the first move after a respawn or a recall.
 fn recognise(scenario: &Scenario, [ours, _]: &[Trace; 2], difference: &Difference) -> Option<Cause> {
     let What::Move([Some(our_move), Some(their_move)]) = &difference.what else { return None };
     let previous = ours.moves.iter().rfind(|moved| moved.row < difference.row)?;

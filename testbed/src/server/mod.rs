@@ -77,7 +77,9 @@ impl Server {
             costs: Vec::new(),
             engine_commands: String::new(),
         };
-        server.take_answer(server.connection.receive());
+        if server.take_answer(server.connection.receive()).unloaded {
+            server.fail("the engine could not load the first map");
+        }
         server
     }
 
