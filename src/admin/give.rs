@@ -6,7 +6,7 @@ use jump_runs::replay::Weapon;
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::weapon::{self, Arsenal};
-use crate::world::{Pickup, Standing};
+use crate::world::{Condition, Pickup};
 
 const KINDS: [&str; 5] = ["weapons", "ammo", "armor", "health", "jetpack"];
 
@@ -21,14 +21,14 @@ pub(super) fn give(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
         name => game.players.named(name)?,
     };
     let (player, full_health) = (&mut game.players[slot], game.level.map.msets.health);
-    if player.team != Some(Team::Easy) || !player.states.get::<Standing>().vitals.is_alive() {
+    if player.team != Some(Team::Easy) || !player.states.get::<Condition>().vitals.is_alive() {
         return Err("\"give\" is for practice: the player must be alive on Easy.".into());
     }
     let weapons = || Weapon::ALL.into_iter().filter(|&weapon| !matches!(weapon, Weapon::Blaster | Weapon::Grapple));
     if wants("weapons") {
         weapons().for_each(|weapon| player.states.get_mut::<Arsenal>().issue(weapon));
     }
-    let vitals = &mut player.states.get_mut::<Standing>().vitals;
+    let vitals = &mut player.states.get_mut::<Condition>().vitals;
     if wants("armor") {
         vitals.fill_armor();
     }
@@ -37,7 +37,7 @@ pub(super) fn give(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     }
     if wants("ammo") {
         // Hand grenades are their own ammunition, and the launcher's.
-        weapons().for_each(|kind| weapon::give(game, slot, Pickup::Ammo(kind, i32::MAX)));
+        weapons().for_each(|kind| weapon::give(game, slot, Pickup::Ammo { weapon: kind, count: i32::MAX }));
     }
     if wants("jetpack") {
         weapon::give(game, slot, Pickup::Jetpack);

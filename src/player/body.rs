@@ -2,12 +2,11 @@
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveResult, MoveState, Slot, UserCmd, units};
-use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 
 /// A player's physical state. Change `origin` or `velocity` freely; the next move starts from them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub mode: Mode,
     pub origin: Vec3,
@@ -27,7 +26,7 @@ pub struct Body {
 }
 
 /// How a body moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Walking,
     /// Through walls, touching nothing: a spectator, or `noclip`.

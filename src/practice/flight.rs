@@ -8,7 +8,7 @@ use super::{require_easy, rewind};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
 use crate::player::Mode;
-use crate::world::{Immunity, Standing};
+use crate::world::{Condition, Immunity};
 
 /// Flying through walls, past hazards and to other players.
 pub struct Flight;
@@ -63,5 +63,5 @@ pub fn set_down(game: &mut Game, slot: Slot, origin: Vec3) {
     game.players[slot].body.velocity = Vec3::ZERO;
     game.teleport(slot, origin);
     let player = &mut game.players[slot];
-    player.states.get_mut::<Standing>().settle(&player.body);
+    player.states.get_mut::<Condition>().settle(&player.body);
 }

@@ -7,7 +7,7 @@ use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
 use crate::player::{Mode, Step};
 use crate::weapon::{Aim, Line, LineStyle, Tether};
-use crate::world::Standing;
+use crate::world::Condition;
 
 /// A client forwards no command that starts with a sign, so these have to be its own.
 const ALIASES: &str = "alias +hook \"cmd hook\"\nalias -hook \"cmd unhook\"";
@@ -72,7 +72,7 @@ fn out(game: &Game, slot: Slot) -> Option<Tether> {
 fn set_line(game: &mut Game, slot: Slot, line: Option<Tether>) {
     let states = &mut game.players[slot].states;
     states.get_mut::<Out>().0 = line;
-    states.get_mut::<Standing>().is_roped = line.is_some_and(|line| line.is_anchored());
+    states.get_mut::<Condition>().is_roped = line.is_some_and(|line| line.is_anchored());
 }
 
 fn hook(game: &mut Game, slot: Slot, _: &Args) -> Outcome {

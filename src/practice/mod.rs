@@ -6,6 +6,7 @@ mod kill_guard;
 mod named;
 mod rewind;
 mod snapshot;
+mod stored;
 mod stores;
 mod takeover;
 

@@ -6,9 +6,11 @@ use jump_runs::PlayerName;
 use jump_sql::stores::{GetStores, MAX_NAMED_STORES, SetStore};
 
 use super::Snapshot;
+use super::stored::Store;
 use super::stores::{self, Recent};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
+use crate::world::stored::Frozen;
 
 /// The row that holds the unnamed stores. No store can be given this name.
 const RECENT_ROW: &str = "*";
@@ -76,7 +78,7 @@ pub(super) fn keep(game: &mut Game, slot: Slot, name: &str, snapshot: &Snapshot)
         return Err(format!("You have {MAX_NAMED} named stores here; reuse a name or \"unstore\" one.").into());
     }
     shelf.stores.push((name.to_owned(), snapshot.clone()));
-    write(game, slot, name, serde_json::to_vec(snapshot).ok());
+    write(game, slot, name, serde_json::to_vec(&Store::freeze(snapshot)).ok());
     game.tell(slot, format!("Stored as \"{name}\"."));
     Ok(())
 }
@@ -136,9 +138,9 @@ fn unpack(game: &mut Game, slot: Slot, rows: Vec<(String, Vec<u8>)>) {
     for (name, json) in rows {
         let outcome = if name == RECENT_ROW {
             states.get_mut::<Shelf>().saved_recent = Some(json.clone());
-            serde_json::from_slice(&json).map(|older| states.get_mut::<Recent>().append(older))
+            serde_json::from_slice(&json).map(|older: Vec<Store>| states.get_mut::<Recent>().append(older.thaw()))
         } else {
-            serde_json::from_slice(&json).map(|store| states.get_mut::<Shelf>().add_if_new(&name, store))
+            serde_json::from_slice(&json).map(|store: Store| states.get_mut::<Shelf>().add_if_new(&name, store.thaw()))
         };
         if let Err(error) = outcome {
             log::warn!("store \"{name}\" on {} cannot be read: {error}", game.level.name);
@@ -150,7 +152,7 @@ fn unpack(game: &mut Game, slot: Slot, rows: Vec<(String, Vec<u8>)>) {
 /// Unnamed stores change many times a minute, so they are written only when their owner or the map goes.
 fn save_recent(game: &mut Game, slot: Slot) {
     let states = &game.players[slot].states;
-    let json = serde_json::to_vec(&states.get::<Recent>().0).ok();
+    let json = serde_json::to_vec(&states.get::<Recent>().0.iter().map(Store::freeze).collect::<Vec<_>>()).ok();
     let saved = &states.get::<Shelf>().saved_recent;
     if saved.is_some() && *saved != json {
         write(game, slot, RECENT_ROW, json);

@@ -3,19 +3,17 @@
 use glam::Vec3;
 use jump_ffi::Slot;
 use jump_runs::RunTime;
-use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::player::Body;
 use crate::weapon::{self, Arsenal};
-use crate::world::Standing;
+use crate::world::Condition;
 
-/// All that decides how an attempt goes on. Stores are saved as this in JSON, where a missing field is its default.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+/// All that decides how an attempt goes on.
+#[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub body: Body,
-    pub standing: Standing,
+    pub condition: Condition,
     pub arsenal: Arsenal,
     pub elapsed: RunTime,
     pub splits: Vec<RunTime>,
@@ -28,7 +26,7 @@ impl Snapshot {
         let player = &game.players[slot];
         Self {
             body: player.body,
-            standing: player.states.get::<Standing>().clone(),
+            condition: player.states.get::<Condition>().clone(),
             arsenal: player.states.get::<Arsenal>().clone(),
             elapsed: player.timer.elapsed(),
             splits: player.timer.splits().to_vec(),
@@ -64,10 +62,10 @@ impl Snapshot {
         game.teleport(slot, self.body.origin);
         game.players[slot].body.ground = self.body.ground;
         game.aim(slot, self.body.view_angles);
-        let standing = game.players[slot].states.get_mut::<Standing>();
-        standing.clone_from(&self.standing);
-        standing.settle(&self.body);
-        standing.is_roped = false;
+        let condition = game.players[slot].states.get_mut::<Condition>();
+        condition.clone_from(&self.condition);
+        condition.settle(&self.body);
+        condition.is_roped = false;
         weapon::restore(game, slot, &self.arsenal);
     }
 }

@@ -11,7 +11,7 @@ use crate::game::{Feature, Game};
 use crate::player::{Body, Mode};
 use crate::replay;
 use crate::weapon::Arsenal;
-use crate::world::{Standing, World};
+use crate::world::{Condition, World};
 
 /// Stepping into a replay.
 pub struct Takeover;
@@ -26,7 +26,7 @@ impl Feature for Takeover {
 fn takeover(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     let (playback, ms) = replay::watching(game, slot).ok_or("Watch a run first, with \"replay\".")?;
     let playback = playback.clone();
-    // Joining gives the fresh standing and gear of this map, on which the replay's gains are laid.
+    // Joining gives the fresh health and gear of this map, on which the replay's gains are laid.
     stores::join_easy_at_the_start(game, slot);
     let snapshot = moment_of(game, slot, &playback, ms);
     stores::keep_recent(game, slot, snapshot.clone().lasting());
@@ -37,12 +37,12 @@ fn takeover(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
 
 fn moment_of(game: &Game, slot: Slot, playback: &Playback, ms: f64) -> Snapshot {
     let states = &game.players[slot].states;
-    let (mut standing, mut arsenal) = (states.get::<Standing>().clone(), states.get::<Arsenal>().clone());
+    let (mut condition, mut arsenal) = (states.get::<Condition>().clone(), states.get::<Arsenal>().clone());
     let (world, gravity) = (game.states.get::<World>(), game.level.msets().gravity);
     let ms = playback.moment_of(playback.sample_at(ms));
     let mut splits = Vec::new();
     for event in playback.events_between(f64::NEG_INFINITY, ms) {
-        world.credit(&mut standing.progress, event.kind, gravity);
+        world.credit(&mut condition.gains, event.kind, gravity);
         match event.kind {
             EventKind::Equip { weapon: Some(weapon) } => arsenal.issue(weapon),
             EventKind::Checkpoint { held, .. } => {
@@ -57,7 +57,7 @@ fn moment_of(game: &Game, slot: Slot, playback: &Playback, ms: f64) -> Snapshot 
     playback.projectiles_at(ms).for_each(|projectile| arsenal.adopt(projectile));
     Snapshot {
         body: body_at(playback, ms, game.players[slot].body),
-        standing,
+        condition,
         arsenal,
         elapsed: RunTime::from_ms(playback.timer_at(ms)),
         splits,

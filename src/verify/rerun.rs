@@ -11,7 +11,7 @@ use super::start::between;
 use super::{Case, Fault};
 use crate::game::{self, Game};
 use crate::replay::{self, Order, Outside};
-use crate::world::{self, Stimulus, Stir};
+use crate::world::{self, Interaction, Stimulus};
 use crate::{player, practice, weapon};
 
 /// What the game's hooks tell of the attempt being played again.
@@ -84,7 +84,10 @@ impl Script {
         while let Some(&(_, outside)) = self.turns.front().filter(|&&(turn, _)| turn <= now) {
             self.turns.pop_front();
             // The order of two players' instant hits within one frame is not recorded.
-            let is_hit = matches!(outside, Outside::Stir { stir: Stir { stimulus: Stimulus::Damage(_), .. }, .. });
+            let is_hit = matches!(
+                outside,
+                Outside::Interaction { interaction: Interaction { stimulus: Stimulus::Damage(_), .. }, .. }
+            );
             if is_hit && case.doubt.is_none() && self.has_shots {
                 case.doubt = Some("another player was shooting at the map's entities too".to_owned());
             }
@@ -96,7 +99,7 @@ impl Script {
 /// Goes through the code that the real thing went through, so it can do nothing that a player cannot.
 fn repeat(game: &mut Game, slot: Slot, outside: Outside) {
     match outside {
-        Outside::Stir { stir, is_ahead } => world::act(game, |scene| scene.replay(stir, is_ahead)),
+        Outside::Interaction { interaction, is_ahead } => world::act(game, |scene| scene.replay(interaction, is_ahead)),
         Outside::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
         Outside::Order(Order::Store(order)) => practice::obey_within_run(game, slot, order),
     }

@@ -10,6 +10,7 @@ use crate::game::{self, Game};
 use crate::level::FRAME;
 use crate::run::Timer;
 use crate::weapon;
+use crate::world::stored::Frozen;
 use crate::world::{self, SpawnPoint, World};
 use crate::{player, replay};
 
@@ -29,10 +30,11 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     restore(game)?;
 
     let point = spawn_point(game, case)?;
-    world::choose_side(game, slot, Some(opening.side));
-    (game.players[slot].input.angles, *game.players[slot].states.get_mut()) = (opening.angles, opening.greetings);
+    world::choose_side(game, slot, Some(opening.side.thaw()));
+    (game.players[slot].input.angles, *game.players[slot].states.get_mut()) =
+        (opening.angles, opening.used_triggers.thaw());
     player::spawn_at(game, slot, Team::Hard, point.origin, point.angles);
-    weapon::obey(game, slot, weapon::Order::Hand(opening.hand));
+    weapon::obey(game, slot, weapon::Order::Hand(opening.hand.thaw()));
     // A player can look wherever they like.
     game.players[slot].body.movement.delta_angles = beginning.delta_angles;
 
@@ -41,7 +43,7 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     } else {
         wait(game, slot, beginning, opening.angles)?;
         restore(game)?;
-        *game.players[slot].states.get_mut() = opening.greetings;
+        *game.players[slot].states.get_mut() = opening.used_triggers.thaw();
         if replay::belongings(game, slot) != opening.belongings {
             case.doubt.get_or_insert("the player had gained or lost something while waiting at the start".to_owned());
         }
@@ -56,7 +58,7 @@ fn spawn_point(game: &Game, case: &Case) -> Result<SpawnPoint, Fault> {
     let yaw = beginning.delta_angles[1].wrapping_add(case.opening.angles[1]);
     let distance = |point: &SpawnPoint| between(units::to_eighths(point.origin), beginning.spawn);
     let turn = |point: &SpawnPoint| units::angle_to_short(point.angles.y).wrapping_sub(yaw).unsigned_abs();
-    let points = game.states.get::<World>().spawn_points(case.opening.side);
+    let points = game.states.get::<World>().spawn_points(case.opening.side.thaw());
     let nearest =
         points.min_by(|a, b| distance(a).total_cmp(&distance(b)).then(turn(a).cmp(&turn(b)))).unwrap_or_default();
     if distance(&nearest) > 0.0 {

@@ -1,7 +1,6 @@
 //! The fixed facts about each weapon and kind of ammunition.
 
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
 /// What a weapon is called and uses up. [`Weapon::looks`] has its models.
 pub struct Spec {
@@ -41,7 +40,7 @@ pub fn named(name: &str) -> Option<Weapon> {
 }
 
 /// The kinds of ammunition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ammo {
     Shells,
     Bullets,
@@ -76,7 +75,7 @@ impl Ammo {
 }
 
 /// What ammunition is carried in, from small to large.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bag {
     #[default]
     Pockets,

@@ -2,7 +2,6 @@
 
 use jump_ffi::Slot;
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
 use super::catalog::{self, spec};
 use super::{Arsenal, Hand, arsenal, is_armed, jetpack};
@@ -18,7 +17,7 @@ pub(super) const ALL: &[Command] = &[
 ];
 
 /// All that a player can do to their arsenal other than by usercmds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     Choose(Weapon),
     Hand(Hand),

@@ -4,7 +4,6 @@ use glam::{Vec2, Vec3};
 use jump_ffi::{Channel, Impact, MuzzleFlash, Slot, units};
 use jump_mapfile::Msets;
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
 use super::gun::Action;
 use super::hitscan::{self, Pellets};
@@ -16,7 +15,7 @@ use crate::player::{self, Gesture, flash_from_player};
 const BULLET_SPREAD: Vec2 = Vec2::new(300.0, 500.0);
 
 /// Which side of the eyes a shot leaves from: the client's `hand` setting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Hand {
     #[default]
     Right,

@@ -6,7 +6,7 @@ use jump_runs::replay::Weapon;
 use super::projectile::FRAME_SECONDS;
 use super::{Aim, Arsenal, Tether, arsenal, contact, is_armed, looks, take_up};
 use crate::game::Game;
-use crate::world::{Standing, World};
+use crate::world::{Condition, World};
 
 /// Of the hook in flight, and of the player on it.
 const SPEED: f32 = 650.0;
@@ -38,7 +38,7 @@ pub fn fly(game: &mut Game, slot: Slot) {
 
 pub fn release(game: &mut Game, slot: Slot) {
     if arsenal(game, slot).grapple.take().is_some() {
-        game.players[slot].states.get_mut::<Standing>().is_roped = false;
+        game.players[slot].states.get_mut::<Condition>().is_roped = false;
     }
 }
 
@@ -56,7 +56,7 @@ pub fn follow_trigger(game: &mut Game, slot: Slot) {
 /// Sets the velocity with which the player's next command begins.
 pub fn pull(game: &mut Game, slot: Slot) {
     if let Some(line) = arsenal(game, slot).grapple.filter(Tether::is_anchored) {
-        game.players[slot].states.get_mut::<Standing>().is_roped = true;
+        game.players[slot].states.get_mut::<Condition>().is_roped = true;
         let body = &mut game.players[slot].body;
         body.velocity = (line.tip - body.eyes()).normalize_or_zero() * SPEED;
         body.velocity.z -= game.level.map.msets.gravity as f32 * FRAME_SECONDS;

@@ -1,7 +1,6 @@
 //! When the weapon in hand fires. It takes one step per server frame, and its model's frame is its clock.
 
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
 use super::catalog::spec;
 use super::inventory::Inventory;
@@ -12,27 +11,27 @@ pub const FUSE_FRAMES: u8 = 32;
 const THROW_RECOVERY_FRAMES: u8 = 10;
 
 /// The weapon in hand and its trigger.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gun {
-    weapon: Weapon,
-    previous: Weapon,
+    pub weapon: Weapon,
+    pub previous: Weapon,
     /// Taken up as soon as no attack is under way.
-    wanted: Option<Weapon>,
-    phase: Phase,
-    frame: u8,
-    is_trigger_down: bool,
+    pub wanted: Option<Weapon>,
+    pub phase: Phase,
+    pub frame: u8,
+    pub is_trigger_down: bool,
     /// A press counts for the next step even if it is over by then.
-    was_pressed: bool,
+    pub was_pressed: bool,
     /// A press takes the coming frame's step at once.
-    has_stepped_early: bool,
+    pub has_stepped_early: bool,
     /// The sum of command time since a launcher fired.
-    launcher_rest_ms: u16,
+    pub launcher_rest_ms: u16,
     /// Server frames until the grenade in hand explodes or, after that, until the hand has recovered.
-    countdown: u8,
+    pub countdown: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Phase {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
     Raising,
     Ready,
     Attacking,

@@ -1,7 +1,6 @@
 //! The weapons and ammunition that a player carries.
 
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
 use super::catalog::{Ammo, Bag, spec};
 
@@ -12,11 +11,11 @@ const FALLBACKS: [Weapon; 6] = {
 };
 
 /// The blaster is always there, and grenades are their own weapon.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Inventory {
-    weapons: [bool; Weapon::ALL.len()],
-    ammo: [u16; Ammo::ALL.len()],
-    bag: Bag,
+    pub weapons: [bool; Weapon::ALL.len()],
+    pub ammo: [u16; Ammo::ALL.len()],
+    pub bag: Bag,
 }
 
 impl Inventory {

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use jump_ffi::{Channel, Contents, Slot, UserCmd, units};
 use jump_runs::Team;
-use serde::{Deserialize, Serialize};
 
 use super::{arsenal, looks};
 use crate::game::Game;
@@ -17,13 +16,13 @@ const TOP_SPEED: f32 = 300.0;
 const DRAG_PARTS: Vec3 = Vec3::new(6.0, 6.0, 7.0);
 const LIFT_OFF: Vec3 = Vec3::new(0.0, 0.0, 0.5);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Jetpack {
     /// In server frames.
-    fuel: u16,
-    is_on: bool,
+    pub fuel: u16,
+    pub is_on: bool,
     /// It thrusts with the first command of each server frame.
-    has_thrusted: bool,
+    pub has_thrusted: bool,
 }
 
 impl Jetpack {

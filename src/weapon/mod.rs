@@ -13,6 +13,7 @@ mod looks;
 mod pickup;
 mod projectile;
 mod random;
+pub mod stored;
 mod tether;
 
 pub use commands::{Order, obey};
@@ -23,7 +24,6 @@ use jump_runs::replay::{EventKind, Weapon};
 use jump_sql::finish::Finish;
 pub use looks::{Line, LineStyle};
 pub use pickup::give;
-use serde::{Deserialize, Serialize};
 pub use tether::Tether;
 
 use self::gun::{Action, Gun, Pace};
@@ -36,6 +36,7 @@ use crate::display::Widget;
 use crate::game::{Feature, Game};
 use crate::player::{Mode, Moved, Step};
 use crate::world::Notice;
+use crate::world::stored::Frozen;
 
 crate::game::states! {
     OnGame is GameStates.weapon {
@@ -54,8 +55,7 @@ crate::game::states! {
 const LAUNCHER_DELAY_MS: u16 = 500;
 
 /// A player's gear and their shots in flight.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arsenal {
     inventory: Inventory,
     gun: Gun,
@@ -101,8 +101,8 @@ impl Arsenal {
     }
 
     /// What is carried, and which of it is chosen.
-    pub fn gear(&self) -> impl Serialize + use<> {
-        (self.inventory, self.gun.chosen(), self.jetpack)
+    pub fn gear(&self) -> stored::Gear {
+        Frozen::freeze(&(self.inventory, (self.gun.chosen(), self.jetpack)))
     }
 }
 

@@ -18,7 +18,7 @@ pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
             inventory.add_boxes(spec(weapon).ammo.map(|(ammo, _)| ammo));
             gun.choose(weapon);
         }
-        Pickup::Ammo(weapon, count) => {
+        Pickup::Ammo { weapon, count } => {
             if weapon == Weapon::HandGrenade && !inventory.holds(weapon) && gun.weapon() == Weapon::Blaster {
                 gun.choose(weapon);
             }

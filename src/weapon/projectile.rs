@@ -3,7 +3,6 @@
 use glam::Vec3;
 use jump_ffi::{Burst, Contents, Impact, Slot, SurfaceFlags, TempEntity, Trace, units};
 use jump_runs::replay::{EventKind, Weapon};
-use serde::{Deserialize, Serialize};
 
 use super::tether::Anchor;
 use super::{Arsenal, arsenal, contact, looks};
@@ -16,7 +15,7 @@ pub(super) const ROCKET_FRAMES: u32 = 120;
 const RESTING_SPEED: f32 = 60.0;
 
 /// A shot in flight, or a grenade at rest.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projectile {
     /// Tells it from the player's others.
     pub shot: u16,

@@ -1,18 +1,18 @@
 //! The scatter of shots.
 
-use serde::{Deserialize, Serialize};
-
 /// SplitMix64. Every attempt starts from the same seed, so the same input always gives the same run.
 ///
 /// Replays depend on the sequence, so it is ours and cannot change with a dependency.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Random(u64);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Random {
+    pub state: u64,
+}
 
 impl Random {
     /// From 0 up to 1.
     pub fn fraction(&mut self) -> f32 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         (mixed >> 40) as f32 / (1 << 24) as f32
     }

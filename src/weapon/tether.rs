@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 use jump_ffi::{EntityId, Slot, Solid, Trace};
-use serde::{Deserialize, Serialize};
 
 use super::contact;
 use super::projectile::FRAME_SECONDS;
 use crate::game::Game;
 
 /// The far end of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tether {
     pub tip: Vec3,
     velocity: Vec3,
@@ -17,7 +16,7 @@ pub struct Tether {
 }
 
 /// A point that moves along with a solid.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Anchor {
     entity: EntityId,
     offset: Vec3,

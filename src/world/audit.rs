@@ -11,9 +11,10 @@ use jump_mapfile::Class;
 
 use super::fall::Footing;
 use super::item::Gift;
+use super::kind::{Kind, When};
 use super::snapshot::Shared;
 use super::target::Fuse;
-use super::thing::{Fixture, Kind, Name, Presence, Thing};
+use super::thing::{Fixture, Name, Presence, Thing};
 use super::{Scene, ThingId, World};
 
 /// Why a snapshot is not accepted.
@@ -66,10 +67,10 @@ impl World {
     fn fault_of(&self, id: ThingId, thing: &Thing, reach: &Reach) -> Option<&'static str> {
         let loaded = &self.as_loaded[id.index()];
         let is_known = |id: ThingId| id.index() < self.in_play;
-        let mut kind = loaded.kind;
+        let (mut kind, behaviour) = (loaded.kind, loaded.kind.behaviour());
         let can_fall = self.index.loose.contains(&id);
         let stays_put = thing.origin == loaded.origin && thing.angles == loaded.angles;
-        if !thing.kind.is_later_state_of(loaded.kind) || !thing.references().all(is_known) {
+        if !(behaviour.can_become)(loaded.kind, thing.kind) || !thing.references().all(is_known) {
             Some("has settings other than the map's")
         } else if !thing.origin.is_finite() || !(stays_put || can_fall || kind.motion().is_some()) {
             Some("is not where the map puts it")
@@ -77,7 +78,9 @@ impl World {
             Some("is in a state that it cannot have")
         } else if thing.presence != loaded.presence && !self.can_become(id, thing.presence, reach) {
             Some("cannot appear or vanish")
-        } else if self.needs_use(id, reach) && *thing != (Thing { presence: thing.presence, ..*loaded }) {
+        } else if !self.can_happen(behaviour.acts, id, reach)
+            && *thing != (Thing { presence: thing.presence, ..*loaded })
+        {
             Some("is active, but nothing sets it off")
         } else {
             None
@@ -85,34 +88,25 @@ impl World {
     }
 
     fn can_become(&self, id: ThingId, presence: Presence, reach: &Reach) -> bool {
-        use Kind::*;
-        let kind = self.as_loaded[id.index()].kind;
-        match (presence, kind) {
+        let behaviour = self.as_loaded[id.index()].kind.behaviour();
+        match presence {
             _ if reach.spawned.contains(&id) => true,
-            (Presence::Removed, _) if reach.killed.contains(&id) => true,
-            (Presence::Removed, Switch(switch)) => switch.fires_once(),
-            (Presence::Removed, Pad(pad)) => pad.works_once,
-            (Presence::Removed, _) => matches!(kind, Breakable(_) | Item(_) | Weight { .. } | Bomb { .. }),
-            (_, Item(_) | Laser(_)) => true,
-            (_, Wall(_) | Weight { .. } | Breakable(_) | Switch(_) | Hurt(_) | Train(_) | Bomb { .. }) => {
-                reach.used.contains(&id)
-            }
-            _ => false,
+            Presence::Removed => reach.killed.contains(&id) || self.can_happen(behaviour.vanishes, id, reach),
+            Presence::Present | Presence::Hidden => self.can_happen(behaviour.toggles, id, reach),
         }
     }
 
-    /// Whether it does nothing until it is used, and nothing uses it.
-    fn needs_use(&self, id: ThingId, reach: &Reach) -> bool {
-        use Kind::*;
-        let is_locked = |part: ThingId| {
-            self.fixtures[part.index()].is_named
-                && self.as_loaded[part.index()].health.is_none()
-                && !reach.used.contains(&part)
+    fn can_happen(&self, when: When, id: ThingId, reach: &Reach) -> bool {
+        let is_unlocked = |part: ThingId| {
+            !self.fixtures[part.index()].is_named
+                || self.as_loaded[part.index()].health.is_some()
+                || reach.used.contains(&part)
         };
-        match self.as_loaded[id.index()].kind {
-            Door(_) | Plat(_) | Button(_) => self.ever_named(self.fixtures[id.index()].team).chain([id]).all(is_locked),
-            Wall(_) | Blast(_) | Earthquake(_) | Counter(_) | KeyLock { .. } | Hurt(_) => !reach.used.contains(&id),
-            _ => false,
+        match when {
+            When::Never => false,
+            When::Used => reach.used.contains(&id),
+            When::Unlocked => self.ever_named(self.fixtures[id.index()].team).chain([id]).any(is_unlocked),
+            When::Always => true,
         }
     }
 

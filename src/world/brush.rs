@@ -1,23 +1,23 @@
 //! Brushes that appear, vanish, fall or break.
 
-use jump_ffi::{Contents, Solid};
-use serde::{Deserialize, Serialize};
+use jump_ffi::{Contents, Solid, Trace};
 
 use super::draft::{Built, Draft};
 use super::fall::Fall;
-use super::thing::{Activator, Kind, Presence, kind};
+use super::kind::{Kind, kind};
+use super::thing::{Activator, Presence};
 use super::{Scene, ThingId};
 
 /// A wall that use shows or hides.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Wall {
-    toggles: bool,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    pub toggles: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Breakable {
-    blast: i32,
-    breaks_when_used: bool,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breakable {
+    pub blast: i32,
+    pub breaks_when_used: bool,
 }
 
 pub(super) fn still(draft: &mut Draft) -> Built {
@@ -70,6 +70,15 @@ impl Scene<'_> {
     pub(super) fn drop_weight(&mut self, id: ThingId) {
         self.appear(id);
         self.world.things[id.index()].fall.get_or_insert(Fall::default());
+    }
+
+    /// As `func_object_touch`, it damages only what it lands flat on.
+    pub(super) fn weight_fell(&mut self, id: ThingId, way: &Trace) {
+        let Kind::Weight { damage } = self.world.things[id.index()].kind else { return };
+        self.world.note_activity(id);
+        if let Some(hit) = self.world.thing_of(way.entity).filter(|_| way.normal.z >= 1.0) {
+            self.damage(hit, damage, None);
+        }
     }
 
     pub(super) fn use_breakable(&mut self, id: ThingId) {

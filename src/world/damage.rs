@@ -3,7 +3,8 @@
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, EntityId, Slot};
 
-use super::thing::{Activator, Kind, Presence};
+use super::kind::Kind;
+use super::thing::{Activator, Presence};
 use super::{Cause, Notice, Scene, Stimulus, ThingId, World};
 
 /// An explosion. Of the players it reaches only the one who caused it.
@@ -28,14 +29,14 @@ impl Scene<'_> {
     /// A player's shot hits an entity.
     pub fn shoot(&mut self, by: Slot, entity: EntityId, damage: i32) {
         if let Some(id) = self.world.thing_of(entity).filter(|_| self.world.can_damage(entity)) {
-            self.stir(by, id, Stimulus::Damage(damage));
+            self.interact(by, id, Stimulus::Damage(damage));
         }
     }
 
     /// A player's shot explodes: it damages things, and hurts and throws that player.
     pub fn blast(&mut self, by: Slot, explosion: Explosion) {
         self.throw_player(by, explosion);
-        self.for_things_in(explosion, |scene, id, points| _ = scene.stir(by, id, Stimulus::Damage(points)));
+        self.for_things_in(explosion, |scene, id, points| _ = scene.interact(by, id, Stimulus::Damage(points)));
     }
 
     /// A BFG shot's afterglow: it damages the things that both it and its owner can see, far and wide.
@@ -47,7 +48,7 @@ impl Scene<'_> {
             let points = (damage * (1.0 - (self.world.center(id).distance(center) / REACH).sqrt())) as i32;
             let is_whole = self.world.things[id.index()].health.is_some();
             if points > 0 && is_whole && self.is_exposed(id, center) && self.is_exposed(id, owner) {
-                self.stir(by, id, Stimulus::Damage(points));
+                self.interact(by, id, Stimulus::Damage(points));
             }
         }
     }
@@ -88,13 +89,9 @@ impl Scene<'_> {
             return;
         }
         thing.health = None;
-        let kind = thing.kind;
-        self.nested(|scene| match kind {
-            Kind::Door(_) => scene.shoot_door_open(id, activator),
-            Kind::SecretDoor(_) => scene.use_secret_door(id),
-            Kind::Button(_) => _ = scene.press_button(id, activator),
-            _ => scene.shatter(id, activator),
-        });
+        if let Some(act) = thing.kind.behaviour().destroyed {
+            self.nested(|scene| act(scene, id, activator));
+        }
     }
 
     fn for_things_in(&mut self, explosion: Explosion, mut action: impl FnMut(&mut Self, ThingId, i32)) {
@@ -126,7 +123,7 @@ impl Scene<'_> {
     fn throw_player(&mut self, slot: Slot, explosion: Explosion) {
         /// Units a second for each point of one's own blast.
         const KNOCKBACK: f32 = 8.0;
-        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive()) else {
+        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.condition.vitals.is_alive()) else {
             return;
         };
         let (origin, center) = (visitor.body.origin, visitor.body.origin + visitor.body.bounds.center());

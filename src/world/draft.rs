@@ -6,8 +6,9 @@ use glam::Vec3;
 use jump_ffi::{Bounds, Effects, Engine, EntityId, EntityState, Solid, SoundIndex, units};
 use jump_mapfile::{Class, Entity, Msets};
 
+use super::kind::Kind;
 use super::scenery::Show;
-use super::thing::{Fixture, Kind, Presence, Sounds, Thing, ThingId};
+use super::thing::{Fixture, Presence, Sounds, Thing, ThingId};
 
 /// Why an entity is left out.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +19,9 @@ pub(super) enum Refusal {
     NoBrush,
     #[error("is left out: {0}")]
     Keys(&'static str),
+    /// Only a class that is declared and not yet written gets this. The test of all classes reports it.
+    #[error("is left out: it is missing from the game's table of {0}")]
+    Unlisted(&'static str),
 }
 
 pub(super) type Built = Result<Kind, Refusal>;

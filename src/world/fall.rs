@@ -2,20 +2,20 @@
 
 use glam::Vec3;
 use jump_ffi::{Contents, Trace};
-use serde::{Deserialize, Serialize};
 
-use super::thing::{Kind, Presence};
+use super::kind::Kind;
+use super::thing::Presence;
 use super::time::FRAME;
 use super::{Scene, ThingId, World};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Fall {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fall {
     pub velocity: Vec3,
     pub footing: Footing,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Footing {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Footing {
     #[default]
     Air,
     Map,
@@ -50,15 +50,8 @@ impl Scene<'_> {
             false => Fall { footing: Footing::Air, ..fall },
         };
         self.world.things[id.index()].fall = Some(fall);
-        match self.world.things[id.index()].kind {
-            Kind::Bomb { damage } if trace.fraction < 1.0 => self.detonate_bomb(id, damage),
-            Kind::Weight { damage } => {
-                self.world.note_activity(id);
-                if let Some(hit) = hit.filter(|_| trace.normal.z >= 1.0) {
-                    self.damage(hit, damage, None);
-                }
-            }
-            _ => {}
+        if let Some(act) = self.world.things[id.index()].kind.behaviour().fell {
+            act(self, id, &trace);
         }
     }
 

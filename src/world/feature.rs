@@ -7,7 +7,7 @@ use jump_runs::{Team, Timestamp};
 
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Side, Standing, World, act, hud, report, spawn};
+use super::{Condition, Side, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Moved, Step};
@@ -44,14 +44,14 @@ impl Feature for Entities {
     }
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
-        let standing = Standing::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
-        *game.players[slot].states.get_mut() = standing;
+        let condition = Condition::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
+        *game.players[slot].states.get_mut() = condition;
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
-        let progress = &mut game.players[slot].states.get_mut::<Standing>().progress;
-        step.gravity = progress.take_gravity(step.gravity);
-        game.states.get::<World>().set_brushes_for(Some(progress), &mut game.engine);
+        let gains = &mut game.players[slot].states.get_mut::<Condition>().gains;
+        step.gravity = gains.take_gravity(step.gravity);
+        game.states.get::<World>().set_brushes_for(Some(gains), &mut game.engine);
     }
 
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
@@ -63,7 +63,7 @@ impl Feature for Entities {
         match player.body.mode {
             Mode::Walking if game.states.get::<World>().ignores_move(&game.engine, player, &moved.touched) => {}
             Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.touched)),
-            Mode::Flying => player.states.get_mut::<Standing>().settle(&player.body),
+            Mode::Flying => player.states.get_mut::<Condition>().settle(&player.body),
             Mode::Dead => player.states.get_mut::<WantsRespawn>().0 |= moved.command.buttons.contains(Buttons::ATTACK),
         }
     }
@@ -78,14 +78,14 @@ impl Feature for Entities {
 
     fn view(&self, game: &mut Game, slot: Slot) {
         let subject = &game.players[game.players[slot].shown()];
-        let (eyes, progress) = (subject.body.eyes(), subject.states.get::<Standing>().progress.clone());
+        let (eyes, gains) = (subject.body.eyes(), subject.states.get::<Condition>().gains.clone());
         let strings = &mut game.players[slot].output.strings;
-        game.states.get::<World>().show_to(&mut game.engine, slot, eyes, &progress, strings);
+        game.states.get::<World>().show_to(&mut game.engine, slot, eyes, &gains, strings);
         hud::tilt_view(game, slot);
     }
 
     fn hud_view(&self, game: &Game, view: &mut View) {
-        let health = game.players[view.subject].states.get::<Standing>().vitals.health;
+        let health = game.players[view.subject].states.get::<Condition>().vitals.health;
         view.health = health.clamp(0, i16::MAX.into()) as i16;
     }
 }
@@ -98,7 +98,7 @@ impl Feature for Respawns {
         for slot in game.players.present_slots() {
             let states = &mut game.players[slot].states;
             if std::mem::take(&mut states.get_mut::<WantsRespawn>().0)
-                && states.get::<Standing>().vitals.frames_dead >= SECOND
+                && states.get::<Condition>().vitals.frames_dead >= SECOND
             {
                 player::spawn(game, slot);
             }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use jump_ffi::{EntityId, Slot};
 
+use super::kind::Kind;
 use super::snapshot::SETTLED_FRAME;
-use super::thing::Kind;
 use super::time::SECOND;
 use super::{Notice, Scene, ThingId, World};
 
@@ -32,7 +32,7 @@ impl Scene<'_> {
 
         slots.for_each(|slot| self.end_frame(slot));
         self.put_on_show();
-        self.replay_stirs_during(ThingId::MAP, true);
+        self.replay_interactions_during(ThingId::MAP, true);
         self.world.script.clear();
     }
 
@@ -54,30 +54,16 @@ impl Scene<'_> {
         if thing.due.take_if(|due| *due <= self.world.frame).is_none() {
             return;
         }
-        match thing.kind {
-            Kind::Door(_) => self.door_is_due(id),
-            Kind::SecretDoor(_) => self.secret_door_is_due(id),
-            Kind::Plat(_) => self.plat_is_due(id),
-            Kind::Button(_) => self.button_is_due(id),
-            Kind::Train(_) => self.train_is_due(id),
-            Kind::Weight { .. } => self.drop_weight(id),
-            Kind::Switch(_) => self.switch_is_due(id),
-            Kind::Timer(_) => self.timer_is_due(id),
-            Kind::Clock(_) => self.clock_is_due(id),
-            Kind::LevelFlagsTest { needs } => self.test_level_flags(id, needs),
-            Kind::Blast(_) => self.blast_is_due(id),
-            Kind::Laser(_) => self.laser_is_due(id),
-            Kind::Earthquake(_) => self.earthquake_is_due(id),
-            Kind::Item(_) => self.item_is_due(id),
-            _ => {}
+        if let Some(act) = thing.kind.behaviour().due {
+            act(self, id);
         }
     }
 
     /// As in the original, a mover leaves behind a rider who sent no command for a whole frame.
     fn greet_frame(&mut self, slot: Slot) {
         if let Some(visitor) = self.players.visitor(slot) {
-            visitor.standing.last_frame.origin = visitor.body.origin;
-            visitor.body.ground = visitor.body.ground.filter(|_| !visitor.standing.last_frame.lost_footing);
+            visitor.condition.last_frame.origin = visitor.body.origin;
+            visitor.body.ground = visitor.body.ground.filter(|_| !visitor.condition.last_frame.lost_footing);
         }
     }
 
@@ -87,12 +73,12 @@ impl Scene<'_> {
             meeting.suffer_landing();
         }
         let Some(visitor) = self.players.visitor(slot) else { return };
-        let began_at = visitor.standing.last_frame.origin;
-        visitor.standing.settle(visitor.body);
-        visitor.standing.last_frame.origin = began_at;
-        visitor.standing.last_frame.lost_footing =
+        let began_at = visitor.condition.last_frame.origin;
+        visitor.condition.settle(visitor.body);
+        visitor.condition.last_frame.origin = began_at;
+        visitor.condition.last_frame.lost_footing =
             visitor.body.ground.is_some_and(|ground| self.world.has_just_moved(ground));
-        visitor.standing.pass_frame();
+        visitor.condition.pass_frame();
     }
 }
 

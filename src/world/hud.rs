@@ -4,7 +4,7 @@ use glam::Vec3;
 use jump_ffi::{EntityEvent, Slot};
 use jump_hud::{BarFull, Line, X, Y};
 
-use super::Standing;
+use super::Condition;
 use crate::display::{Bar, Modes, Widget};
 use crate::game::Game;
 use crate::player::Mode;
@@ -31,7 +31,7 @@ fn checkpoints(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
         return Ok(());
     }
     bar.line(X::Middle(72), Y::Bottom(16), |game, view, line| {
-        let held = game.players[view.subject].states.get::<Standing>().progress.checkpoints();
+        let held = game.players[view.subject].states.get::<Condition>().gains.checkpoints();
         tally(line, "Chkpts", held, game.level.msets().checkpoint_total);
     })
 }
@@ -41,7 +41,7 @@ fn laps(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
         return Ok(());
     }
     bar.line(X::Middle(72), Y::Bottom(8), |game, view, line| {
-        let done = game.players[view.subject].states.get::<Standing>().progress.laps;
+        let done = game.players[view.subject].states.get::<Condition>().gains.laps;
         tally(line, "Laps", done.into(), game.level.msets().lap_total);
     })
 }

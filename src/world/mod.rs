@@ -3,7 +3,7 @@
 //! A [`World`] is a list of things. A [`Scene`] borrows it together with the engine and the players, and is where
 //! anything happens. What concerns one player comes out as [`Notice`]s, which [`act`] hands to the rest of the game.
 //!
-//! The world reads no wall clock and keeps no random state, so a [`Snapshot`] and the [`Stir`]s that followed it
+//! The world reads no wall clock and keeps no random state, so a [`stored::Snapshot`] and the [`Interaction`]s that followed it
 //! reproduce every mover's path.
 
 mod audit;
@@ -15,14 +15,16 @@ mod fall;
 mod feature;
 mod frame;
 mod hud;
+mod interaction;
 mod item;
+mod kind;
 mod mover;
 mod notice;
 mod report;
 mod scenery;
 mod snapshot;
 mod spawn;
-mod stir;
+pub mod stored;
 mod target;
 mod thing;
 mod time;
@@ -34,17 +36,16 @@ pub use build::box_shape;
 pub use damage::Explosion;
 pub use feature::{Entities, Respawns, adopt_msets, reload};
 use glam::Vec3;
+pub use interaction::{Interaction, Stimulus};
 use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
 use jump_mapfile::{Class, Msets};
 pub use notice::{Cause, Fanfare, Notice, Pickup, Remark};
 pub use report::{CheckpointPassed, MAP_MESSAGES};
-pub use snapshot::Snapshot;
 pub use spawn::{SpawnPoint, choose_side};
-pub use stir::{Stimulus, Stir};
 pub use thing::ThingId;
 use thing::{Fixture, Presence, Thing};
 use visitor::Meeting;
-pub use visitor::{Greetings, Immunity, Progress, Side, Standing};
+pub use visitor::{Condition, Gains, Immunity, Side, UsedTriggers};
 
 use crate::game::Game;
 use crate::player::Players;
@@ -60,9 +61,9 @@ crate::game::states! {
         wants_respawn: feature::WantsRespawn => Attempt,
         jolt: hud::Jolt => Attempt,
         arrival: spawn::Arrival => Map,
-        standing: visitor::Standing => Attempt,
+        condition: visitor::Condition => Attempt,
         immunity: visitor::Immunity => Attempt,
-        greetings: visitor::Greetings => Map,
+        used_triggers: visitor::UsedTriggers => Map,
     }
 }
 
@@ -94,8 +95,8 @@ pub struct World {
     fuse: target::Fuse,
     /// What has lately moved, appeared or vanished, with the frame in which it did.
     activity: Vec<(ThingId, u32)>,
-    /// Recorded stirs that wait for their moment in the coming frame, and whether they come before the player's.
-    script: Vec<(Stir, bool)>,
+    /// Recorded interactions that wait for their moment in the coming frame, and whether they come before the player's.
+    script: Vec<(Interaction, bool)>,
     notices: Vec<(Slot, Notice)>,
     /// Kept for their memory.
     displaced: Vec<mover::Displaced>,
@@ -150,6 +151,7 @@ impl World {
 
     /// Has a thing take its next turn after so many frames, or never.
     fn schedule(&mut self, id: ThingId, after: Option<u32>) {
+        debug_assert!(self.things[id.index()].kind.behaviour().due.is_some(), "{:?} has no `due`", self.class_of(id));
         self.things[id.index()].due = after.map(|frames| self.frame.saturating_add(frames));
     }
 
@@ -198,7 +200,7 @@ impl Scene<'_> {
 
     /// `None` unless the player is in the map and alive.
     fn meet(&mut self, slot: Slot, thing: ThingId) -> Option<Meeting<'_>> {
-        let visitor = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive())?;
+        let visitor = self.players.visitor(slot).filter(|visitor| visitor.condition.vitals.is_alive())?;
         Some(Meeting { visitor, thing, msets: &self.world.msets, notices: &mut self.world.notices })
     }
 }

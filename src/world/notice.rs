@@ -5,9 +5,8 @@ use std::fmt;
 use glam::Vec3;
 use jump_mapfile::Class;
 use jump_runs::replay::Weapon;
-use serde::{Deserialize, Serialize};
 
-use super::{Stir, ThingId};
+use super::{Interaction, ThingId};
 
 /// Something that happened to one player. Notices come in the order in which things happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +37,7 @@ pub enum Notice {
     /// Something of that kind is close enough to have one.
     NearMover,
     /// The player changed the world that all share.
-    Stirred(Stir),
+    Interacted(Interaction),
     Pickup(Pickup),
     /// A landing, from 1 for a step to 55 and more for a long fall.
     Landed(f32),
@@ -56,7 +55,7 @@ pub enum Notice {
 }
 
 /// How much is made of a checkpoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fanfare {
     Full,
     NoSound,
@@ -64,11 +63,14 @@ pub enum Fanfare {
 }
 
 /// A change to what a player carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pickup {
     Weapon(Weapon),
     /// Ammo of the kind that this weapon fires.
-    Ammo(Weapon, i32),
+    Ammo {
+        weapon: Weapon,
+        count: i32,
+    },
     Bandolier,
     Pack,
     Jetpack,

@@ -3,7 +3,7 @@
 use jump_ffi::{Channel, Message, PrintLevel, Slot, Sound, SoundIndex};
 use jump_runs::{RunTime, text};
 
-use super::{Cause, Fanfare, Notice, Standing, ThingId, World, hud};
+use super::{Cause, Condition, Fanfare, Notice, ThingId, World, hud};
 use crate::game::Game;
 use crate::player::{self, Mode, Switch};
 use crate::run::{self, Timer};
@@ -88,7 +88,7 @@ fn checkpoint(game: &mut Game, slot: Slot, held: u16, fanfare: Fanfare) {
 fn lap(game: &mut Game, slot: Slot, done: u16) {
     let player = &mut game.players[slot];
     let now = player.timer.elapsed();
-    let began = std::mem::replace(&mut player.states.get_mut::<Standing>().progress.lap_began, now);
+    let began = std::mem::replace(&mut player.states.get_mut::<Condition>().gains.lap_began, now);
     let line = format!("Lap {done}/{} at {now} seconds (lap time {})", game.level.msets().lap_total, since(began, now));
     player::tell_with_chasers(game, slot, &line);
 }

@@ -1,44 +1,23 @@
-//! The shared world at one moment, as plain data.
+//! Taking a snapshot of the shared world, and going back to one.
 
 use jump_ffi::Slot;
-use serde::{Deserialize, Serialize};
 
 use super::audit::Objection;
-use super::target::{Bolt, Delayed, MOST_BOLTS};
-use super::thing::{Activator, Kind, Thing};
+use super::kind::Kind;
+use super::stored::{Change, Frozen, SharedState, Snapshot};
+use super::target::{Bolt, Delayed};
+use super::thing::{Activator, Thing};
 use super::{Scene, ThingId, World};
 
 /// By this frame the items have dropped to the floor.
 pub(super) const SETTLED_FRAME: u32 = 3;
 
-/// Everything about a map that has changed since it loaded, and bears on play. It fits any server that has a map of
-/// the same fingerprint.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot {
-    frame: u32,
-    seed: u64,
-    /// The slot of the player that it was taken for.
-    player: u8,
-    changes: Vec<Change>,
-    /// `None` while it is as it began, which takes less room in a replay.
-    shared: Option<Box<Shared>>,
-}
-
 /// What changes and belongs to no one thing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Shared {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shared {
     pub delayed: Vec<Delayed>,
-    pub bolts: [Option<Bolt>; MOST_BOLTS],
+    pub bolts: Vec<Option<Bolt>>,
     pub level_flags: u8,
-}
-
-/// A thing's bytes, without the start and the end that they have in common with those that it loaded with.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Change {
-    id: ThingId,
-    same_start: usize,
-    same_end: usize,
-    middle: Vec<u8>,
 }
 
 impl World {
@@ -56,7 +35,7 @@ impl World {
             seed: self.seed,
             player: player.index() as u8,
             changes: changed.map(change).collect(),
-            shared: (self.shared != Shared::default()).then(|| Box::new(self.shared.clone())),
+            shared: SharedState::freeze(&self.shared),
         }
     }
 
@@ -72,7 +51,8 @@ impl World {
     fn things_of(&self, snapshot: &Snapshot) -> Option<Vec<Thing>> {
         let mut things = self.as_settled.clone();
         for change in &snapshot.changes {
-            *things.get_mut(change.id.index())? = change.apply(self.as_loaded.get(change.id.index())?)?;
+            let index = change.id().index();
+            *things.get_mut(index)? = change.apply(self.as_loaded.get(index)?)?;
         }
         Some(things)
     }
@@ -91,7 +71,7 @@ impl Scene<'_> {
         }
         let things = self.world.things_of(snapshot).filter(|_| snapshot.frame < u32::MAX / 2);
         let things = things.ok_or(Objection::Impossible("its state of the map is not of this map".to_owned()))?;
-        let mut shared = snapshot.shared.as_deref().cloned().unwrap_or_default();
+        let mut shared = snapshot.shared.thaw();
         self.world.frame = snapshot.frame;
         self.world.audit(&things, &shared)?;
 
@@ -101,7 +81,7 @@ impl Scene<'_> {
             let thing = Thing { activator: recast(thing.activator), ..thing };
             let old = std::mem::replace(&mut self.world.things[id.index()], thing);
             let has_moved = (old.origin, old.angles, old.presence) != (thing.origin, thing.angles, thing.presence);
-            let may_have_moved = || snapshot.changes.iter().any(|change| change.id == id) && thing.kind.can_act();
+            let may_have_moved = || snapshot.changes.iter().any(|change| change.id() == id) && thing.kind.takes_turns();
             if has_moved || (backwards && may_have_moved()) {
                 moved.push(id);
             }
@@ -116,24 +96,4 @@ impl Scene<'_> {
         self.world.activity.clear();
         self.audit_loose_things()
     }
-}
-
-impl Change {
-    fn between(id: ThingId, loaded: &Thing, now: &Thing) -> Self {
-        let (old, new) = (bytes_of(loaded), bytes_of(now));
-        let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-        let ends = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
-        let same_end = ends.take_while(|(old, new)| old == new).count();
-        Self { id, same_start, same_end, middle: new[same_start..new.len() - same_end].to_vec() }
-    }
-
-    fn apply(&self, loaded: &Thing) -> Option<Thing> {
-        let old = bytes_of(loaded);
-        let (start, end) = (old.get(..self.same_start)?, old.get(old.len().checked_sub(self.same_end)?..)?);
-        postcard::from_bytes(&[start, &self.middle, end].concat()).ok()
-    }
-}
-
-fn bytes_of(thing: &Thing) -> Vec<u8> {
-    postcard::to_stdvec(thing).expect("plain data always serializes")
 }

@@ -3,18 +3,12 @@
 use glam::Vec3;
 use jump_ffi::{Bounds, EntityId, Solid, SoundIndex};
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
-use super::brush::{Breakable, Wall};
 use super::fall::{Fall, Footing};
-use super::item::{Gift, Item};
-use super::mover::{Button, Door, DoorSensor, Motion, Plat, Rotator, SecretDoor, Train};
-use super::scenery::Scenery;
-use super::target::{Blast, Clock, Counter, Earthquake, Gun, Laser, Timer};
-use super::trigger::{Barrier, CheckpointBrush, Hurt, Pad, Switch, Teleporter};
+use super::kind::Kind;
 
 /// Names a thing for as long as the map runs. Maps with one fingerprint give the same ids to all that bears on play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ThingId(pub u16);
 
 impl ThingId {
@@ -27,8 +21,8 @@ impl ThingId {
 }
 
 /// The half that changes. It holds nothing of the engine's, so it means the same on any server.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Thing {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Thing {
     pub kind: Kind,
     pub origin: Vec3,
     pub angles: Vec3,
@@ -46,76 +40,13 @@ pub(super) struct Thing {
 /// The slot number of the player behind a chain of events, if there is one.
 pub(super) type Activator = Option<u8>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Presence {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
     Present,
     /// Neither seen nor touched, but it can be used.
     Hidden,
     /// Gone. It keeps its entity, so that a snapshot can bring it back.
     Removed,
-}
-
-/// What a thing does, with the fields that it needs for that.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Kind {
-    /// A place or a still solid.
-    Inert,
-    Door(Door),
-    DoorSensor(DoorSensor),
-    SecretDoor(SecretDoor),
-    Plat(Plat),
-    PlatSensor {
-        plat: ThingId,
-    },
-    Button(Button),
-    Train(Train),
-    Corner {
-        wait: f32,
-        speed: f32,
-        jumps: bool,
-    },
-    Elevator,
-    Rotator(Rotator),
-    Wall(Wall),
-    Weight {
-        damage: i32,
-    },
-    Breakable(Breakable),
-    KillBox,
-    Switch(Switch),
-    Relay,
-    Counter(Counter),
-    KeyLock {
-        quiet_until: u32,
-    },
-    Timer(Timer),
-    Clock(Clock),
-    LevelFlags {
-        sets: u8,
-    },
-    LevelFlagsTest {
-        needs: u32,
-    },
-    Blast(Blast),
-    Gun(Gun),
-    Laser(Laser),
-    Earthquake(Earthquake),
-    Spawner {
-        made: ThingId,
-        velocity: Vec3,
-    },
-    Bomb {
-        damage: i32,
-    },
-    Pad(Pad),
-    Hurt(Hurt),
-    Teleporter(Teleporter),
-    Barrier(Barrier),
-    CheckpointBrush(CheckpointBrush),
-    /// A trigger that does something for the player alone.
-    Giver(Gift),
-    Item(Item),
-    Scenery(Scenery),
 }
 
 impl Thing {
@@ -124,66 +55,6 @@ impl Thing {
         let corners = if let Kind::Train(train) = self.kind { train.corners() } else { [None; 2] };
         let below = if let Some(Fall { footing: Footing::Thing(id), .. }) = self.fall { Some(id) } else { None };
         corners.into_iter().chain([below]).flatten()
-    }
-}
-
-impl Kind {
-    /// Whether play can turn `loaded` into this. A kind whose fields change in play needs an arm here, or honest
-    /// replays will not verify.
-    pub fn is_later_state_of(self, loaded: Self) -> bool {
-        match (self, loaded) {
-            (Self::Door(now), Self::Door(then)) => now.is_later_state_of(then),
-            (Self::SecretDoor(now), Self::SecretDoor(then)) => now.is_later_state_of(then),
-            (Self::Plat(now), Self::Plat(then)) => now.is_later_state_of(then),
-            (Self::Button(now), Self::Button(then)) => now.is_later_state_of(then),
-            (Self::Train(now), Self::Train(then)) => now.is_later_state_of(then),
-            (Self::Rotator(now), Self::Rotator(then)) => now.is_later_state_of(then),
-            (Self::Counter(now), Self::Counter(then)) => now.is_later_state_of(then),
-            (Self::Timer(now), Self::Timer(then)) => now.is_later_state_of(then),
-            (Self::Clock(now), Self::Clock(then)) => now.is_later_state_of(then),
-            (Self::Laser(now), Self::Laser(then)) => now.is_later_state_of(then),
-            (Self::Earthquake(now), Self::Earthquake(then)) => now.is_later_state_of(then),
-            (Self::Item(now), Self::Item(then)) => now.is_later_state_of(then),
-            (Self::DoorSensor(now), Self::DoorSensor(then)) => now.door == then.door,
-            (Self::Inert, Self::Wall(_)) | (Self::Inert | Self::KeyLock { .. }, Self::KeyLock { .. }) => true,
-            _ => self == loaded,
-        }
-    }
-
-    pub fn is_moving(&self) -> bool {
-        let mut copy = *self;
-        copy.motion().is_some_and(|motion| motion.is_moving())
-    }
-
-    /// Whether it can ever take a turn in a frame.
-    pub fn can_act(&self) -> bool {
-        use Kind::*;
-        !matches!(
-            self,
-            Inert
-                | DoorSensor(_)
-                | PlatSensor { .. }
-                | Corner { .. }
-                | Relay
-                | Pad(_)
-                | Teleporter(_)
-                | Barrier(_)
-                | Giver(_)
-                | Scenery(_)
-        )
-    }
-
-    /// How it is moving, if it is a mover.
-    pub fn motion(&mut self) -> Option<&mut Motion> {
-        match self {
-            Self::Door(Door { motion, .. })
-            | Self::SecretDoor(SecretDoor { motion, .. })
-            | Self::Plat(Plat { motion, .. })
-            | Self::Button(Button { motion, .. })
-            | Self::Train(Train { motion, .. })
-            | Self::Rotator(Rotator { motion, .. }) => Some(motion),
-            _ => None,
-        }
     }
 }
 
@@ -224,14 +95,3 @@ pub(super) struct Sounds {
     pub moving: SoundIndex,
     pub stop: SoundIndex,
 }
-
-/// The `$variant` of thing `$id`, or a return from the function if it is another kind.
-macro_rules! kind {
-    ($scene:expr, $id:expr, $variant:ident) => {
-        match &mut $scene.world.things[$id.index()].kind {
-            $crate::world::thing::Kind::$variant(kind) => kind,
-            _ => return Default::default(),
-        }
-    };
-}
-pub(super) use kind;

@@ -6,13 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::witness;
 use crate::game::Game;
-use crate::weapon::{Arsenal, Hand};
-use crate::world::{Greetings, Side, Snapshot, Standing, World};
+use crate::weapon::Arsenal;
+use crate::weapon::stored::Hand;
+use crate::world::stored::{Frozen, Gains, Side, Snapshot, UsedTriggers, Vitals};
+use crate::world::{Condition, World};
 
 /// Enough for most openings, so that a spawn allocates once for each.
 const USUAL_BYTES: usize = 128;
 
-/// Any change to its encoding, or to that of what it holds, needs a new rules version.
+/// It is frozen, as is all that it holds; [`crate::world::stored`] has the rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
     pub world: Snapshot,
@@ -20,7 +22,7 @@ pub struct Opening {
     pub turn: u32,
     pub side: Side,
     pub hand: Hand,
-    pub greetings: Greetings,
+    pub used_triggers: UsedTriggers,
     /// Those of the player's latest command.
     pub angles: [i16; 3],
     /// See [`belongings`].
@@ -34,9 +36,9 @@ impl Opening {
         encode(&Self {
             world: game.states.get::<World>().snapshot(slot),
             turn: witness::turn(game, slot),
-            side: player.states.get::<Standing>().progress.side,
-            hand: player.states.get::<Arsenal>().hand(),
-            greetings: *player.states.get(),
+            side: Side::freeze(&player.states.get::<Condition>().gains.side),
+            hand: Hand::freeze(&player.states.get::<Arsenal>().hand()),
+            used_triggers: UsedTriggers::freeze(player.states.get()),
             angles: player.input.angles,
             belongings: belongings(game, slot),
         })
@@ -49,9 +51,12 @@ impl Opening {
 /// only tells it whether that gave the same.
 pub fn belongings(game: &Game, slot: Slot) -> [u8; 4] {
     let states = &game.players[slot].states;
-    let (standing, arsenal) = (states.get::<Standing>(), states.get::<Arsenal>());
-    let Digest([a, b, c, d, ..]) =
-        Digest::of(&encode(&(&standing.progress, standing.vitals.lasting(), arsenal.gear())));
+    let (condition, arsenal) = (states.get::<Condition>(), states.get::<Arsenal>());
+    let Digest([a, b, c, d, ..]) = Digest::of(&encode(&(
+        Gains::freeze(&condition.gains),
+        Vitals::freeze(&condition.vitals.lasting()),
+        arsenal.gear(),
+    )));
     [a, b, c, d]
 }
 

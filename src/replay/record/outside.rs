@@ -3,14 +3,14 @@
 use jump_runs::replay::{EventKind, Weapon};
 
 use crate::weapon::{self, Hand};
-use crate::world::{Stimulus, Stir, ThingId};
+use crate::world::{Interaction, Stimulus, ThingId};
 
 /// Something that a verifier has to do again, since it does not follow from the commands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outside {
     /// Another player set something off. Movers come to players in the order of their slots, and that one `is_ahead`.
-    Stir {
-        stir: Stir,
+    Interaction {
+        interaction: Interaction,
         is_ahead: bool,
     },
     Order(Order),
@@ -45,7 +45,7 @@ const BLOCK: u8 = 2;
 impl Outside {
     pub(super) fn to_event(self, turn: u32) -> EventKind {
         match self {
-            Self::Stir { stir: Stir { thing, stimulus, during }, is_ahead } => {
+            Self::Interaction { interaction: Interaction { thing, stimulus, during }, is_ahead } => {
                 let (action, points) = match stimulus {
                     Stimulus::Touch => (TOUCH, 0),
                     Stimulus::Damage(points) => (DAMAGE, points),
@@ -70,8 +70,8 @@ impl Outside {
                     BLOCK => Stimulus::Block,
                     _ => return None,
                 };
-                let stir = Stir { thing: ThingId(entity), stimulus, during: during.map(ThingId) };
-                Some((turn, Self::Stir { stir, is_ahead }))
+                let interaction = Interaction { thing: ThingId(entity), stimulus, during: during.map(ThingId) };
+                Some((turn, Self::Interaction { interaction, is_ahead }))
             }
             EventKind::Order { turn, code, argument } => Some((turn, Self::Order(Order::of_code(code, argument)?))),
             _ => None,

@@ -7,7 +7,7 @@ use jump_runs::replay::EventKind;
 use super::{Order, Outside, note};
 use crate::game::{Feature, Game};
 use crate::player::Step;
-use crate::world::{Notice, Stir, ThingId, World};
+use crate::world::{Interaction, Notice, ThingId, World};
 
 /// Counts the turns of each recorded attempt.
 pub struct Witness;
@@ -79,16 +79,19 @@ fn event_of(game: &Game, slot: Slot, notice: Notice) -> Option<EventKind> {
 }
 
 fn note_for_others(game: &mut Game, by: Slot, notice: Notice) {
-    let Notice::Stirred(stir) = notice else { return };
-    if !game.states.get::<World>().bears_on_others(stir) {
+    let Notice::Interacted(interaction) = notice else { return };
+    if !game.states.get::<World>().bears_on_others(interaction) {
         return;
     }
     for slot in game.players.present_slots().filter(|&slot| slot != by) {
         // The projectiles of a lower slot fly before this player's, so their hits go at the end of the map's turn.
         let is_in_frame = game.players[slot].states.get::<Turns>().ended_frame != game.states.get::<World>().frame();
-        let stir = Stir { during: stir.during.or((is_in_frame && by < slot).then_some(ThingId::MAP)), ..stir };
+        let interaction = Interaction {
+            during: interaction.during.or((is_in_frame && by < slot).then_some(ThingId::MAP)),
+            ..interaction
+        };
         // What happens during a frame has to be known before it.
-        let turn = turn(game, slot).wrapping_sub(stir.during.is_some().into());
-        note(game, slot, Outside::Stir { stir, is_ahead: by < slot }.to_event(turn));
+        let turn = turn(game, slot).wrapping_sub(interaction.during.is_some().into());
+        note(game, slot, Outside::Interaction { interaction, is_ahead: by < slot }.to_event(turn));
     }
 }

@@ -7,13 +7,15 @@ use jump_mapfile::Class;
 use crate::world::brush;
 use crate::world::draft::{Built, Draft, Refusal, upright};
 use crate::world::item::{self, Item};
+use crate::world::kind::Kind;
 use crate::world::mover::{Button, Door, Plat, Rotator, SecretDoor, Train};
 use crate::world::scenery::{self, EMPTY_MODEL};
 use crate::world::spawn::DESTINATION_LIFT;
 use crate::world::target::{self, Blast, Clock, Counter, Earthquake, Gun, Laser, Timer};
-use crate::world::thing::Kind;
 use crate::world::trigger::{Barrier, CheckpointBrush, Hurt, Pad, Switch, Teleporter};
 
+#[rustfmt::skip]
+#[deny(clippy::wildcard_enum_match_arm)]
 pub(super) fn build(draft: &mut Draft, class: Class) -> Built {
     use Class as C;
     match class {
@@ -87,69 +89,25 @@ pub(super) fn build(draft: &mut Draft, class: Class) -> Built {
             Ok(Kind::Spawner { made: draft.id, velocity: draft.take_direction() * draft.keys.float("speed") })
         }
 
-        C::WeaponFinish
-        | C::Shotgun
-        | C::SuperShotgun
-        | C::Machinegun
-        | C::Chaingun
-        | C::RocketLauncher
-        | C::GrenadeLauncher
-        | C::Hyperblaster
-        | C::Railgun
-        | C::Bfg
-        | C::WeaponBlaster
-        | C::Grapple
-        | C::WeaponClear
-        | C::Invulnerability
-        | C::Silencer
-        | C::Breather
-        | C::Enviro
-        | C::PowerScreen
-        | C::PowerShield
-        | C::FlagTeam1
-        | C::FlagTeam2
-        | C::KeyDataCd
-        | C::KeyPowerCube
-        | C::KeyPyramid
-        | C::KeyDataSpinner
-        | C::KeyPass
-        | C::KeyBlue
-        | C::KeyRed
-        | C::KeyAirstrike
-        | C::CpResize1
-        | C::CpResize2
-        | C::CpResize3
-        | C::CpResize4
-        | C::CpResize5
-        | C::StartLine
-        | C::CpClear
-        | C::Shells
-        | C::Bullets
-        | C::Cells
-        | C::Rockets
-        | C::Slugs
-        | C::Grenades
-        | C::Bandolier
-        | C::Pack
-        | C::Health
-        | C::HealthSmall
-        | C::HealthLarge
-        | C::HealthMega
-        | C::Adrenaline
-        | C::ArmorJacket
-        | C::ArmorCombat
-        | C::ArmorBody
-        | C::ArmorShard
-        | C::Quad
-        | C::Jetpack
-        | C::CommanderHead
-        | C::Tech1
-        | C::Tech2
-        | C::Tech3
-        | C::Tech4
-        | C::AncientHead => Item::build(draft, class),
+        C::WeaponFinish | C::Shotgun | C::SuperShotgun | C::Machinegun | C::Chaingun | C::RocketLauncher
+        | C::GrenadeLauncher | C::Hyperblaster | C::Railgun | C::Bfg | C::WeaponBlaster | C::Grapple | C::WeaponClear
+        | C::Invulnerability | C::Silencer | C::Breather | C::Enviro | C::PowerScreen | C::PowerShield
+        | C::FlagTeam1 | C::FlagTeam2 | C::KeyDataCd | C::KeyPowerCube | C::KeyPyramid | C::KeyDataSpinner | C::KeyPass
+        | C::KeyBlue | C::KeyRed | C::KeyAirstrike | C::CpResize1 | C::CpResize2 | C::CpResize3 | C::CpResize4
+        | C::CpResize5 | C::StartLine | C::CpClear | C::Shells | C::Bullets | C::Cells | C::Rockets | C::Slugs
+        | C::Grenades | C::Bandolier | C::Pack | C::Health | C::HealthSmall | C::HealthLarge | C::HealthMega
+        | C::Adrenaline | C::ArmorJacket | C::ArmorCombat | C::ArmorBody | C::ArmorShard | C::Quad | C::Jetpack
+        | C::CommanderHead | C::Tech1 | C::Tech2 | C::Tech3 | C::Tech4 | C::AncientHead => Item::build(draft, class),
 
-        _ => scenery::build(draft, class),
+        C::Light | C::Speaker | C::AreaPortal | C::TempEntity | C::TargetString | C::Character | C::TimeBoard
+        | C::ScoreBoard | C::CpEffect | C::Effect | C::ModelSpawner | C::Torch | C::Banner | C::CtfBanner
+        | C::CtfSmallBanner | C::BlackHole | C::EasterTank | C::EasterChick | C::EasterChick2 | C::GibArm | C::GibLeg
+        | C::GibHead | C::DeadSoldier | C::SatelliteDish | C::BigViper | C::CommanderBody | C::Boss3Stand
+        | C::ViewThing | C::MineLight1 | C::MineLight2 | C::Berserk | C::Gunner | C::Infantry | C::SoldierLight
+        | C::Soldier | C::SoldierSs | C::Flipper | C::Mutant | C::Insane => scenery::build(draft, class),
+
+        C::Null | C::Group | C::PlayerCoop | C::PointCombat | C::MonsterJump | C::Secret | C::Goal | C::Help
+        | C::LightRamp | C::ExploBox => Err(Refusal::Keys("it has no part in a jump map")),
     }
 }
 

@@ -13,8 +13,9 @@ use jump_runs::MapName;
 
 use super::draft::{Built, Draft};
 use super::item::Appears;
+use super::kind::Kind;
 use super::spawn::SpawnPoints;
-use super::thing::{Fixture, Kind, Name, Presence, Thing};
+use super::thing::{Fixture, Name, Presence, Thing};
 use super::time::frames;
 use super::trigger::Teleporter;
 use super::{Scene, ThingId, World};
@@ -128,13 +129,12 @@ impl Builder<'_> {
         if let Some(team) = entity.get("team") {
             self.teams.entry(team.to_owned()).or_default().push(id);
         }
-        match self.scene.world.things[id.index()].kind {
-            Kind::Plat(plat) => self.add_sensor(entity, Kind::PlatSensor { plat: id }, plat.sensor),
-            _ if class == Class::Teleporter => {
-                self.add_sensor(entity, Teleporter::sensor(entity), Teleporter::ABOVE_PAD.at(entity.origin()));
-            }
-            _ if class == Class::Spawner => self.stock_spawner(entity, id),
-            _ => {}
+        if let Kind::Plat(plat) = self.scene.world.things[id.index()].kind {
+            self.add_sensor(entity, Kind::PlatSensor { plat: id }, plat.sensor);
+        } else if class == Class::Teleporter {
+            self.add_sensor(entity, Teleporter::sensor(entity), Teleporter::ABOVE_PAD.at(entity.origin()));
+        } else if class == Class::Spawner {
+            self.stock_spawner(entity, id);
         }
     }
 
@@ -193,7 +193,10 @@ impl Builder<'_> {
         let built = build(&mut draft);
         let Draft { mut thing, mut fixture, .. } = draft;
         match built {
-            Ok(kind) => thing.kind = kind,
+            Ok(kind) => {
+                thing.kind = kind;
+                debug_assert_eq!(kind.behaviour().omission(&thing, &fixture), None, "a hook of {}", keys.classname());
+            }
             Err(_) => {
                 (thing.presence, thing.origin) = (Presence::Removed, Vec3::ZERO);
                 if let Some(entity) = fixture.entity.take() {
@@ -237,9 +240,8 @@ impl Builder<'_> {
             if let Some(entity) = fixture.entity {
                 index.by_entity[entity.index()] = Some(id);
             }
-            let falls = matches!(thing.kind, Kind::Item(_) | Kind::Weight { .. } | Kind::Bomb { .. });
-            index.actors.extend(thing.kind.can_act().then_some(id));
-            index.loose.extend(falls.then_some(id));
+            index.actors.extend(thing.kind.takes_turns().then_some(id));
+            index.loose.extend(thing.kind.behaviour().fell.and(Some(id)));
             index.damageable.extend(thing.health.and(Some(id)));
             index.checkpoint_brushes.extend(matches!(thing.kind, Kind::CheckpointBrush(_)).then_some(id));
         }

@@ -6,7 +6,7 @@ use jump_mapfile::Class;
 use super::Builder;
 use crate::world::ThingId;
 use crate::world::item::Appears;
-use crate::world::thing::Kind;
+use crate::world::kind::Kind;
 
 impl Builder<'_> {
     /// Movers move together. Of items, only the first appears.

@@ -1,25 +1,23 @@
 //! The rules of a course: checkpoints, laps, start lines, flags and finishes.
 
-use serde::{Deserialize, Serialize};
-
 use crate::world::visitor::Meeting;
 use crate::world::{Fanfare, Notice, Pickup, Remark, Side};
 
 pub(super) const CHIME: &str = "items/pkup.wav";
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Checkpoint {
-    pub(super) id: u8,
+    pub id: u8,
     /// It needs every id from 1 up to its own.
-    pub(super) is_ordered: bool,
-    pub(super) takes_away: bool,
+    pub is_ordered: bool,
+    pub takes_away: bool,
     pub takes_shots: bool,
-    pub(super) fanfare: Fanfare,
+    pub fanfare: Fanfare,
 }
 
 impl Meeting<'_> {
     pub(super) fn finish(&mut self, counts_laps: bool) {
-        let (held, done) = (self.progress().checkpoints(), self.progress().laps.into());
+        let (held, done) = (self.gains().checkpoints(), self.gains().laps.into());
         let (checkpoints, laps) = (self.msets.checkpoint_total, self.msets.lap_total);
         if counts_laps && done < laps {
             self.refuse(Remark::FinishNeedsLaps { needed: laps, done });
@@ -31,14 +29,14 @@ impl Meeting<'_> {
     }
 
     pub(super) fn reach(&mut self, checkpoint: Checkpoint) {
-        let progress = self.progress();
-        if progress.holds(checkpoint.id.into()) != checkpoint.takes_away {
+        let gains = self.gains();
+        if gains.holds(checkpoint.id.into()) != checkpoint.takes_away {
             return;
         }
-        if let Some(missing) = (1..checkpoint.id).find(|&id| checkpoint.is_ordered && !progress.holds(id.into())) {
+        if let Some(missing) = (1..checkpoint.id).find(|&id| checkpoint.is_ordered && !gains.holds(id.into())) {
             return self.refuse(Remark::OutOfOrder(missing));
         }
-        progress.checkpoints ^= 1 << checkpoint.id;
+        gains.checkpoints ^= 1 << checkpoint.id;
         let fanfare = if checkpoint.takes_away { Fanfare::None } else { checkpoint.fanfare };
         self.report_checkpoints(fanfare);
         if checkpoint.takes_away && checkpoint.fanfare != Fanfare::None {
@@ -48,13 +46,13 @@ impl Meeting<'_> {
 
     pub(super) fn cross_start_line(&mut self) {
         self.clear_gear();
-        self.progress().clear_course();
+        self.gains().clear_course();
         self.notify(Notice::Restarted);
     }
 
     pub(super) fn clear_checkpoints(&mut self) {
-        let held = self.progress().checkpoints();
-        self.progress().clear_course();
+        let held = self.gains().checkpoints();
+        self.gains().clear_course();
         if held > 0 {
             self.report_checkpoints(Fanfare::None);
             self.notify(Notice::Told(Remark::CheckpointsCleared(held)));
@@ -62,14 +60,14 @@ impl Meeting<'_> {
     }
 
     pub(super) fn clear_gear(&mut self) {
-        self.progress().has_quad = false;
-        self.progress().items.clear();
+        self.gains().has_quad = false;
+        self.gains().items.clear();
         self.vitals().armor = None;
         self.notify(Notice::Pickup(Pickup::LoseAll));
     }
 
     pub(super) fn reach_lap_checkpoint(&mut self, id: u8) {
-        let held = &mut self.progress().lap_checkpoints;
+        let held = &mut self.gains().lap_checkpoints;
         if *held & 1 << id == 0 {
             *held |= 1 << id;
             self.notify(Notice::Sound(CHIME));
@@ -77,8 +75,8 @@ impl Meeting<'_> {
     }
 
     pub(super) fn count_lap(&mut self, needed: i32) {
-        let (total, held) = (self.msets.lap_total, self.progress().lap_checkpoints());
-        if total < 2 || needed < 0 || i32::from(self.progress().laps) >= total.min(u16::MAX.into()) {
+        let (total, held) = (self.msets.lap_total, self.gains().lap_checkpoints());
+        if total < 2 || needed < 0 || i32::from(self.gains().laps) >= total.min(u16::MAX.into()) {
             return;
         }
         if held < needed {
@@ -88,17 +86,17 @@ impl Meeting<'_> {
             }
             return;
         }
-        let progress = self.progress();
-        (progress.laps, progress.lap_checkpoints) = (progress.laps + 1, 0);
-        let done = progress.laps;
+        let gains = self.gains();
+        (gains.laps, gains.lap_checkpoints) = (gains.laps + 1, 0);
+        let done = gains.laps;
         self.notify(Notice::Lap { thing: self.thing, done });
     }
 
     pub(super) fn touch_flag(&mut self, owner: Side) {
-        match (owner == self.progress().side, self.progress().has_flag) {
+        match (owner == self.gains().side, self.gains().has_flag) {
             (true, true) => self.finish(false),
             (false, false) => {
-                self.progress().has_flag = true;
+                self.gains().has_flag = true;
                 for notice in [Notice::Restarted, Notice::Told(Remark::FlagTaken), Notice::Sound(CHIME)] {
                     self.notify(notice);
                 }
@@ -108,7 +106,7 @@ impl Meeting<'_> {
     }
 
     fn report_checkpoints(&mut self, fanfare: Fanfare) {
-        let held = self.progress().checkpoints() as u16;
+        let held = self.gains().checkpoints() as u16;
         self.notify(Notice::Checkpoint { thing: self.thing, held, fanfare });
         if fanfare == Fanfare::Full {
             self.notify(Notice::Sound(CHIME));

@@ -2,14 +2,13 @@
 
 use jump_ffi::Engine;
 use jump_runs::Team;
-use serde::{Deserialize, Serialize};
 
 use super::course::{CHIME, Checkpoint};
 use crate::world::time::SECOND;
 use crate::world::visitor::{Armor, Meeting};
 use crate::world::{Notice, Pickup, Remark, Side};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gift {
     Nothing,
     Finish,
@@ -62,9 +61,8 @@ impl Gift {
             Self::ClearGear if is_running => meeting.clear_gear(),
             Self::Quad { gives, is_silent } => set_quad(meeting, gives, is_silent),
             Self::Gravity { factor, lasts } => {
-                let progress = meeting.progress();
-                (progress.lasting_gravity, progress.passing_gravity) =
-                    (lasts.then_some(factor), (!lasts).then_some(factor));
+                let gains = meeting.gains();
+                (gains.lasting_gravity, gains.passing_gravity) = (lasts.then_some(factor), (!lasts).then_some(factor));
             }
             Self::Gear { .. } | Self::Health { .. } | Self::Adrenaline | Self::Armor(_) => return self.supply(meeting),
             _ => {}
@@ -81,7 +79,7 @@ impl Gift {
     fn sound(self) -> Option<&'static str> {
         match self {
             Self::Checkpoint(_) | Self::LapCheckpoint(_) | Self::Flag(_) | Self::Adrenaline => Some(CHIME),
-            Self::Gear { pickup: Pickup::Ammo(..), .. } => Some("misc/am_pkup.wav"),
+            Self::Gear { pickup: Pickup::Ammo { .. }, .. } => Some("misc/am_pkup.wav"),
             Self::Gear { pickup: Pickup::Weapon(_), .. } => None,
             Self::Gear { .. } => Some(CHIME),
             Self::Health { .. } => Some("items/n_health.wav"),
@@ -132,7 +130,7 @@ fn healed(health: i32, amount: i32, most: i32) -> Option<i32> {
 
 fn set_quad(meeting: &mut Meeting, gives: bool, is_silent: bool) {
     let factor = meeting.msets.quad_damage;
-    let changes = std::mem::replace(&mut meeting.progress().has_quad, gives) != gives;
+    let changes = std::mem::replace(&mut meeting.gains().has_quad, gives) != gives;
     if changes && !is_silent && factor > 0 {
         meeting.notify(Notice::Told(if gives { Remark::QuadGained(factor) } else { Remark::QuadLost }));
     }

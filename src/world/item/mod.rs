@@ -8,25 +8,26 @@ mod table;
 use glam::Vec3;
 use jump_ffi::{Effects, RenderFlags, Slot, Solid};
 use jump_mapfile::{Class, Role};
-use serde::{Deserialize, Serialize};
 
+pub(super) use course::Checkpoint;
 pub(super) use gift::Gift;
 pub(super) use table::{checkpoint_box, giver};
 
 use super::draft::{Built, Draft, upright};
 use super::fall::Fall;
-use super::thing::{Activator, Kind, Presence, kind};
+use super::kind::{Kind, kind};
+use super::thing::{Activator, Presence};
 use super::{Scene, Stimulus, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Item {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Item {
     pub gift: Gift,
-    has_fired: bool,
+    pub has_fired: bool,
     pub appears: Appears,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Appears {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Appears {
     AtStart,
     WhenUsed,
     /// Another of its team, or a spawner, decides.
@@ -35,8 +36,8 @@ pub(super) enum Appears {
 
 impl Item {
     pub fn build(draft: &mut Draft, class: Class) -> Built {
-        let (file, effects) = table::looks(class);
-        let gift = table::gift(class, draft.keys, draft.msets, draft.is_flag_map);
+        let (file, effects) = table::looks(class)?;
+        let gift = table::gift(class, draft.keys, draft.msets, draft.is_flag_map)?;
         let is_health = matches!(gift, Gift::Health { .. });
         if draft.keys.inline_model().is_some() && !is_health {
             draft.brush(Solid::Trigger)?;
@@ -101,12 +102,18 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn touch_item(&mut self, slot: Slot, id: ThingId, item: Item) {
-        self.give(slot, id, item.gift);
+    pub(super) fn touch_giver(&mut self, id: ThingId, slot: Slot) {
+        let gift = *kind!(self, id, Giver);
+        self.give(slot, id, gift);
+    }
+
+    pub(super) fn touch_item(&mut self, id: ThingId, slot: Slot) {
+        let gift = kind!(self, id, Item).gift;
+        self.give(slot, id, gift);
         let fixture = &self.world.fixtures[id.index()];
         let has_an_effect = fixture.target.is_some() || fixture.kill_target.is_some() || fixture.message.is_some();
         if has_an_effect && fixture.class.is_some_and(|class| class.role() == Role::Item) {
-            self.stir(slot, id, Stimulus::Touch);
+            self.interact(slot, id, Stimulus::Touch);
         }
     }
 
@@ -125,7 +132,7 @@ impl Scene<'_> {
             return;
         }
         let class_of = |&id: &ThingId| self.world.class_of(id);
-        if let Some(items) = self.players.visitor(slot).map(|visitor| &mut visitor.standing.progress.items)
+        if let Some(items) = self.players.visitor(slot).map(|visitor| &mut visitor.condition.gains.items)
             && !items.iter().any(|held| class_of(held) == class_of(&id))
             && !items.is_full()
         {

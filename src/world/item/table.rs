@@ -7,7 +7,7 @@ use jump_runs::replay::Weapon;
 use super::Gift;
 use super::course::Checkpoint;
 use crate::world::draft::{Built, Draft, Refusal};
-use crate::world::thing::Kind;
+use crate::world::kind::Kind;
 use crate::world::time::SECOND;
 use crate::world::visitor::Armor;
 use crate::world::{Fanfare, Pickup, Side};
@@ -18,7 +18,7 @@ pub fn giver(draft: &mut Draft, class: Class) -> Built {
     let gift = match class {
         Class::TriggerFinish => {
             let weapon = keys.acts_as().ok_or(Refusal::Keys("its \"message\" must be a weapon's class name"))?;
-            gift(weapon, keys, draft.msets, draft.is_flag_map)
+            gift(weapon, keys, draft.msets, draft.is_flag_map).unwrap_or(Gift::Nothing)
         }
         Class::TriggerWeapon => weapon_gift(weapon_by_key(keys)?, draft.msets),
         Class::LapCheckpoint => {
@@ -29,8 +29,9 @@ pub fn giver(draft: &mut Draft, class: Class) -> Built {
         Class::Gravity if draft.flag(1 | 2) => {
             Gift::Gravity { factor: keys.float("gravity") / 800.0, lasts: draft.flag(2) }
         }
+        Class::Gravity => Gift::Nothing,
         Class::TriggerQuad | Class::TriggerQuadClear => Gift::Quad { gives: class == Class::TriggerQuad, is_silent },
-        _ => Gift::Nothing,
+        _ => return Err(Refusal::Unlisted("gifts of triggers")),
     };
     draft.trigger_brush()?;
     gift.load_sounds(draft.engine);
@@ -58,11 +59,11 @@ pub fn checkpoint_box(draft: &mut Draft, bounds: Bounds) -> Built {
 }
 
 /// On a flag map nothing counts but the flags and quad.
-pub(super) fn gift(class: Class, keys: &Entity, msets: &Msets, is_flag_map: bool) -> Gift {
+pub(super) fn gift(class: Class, keys: &Entity, msets: &Msets, is_flag_map: bool) -> Result<Gift, Refusal> {
     use Class::*;
     let gear = |pickup, seconds| Gift::Gear { pickup, rest: seconds * SECOND, hard_only: pickup != Pickup::Bandolier };
-    let ammo = |weapon, usual| gear(Pickup::Ammo(weapon, keys.int_or("count", usual)), 30);
-    match class {
+    let ammo = |weapon, usual| gear(Pickup::Ammo { weapon, count: keys.int_or("count", usual) }, 30);
+    Ok(match class {
         FlagTeam1 => Gift::Flag(Side::Red),
         FlagTeam2 => Gift::Flag(Side::Blue),
         Quad => Gift::Quad { gives: true, is_silent: false },
@@ -95,16 +96,13 @@ pub(super) fn gift(class: Class, keys: &Entity, msets: &Msets, is_flag_map: bool
         StartLine => Gift::StartLine,
         CpClear => Gift::ClearCheckpoints,
         WeaponClear => Gift::ClearGear,
-        _ => keys.checkpoint_id().map_or(Gift::Nothing, |id| {
-            Gift::Checkpoint(Checkpoint {
-                id,
-                is_ordered: false,
-                takes_away: false,
-                takes_shots: false,
-                fanfare: Fanfare::Full,
-            })
-        }),
-    }
+        WeaponBlaster | Grapple | AncientHead | CommanderHead | Tech1 | Tech2 | Tech3 | Tech4 => Gift::Nothing,
+        _ => {
+            let id = keys.checkpoint_id().ok_or(Refusal::Unlisted("gifts of items"))?;
+            let fanfare = Fanfare::Full;
+            Gift::Checkpoint(Checkpoint { id, is_ordered: false, takes_away: false, takes_shots: false, fanfare })
+        }
+    })
 }
 
 fn weapon_gift(weapon: Weapon, msets: &Msets) -> Gift {
@@ -134,14 +132,14 @@ fn weapon_by_key(keys: &Entity) -> Result<Weapon, Refusal> {
 }
 
 /// The model's file, if it has one, and its effects.
-pub(super) fn looks(class: Class) -> (Option<String>, Effects) {
+pub(super) fn looks(class: Class) -> Result<(Option<String>, Effects), Refusal> {
     use Class::*;
     let spins = |folder| (folder, Effects::ROTATE);
     let lies = |folder| (folder, Effects::empty());
     let (folder, effects) = match class {
-        FlagTeam1 => return (Some("players/male/flag1.md2".to_owned()), Effects::FLAG1),
-        FlagTeam2 => return (Some("players/male/flag2.md2".to_owned()), Effects::FLAG2),
-        WeaponBlaster | Grapple => return (None, Effects::empty()),
+        FlagTeam1 => return Ok((Some("players/male/flag1.md2".to_owned()), Effects::FLAG1)),
+        FlagTeam2 => return Ok((Some("players/male/flag2.md2".to_owned()), Effects::FLAG2)),
+        WeaponBlaster | Grapple => return Ok((None, Effects::empty())),
         Shotgun => spins("weapons/g_shotg"),
         SuperShotgun => spins("weapons/g_shotg2"),
         Machinegun => spins("weapons/g_machn"),
@@ -190,7 +188,10 @@ pub(super) fn looks(class: Class) -> (Option<String>, Effects) {
         Tech2 => spins("ctf/strength"),
         Tech3 => spins("ctf/haste"),
         Tech4 => spins("ctf/regeneration"),
-        _ => lies("items/keys/red_key"),
+        CpResize1 | CpResize2 | CpResize3 | CpResize4 | CpResize5 | StartLine | CpClear | WeaponClear => {
+            lies("items/keys/red_key")
+        }
+        _ => return Err(Refusal::Unlisted("looks of items")),
     };
-    (Some(format!("models/{folder}/tris.md2")), effects)
+    Ok((Some(format!("models/{folder}/tris.md2")), effects))
 }

@@ -2,24 +2,24 @@
 
 use glam::Vec3;
 use jump_ffi::Effects;
-use serde::{Deserialize, Serialize};
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress, Stage, travel_distance};
+use super::{Goal, Motion, NextStep, Stage, travel_distance};
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Activator, Kind, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::Activator;
 use crate::world::time::wait_frames;
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Button {
     pub motion: Motion,
-    stage: Stage,
-    released: Vec3,
-    pressed: Vec3,
+    pub stage: Stage,
+    pub released: Vec3,
+    pub pressed: Vec3,
     /// Frames that it stays in; `None` is for ever.
-    wait: Option<u32>,
-    full_health: Option<i32>,
+    pub wait: Option<u32>,
+    pub full_health: Option<i32>,
     pub answers_touch: bool,
 }
 
@@ -56,6 +56,10 @@ impl Button {
 }
 
 impl Scene<'_> {
+    pub(in crate::world) fn touch_button(&mut self, id: ThingId, activator: Activator) -> bool {
+        kind!(self, id, Button).answers_touch && self.press_button(id, activator)
+    }
+
     /// True if the button was out, and now moves in.
     pub(in crate::world) fn press_button(&mut self, id: ThingId, activator: Activator) -> bool {
         let button = kind!(self, id, Button);
@@ -72,8 +76,8 @@ impl Scene<'_> {
 
     pub(in crate::world) fn button_is_due(&mut self, id: ThingId) {
         match self.travel(id) {
-            Some(Progress::After(_)) => {}
-            Some(Progress::Arrived) => self.button_arrives(id),
+            Some(NextStep::After(_)) => {}
+            Some(NextStep::Arrived) => self.button_arrives(id),
             None => self.release_button(id),
         }
     }

@@ -1,47 +1,53 @@
 //! Sliding doors, hinged doors and moving water.
 
 use glam::Vec3;
-use jump_ffi::Bounds;
+use jump_ffi::{Bounds, Slot};
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress, Stage, travel_distance};
+use super::{Goal, Motion, NextStep, Stage, travel_distance};
 use crate::world::draft::{Built, Draft, Refusal};
-use crate::world::thing::{Activator, Kind, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::Activator;
 use crate::world::time::{SECOND, wait_frames};
-use crate::world::{Scene, ThingId, World};
+use crate::world::{Notice, Scene, ThingId, World};
 
 const STARTS_OPEN: u32 = 1;
 const REVERSED: u32 = 2;
 const CRUSHES: u32 = 4;
 const TOGGLES: u32 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Door {
     pub motion: Motion,
-    stage: Stage,
-    shut: Goal,
-    open: Goal,
+    pub stage: Stage,
+    pub shut: Goal,
+    pub open: Goal,
     /// Units or degrees between the two.
-    distance: f32,
+    pub distance: f32,
     /// Frames that it stays open; `None` is for ever.
-    wait: Option<u32>,
-    toggles: bool,
-    starts_open: bool,
+    pub wait: Option<u32>,
+    pub toggles: bool,
+    pub starts_open: bool,
     /// What it deals to a player in its way. Water deals nothing and never turns back.
     pub damage: Option<i32>,
-    crushes: bool,
-    full_health: Option<i32>,
+    pub crushes: bool,
+    pub full_health: Option<i32>,
     /// Its message is for players who find it locked.
     pub was_used: bool,
 }
 
 /// The space around a door in which a player opens it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DoorSensor {
     pub door: ThingId,
-    rests_until: u32,
+    pub rests_until: u32,
+}
+
+impl DoorSensor {
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        self.door == loaded.door
+    }
 }
 
 impl Door {
@@ -169,6 +175,24 @@ impl Scene<'_> {
         true
     }
 
+    pub(in crate::world) fn bump_door(&mut self, id: ThingId, slot: Slot) {
+        if !kind!(self, id, Door).was_used {
+            self.explain_lock(id, slot);
+        }
+    }
+
+    /// Shows the message of a door that only use opens.
+    pub(in crate::world) fn explain_lock(&mut self, id: ThingId, slot: Slot) {
+        let fixture = &self.world.fixtures[id.index()];
+        let explains_itself = fixture.is_named && fixture.message.is_some() && !self.world.msets.cmsg;
+        if explains_itself
+            && let Some(mut meeting) = self.meet(slot, id)
+            && meeting.rest(5 * SECOND)
+        {
+            meeting.notify(Notice::Message(id));
+        }
+    }
+
     pub(in crate::world) fn use_door(&mut self, id: ThingId, activator: Activator) {
         let door = *kind!(self, id, Door);
         if self.world.leader(id) != id {
@@ -188,8 +212,8 @@ impl Scene<'_> {
 
     pub(in crate::world) fn door_is_due(&mut self, id: ThingId) {
         match self.travel(id) {
-            Some(Progress::After(_)) => {}
-            Some(Progress::Arrived) => self.door_arrives(id),
+            Some(NextStep::After(_)) => {}
+            Some(NextStep::Arrived) => self.door_arrives(id),
             None => self.shut_door(id),
         }
     }

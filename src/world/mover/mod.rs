@@ -15,8 +15,8 @@ use jump_ffi::SoundIndex;
 
 pub(super) use button::Button;
 pub(super) use door::{Door, DoorSensor};
-pub(super) use motion::Motion;
-use motion::{Goal, Progress};
+use motion::NextStep;
+pub(super) use motion::{Goal, Leg, Motion, Ramp, Speeds, Way};
 pub(super) use plat::Plat;
 pub(super) use push::Displaced;
 pub(super) use rotator::Rotator;
@@ -26,8 +26,8 @@ pub(super) use train::Train;
 use super::{Scene, ThingId};
 
 /// Where a mover with two ends is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-enum Stage {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
     Home,
     Leaving,
     Away,
@@ -42,26 +42,26 @@ impl Scene<'_> {
     fn head_for(&mut self, id: ThingId, goal: Goal) -> bool {
         // Any order but the mover's own waits for its next turn, so the motion shows a frame later.
         let at_once = self.world.acting == Some(self.world.leader(id));
-        self.drive(id, |motion, origin, angles| motion.begin(goal, origin, angles, at_once)) == Some(Progress::Arrived)
+        self.drive(id, |motion, origin, angles| motion.begin(goal, origin, angles, at_once)) == Some(NextStep::Arrived)
     }
 
     /// Takes a mover's next step. `None` if it is at rest, and so is due for something else.
-    fn travel(&mut self, id: ThingId) -> Option<Progress> {
+    fn travel(&mut self, id: ThingId) -> Option<NextStep> {
         self.drive(id, |motion, _, angles| motion.step(angles))
     }
 
     fn drive(
         &mut self,
         id: ThingId,
-        step: impl FnOnce(&mut Motion, Vec3, Vec3) -> Option<Progress>,
-    ) -> Option<Progress> {
+        step: impl FnOnce(&mut Motion, Vec3, Vec3) -> Option<NextStep>,
+    ) -> Option<NextStep> {
         let thing = &mut self.world.things[id.index()];
-        let progress = step(thing.kind.motion()?, thing.origin, thing.angles)?;
-        thing.due = match progress {
-            Progress::After(frames) => Some(self.world.frame.saturating_add(frames)),
-            Progress::Arrived => None,
+        let next = step(thing.kind.motion()?, thing.origin, thing.angles)?;
+        thing.due = match next {
+            NextStep::After(frames) => Some(self.world.frame.saturating_add(frames)),
+            NextStep::Arrived => None,
         };
-        Some(progress)
+        Some(next)
     }
 
     fn sound_departure(&mut self, id: ThingId) {

@@ -4,50 +4,49 @@
 //! double precision.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::world::time::FRAME;
 
 /// A mover's speeds, and the journey that it is on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
-    pub(super) speeds: Speeds,
+    pub speeds: Speeds,
     /// Units a second.
-    pub(super) velocity: Vec3,
+    pub velocity: Vec3,
     /// Degrees a second.
-    pub(super) spin: Vec3,
-    journey: Option<(Way, Leg)>,
+    pub spin: Vec3,
+    pub journey: Option<(Way, Leg)>,
 }
 
 /// With all three equal, `top` is units or degrees a second. Otherwise all three are units a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Speeds {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speeds {
     pub top: f32,
     pub accel: f32,
     pub decel: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Goal {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
     Origin(Vec3),
     Angles(Vec3),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Progress {
+pub(super) enum NextStep {
     /// The next step is due after this many frames.
     After(u32),
     Arrived,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Way {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
     Line { direction: Vec3, left: f32 },
     Turn { to: Vec3 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Leg {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leg {
     Ordered,
     Cruising,
     Ramping(Ramp),
@@ -91,7 +90,7 @@ impl Motion {
         *self = Self::new(self.speeds);
     }
 
-    pub(super) fn begin(&mut self, goal: Goal, origin: Vec3, angles: Vec3, at_once: bool) -> Option<Progress> {
+    pub(super) fn begin(&mut self, goal: Goal, origin: Vec3, angles: Vec3, at_once: bool) -> Option<NextStep> {
         self.halt();
         let (way, leg) = match goal {
             Goal::Angles(to) => (Way::Turn { to }, Leg::Ordered),
@@ -102,11 +101,11 @@ impl Motion {
             }
         };
         self.journey = Some((way, leg));
-        if at_once && leg == Leg::Ordered { self.step(angles) } else { Some(Progress::After(1)) }
+        if at_once && leg == Leg::Ordered { self.step(angles) } else { Some(NextStep::After(1)) }
     }
 
     /// Sets the velocity until the next step. `None` if there is no journey.
-    pub(super) fn step(&mut self, angles: Vec3) -> Option<Progress> {
+    pub(super) fn step(&mut self, angles: Vec3) -> Option<NextStep> {
         let (mut way, leg) = self.journey?;
         let next = match (leg, &mut way) {
             (Leg::Ordered, way) => self.cruise(way, angles).or_else(|| self.cover_the_rest(*way, angles)),
@@ -118,10 +117,10 @@ impl Motion {
         };
         let Some((leg, frames)) = next.filter(|_| self.velocity.is_finite() && self.spin.is_finite()) else {
             self.halt();
-            return Some(Progress::Arrived);
+            return Some(NextStep::Arrived);
         };
         self.journey = Some((way, leg));
-        Some(Progress::After(frames))
+        Some(NextStep::After(frames))
     }
 
     /// Goes at top speed for as many whole frames as fit, if any do.
@@ -162,15 +161,15 @@ impl Motion {
 }
 
 /// A journey that speeds up and slows down. Paces are units a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Ramp {
-    pace: f32,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ramp {
+    pub pace: f32,
     /// The fastest that the distance allows.
-    peak: f32,
+    pub peak: f32,
     /// The distance from the end at which braking starts.
-    braking: f32,
+    pub braking: f32,
     /// The pace for the frame after the one in which braking starts.
-    first_braked_pace: f32,
+    pub first_braked_pace: f32,
 }
 
 impl Ramp {

@@ -2,22 +2,21 @@
 
 use glam::Vec3;
 use jump_ffi::Bounds;
-use serde::{Deserialize, Serialize};
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress, Stage};
+use super::{Goal, Motion, NextStep, Stage};
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Kind, kind};
+use crate::world::kind::{Kind, kind};
 use crate::world::time::{FRAME, SECOND};
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plat {
     pub motion: Motion,
     /// Home is the bottom. `None` while a named lift waits at the top for its first use.
-    stage: Option<Stage>,
-    top: Vec3,
-    bottom: Vec3,
+    pub stage: Option<Stage>,
+    pub top: Vec3,
+    pub bottom: Vec3,
     pub damage: i32,
     /// The space in which a player calls it.
     pub sensor: Bounds,
@@ -71,7 +70,11 @@ fn sensor(plat: Bounds, height: f32, only_at_bottom: bool) -> Bounds {
 
 impl Scene<'_> {
     /// A player is on the lift. True if that changed its plans.
-    pub(in crate::world) fn sense_on_plat(&mut self, id: ThingId) -> bool {
+    pub(in crate::world) fn sense_on_plat(&mut self, sensor: ThingId) -> bool {
+        let Kind::PlatSensor { plat: id } = self.world.things[sensor.index()].kind else { return false };
+        if !self.world.exists(id) {
+            return false;
+        }
         let due = self.world.things[id.index()].due;
         match kind!(self, id, Plat).stage {
             Some(Stage::Home) => self.move_plat(id, Stage::Leaving),
@@ -89,8 +92,8 @@ impl Scene<'_> {
 
     pub(in crate::world) fn plat_is_due(&mut self, id: ThingId) {
         match self.travel(id) {
-            Some(Progress::After(_)) => {}
-            Some(Progress::Arrived) => self.plat_arrives(id),
+            Some(NextStep::After(_)) => {}
+            Some(NextStep::Arrived) => self.plat_arrives(id),
             None => self.move_plat(id, Stage::Returning),
         }
     }

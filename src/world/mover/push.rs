@@ -4,7 +4,8 @@ use glam::Vec3;
 use jump_ffi::{Bounds, Contents, EntityId, Slot, Solid, units};
 
 use crate::world::fall::Footing;
-use crate::world::thing::{Kind, Presence};
+use crate::world::kind::{Kind, Mover};
+use crate::world::thing::Presence;
 use crate::world::time::FRAME;
 use crate::world::{Cause, Notice, Scene, Stimulus, ThingId, World};
 
@@ -88,13 +89,13 @@ impl Scene<'_> {
                 self.shift_load(&push, Load::Thing(self.world.index.loose[index])).map_err(Some)?;
             }
         }
-        self.replay_stirs_during(mover, false);
+        self.replay_interactions_during(mover, false);
         for index in (0..self.world.displaced.len()).rev() {
             if let Load::Player(slot) = self.world.displaced[index].load {
                 self.touch_triggers(slot);
             }
         }
-        self.replay_stirs_during(mover, true);
+        self.replay_interactions_during(mover, true);
         Ok(())
     }
 
@@ -153,7 +154,7 @@ impl Scene<'_> {
     fn is_stuck(&mut self, load: Load, at: Vec3, bounds: Bounds) -> bool {
         match load {
             Load::Player(slot) => self.players.visitor(slot).is_some_and(|visitor| {
-                self.world.as_met_by(&visitor.standing.progress, self.engine, |engine| {
+                self.world.as_met_by(&visitor.condition.gains, self.engine, |engine| {
                     engine.trace(at, bounds, at, Some(slot.entity()), Contents::MASK_PLAYER_SOLID).start_solid
                 })
             }),
@@ -200,16 +201,16 @@ impl Scene<'_> {
         let at_intervals = |spares_until: &mut u32, damage| {
             (now >= *spares_until).then(|| *spares_until = now + BETWEEN_BLOWS).and(Some(damage))
         };
-        let damage = match &mut self.world.things[mover.index()].kind {
-            Kind::Door(door) => door.damage,
-            Kind::Plat(plat) => Some(plat.damage),
-            Kind::Rotator(rotator) => Some(rotator.damage),
-            Kind::Train(train) => at_intervals(&mut train.spares_until, train.damage),
-            Kind::SecretDoor(door) => at_intervals(&mut door.spares_until, door.damage),
-            _ => None,
-        };
+        let damage = self.world.things[mover.index()].kind.mover().and_then(|mover| match mover {
+            Mover::Door(door) => door.damage,
+            Mover::Plat(plat) => Some(plat.damage),
+            Mover::Rotator(rotator) => Some(rotator.damage),
+            Mover::Train(train) => at_intervals(&mut train.spares_until, train.damage),
+            Mover::SecretDoor(door) => at_intervals(&mut door.spares_until, door.damage),
+            Mover::Button(_) => None,
+        });
         if let Some(Load::Player(slot)) = obstacle {
-            self.note_stir(slot, mover, Stimulus::Block);
+            self.note_interaction(slot, mover, Stimulus::Block);
             self.hurt(slot, damage.unwrap_or(0), Cause::Crushed);
         }
         self.turn_door_back(mover);
@@ -218,11 +219,11 @@ impl Scene<'_> {
 
     /// Doors, lifts and trains destroy a thing in their way. A flag stays where it is.
     fn grind(&mut self, mover: ThingId, obstacle: ThingId) {
-        let grinds = match self.world.things[mover.index()].kind {
-            Kind::Door(door) => door.damage.is_some(),
-            Kind::Plat(_) | Kind::Train(_) | Kind::SecretDoor(_) => true,
-            _ => false,
-        };
+        let grinds = self.world.things[mover.index()].kind.mover().is_some_and(|mover| match mover {
+            Mover::Door(door) => door.damage.is_some(),
+            Mover::Plat(_) | Mover::Train(_) | Mover::SecretDoor(_) => true,
+            Mover::Button(_) | Mover::Rotator(_) => false,
+        });
         let thing = &mut self.world.things[obstacle.index()];
         match thing.kind {
             _ if !grinds => {}

@@ -1,19 +1,20 @@
 //! Brushes that spin.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use jump_ffi::Slot;
 
 use super::Motion;
 use super::motion::Speeds;
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::Kind;
+use crate::world::kind::{Kind, kind};
+use crate::world::{Cause, Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rotator {
     pub motion: Motion,
-    axis: Vec3,
+    pub axis: Vec3,
     pub damage: i32,
-    hurts_on_touch: bool,
+    pub hurts_on_touch: bool,
     /// It carries riders, but pushes nothing.
     pub yields: bool,
 }
@@ -35,12 +36,8 @@ impl Rotator {
         Ok(Kind::Rotator(rotator))
     }
 
-    pub fn toggle(&mut self) {
+    fn toggle(&mut self) {
         self.motion.spin = if self.motion.is_moving() { Vec3::ZERO } else { self.axis * self.motion.speeds.top };
-    }
-
-    pub fn damage_on_touch(&self) -> Option<i32> {
-        (self.hurts_on_touch && self.motion.is_moving()).then_some(self.damage)
     }
 
     pub fn is_later_state_of(self, mut loaded: Self) -> bool {
@@ -51,6 +48,19 @@ impl Rotator {
 
     pub(super) fn can_turn_by(self, angles: Vec3) -> bool {
         angles.cross(self.axis) == Vec3::ZERO
+    }
+}
+
+impl Scene<'_> {
+    pub(in crate::world) fn use_rotator(&mut self, id: ThingId) {
+        kind!(self, id, Rotator).toggle();
+    }
+
+    pub(in crate::world) fn bump_rotator(&mut self, id: ThingId, slot: Slot) {
+        let rotator = *kind!(self, id, Rotator);
+        if rotator.hurts_on_touch && rotator.motion.is_moving() {
+            self.hurt(slot, rotator.damage, Cause::Crushed);
+        }
     }
 }
 

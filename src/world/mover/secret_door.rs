@@ -2,22 +2,21 @@
 
 use glam::Vec3;
 use jump_ffi::units;
-use serde::{Deserialize, Serialize};
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress};
+use super::{Goal, Motion, NextStep};
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Kind, kind};
+use crate::world::kind::{Kind, kind};
 use crate::world::time::{SECOND, frames};
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SecretDoor {
     pub motion: Motion,
     /// Where each of its four slides ends, and the frames that it pauses there.
-    slides: [(Vec3, Option<u32>); 4],
-    slide: usize,
-    can_be_shot: bool,
+    pub slides: [(Vec3, Option<u32>); 4],
+    pub slide: usize,
+    pub can_be_shot: bool,
     pub damage: i32,
     pub spares_until: u32,
 }
@@ -68,8 +67,8 @@ impl Scene<'_> {
 
     pub(in crate::world) fn secret_door_is_due(&mut self, id: ThingId) {
         match self.travel(id) {
-            Some(Progress::After(_)) => {}
-            Some(Progress::Arrived) => self.secret_door_arrives(id),
+            Some(NextStep::After(_)) => {}
+            Some(NextStep::Arrived) => self.secret_door_arrives(id),
             None => {
                 let next = kind!(self, id, SecretDoor).slide + 1;
                 self.slide_secret_door(id, next);

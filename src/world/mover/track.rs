@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress};
+use super::{Goal, Motion, NextStep};
 use crate::world::audit::Objection;
-use crate::world::thing::{Kind, Thing};
+use crate::world::kind::{Kind, Mover};
+use crate::world::thing::Thing;
 use crate::world::time::FRAME;
 use crate::world::{ThingId, World};
 
@@ -28,27 +29,27 @@ impl World {
     pub(in crate::world) fn audit_track(&self, id: ThingId, thing: &Thing) -> Result<(), Objection> {
         let loaded = &self.as_loaded[id.index()];
         let sliding = |origins| Track { origins, angles: [loaded.angles; 2] };
-        let track = match thing.kind {
-            Kind::Door(door) => match door.ends() {
+        let mut kind = thing.kind;
+        let Some(mover) = kind.mover() else { return Ok(()) };
+        let track = match mover {
+            Mover::Door(door) => match door.ends() {
                 [Goal::Origin(shut), Goal::Origin(open)] => sliding(vec![[shut, open]]),
                 ends => Track { origins: vec![[loaded.origin; 2]], angles: ends.map(Goal::vector) },
             },
-            Kind::Plat(plat) => sliding(vec![plat.ends()]),
-            Kind::Button(button) => sliding(vec![button.ends()]),
-            Kind::SecretDoor(door) => {
+            Mover::Plat(plat) => sliding(vec![plat.ends()]),
+            Mover::Button(button) => sliding(vec![button.ends()]),
+            Mover::SecretDoor(door) => {
                 let [aside, open, _, home] = door.stops();
                 sliding(vec![[loaded.origin, aside], [aside, open], [aside, home]])
             }
-            Kind::Train(train) => sliding(self.rails(id, train.corners(), train.motion.speeds)),
-            Kind::Rotator(rotator)
+            Mover::Train(train) => sliding(self.rails(id, train.corners(), train.motion.speeds)),
+            Mover::Rotator(rotator)
                 if thing.origin == loaded.origin && rotator.can_turn_by(thing.angles - loaded.angles) =>
             {
                 return Ok(());
             }
-            Kind::Rotator(_) => return Err(self.off_track(id, "is off its axis")),
-            _ => return Ok(()),
+            Mover::Rotator(_) => return Err(self.off_track(id, "is off its axis")),
         };
-        let mut kind = thing.kind;
         let Some(&mut motion) = kind.motion() else { return Ok(()) };
         // A team that is set off in the middle of its move, and is then blocked, overshoots by a frame for each.
         let spare_frames = if self.fixtures[id.index()].team.is_some() { 2.0 } else { 0.0 };
@@ -141,8 +142,8 @@ impl Track {
             origin += motion.shift() * count as f32;
             angles += motion.spin * FRAME as f32 * count as f32;
             frames = match motion.step(angles) {
-                Some(Progress::After(frames)) => Some(frames),
-                Some(Progress::Arrived) => None,
+                Some(NextStep::After(frames)) => Some(frames),
+                Some(NextStep::Arrived) => None,
                 None if motion.is_moving() => return Err("moves with nowhere to go"),
                 None => break,
             };

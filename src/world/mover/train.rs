@@ -2,26 +2,26 @@
 
 use glam::Vec3;
 use jump_ffi::{EntityEvent, Solid};
-use serde::{Deserialize, Serialize};
 
 use super::motion::Speeds;
-use super::{Goal, Motion, Progress};
+use super::{Goal, Motion, NextStep};
 use crate::world::draft::{Built, Draft, Refusal, upright};
-use crate::world::thing::{Activator, Kind, Presence, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::{Activator, Presence};
 use crate::world::time::frames;
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Train {
     pub motion: Motion,
     /// The corner whose `target` comes next. `None` until the train is on its track.
-    last_passed: Option<ThingId>,
+    pub last_passed: Option<ThingId>,
     /// The corner that it is going to, or stands at.
-    heading: Option<ThingId>,
+    pub heading: Option<ThingId>,
     /// Seconds at that corner; below 0 it stops there.
-    wait: f32,
-    is_running: bool,
-    toggles: bool,
+    pub wait: f32,
+    pub is_running: bool,
+    pub toggles: bool,
     pub damage: i32,
     pub spares_until: u32,
 }
@@ -104,8 +104,8 @@ impl Scene<'_> {
     pub(in crate::world) fn train_is_due(&mut self, id: ThingId) {
         let is_on_track = kind!(self, id, Train).last_passed.is_some();
         match self.travel(id) {
-            Some(Progress::After(_)) => {}
-            Some(Progress::Arrived) => self.train_arrives(id),
+            Some(NextStep::After(_)) => {}
+            Some(NextStep::Arrived) => self.train_arrives(id),
             None if is_on_track => self.leave_corner(id),
             None => self.put_on_track(id),
         }

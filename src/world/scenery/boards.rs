@@ -7,7 +7,7 @@ use jump_runs::RunTime;
 
 use super::Scenery;
 use crate::world::draft::{Built, Draft, Refusal};
-use crate::world::thing::{Kind, kind};
+use crate::world::kind::{Kind, kind};
 use crate::world::{Scene, ThingId, World};
 
 /// The texture frame of a sign's empty place.

@@ -10,20 +10,20 @@ use std::ops::Range;
 use glam::Vec3;
 use jump_ffi::{Audience, Burst, Channel, Effects, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
 pub(super) use boards::Figures;
 pub(super) use personal::{EMPTY_MODEL, Personal};
 pub(super) use stage::set_stage;
 
 use super::draft::{Built, Draft, Refusal};
+use super::kind::{Kind, kind};
 use super::target::MOST_BOLTS;
-use super::thing::{Kind, Presence, kind};
+use super::thing::Presence;
 use super::{Scene, ThingId};
 
 /// What use does to a piece of scenery.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Scenery {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scenery {
     Light {
         style: u8,
     },
@@ -137,6 +137,15 @@ fn speaker(draft: &mut Draft) -> Result<Scenery, Refusal> {
 /// The four palette colours of a beam, for flags that count red, green, blue, yellow and orange from bit 0.
 pub(super) fn beam_colors(flags: u32) -> Option<u32> {
     [0xf2f2_f0f0, 0xd0d1_d2d3, 0xf3f3_f1f1, 0xdcdd_dedf, 0xe0e1_e2e3].get(flags.trailing_zeros() as usize).copied()
+}
+
+impl Scenery {
+    pub fn is_later_state_of(self, loaded: Self) -> bool {
+        match (self, loaded) {
+            (Self::Portal { number, .. }, Self::Portal { number: loaded, .. }) => number == loaded,
+            _ => self == loaded,
+        }
+    }
 }
 
 impl Show {

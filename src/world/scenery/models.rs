@@ -8,7 +8,7 @@ use jump_mapfile::Class;
 
 use super::Scenery;
 use crate::world::draft::{Built, Draft, Refusal, upright};
-use crate::world::thing::Kind;
+use crate::world::kind::Kind;
 
 const MAN_SIZED: Bounds = upright(16.0, -24.0, 32.0);
 const STILL: Range<u32> = 0..0;
@@ -81,7 +81,7 @@ fn monster(draft: &mut Draft, class: Class) -> Built {
         Flipper => ("flipper", 41..42, upright(16.0, 0.0, 32.0), 0),
         Mutant => ("mutant", 62..113, upright(32.0, -24.0, 48.0), 0),
         Insane => ("insane", 59..65, MAN_SIZED, 0),
-        _ => return Err(Refusal::Keys("the game cannot make this class")),
+        _ => return Err(Refusal::Unlisted("scenery")),
     };
     draft.model(format!("models/monsters/{folder}/tris.md2"))?;
     draft.look(|state| (state.skin, state.render) = (skin, RenderFlags::FRAME_LERP))?;

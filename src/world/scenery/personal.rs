@@ -6,8 +6,9 @@ use jump_hud::{Line, PrivateStrings};
 use jump_mapfile::Entity;
 
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Kind, Presence};
-use crate::world::{Progress, ThingId, World};
+use crate::world::kind::Kind;
+use crate::world::thing::Presence;
+use crate::world::{Gains, ThingId, World};
 
 /// Too small to see.
 pub const EMPTY_MODEL: &str = "models/jump/emptymodel/tris.md2";
@@ -44,13 +45,13 @@ impl Personal {
 }
 
 impl World {
-    /// Shows a viewer at `eyes` the map as it is for a player with this progress.
+    /// Shows a viewer at `eyes` the map as it is for a player with these gains.
     pub(in crate::world) fn show_to(
         &self,
         engine: &mut Engine,
         viewer: Slot,
         eyes: Vec3,
-        progress: &Progress,
+        gains: &Gains,
         strings: &mut PrivateStrings,
     ) {
         // These go through each client's own queue, since a map can switch lights faster than a link carries it.
@@ -64,12 +65,12 @@ impl World {
         for (id, personal) in &self.show.personal {
             match (personal, &self.things[id.index()].kind) {
                 (&Personal::Light { style }, _) => {
-                    set_light(strings, style, progress.holds((style % 100).into()) == (style >= 200))
+                    set_light(strings, style, gains.holds((style % 100).into()) == (style >= 200))
                 }
                 // A client collides with whatever model the slot names, so this also keeps its prediction right.
                 (Personal::Brush(name), Kind::CheckpointBrush(brush)) => {
                     let state = self.fixtures[id.index()].entity.and_then(|entity| engine.state(entity));
-                    let shown = if brush.is_there_for(progress) { name.clone() } else { EMPTY_MODEL.into() };
+                    let shown = if brush.is_there_for(gains) { name.clone() } else { EMPTY_MODEL.into() };
                     state
                         .into_iter()
                         .for_each(|state| strings.set(cs::MODELS + u16::from(state.model.get()), shown.clone()));
@@ -77,7 +78,7 @@ impl World {
                 _ if effects == MOST_EFFECTS => {}
                 _ => {
                     if let Some(effect) =
-                        self.effect(*id, personal, progress).filter(|_| engine.in_sight(eyes, self.center(*id)))
+                        self.effect(*id, personal, gains).filter(|_| engine.in_sight(eyes, self.center(*id)))
                     {
                         engine.unicast(viewer, Message::Effect(effect));
                         effects += 1;
@@ -87,14 +88,14 @@ impl World {
         }
     }
 
-    fn effect(&self, id: ThingId, personal: &Personal, progress: &Progress) -> Option<TempEntity> {
+    fn effect(&self, id: ThingId, personal: &Personal, gains: &Gains) -> Option<TempEntity> {
         let (thing, fixture) = (&self.things[id.index()], &self.fixtures[id.index()]);
         match (personal, thing.kind) {
             _ if thing.presence != Presence::Present => None,
-            (&Personal::Glow { until_box }, _) if !progress.holds(until_box) => {
+            (&Personal::Glow { until_box }, _) if !gains.holds(until_box) => {
                 Some(TempEntity::Flashlight { at: thing.origin, entity: fixture.entity? })
             }
-            (&Personal::Sparks { color }, Kind::Barrier(barrier)) if barrier.lacking(progress).is_some() => {
+            (&Personal::Sparks { color }, Kind::Barrier(barrier)) if barrier.lacking(gains).is_some() => {
                 let half = fixture.bounds.size() / 2.0;
                 let top = self.center(id) + Vec3::Z * half.z;
                 let along = half * if half.x > half.y { Vec3::X } else { Vec3::Y };

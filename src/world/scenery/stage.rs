@@ -3,7 +3,7 @@
 use jump_ffi::cs;
 
 use crate::world::draft::Draft;
-use crate::world::thing::Kind;
+use crate::world::kind::Kind;
 use crate::world::visitor;
 
 /// Brightness from `a` to `z`, ten letters a second. Compiled maps refer to these by number.

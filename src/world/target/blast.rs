@@ -1,30 +1,30 @@
 //! The map's own explosions.
 
 use glam::Vec3;
-use jump_ffi::{Burst, Effects, Solid, TempEntity};
+use jump_ffi::{Burst, Effects, Solid, TempEntity, Trace};
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft, upright};
 use crate::world::fall::Fall;
-use crate::world::thing::{Activator, Kind, Presence, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::{Activator, Presence};
 use crate::world::time::frames;
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Blast {
-    damage: i32,
+    pub damage: i32,
     /// Frames between use and the blast.
-    fuse: Option<u32>,
+    pub fuse: Option<u32>,
     /// A splash shows this in place of fire, and fires no targets.
-    spray: Option<Spray>,
+    pub spray: Option<Spray>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Spray {
-    count: u8,
-    direction: Vec3,
-    color: u8,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spray {
+    pub count: u8,
+    pub direction: Vec3,
+    pub color: u8,
 }
 
 impl Blast {
@@ -49,7 +49,7 @@ pub fn bomb(draft: &mut Draft) -> Built {
 }
 
 impl Scene<'_> {
-    pub(super) fn use_blast(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn use_blast(&mut self, id: ThingId, activator: Activator) {
         self.world.things[id.index()].activator = activator;
         match kind!(self, id, Blast).fuse {
             None => self.blast_is_due(id),
@@ -69,7 +69,7 @@ impl Scene<'_> {
     }
 
     /// It leaves with the velocity of the map's first viper.
-    pub(super) fn drop_bomb(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn drop_bomb(&mut self, id: ThingId, activator: Activator) {
         if self.world.things[id.index()].fall.is_some() {
             return;
         }
@@ -83,10 +83,13 @@ impl Scene<'_> {
         self.set_presence(id, Presence::Present);
     }
 
-    pub(in crate::world) fn detonate_bomb(&mut self, id: ThingId, damage: i32) {
-        self.fire(id, self.world.things[id.index()].activator);
-        self.blow_up(id);
-        self.explode(self.world.center(id), damage, None);
+    pub(in crate::world) fn bomb_fell(&mut self, id: ThingId, way: &Trace) {
+        let Kind::Bomb { damage } = self.world.things[id.index()].kind else { return };
+        if way.fraction < 1.0 {
+            self.fire(id, self.world.things[id.index()].activator);
+            self.blow_up(id);
+            self.explode(self.world.center(id), damage, None);
+        }
     }
 
     /// Removes a thing in a ball of fire.

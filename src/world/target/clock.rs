@@ -3,22 +3,22 @@
 use std::io::Write;
 
 use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft, Refusal};
-use crate::world::thing::{Activator, Kind, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::Activator;
 use crate::world::time::SECOND;
 use crate::world::{Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
     /// Its first and last reading. Without them it shows the time of day.
-    span: Option<(i32, i32)>,
-    elapsed: i32,
+    pub span: Option<(i32, i32)>,
+    pub elapsed: i32,
     /// 0 shows seconds, 1 minutes too, 2 hours too.
-    style: i32,
-    waits_for_use: bool,
-    repeats: bool,
+    pub style: i32,
+    pub waits_for_use: bool,
+    pub repeats: bool,
 }
 
 impl Clock {
@@ -56,7 +56,7 @@ impl Clock {
 }
 
 impl Scene<'_> {
-    pub(super) fn use_clock(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn use_clock(&mut self, id: ThingId, activator: Activator) {
         if kind!(self, id, Clock).waits_for_use && self.world.things[id.index()].due.is_none() {
             self.world.things[id.index()].activator = activator;
             self.clock_is_due(id);

@@ -2,46 +2,46 @@
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, Impact, ModelIndex, RenderFlags, Solid, SurfaceFlags, TempEntity};
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft, upright};
+use crate::world::kind::{Kind, kind};
 use crate::world::scenery::beam_colors;
-use crate::world::thing::{Kind, Presence, kind};
+use crate::world::thing::Presence;
 use crate::world::time::{FRAME, SECOND};
 use crate::world::{Notice, Scene, ThingId};
 
 /// Bolts in flight on the whole map.
 pub const MOST_BOLTS: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Laser {
-    direction: Vec3,
-    damage: i32,
-    is_on: bool,
+    pub direction: Vec3,
+    pub damage: i32,
+    pub is_on: bool,
     /// It ignores use for the map's first second.
-    is_ready: bool,
-    colors: u32,
+    pub is_ready: bool,
+    pub colors: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gun {
-    velocity: Vec3,
-    damage: i32,
+    pub velocity: Vec3,
+    pub damage: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bolt {
     pub origin: Vec3,
     pub velocity: Vec3,
-    damage: i32,
-    ends: u32,
+    pub damage: i32,
+    pub ends: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Earthquake {
-    frames: u32,
-    lift: f32,
-    ends: u32,
+    pub frames: u32,
+    pub lift: f32,
+    pub ends: u32,
 }
 
 impl Laser {
@@ -91,7 +91,7 @@ impl Earthquake {
 }
 
 impl Scene<'_> {
-    pub(super) fn use_laser(&mut self, id: ThingId) {
+    pub(in crate::world) fn use_laser(&mut self, id: ThingId) {
         let laser = kind!(self, id, Laser);
         if laser.is_ready {
             laser.is_on = !laser.is_on;
@@ -128,7 +128,7 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn use_gun(&mut self, id: ThingId) {
+    pub(in crate::world) fn use_gun(&mut self, id: ThingId) {
         let Gun { velocity, damage } = *kind!(self, id, Gun);
         let bolt = Bolt {
             origin: self.world.things[id.index()].origin,
@@ -136,14 +136,17 @@ impl Scene<'_> {
             damage,
             ends: self.world.frame + 2 * SECOND,
         };
-        if let Some(free) = self.world.shared.bolts.iter_mut().find(|bolt| bolt.is_none()) {
-            *free = Some(bolt);
+        let bolts = &mut self.world.shared.bolts;
+        match bolts.iter().position(Option::is_none) {
+            Some(free) => bolts[free] = Some(bolt),
+            None if bolts.len() < MOST_BOLTS => bolts.push(Some(bolt)),
+            None => {}
         }
         self.play(id, self.world.fixtures[id.index()].sounds.start, 1.0, 1.0);
     }
 
     pub(in crate::world) fn fly_bolts(&mut self) {
-        for index in 0..MOST_BOLTS {
+        for index in 0..self.world.shared.bolts.len() {
             let Some(bolt) = self.world.shared.bolts[index].take().filter(|bolt| bolt.ends > self.world.frame) else {
                 continue;
             };
@@ -163,7 +166,7 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn use_earthquake(&mut self, id: ThingId) {
+    pub(in crate::world) fn use_earthquake(&mut self, id: ThingId) {
         let now = self.world.frame;
         let quake = kind!(self, id, Earthquake);
         quake.ends = now.saturating_add(quake.frames);

@@ -1,27 +1,27 @@
 //! Counters, timers, locks and spawners.
 
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::Draft;
 use crate::world::fall::Fall;
-use crate::world::thing::{Activator, Kind, Presence, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::{Activator, Presence};
 use crate::world::time::{FRAME, SECOND, frames};
 use crate::world::{Notice, Remark, Scene, Stimulus, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Counter {
-    left: i32,
-    is_silent: bool,
+    pub left: i32,
+    pub is_silent: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timer {
     /// Seconds between firings, give or take `spread`.
-    period: f32,
-    spread: f32,
+    pub period: f32,
+    pub spread: f32,
     /// Seconds before the first firing, when it starts with the map.
-    head_start: Option<f32>,
+    pub head_start: Option<f32>,
 }
 
 /// A relay that the map's start uses.
@@ -74,7 +74,7 @@ impl Timer {
 }
 
 impl Scene<'_> {
-    pub(super) fn use_counter(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn use_counter(&mut self, id: ThingId, activator: Activator) {
         let counter = kind!(self, id, Counter);
         if counter.left <= 0 {
             return;
@@ -89,15 +89,15 @@ impl Scene<'_> {
         }
     }
 
-    pub(super) fn use_key_lock(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn use_key_lock(&mut self, id: ThingId, activator: Activator) {
         let Some(key) = self.world.fixtures[id.index()].key else { return };
         let slot = self.slot_of(activator);
         let Some(visitor) = slot.and_then(|slot| self.players.visitor(slot)) else { return };
-        let items = &mut visitor.standing.progress.items;
+        let items = &mut visitor.condition.gains.items;
         if let Some(held) = items.iter().position(|&item| self.world.class_of(item) == Some(key)) {
             items.remove(held);
             let slot = visitor.slot;
-            self.note_stir(slot, id, Stimulus::Touch);
+            self.note_interaction(slot, id, Stimulus::Touch);
             self.unlock(id, activator);
         } else if let Kind::KeyLock { quiet_until } = &mut self.world.things[id.index()].kind
             && self.world.frame >= *quiet_until
@@ -107,12 +107,13 @@ impl Scene<'_> {
         }
     }
 
-    pub(in crate::world) fn unlock(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn unlock(&mut self, id: ThingId, activator: Activator) -> bool {
         self.world.things[id.index()].kind = Kind::Inert;
         self.fire(id, activator);
+        true
     }
 
-    pub(super) fn use_timer(&mut self, id: ThingId, activator: Activator) {
+    pub(in crate::world) fn use_timer(&mut self, id: ThingId, activator: Activator) {
         let timer = &mut self.world.things[id.index()];
         timer.activator = activator;
         match (timer.due, self.world.fixtures[id.index()].delay) {
@@ -135,14 +136,21 @@ impl Scene<'_> {
         }
     }
 
-    pub(in crate::world) fn test_level_flags(&mut self, id: ThingId, needs: u32) {
+    pub(in crate::world) fn set_level_flags(&mut self, id: ThingId) {
+        if let Kind::LevelFlags { sets } = self.world.things[id.index()].kind {
+            self.world.shared.level_flags |= sets;
+        }
+    }
+
+    pub(in crate::world) fn test_level_flags(&mut self, id: ThingId) {
+        let Kind::LevelFlagsTest { needs } = self.world.things[id.index()].kind else { return };
         if needs & !u32::from(self.world.shared.level_flags) == 0 {
             self.fire(id, None);
         }
     }
 
     /// A spawner has one thing, which each use puts back in its place.
-    pub(super) fn use_spawner(&mut self, id: ThingId) {
+    pub(in crate::world) fn use_spawner(&mut self, id: ThingId) {
         let Kind::Spawner { made, velocity } = self.world.things[id.index()].kind else { return };
         self.place(made, self.world.things[id.index()].origin);
         self.world.things[made.index()].presence = Presence::Hidden;

@@ -7,22 +7,22 @@ mod logic;
 
 use jump_ffi::Slot;
 use jump_mapfile::Class;
-use serde::{Deserialize, Serialize};
 
-pub(super) use blast::{Blast, bomb};
+pub(super) use blast::{Blast, Spray, bomb};
 pub(super) use clock::Clock;
 pub(super) use hazard::{Bolt, Earthquake, Gun, Laser, MOST_BOLTS};
 pub(super) use logic::{Counter, Timer, always, key_lock, level_flags, level_flags_test};
 
-use super::thing::{Activator, Kind, Name, Presence};
+use super::kind::{Kind, Use};
+use super::thing::{Activator, Name, Presence};
 use super::{Notice, Scene, ThingId, World};
 
 /// A firing that waits out its `delay`. It happens even if its thing is removed meanwhile.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Delayed {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delayed {
     pub source: ThingId,
-    along_path: bool,
-    due: u32,
+    pub along_path: bool,
+    pub due: u32,
     pub activator: Activator,
 }
 
@@ -162,35 +162,8 @@ impl Scene<'_> {
     }
 
     fn use_thing(&mut self, id: ThingId, user: ThingId, activator: Activator) {
-        match &mut self.world.things[id.index()].kind {
-            Kind::Door(_) => self.use_door(id, activator),
-            Kind::SecretDoor(_) => self.use_secret_door(id),
-            Kind::Plat(_) => self.use_plat(id),
-            Kind::Button(_) => _ = self.press_button(id, activator),
-            Kind::Train(_) => self.use_train(id, activator),
-            Kind::Elevator => self.use_elevator(id, user),
-            Kind::Rotator(rotator) => rotator.toggle(),
-            Kind::Wall(_) => self.use_wall(id),
-            Kind::Weight { .. } => self.drop_weight(id),
-            Kind::Breakable(_) => self.use_breakable(id),
-            Kind::KillBox => self.kill_inside(id),
-            Kind::Switch(_) => self.use_switch(id, activator),
-            Kind::Relay => self.fire(id, activator),
-            Kind::Counter(_) => self.use_counter(id, activator),
-            Kind::KeyLock { .. } => self.use_key_lock(id, activator),
-            Kind::Timer(_) => self.use_timer(id, activator),
-            Kind::Clock(_) => self.use_clock(id, activator),
-            Kind::LevelFlags { sets } => self.world.shared.level_flags |= *sets,
-            Kind::Blast(_) => self.use_blast(id, activator),
-            Kind::Gun(_) => self.use_gun(id),
-            Kind::Laser(_) => self.use_laser(id),
-            Kind::Earthquake(_) => self.use_earthquake(id),
-            Kind::Spawner { .. } => self.use_spawner(id),
-            Kind::Bomb { .. } => self.drop_bomb(id, activator),
-            Kind::Hurt(_) => self.use_hurt(id),
-            Kind::Item(_) => self.use_item(id),
-            Kind::Scenery(_) => self.use_scenery(id),
-            _ => {}
+        if let Some(act) = self.world.things[id.index()].kind.behaviour().used {
+            act(self, id, Use { user, activator });
         }
     }
 }

@@ -14,9 +14,9 @@ pub(super) use teleporter::Teleporter;
 pub(super) use zone::{Hurt, Pad};
 
 use super::item::Gift;
-use super::thing::{Kind, Presence};
-use super::time::SECOND;
-use super::{Cause, Notice, Scene, Standing, Stimulus, ThingId, World};
+use super::kind::Kind;
+use super::thing::Presence;
+use super::{Condition, Scene, ThingId, World};
 use crate::player::Player;
 
 /// The engine links every box this much larger on each side.
@@ -25,10 +25,10 @@ const REACH: f32 = 1.0;
 impl World {
     /// Whether [`Scene::after_move`] is sure to find nothing to do, as it is for most moves.
     pub(super) fn ignores_move(&self, engine: &Engine, player: &Player, solids: &[EntityId]) -> bool {
-        let standing = player.states.get::<Standing>();
+        let condition = player.states.get::<Condition>();
         self.activity.is_empty()
-            && !standing.last_frame.lost_footing
-            && !standing.vitals.is_due_to_regain()
+            && !condition.last_frame.lost_footing
+            && !condition.vitals.is_due_to_regain()
             && solids.iter().all(|&solid| solid == EntityId::WORLD)
             && engine.is_clear_of_triggers(player.slot(), player.body.bounds.at(player.body.origin).grown(REACH))
     }
@@ -37,10 +37,10 @@ impl World {
 impl Scene<'_> {
     /// Follows a player's move: the triggers that they now overlap, then the `solids` that they ran into.
     pub(super) fn after_move(&mut self, slot: Slot, solids: &[EntityId]) {
-        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.standing.vitals.is_alive()) else {
+        let Some(visitor) = self.players.visitor(slot).filter(|visitor| visitor.condition.vitals.is_alive()) else {
             return;
         };
-        visitor.standing.last_frame.lost_footing = false;
+        visitor.condition.last_frame.lost_footing = false;
         self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
         self.touch_triggers(slot);
         for &solid in solids {
@@ -89,35 +89,16 @@ impl Scene<'_> {
     }
 
     fn touch(&mut self, slot: Slot, id: ThingId) {
-        let kind = self.world.things[id.index()].kind;
-        let Some(mut meeting) = self.meet(slot, id) else { return };
-        match kind {
-            Kind::Barrier(barrier) => barrier.meet(&mut meeting),
-            Kind::Giver(gift) => self.give(slot, id, gift),
-            Kind::Teleporter(teleporter) => self.teleport(slot, id, teleporter),
-            Kind::Hurt(hurt) => self.touch_hurt(slot, id, hurt),
-            Kind::Pad(pad) => self.touch_pad(slot, id, pad),
-            Kind::Switch(switch) => self.touch_switch(slot, id, switch),
-            Kind::Item(item) => self.touch_item(slot, id, item),
-            _ => _ = self.stir(slot, id, Stimulus::Touch),
+        if let Some(act) = self.world.things[id.index()].kind.behaviour().touched
+            && self.meet(slot, id).is_some()
+        {
+            act(self, id, slot);
         }
     }
 
     fn bump(&mut self, slot: Slot, id: ThingId) {
-        let (kind, fixture) = (self.world.things[id.index()].kind, &self.world.fixtures[id.index()]);
-        let explains_itself = fixture.is_named && fixture.message.is_some() && !self.world.msets.cmsg;
-        match kind {
-            Kind::Button(_) => _ = self.stir(slot, id, Stimulus::Touch),
-            Kind::Rotator(rotator) => self.hurt(slot, rotator.damage_on_touch().unwrap_or(0), Cause::Crushed),
-            Kind::Door(door) if door.was_used => {}
-            Kind::Door(_) | Kind::SecretDoor(_) if explains_itself => {
-                if let Some(mut meeting) = self.meet(slot, id)
-                    && meeting.rest(5 * SECOND)
-                {
-                    meeting.notify(Notice::Message(id));
-                }
-            }
-            _ => {}
+        if let Some(act) = self.world.things[id.index()].kind.behaviour().bumped {
+            act(self, id, slot);
         }
     }
 }

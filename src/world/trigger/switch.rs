@@ -4,24 +4,24 @@ use glam::Vec3;
 use jump_ffi::{Slot, units};
 use jump_mapfile::Class;
 use jump_runs::Team;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Activator, Kind, Presence, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::{Activator, Presence};
 use crate::world::time::frames;
-use crate::world::{Greetings, Notice, Scene, Stimulus, ThingId};
+use crate::world::{Notice, Scene, Stimulus, ThingId, UsedTriggers};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Switch {
     /// Frames until it can fire again; `None` if it fires once.
-    rest: Option<u32>,
+    pub rest: Option<u32>,
     /// The way that a player must face, or zero.
-    facing: Vec3,
-    answers_touch: bool,
+    pub facing: Vec3,
+    pub answers_touch: bool,
     /// From 1 to 10, each player sets off only one trigger of that number.
-    number: Option<u8>,
+    pub number: Option<u8>,
     /// Its message goes to everyone when the first Hard player arrives.
-    announces: bool,
+    pub announces: bool,
 }
 
 impl Switch {
@@ -51,16 +51,17 @@ impl Switch {
 }
 
 impl Scene<'_> {
-    pub(super) fn touch_switch(&mut self, slot: Slot, id: ThingId, switch: Switch) {
-        let greeting = switch.number.and_then(|number| 1_u32.checked_shl(number.into())).unwrap_or(0);
-        let Greetings(greeted) = self.players[slot].states.get_mut();
-        if !switch.answers_touch || *greeted & greeting != 0 {
+    pub(in crate::world) fn touch_switch(&mut self, id: ThingId, slot: Slot) {
+        let switch = *kind!(self, id, Switch);
+        let bit = switch.number.and_then(|number| 1_u32.checked_shl(number.into())).unwrap_or(0);
+        let UsedTriggers { numbers } = self.players[slot].states.get_mut();
+        if !switch.answers_touch || *numbers & bit != 0 {
             return;
         }
-        *greeted |= greeting;
+        *numbers |= bit;
         let Some(visitor) = self.players.visitor(slot) else { return };
         // It is the body that must face the right way, and that leans a third as far as the view.
-        let view = visitor.standing.last_frame.view;
+        let view = visitor.condition.last_frame.view;
         if switch.facing != Vec3::ZERO && units::axes(Vec3::new(view.x / 3.0, view.y, 0.0))[0].dot(switch.facing) < 0.0
         {
             return;
@@ -69,7 +70,7 @@ impl Scene<'_> {
         if announces && visitor.team == Team::Hard && self.world.show.announce_once(id) {
             self.world.notices.push((slot, Notice::Announcement(id)));
         }
-        self.stir(slot, id, Stimulus::Touch);
+        self.interact(slot, id, Stimulus::Touch);
     }
 
     pub(in crate::world) fn use_switch(&mut self, id: ThingId, activator: Activator) {

@@ -4,23 +4,22 @@ use glam::Vec3;
 use jump_ffi::{Bounds, Effects, Slot, Solid};
 use jump_mapfile::{Class, Entity};
 use jump_runs::Team;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft, Refusal, upright};
-use crate::world::thing::Kind;
+use crate::world::kind::{Kind, kind};
 use crate::world::visitor::Visitor;
 use crate::world::{Notice, Scene, ThingId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Teleporter {
-    keeps_velocity: bool,
-    keeps_view: bool,
+    pub keeps_velocity: bool,
+    pub keeps_view: bool,
     /// The player arrives as far from the destination as they were from its centre.
-    keeps_offset: bool,
-    ignores_easy: bool,
-    least_speed: f32,
-    checkpoints: i32,
-    style: i32,
+    pub keeps_offset: bool,
+    pub ignores_easy: bool,
+    pub least_speed: f32,
+    pub checkpoints: i32,
+    pub style: i32,
 }
 
 impl Teleporter {
@@ -60,32 +59,33 @@ impl Teleporter {
 
     fn takes(self, visitor: &Visitor) -> bool {
         const AT_LEAST: i32 = 1337;
-        let progress = &visitor.standing.progress;
-        let has_the_count = match progress.checkpoints() {
+        let gains = &visitor.condition.gains;
+        let has_the_count = match gains.checkpoints() {
             _ if self.checkpoints <= 0 => true,
             held if self.style == AT_LEAST => held >= self.checkpoints,
             held => held == self.checkpoints,
         };
         let has_the_box = match self.style {
-            1000..1064 => !progress.holds(self.style - 1000),
-            2000..2064 => progress.holds(self.style - 2000),
+            1000..1064 => !gains.holds(self.style - 1000),
+            2000..2064 => gains.holds(self.style - 2000),
             _ => true,
         };
         let is_ignored = self.ignores_easy && visitor.team == Team::Easy;
-        has_the_count && has_the_box && !is_ignored && visitor.standing.last_frame.speed >= self.least_speed
+        has_the_count && has_the_box && !is_ignored && visitor.condition.last_frame.speed >= self.least_speed
     }
 }
 
 impl Scene<'_> {
-    pub(super) fn teleport(&mut self, slot: Slot, id: ThingId, teleporter: Teleporter) {
+    pub(in crate::world) fn teleport(&mut self, id: ThingId, slot: Slot) {
         const FREEZE_MS: u32 = 160;
+        let teleporter = *kind!(self, id, Teleporter);
         let Some(destination) = self.world.named(self.world.fixtures[id.index()].target).next() else { return };
         let Some(visitor) = self.players.visitor(slot).filter(|visitor| teleporter.takes(visitor)) else { return };
         let (destination, body) = (&self.world.things[destination.index()], visitor.body);
         let offset =
             if teleporter.keeps_offset { body.origin - self.world.center(id) + Vec3::Z * 20.0 } else { Vec3::ZERO };
-        visitor.standing.last_frame.origin = offset + destination.origin;
-        body.origin = visitor.standing.last_frame.origin + Vec3::Z * 10.0;
+        visitor.condition.last_frame.origin = offset + destination.origin;
+        body.origin = visitor.condition.last_frame.origin + Vec3::Z * 10.0;
         if !teleporter.keeps_velocity {
             body.velocity = Vec3::ZERO;
         }

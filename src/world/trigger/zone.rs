@@ -2,31 +2,31 @@
 
 use glam::Vec3;
 use jump_ffi::Slot;
-use serde::{Deserialize, Serialize};
 
 use crate::world::draft::{Built, Draft};
-use crate::world::thing::{Kind, Presence, kind};
+use crate::world::kind::{Kind, kind};
+use crate::world::thing::Presence;
 use crate::world::time::SECOND;
 use crate::world::{Cause, Notice, Pickup, Remark, Scene, Stimulus, ThingId};
 
 const WIND: &str = "misc/windfly.wav";
 const BUZZ: &str = "world/electro.wav";
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pad {
-    pub(super) velocity: Vec3,
+    pub velocity: Vec3,
     /// A player with this many checkpoints is left alone.
-    spares_at: Option<i32>,
+    pub spares_at: Option<i32>,
     pub works_once: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hurt {
-    damage: i32,
+    pub damage: i32,
     /// Frames between blows.
-    pause: u32,
-    toggles: bool,
-    is_silent: bool,
+    pub pause: u32,
+    pub toggles: bool,
+    pub is_silent: bool,
 }
 
 impl Pad {
@@ -59,22 +59,23 @@ impl Hurt {
 }
 
 impl Scene<'_> {
-    pub(super) fn touch_pad(&mut self, slot: Slot, id: ThingId, pad: Pad) {
+    pub(in crate::world) fn touch_pad(&mut self, id: ThingId, slot: Slot) {
         const BETWEEN_GUSTS: u32 = 15;
+        let pad = *kind!(self, id, Pad);
         let Some(mut meeting) = self.meet(slot, id) else { return };
         match pad.spares_at {
-            Some(needed) if meeting.progress().checkpoints() >= needed => return,
+            Some(needed) if meeting.gains().checkpoints() >= needed => return,
             Some(needed) => meeting.refuse(Remark::BarrierNeedsCheckpoints(needed)),
             None => {}
         }
         meeting.visitor.body.velocity = pad.velocity;
         // The sudden change must not count as a landing.
-        meeting.visitor.standing.last_frame.velocity = pad.velocity;
+        meeting.visitor.condition.last_frame.velocity = pad.velocity;
         meeting.notify(Notice::Thrown(id));
         if meeting.rest(BETWEEN_GUSTS) {
             meeting.notify(Notice::Sound(WIND));
         }
-        self.stir(slot, id, Stimulus::Touch);
+        self.interact(slot, id, Stimulus::Touch);
     }
 
     pub(in crate::world) fn spend_pad(&mut self, id: ThingId) -> bool {
@@ -85,7 +86,8 @@ impl Scene<'_> {
         works_once
     }
 
-    pub(super) fn touch_hurt(&mut self, slot: Slot, id: ThingId, hurt: Hurt) {
+    pub(in crate::world) fn touch_hurt(&mut self, id: ThingId, slot: Slot) {
+        let hurt = *kind!(self, id, Hurt);
         let buzzes = !hurt.is_silent && self.world.frame.is_multiple_of(SECOND);
         let Some(mut meeting) = self.meet(slot, id) else { return };
         if !meeting.rest(hurt.pause) {

@@ -1,7 +1,6 @@
 //! Liquids and falls, judged once a frame.
 
 use jump_ffi::Contents;
-use serde::{Deserialize, Serialize};
 
 use super::Meeting;
 use crate::world::time::SECOND;
@@ -20,10 +19,10 @@ pub const SOUNDS: [&str; 6] = [SPLASH_IN, SPLASH_OUT, DIVE, GASP, BREATHE, CHOKE
 const SUBMERGED: u8 = 3;
 const AIR: u32 = 12 * SECOND;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Breath {
-    water_level: u8,
-    frames_under: u32,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Breath {
+    pub water_level: u8,
+    pub frames_under: u32,
 }
 
 impl Meeting<'_> {
@@ -56,7 +55,7 @@ impl Meeting<'_> {
     pub fn suffer_landing(&mut self) {
         const HARMLESS: f32 = 30.0;
         let body = &self.visitor.body;
-        let (before, now) = (self.visitor.standing.last_frame.velocity.z, body.velocity.z);
+        let (before, now) = (self.visitor.condition.last_frame.velocity.z, body.velocity.z);
         let change = match body.ground {
             Some(_) => now - before,
             // A landing and a jump within one frame.
@@ -65,7 +64,7 @@ impl Meeting<'_> {
         };
         let cushion = [1.0, 0.5, 0.25, 0.0][usize::from(body.water_level.min(SUBMERGED))];
         let force = (f64::from(change * change) * 0.0001) as f32 * cushion;
-        if force < 1.0 || self.visitor.standing.is_roped || !self.msets.falldamage {
+        if force < 1.0 || self.visitor.condition.is_roped || !self.msets.falldamage {
             return;
         }
         self.notify(Notice::Landed(force));

@@ -1,7 +1,7 @@
 //! A player, as the world knows them.
 
+mod gains;
 mod hazards;
-mod progress;
 mod vitals;
 
 use arrayvec::ArrayVec;
@@ -9,10 +9,9 @@ use glam::Vec3;
 use jump_ffi::{Slot, UserCmd};
 use jump_mapfile::Msets;
 use jump_runs::Team;
-use serde::{Deserialize, Serialize};
 
-pub(super) use hazards::SOUNDS;
-pub use progress::{Progress, Side};
+pub use gains::{Gains, Side};
+pub(super) use hazards::{Breath, SOUNDS};
 pub(super) use vitals::Armor;
 pub use vitals::Vitals;
 
@@ -21,18 +20,17 @@ use super::{Notice, Remark, ThingId};
 use crate::player::{Body, Mode, Players};
 
 /// All that the world keeps about one attempt. Its times are frames left, so it can be restored at any moment.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Standing {
-    pub progress: Progress,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Condition {
+    pub gains: Gains,
     pub vitals: Vitals,
     /// Set while a hook or grapple pulls the player: it breaks any fall.
     pub is_roped: bool,
     /// Things that ignore this player, each for so many frames more.
-    rests: ArrayVec<(ThingId, u32), 32>,
-    pub(super) last_frame: LastFrame,
+    pub rests: ArrayVec<(ThingId, u32), 32>,
+    pub last_frame: LastFrame,
     /// Refusals repeat with every command, so they are spaced out.
-    quiet_frames: u32,
+    pub quiet_frames: u32,
 }
 
 /// Whether a practising player takes no damage.
@@ -40,12 +38,14 @@ pub struct Standing {
 pub struct Immunity(pub bool);
 
 /// A bit for each numbered trigger that a player has set off on this map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Greetings(pub(super) u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct UsedTriggers {
+    pub numbers: u32,
+}
 
 /// Some rules go by how the last server frame found the player.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct LastFrame {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LastFrame {
     pub origin: Vec3,
     pub velocity: Vec3,
     pub view: Vec3,
@@ -55,13 +55,13 @@ pub(super) struct LastFrame {
     pub lost_footing: bool,
 }
 
-impl Standing {
+impl Condition {
     /// A player who has just spawned in `body`.
     pub fn new(body: &Body, side: Side, msets: &Msets) -> Self {
-        let mut standing = Self { vitals: Vitals::new(msets), ..Self::default() };
-        standing.progress.side = side;
-        standing.settle(body);
-        standing
+        let mut condition = Self { vitals: Vitals::new(msets), ..Self::default() };
+        condition.gains.side = side;
+        condition.settle(body);
+        condition
     }
 
     /// Forgets the last frame, after the player was put somewhere by a command: it must not count as a fall, nor
@@ -90,7 +90,7 @@ pub(super) struct Visitor<'a> {
     pub is_immune: bool,
     pub input: UserCmd,
     pub body: &'a mut Body,
-    pub standing: &'a mut Standing,
+    pub condition: &'a mut Condition,
 }
 
 impl Players {
@@ -107,7 +107,7 @@ impl Players {
             is_immune,
             input,
             body: &mut player.body,
-            standing: player.states.get_mut(),
+            condition: player.states.get_mut(),
         })
     }
 }
@@ -126,23 +126,23 @@ impl Meeting<'_> {
     }
 
     pub fn refuse(&mut self, remark: Remark) {
-        if self.visitor.standing.quiet_frames == 0 {
-            self.visitor.standing.quiet_frames = 3 * SECOND;
+        if self.visitor.condition.quiet_frames == 0 {
+            self.visitor.condition.quiet_frames = 3 * SECOND;
             self.notify(Notice::Told(remark));
         }
     }
 
-    pub fn progress(&mut self) -> &mut Progress {
-        &mut self.visitor.standing.progress
+    pub fn gains(&mut self) -> &mut Gains {
+        &mut self.visitor.condition.gains
     }
 
     pub fn vitals(&mut self) -> &mut Vitals {
-        &mut self.visitor.standing.vitals
+        &mut self.visitor.condition.vitals
     }
 
     /// Whether the thing ignores this player for now.
     pub fn is_resting(&self) -> bool {
-        self.visitor.standing.rests.iter().any(|&(thing, _)| thing == self.thing)
+        self.visitor.condition.rests.iter().any(|&(thing, _)| thing == self.thing)
     }
 
     /// Has the thing ignore this player for a while. False if it does so already.
@@ -150,7 +150,7 @@ impl Meeting<'_> {
         if self.is_resting() {
             return false;
         }
-        let rests = &mut self.visitor.standing.rests;
+        let rests = &mut self.visitor.condition.rests;
         if rests.is_full() {
             rests.remove(0);
         }

@@ -1,24 +1,23 @@
 //! Health and armour.
 
 use jump_mapfile::Msets;
-use serde::{Deserialize, Serialize};
 
 use super::Meeting;
 use super::hazards::Breath;
 use crate::world::{Cause, Notice};
 
 /// What keeps a player alive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vitals {
     pub health: i32,
-    pub(in crate::world) armor: Option<(Armor, i32)>,
-    frames_to_regain: u32,
+    pub armor: Option<(Armor, i32)>,
+    pub frames_to_regain: u32,
     /// How long ago the player died.
-    pub(in crate::world) frames_dead: u32,
-    pub(super) breath: Breath,
+    pub frames_dead: u32,
+    pub breath: Breath,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Armor {
     Jacket,
     Combat,

@@ -2,40 +2,38 @@
 
 use arrayvec::ArrayVec;
 use jump_runs::RunTime;
-use serde::{Deserialize, Serialize};
 
 use crate::world::ThingId;
 
 /// Checkpoints, laps and the like.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Progress {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Gains {
     /// A bit for each box id, then for each class of key.
-    pub(in crate::world) checkpoints: u128,
-    pub(in crate::world) lap_checkpoints: u64,
+    pub checkpoints: u128,
+    pub lap_checkpoints: u64,
     pub laps: u16,
     pub has_quad: bool,
     /// The timer when the latest lap ended.
-    pub(in crate::world) lap_began: RunTime,
+    pub lap_began: RunTime,
     pub side: Side,
     /// Whether the player carries the other side's flag.
     pub has_flag: bool,
     /// One pickup of each class taken, for locks that ask for an item.
-    pub(in crate::world) items: ArrayVec<ThingId, 16>,
+    pub items: ArrayVec<ThingId, 16>,
     /// What multiplies the map's gravity: from now on, and for the next command.
-    pub(in crate::world) lasting_gravity: Option<f32>,
-    pub(in crate::world) passing_gravity: Option<f32>,
+    pub lasting_gravity: Option<f32>,
+    pub passing_gravity: Option<f32>,
 }
 
 /// Whose spawn points a player starts at, and on a flag map, which flag is theirs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Side {
     Red,
     #[default]
     Blue,
 }
 
-impl Progress {
+impl Gains {
     /// How many checkpoints are held.
     pub fn checkpoints(&self) -> i32 {
         self.checkpoints.count_ones().cast_signed()

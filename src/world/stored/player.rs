@@ -1,0 +1,35 @@
+//! What the world keeps about a player. A replay holds a hash of some of it, and a store holds all of it as JSON.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use jump_runs::RunTime;
+
+use super::frozen;
+use super::things::ThingId;
+use crate::world::visitor;
+
+frozen! {
+    struct Condition of visitor::Condition {
+        #[serde(rename = "progress")]
+        gains: Gains,
+        vitals: Vitals, is_roped: bool, rests: ArrayVec<(ThingId, u32), 32>, last_frame: LastFrame, quiet_frames: u32,
+    };
+    struct Gains of visitor::Gains {
+        checkpoints: u128, lap_checkpoints: u64, laps: u16, has_quad: bool, lap_began: RunTime, side: Side,
+        has_flag: bool, items: ArrayVec<ThingId, 16>, lasting_gravity: Option<f32>, passing_gravity: Option<f32>,
+    };
+    enum Side of visitor::Side { Red, Blue };
+    struct Vitals of visitor::Vitals {
+        health: i32, armor: Option<(Armor, i32)>, frames_to_regain: u32, frames_dead: u32, breath: Breath,
+    };
+    enum Armor of visitor::Armor { Jacket, Combat, Body };
+    struct Breath of visitor::Breath { water_level: u8, frames_under: u32 };
+    struct LastFrame of visitor::LastFrame { origin: Vec3, velocity: Vec3, view: Vec3, speed: f32, lost_footing: bool };
+    struct UsedTriggers of visitor::UsedTriggers { numbers: u32 };
+
+    #[serde(rename_all = "snake_case")]
+    enum Weapon of jump_runs::replay::Weapon {
+        Blaster, Shotgun, SuperShotgun, Machinegun, Chaingun, HandGrenade, GrenadeLauncher, RocketLauncher,
+        Hyperblaster, Railgun, Bfg, Grapple,
+    };
+}
