@@ -13,6 +13,7 @@
 pub mod client;
 mod live;
 mod profile;
+pub mod release;
 mod route;
 mod server;
 mod setup;

@@ -8,6 +8,7 @@ mod learning;
 mod live;
 mod practice;
 mod public;
+mod release;
 mod replay;
 mod spine;
 mod storage;

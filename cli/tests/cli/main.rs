@@ -7,6 +7,7 @@ mod import;
 mod maintenance;
 mod maps;
 mod readings;
+mod release;
 mod replay;
 mod takeover;
 mod verify;

@@ -17,9 +17,14 @@ pub fn on_each_database(test: impl Fn(&World)) {
 }
 
 pub fn with_options(options: Options, test: impl Fn(&World)) {
+    at_each_location(|location| test(&World::start(location, options.clone())));
+}
+
+/// Runs a test with the place for a new database of each kind.
+pub fn at_each_location(test: impl Fn(&str)) {
     let folder = tempfile::tempdir().unwrap();
     println!("on SQLite");
-    test(&World::start(folder.path().join("global.sqlite3").to_str().unwrap(), options.clone()));
+    test(folder.path().join("global.sqlite3").to_str().unwrap());
 
     let Ok(url) = std::env::var("JUMP_TEST_POSTGRES") else {
         return jump_skip::skip("JUMP_TEST_POSTGRES");
@@ -29,7 +34,7 @@ pub fn with_options(options: Options, test: impl Fn(&World)) {
     let mut admin = postgres::Client::connect(&url, postgres::NoTls).unwrap();
     admin.batch_execute(&format!("CREATE SCHEMA {schema}")).unwrap();
     let joiner = if url.contains('?') { '&' } else { '?' };
-    test(&World::start(&format!("{url}{joiner}options=-csearch_path%3D{schema}"), options));
+    test(&format!("{url}{joiner}options=-csearch_path%3D{schema}"));
     admin.batch_execute(&format!("DROP SCHEMA {schema} CASCADE")).unwrap();
 }
 

@@ -13,6 +13,7 @@ mod openapi;
 mod operations;
 mod program;
 mod refresh;
+mod release;
 mod submitting;
 mod tls;
 mod verification;

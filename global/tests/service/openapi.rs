@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 
 use crate::fixture::*;
 
-/// Whether a value has a schema's shape, with no field that the schema leaves out.
-fn fits(document: &Value, schema: &Value, value: &Value) -> bool {
+/// Whether a value has a schema's shape. Only if it is `newer` may it have fields that the schema leaves out.
+pub fn fits(document: &Value, schema: &Value, value: &Value, newer: bool) -> bool {
+    let fits = |schema, value| fits(document, schema, value, newer);
     if let Some(target) = schema["$ref"].as_str() {
-        return fits(document, document.pointer(&target[1..]).unwrap(), value);
+        return fits(document.pointer(&target[1..]).unwrap(), value);
     }
     if let Some(choices) = schema["anyOf"].as_array() {
-        return choices.iter().any(|choice| fits(document, choice, value));
+        return choices.iter().any(|choice| fits(choice, value));
     }
     match (schema["type"].as_str(), value) {
         (None, _) => schema["enum"].as_array().is_some_and(|words| words.contains(value)),
@@ -21,9 +22,9 @@ fn fits(document: &Value, schema: &Value, value: &Value) -> bool {
             let mut required = schema["required"].as_array().into_iter().flatten();
             let of = |name: &String| schema["properties"].get(name).unwrap_or(&schema["additionalProperties"]);
             required.all(|name| fields.contains_key(name.as_str().unwrap()))
-                && fields.iter().all(|(name, field)| fits(document, of(name), field))
+                && fields.iter().all(|(name, field)| newer && of(name).is_null() || fits(of(name), field))
         }
-        (Some("array"), Value::Array(items)) => items.iter().all(|item| fits(document, &schema["items"], item)),
+        (Some("array"), Value::Array(items)) => items.iter().all(|item| fits(&schema["items"], item)),
         (Some("integer"), Value::Number(number)) => !number.is_f64(),
         (Some("number"), Value::Number(_)) | (Some("string"), Value::String(_)) => true,
         (Some("boolean"), Value::Bool(_)) | (Some("null"), Value::Null) => true,
@@ -56,7 +57,7 @@ fn real_requests_and_answers_fit_the_document() {
             for (part, value) in [(&operation["requestBody"], body), (&operation["responses"]["200"], Some(answer))] {
                 let schema = &part["content"]["application/json"]["schema"];
                 assert!(
-                    value.iter().all(|value| value.is_null() || fits(&document, schema, value)),
+                    value.iter().all(|value| value.is_null() || fits(&document, schema, value, false)),
                     "{route}: {value:?}"
                 );
             }

@@ -90,7 +90,7 @@ fn crosshair(x: i32, y: i32) -> u8 {
 
 fn panel(width: u16, height: u16) -> Picture {
     Picture::drawn(width, height, |x, y| {
-        let is_rim = x == 0 || y == 0 || x + 1 == width.into() || y + 1 == height.into();
+        let is_rim = x == 0 || y == 0 || x + 1 == i32::from(width) || y + 1 == i32::from(height);
         Hue::Grey.shade(if is_rim { 0.4 } else { 0.07 })
     })
 }

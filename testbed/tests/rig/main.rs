@@ -130,3 +130,13 @@ fn the_trace_sees_a_file_being_written() {
     server.sv("writeip");
     assert!(trace.blocking().contains_key("openat"), "{:?}", trace.counts());
 }
+
+#[test]
+fn released_flags_are_still_offered() {
+    let programs = [
+        env!("CARGO_BIN_EXE_jump-bench"),
+        env!("CARGO_BIN_EXE_jump-client-clock"),
+        env!("CARGO_BIN_EXE_jump-screenshot"),
+    ];
+    programs.into_iter().for_each(jump_testbed::release::assert_flags_still_offered);
+}

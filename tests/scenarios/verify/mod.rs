@@ -1,7 +1,7 @@
 //! Runs recorded on the rig, played again by a verifier's own engine.
 
-mod bot;
-mod circuits;
+pub mod bot;
+pub mod circuits;
 mod forgeries;
 mod honest;
 mod over_udp;
@@ -33,7 +33,7 @@ fn bests(sandbox: &Sandbox) -> Vec<Replay> {
 
 /// Asserts that every best of a server verifies, and returns their replays.
 #[track_caller]
-fn all_verified(sandbox: &Sandbox) -> Vec<Replay> {
+pub fn all_verified(sandbox: &Sandbox) -> Vec<Replay> {
     let (mut verifier, replays) = (verifier_for(sandbox), bests(sandbox));
     for replay in &replays {
         let (verdict, run) = (verifier.verify(replay).unwrap(), &replay.header.run);

@@ -5,6 +5,7 @@ mod commands;
 mod kills;
 mod outages;
 mod outbox;
+mod release;
 
 use std::time::{Duration, Instant};
 

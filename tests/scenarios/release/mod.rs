@@ -1,0 +1,34 @@
+//! What each release recorded and offered, from `releases/`. `docs/testing.md` says how a release is pinned.
+
+mod offered;
+mod recording;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use jump_host::Engine;
+use jump_runs::Verdict;
+use jump_runs::replay::Replay;
+use jump_testbed::release::Release;
+use jump_verifier::{Settings, Verifier};
+
+#[test]
+fn released_replays_still_verify() {
+    for release in Release::all() {
+        let mut verifier = Verifier::new(Settings {
+            jump_dir: release.path("jump"),
+            library: jump_testbed::built_library("q2jump"),
+            engines: vec![Engine::find().unwrap()],
+            cvars: Vec::new(),
+        });
+        let (files, mut failures) = (release.files("replays"), BTreeSet::new());
+        assert!(!files.is_empty());
+        for file in files {
+            let verdict = verifier.verify(&Replay::decode(&fs::read(&file).unwrap()).unwrap()).unwrap();
+            if verdict != Verdict::Verified {
+                failures.insert(format!("{}: {verdict}", file.file_name().unwrap().display()));
+            }
+        }
+        assert!(failures.is_empty(), "of release {}: {failures:#?}", release.version());
+    }
+}
