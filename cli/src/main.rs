@@ -4,6 +4,7 @@ mod export;
 mod import;
 mod maintenance;
 mod maps;
+mod merge;
 mod outbox;
 mod progress;
 mod readings;
@@ -31,6 +32,8 @@ enum Command {
     Times(times::Args),
     /// Take over a classic or a Refresh server's players, times, replays and settings
     Import(import::Args),
+    /// Add the runs of another q2jump port's folder to this one's
+    Merge(merge::Args),
     /// Write the boards as CSV, JSON or the classic mod's files
     Export(export::Args),
     /// Copy a port's database; its server can keep running
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Times(args) => times::run(args),
         Command::Import(args) => import::run(args),
+        Command::Merge(args) => merge::run(args),
         Command::Export(args) => export::run(args),
         Command::Backup(args) => maintenance::backup(args),
         Command::Restore(args) => maintenance::restore(args),

@@ -19,6 +19,7 @@ mod lock;
 pub mod maintenance;
 pub mod map_lists;
 pub mod maps;
+pub mod merge;
 pub mod outbox;
 mod page;
 pub mod players;

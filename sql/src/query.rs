@@ -2,7 +2,7 @@
 
 use ipnet::IpNet;
 use jump_runs::{Clock, Digest, MapName, PlayerName, RunId, RunTime, Team, Timestamp, Unranked};
-use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, Value, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Params, Row, RowIndex};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -158,7 +158,7 @@ macro_rules! stored_as {
     )+};
 }
 
-stored_as!(bool, u8, u16, u32, i64, f64, String, Vec<u8>: |plain| plain, |value| Self::column_result(value));
+stored_as!(bool, u8, u16, u32, i64, f64, String, Vec<u8>, Value: |plain| plain, |value| Self::column_result(value));
 stored_as!(u64: |count| i64::try_from(*count).unwrap_or(i64::MAX), |value| Ok(value.as_i64()?.max(0) as u64));
 stored_as!(RunTime: |time| time.ms(), |value| u32::column_result(value).map(Self::from_ms));
 stored_as!(Timestamp: |moment| moment.ms(), |value| value.as_i64().map(Self::from_ms));

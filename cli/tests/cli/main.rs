@@ -6,6 +6,7 @@ mod folders;
 mod import;
 mod maintenance;
 mod maps;
+mod merge;
 mod readings;
 mod release;
 mod replay;
