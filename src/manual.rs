@@ -8,7 +8,8 @@ const INTRODUCTION: &str = "\
 # Commands and cvars
 
 This page is made from the declarations that `help` reads. Names ignore letter case, and `<...>` must be given while
-`[...]` may be. [Old commands](old-commands.md) maps those of the earlier mods to these.
+`[...]` may be. [Old commands](old-commands.md) maps those of the earlier mods to these. A name shown with `cmd` in
+front is one that some clients keep for themselves; typed that way, it reaches the server from any client.
 ";
 
 #[test]
@@ -67,7 +68,7 @@ fn commands(wanted: impl Fn(&Command) -> bool) -> impl Iterator<Item = &'static 
 
 fn row(command: &Command) -> [String; 3] {
     let mark = if matches!(command.handler, Handler::Anyone(_)) { " *" } else { "" };
-    let aliases: Vec<String> = command.names[1..].iter().map(|alias| code(alias)).collect();
+    let aliases: Vec<String> = command.names[1..].iter().map(|alias| code(&command::as_typed(alias))).collect();
     [code(&command.synopsis()) + mark, command.help.to_owned(), aliases.join(" ")]
 }
 

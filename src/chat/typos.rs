@@ -22,7 +22,11 @@ pub(super) fn unknown_command(game: &mut Game, slot: Slot, args: &Args) -> Outco
         .flat_map(|command| command.names.iter().copied())
         .filter(|name| is_near(&typed, name));
     match secret.chain(ordinary).min_by_key(|name| distance(&typed, name)) {
-        Some(name) => Err(format!("That is not a command; did you mean \"{name}\"? To chat, use \"say\".").into()),
+        Some(name) => {
+            let is_the_clients = CLIENT_SECRETS.iter().any(|(secret, _)| *secret == name);
+            let name = if is_the_clients { name.to_owned() } else { command::as_typed(name) };
+            Err(format!("That is not a command; did you mean \"{name}\"? To chat, use \"say\".").into())
+        }
         None => {
             command::run_line(game, caller, &format!("say {} {}", args.name, args.text_from(0)));
             Ok(())

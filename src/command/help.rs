@@ -2,7 +2,7 @@
 
 use jump_hud::green;
 
-use super::{Args, Caller, Command, Outcome, all, find, level_needed, level_of};
+use super::{Args, Caller, Command, Outcome, all, as_typed, find, level_needed, level_of};
 use crate::game::{Feature, Game};
 use crate::{display, output};
 
@@ -61,7 +61,8 @@ fn list(game: &Game, caller: Caller) -> String {
 fn explain(command: &Command) -> String {
     let mut text = format!("{}\n  {}.", green(command.synopsis()), command.help.replace('`', "\""));
     if command.names.len() > 1 {
-        text += &format!("\n  Also: {}", command.names[1..].join(", "));
+        let others: Vec<String> = command.names[1..].iter().map(|name| as_typed(name)).collect();
+        text += &format!("\n  Also: {}", others.join(", "));
     }
     text
 }

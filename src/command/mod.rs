@@ -3,6 +3,7 @@
 mod args;
 mod dispatch;
 mod help;
+mod kept_names;
 mod refusal;
 mod retired;
 mod rights;
@@ -14,6 +15,7 @@ pub use dispatch::{all, run_line};
 pub(crate) use dispatch::{from_client, from_console};
 pub use help::Help;
 use jump_ffi::Slot;
+pub use kept_names::{as_typed, is_kept};
 pub use refusal::Refusal;
 pub use retired::Retired;
 pub use rights::{Right, level_needed, level_of, require_rank_over};

@@ -27,7 +27,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ),
     ("addmap", &["addmaps", "remmap"]),
     ("adminedit", &["addadmin", "remadmin", "changeadmin", "listadmin"]),
-    ("ban", &["mute", "addban", "remban", "listbans", "banflags"]),
+    ("ban", &["mute", "banadd", "remban", "banlist", "banflags"]),
     ("changename", &["mergeplayers"]),
     ("ip", &["whois"]),
     ("max", &["aset"]),

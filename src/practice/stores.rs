@@ -46,7 +46,12 @@ impl Feature for Stores {
             &[
                 Command::player(&["store"], "[name]", "Saves where and how you are, to recall on Easy", store),
                 Command::player(&["recall"], "[1-6|name]", "Returns to a store; 1 is the newest", recall),
-                Command::player(&["reset"], "", "Forgets your unnamed stores, so that you spawn at the start", reset),
+                Command::player(
+                    &["clearstores", "reset"],
+                    "",
+                    "Forgets your unnamed stores, so that you spawn at the start",
+                    reset,
+                ),
                 Command::player(&["velstore"], "[on|off]", "Whether `recall` restores your velocity", velstore),
                 Command::player(&["ezmsg"], "[on|off]", "Whether recalls on Hard are counted out to you", ezmsg),
             ]

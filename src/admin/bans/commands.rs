@@ -97,7 +97,7 @@ pub(super) fn remove_ip(game: &mut Game, args: &Args) -> Outcome {
 fn lift(game: &mut Game, caller: Caller, id: BanId) -> Outcome {
     let list = &mut game.states.get_mut::<BanList>().0;
     let index =
-        list.iter().position(|listed| listed.id == id).ok_or("There is no such ban; \"listbans\" lists them.")?;
+        list.iter().position(|listed| listed.id == id).ok_or("There is no such ban; \"banlist\" lists them.")?;
     let report = format!("The ban on {} is lifted.", list.remove(index).ban.target);
     if id < 0 {
         game.reply(caller, report);
@@ -117,7 +117,7 @@ pub(super) fn list(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     for listed @ Listed { id, ban } in &bans.rows {
         table.row(format!("{id:>4} {:<18} {:<8} {:<8.8} {}", ban.target, words(ban.flags), ban.by, terms(listed)));
     }
-    table.page(&bans, "ban", "listbans");
+    table.page(&bans, "ban", "banlist");
     game.reply(caller, table.text());
     Ok(())
 }
