@@ -40,6 +40,7 @@ phases! {
         maps::Rotation,
         player::Teams,
         player::Preferences,
+        player::ClientSettings,
     }
     /// What moves a player by the map's rules. A respawn comes first, so that a new attempt gets a whole frame.
     Rules {

@@ -120,7 +120,7 @@ fn physics(engine: &Engine) -> Physics {
     Physics {
         air_accelerate: number("sv_airaccelerate", 0.0),
         max_velocity: number("sv_maxvelocity", Physics::default().max_velocity),
-        qw_mod: number("sv_qwmod", 0.0) as i32,
+        qw_mod: engine.extension_cvar("sv_qwmod").map_or(0.0, jump_ffi::Cvar::number) as i32,
     }
 }
 

@@ -102,14 +102,14 @@ function Update-View($Port, $Program) {
     $view
 }
 
-function Start-Engine($Port, $Program) {
+function Start-Engine($Port, $Program, $FirstMap) {
     $view = Update-View $Port $Program
     $name = Split-Path $Program -Leaf
     $network = if ($name -notmatch 'q2pro') { "-portable -datadir . +set ip $Bind +set port $Port" }
     elseif ($Bind -match ':') { "+set homedir . +set net_port $Port +set net_ip 127.0.0.1 +set net_ip6 $Bind +set net_enable_ipv6 2" }
     else { "+set homedir . +set net_port $Port +set net_ip $Bind +set net_enable_ipv6 0" }
     $start = [Diagnostics.ProcessStartInfo]::new((Join-Path $view $name))
-    $start.Arguments = "$network +set game jump +set deathmatch 1 +set public 0 +exec launcher.cfg +map $(Get-FirstMap $Port)"
+    $start.Arguments = "$network +set game jump +set deathmatch 1 +set public 0 +exec launcher.cfg +map $FirstMap"
     $start.WorkingDirectory = $view
     $start.UseShellExecute = $false
     [Diagnostics.Process]::Start($start)
@@ -126,12 +126,18 @@ function Invoke-Server($Port) {
     $lock = [IO.File]::Open((Join-Path $folder 'launcher.lock'), 'OpenOrCreate', 'Write', 'None')
     $delay = 1
     $process = $null
+    # The game writes "restart [MAP]" there when Q2PRO ends to be recycled.
+    $note = $env:JUMP_LAUNCHER_NOTE = Join-Path $folder 'engine/note'
+    $nextMap = $null
     try {
         Write-Host "q2jump is starting from $Jump. In Quake 2's console, type: connect $($Bind -replace '^0.0.0.0$', [Net.Dns]::GetHostName()):$Port"
         while (-not (Test-Path -LiteralPath $stopRequest)) {
             $age = [Diagnostics.Stopwatch]::StartNew()
-            $process = Start-Engine $Port $program
+            Remove-Item -LiteralPath $note -ErrorAction SilentlyContinue
+            $process = Start-Engine $Port $program $(if ($nextMap) { $nextMap } else { Get-FirstMap $Port })
             while (-not $process.WaitForExit(250)) { if (Test-Path -LiteralPath $stopRequest) { return } }
+            $word, $nextMap = -split "$(Get-Content -LiteralPath $note -ErrorAction SilentlyContinue)"
+            if ($word -eq 'restart') { continue }
             if ($process.ExitCode -eq 0) { return }
             if ($age.Elapsed.TotalSeconds -ge $LongestPause) { $delay = 1 }
             Write-Host "The server on port $Port ended with status $($process.ExitCode); restarting it in $delay s."

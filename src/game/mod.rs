@@ -57,7 +57,7 @@ impl Game {
 impl jump_ffi::Game for Game {
     fn init(mut engine: Engine) -> Result<Self, String> {
         server::declare_cvars(&mut engine);
-        let place = Place::find(&engine);
+        let place = Place::find(&engine)?;
         let logs = Logs::start(&place.port_dir.join("logs"));
         log::info!("q2jump {VERSION} starts on port {} in {}", place.port, place.jump_dir.display());
         let storage = Storage::start(&place.port_dir, server::storage_settings(&engine)).map_err(|error| {
@@ -119,6 +119,9 @@ impl jump_ffi::Game for Game {
     }
 
     fn client_think(&mut self, slot: Slot, command: UserCmd) {
+        if !server::admit_move(self, slot) {
+            return;
+        }
         self.measured(|game| player::think(game, slot, command));
     }
 

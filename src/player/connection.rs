@@ -7,11 +7,6 @@ use crate::FEATURES;
 use crate::game::{Game, RateLimit};
 use crate::server::log_activity;
 
-/// Has the client keep us told of the settings that the HUD and replays show.
-/// No quotes: a client does not expand a cvar within them, and would lose its setting. The last is
-/// repeated since Yamagi sends its userinfo only when a cvar that was already in it is set.
-const PUBLISH_SETTINGS: &str = "set cl_maxfps $cl_maxfps u\nset cl_async $cl_async u\nset cl_async $cl_async u";
-
 /// Beyond this the engine may have had no room to add the address, and the last one would be the client's own.
 const LONGEST_USERINFO: usize = 448;
 
@@ -49,7 +44,6 @@ pub(crate) fn begin(game: &mut Game, slot: Slot) {
     skin::send_all_to(game, slot);
     team::enter(game, slot);
     if is_new {
-        game.stuff(slot, PUBLISH_SETTINGS);
         let line = format!("{} entered the game", game.players[slot].name.to_text());
         log_activity(&line);
         game.announce(line);
@@ -58,8 +52,11 @@ pub(crate) fn begin(game: &mut Game, slot: Slot) {
 }
 
 pub(crate) fn change_userinfo(game: &mut Game, slot: Slot, userinfo: &[u8]) {
+    replace_userinfo(game, slot, game.players[slot].userinfo.updated(userinfo));
+}
+
+pub(super) fn replace_userinfo(game: &mut Game, slot: Slot, userinfo: Userinfo) {
     let player = &mut game.players[slot];
-    let userinfo = Userinfo::parse(userinfo);
     if !player.is_connected() || userinfo == player.userinfo {
         return;
     }

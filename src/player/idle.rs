@@ -112,11 +112,13 @@ fn detect(game: &mut Game) {
 /// Drops the player who has been away longest, if somebody else could use the place.
 fn make_room(game: &mut Game) {
     let patience = Duration::from_secs(game.gsets().idle_kick as u64);
-    let count = game.players.connected().filter(|player| !player.is_being_dropped()).count();
-    if patience.is_zero() || count < game.engine.max_clients().max(FEWEST_PLAYERS_TO_DROP) {
+    let slots = game.engine.public_slots();
+    let public =
+        || game.players.connected().filter(|player| player.slot().index() < slots && !player.is_being_dropped());
+    if patience.is_zero() || public().count() < slots.max(FEWEST_PLAYERS_TO_DROP) {
         return;
     }
-    let idlers = game.players.present().filter(|player| player.is_idle() && player.admin_level == 0);
+    let idlers = public().filter(|player| player.is_present() && player.is_idle() && player.admin_level == 0);
     let longest = idlers.map(|player| (player.states.get::<Activity>().last_acted, player.slot())).min();
     if let Some((_, slot)) = longest.filter(|&(since, _)| game.engine.now() - since >= patience) {
         game.drop_player(slot, "you were idle, and the server is full");

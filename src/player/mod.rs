@@ -3,6 +3,7 @@
 mod animation;
 mod audience;
 mod body;
+mod client_settings;
 mod connection;
 mod dropping;
 mod idle;
@@ -22,6 +23,7 @@ pub use audience::{
     Chased, EMPTY_SKIN, Hidden, chased, chasers, flash_from_player, hides, play_from_player, tell_with_chasers,
 };
 pub use body::{Body, Mode};
+pub use client_settings::ClientSettings;
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
 pub use dropping::Dropping;
 pub use idle::Idle;
@@ -44,6 +46,7 @@ crate::game::states! {
         animation: animation::Animation => Attempt,
         chased: Chased => Attempt,
         hidden: Hidden => Map,
+        asking: client_settings::Asking => Forever,
         renames: connection::Renames => Forever,
         kick_at: dropping::KickAt => Forever,
         activity: idle::Activity => Forever,

@@ -9,6 +9,8 @@ use jump_runs::{PlayerName, text};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Userinfo {
     text: String,
+    /// Settings that the client gave when it was asked. What it publishes itself comes first.
+    answers: Vec<(&'static str, String)>,
     /// Degrees, from 1 to 160.
     pub fov: f32,
     /// `cl_async`, if the client has such a setting.
@@ -22,7 +24,22 @@ pub struct Userinfo {
 impl Userinfo {
     /// Reads whatever a client sent.
     pub fn parse(bytes: &[u8]) -> Self {
-        let mut userinfo = Self { text: text::from_bytes(bytes), ..Self::default() };
+        Self::default().updated(bytes)
+    }
+
+    /// The same client's, once it has sent this.
+    pub(super) fn updated(&self, bytes: &[u8]) -> Self {
+        Self::new(text::from_bytes(bytes), self.answers.clone())
+    }
+
+    /// The same client's, once it has answered a question about these settings.
+    pub(super) fn with_answers<const N: usize>(&self, answers: [(&'static str, Option<f32>); N]) -> Self {
+        let answers = answers.into_iter().filter_map(|(key, value)| Some((key, value?.to_string())));
+        Self::new(self.text.clone(), answers.collect())
+    }
+
+    fn new(text: String, answers: Vec<(&'static str, String)>) -> Self {
+        let mut userinfo = Self { text, answers, ..Self::default() };
         userinfo.fov = userinfo.number::<f32>("fov").filter(|&fov| fov >= 1.0).map_or(90.0, |fov| fov.min(160.0));
         userinfo.is_async = userinfo.number::<f32>("cl_async").map(|value| value != 0.0);
         userinfo.declared_fps = userinfo.number::<f32>("cl_maxfps").map_or(0, |fps| fps as u16);
@@ -33,7 +50,9 @@ impl Userinfo {
     /// A key's value. Like the engine, this takes the first of two.
     pub fn get(&self, key: &str) -> Option<&str> {
         let mut words = self.text.strip_prefix('\\').unwrap_or(&self.text).split('\\');
-        std::iter::from_fn(|| words.next().zip(words.next())).find(|&(known, _)| known == key).map(|(_, value)| value)
+        let answers = self.answers.iter().map(|(key, value)| (*key, value.as_str()));
+        let mut pairs = std::iter::from_fn(|| words.next().zip(words.next())).chain(answers);
+        pairs.find(|&(known, _)| known == key).map(|(_, value)| value)
     }
 
     /// A value that the engine adds at a connect. Its own comes last, should a client have sent one too.

@@ -1,11 +1,14 @@
 //! Whether clients can download the port's own files. The engine serves downloads without asking the game.
 
+use jump_ffi::Cvar;
+
 use crate::game::Game;
 
 pub(super) fn warning(game: &Game) -> Option<String> {
-    let is_on = |name: &str| game.engine.cvar(name).map(|cvar| cvar.number() != 0.0);
+    let is_on = |cvar: Cvar| cvar.number() != 0.0;
     // Yamagi has no such cvar, and serves every subfolder.
-    let serves_any_folder = is_on("allow_download")? && is_on("allow_download_others").unwrap_or(true);
+    let others = game.engine.extension_cvar("allow_download_others");
+    let serves_any_folder = is_on(game.engine.builtin_cvar("allow_download")?) && others.is_none_or(is_on);
     let is_in_reach = game.place.game_dirs.iter().any(|folder| game.place.port_dir.starts_with(folder));
     (serves_any_folder && is_in_reach).then(|| {
         format!(

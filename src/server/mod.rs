@@ -6,7 +6,10 @@ mod exposure;
 #[cfg(debug_assertions)]
 pub mod faults;
 mod frame_cost;
+mod launcher;
 mod logs;
+mod misplaced;
+mod move_limit;
 mod next_maps;
 mod notices;
 mod place;
@@ -18,6 +21,7 @@ pub use disk::Disk;
 pub(crate) use frame_cost::FrameCost;
 pub(crate) use logs::Logs;
 pub use logs::{log_activity, log_completion};
+pub use move_limit::admit_move;
 pub use next_maps::NextMaps;
 pub use place::Place;
 
@@ -32,6 +36,7 @@ crate::game::states! {
         next_maps: NextMaps => Map,
         told: notices::Told => Forever,
         frame_cost: FrameCost => Forever,
+        misplaced: misplaced::Advice => Forever,
     }
 }
 
@@ -39,6 +44,7 @@ crate::game::states! {
     OnPlayer is PlayerStates.server {
         #[cfg(debug_assertions)]
         armed: faults::Armed => Map,
+        moves: move_limit::RecentMoves => Forever,
     }
 }
 
@@ -55,16 +61,29 @@ impl Feature for Operation {
     }
 
     fn start(&self, game: &mut Game) {
-        if let Some(warning) = exposure::warning(game) {
+        *game.states.get_mut() = misplaced::Advice::find(&game.place);
+        for warning in warnings(game) {
             log::warn!("{warning}");
+            game.engine.print_to_console(format!("warning: {warning}\n").as_bytes());
         }
+        launcher::report_start();
+    }
+
+    fn stop(&self, game: &mut Game) {
+        launcher::report_stop(&game.engine);
     }
 
     fn frame(&self, game: &mut Game) {
         notices::tell_console(game);
+        move_limit::frame(game);
+        launcher::make_reload_a_restart(&mut game.engine);
     }
 
     fn status(&self, game: &Game, lines: &mut Vec<String>) {
-        lines.extend(exposure::warning(game).map(|warning| format!("warning: {warning}")));
+        lines.extend(warnings(game).map(|warning| format!("warning: {warning}")));
     }
+}
+
+fn warnings(game: &Game) -> impl Iterator<Item = String> + use<> {
+    exposure::warning(game).into_iter().chain(game.states.get::<misplaced::Advice>().0.clone())
 }

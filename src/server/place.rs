@@ -23,7 +23,11 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn find(engine: &Engine) -> Self {
+    pub(crate) fn find(engine: &Engine) -> Result<Self, String> {
+        let port = port(engine).ok_or(
+            "this engine does not tell its port (the cvar port or net_port), so there is no knowing whose times to use. \
+             Give it one from 1 to 65535, on Yamagi Quake II or Q2PRO",
+        )?;
         let path = |name: &str| engine.cvar(name).map(|cvar| cvar.text()).filter(|text| !text.is_empty()).map(to_path);
         let game = path("game").unwrap_or_else(|| "baseq2".into());
         let base = absolute(&path("basedir").unwrap_or_else(|| ".".into()));
@@ -33,7 +37,7 @@ impl Place {
         let jump_dir =
             path(JUMP_DIR.name).map(|dir| absolute(&dir)).or(library_dir.clone()).unwrap_or_else(|| base.join(&game));
 
-        let home = match engine.cvar("homedir") {
+        let home = match engine.extension_cvar("homedir") {
             Some(_) => path("homedir").map(|dir| absolute(&dir)),
             None => yamagi_home(),
         };
@@ -46,10 +50,15 @@ impl Place {
             }
         }
 
-        let mut ports = PORT_CVARS.iter().filter_map(|name| Some(engine.cvar(name)?.number() as u16));
-        let port = ports.find(|&port| port != 0).unwrap_or(DEFAULT_PORT);
-        Self { port, port_dir: jump_dir.join(port.to_string()), jump_dir, game_dirs }
+        Ok(Self { port, port_dir: jump_dir.join(port.to_string()), jump_dir, game_dirs })
     }
+}
+
+fn port(engine: &Engine) -> Option<u16> {
+    let mut ports = PORT_CVARS.iter().filter_map(|name| u16::try_from(engine.cvar(name)?.number() as i32).ok());
+    // A client that plays a demo, or a game for one, opens no port.
+    let is_in_a_client = engine.cvar("dedicated").is_some_and(|dedicated| dedicated.number() == 0.0);
+    ports.find(|&port| port != 0).or(is_in_a_client.then_some(DEFAULT_PORT))
 }
 
 /// No cvar names it. Yamagi made `~/.yq2` up to 8.60, and from 8.70 uses that only if it is there.

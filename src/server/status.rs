@@ -10,12 +10,17 @@ pub(super) const COMMANDS: &[Command] = &[Command::console(&["status"], "", "Sho
 fn status(game: &mut Game, _: &Args) -> Outcome {
     let storage = game.storage.status();
     let unsent = game.players.present().filter(|player| player.output.has_unsent_text()).count();
+    let slots = game.engine.max_clients();
+    let reserved = match slots - game.engine.public_slots() {
+        0 => String::new(),
+        count => format!(", {count} reserved"),
+    };
     let mut lines = vec![
         format!("version: q2jump {VERSION}"),
         format!("port: {}", game.place.port),
         format!("folder: {}", game.place.port_dir.display()),
         format!("map: {}", game.level.name),
-        format!("players: {} of {}", game.players.connected().count(), game.engine.max_clients()),
+        format!("players: {} of {slots}{reserved}", game.players.connected().count()),
         format!("database: {storage}"),
         format!("outbox: {} waiting, {} parked", storage.outbox, storage.parked),
     ];

@@ -1,6 +1,7 @@
 //! The game on a real engine: one module a feature, in lockstep, and `live` in real time over UDP.
 
 mod cost;
+mod engines;
 mod first_leap;
 mod floods;
 mod heats;

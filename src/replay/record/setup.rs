@@ -21,7 +21,7 @@ pub struct KnownClient(Client);
 /// Only the userinfo of a connect holds what the engine says of the protocol.
 pub fn note_protocol(game: &mut Game, slot: Slot) {
     let is_told = game.engine.features().contains(jump_ffi::Features::EXTRA_USERINFO);
-    let speaks_several = game.engine.builtin_cvar("sv_strafejump_hack").is_some();
+    let speaks_several = game.engine.extension_cvar("sv_strafejump_hack").is_some();
     let player = &mut game.players[slot];
     let number = |key| player.userinfo.added_by_engine(key).and_then(|value| value.parse().ok()).unwrap_or(0);
     let (protocol, protocol_minor) = match (is_told, speaks_several) {
@@ -57,10 +57,10 @@ pub fn of(game: &Game, slot: Slot) -> Setup {
 
 /// A waiver's cvar is 1 for the clients that can predict it, and 2 for all.
 fn movement(engine: &Engine, protocol: u16) -> Movement {
-    let number = |name| engine.builtin_cvar(name).map_or(0.0, Cvar::number);
+    let number = |name| engine.extension_cvar(name).map_or(0.0, Cvar::number);
     let applies = |name, from_protocol| number(name) >= if protocol >= from_protocol { 1.0 } else { 2.0 };
     Movement {
-        air_accelerate: number("sv_airaccelerate"),
+        air_accelerate: engine.builtin_cvar("sv_airaccelerate").map_or(0.0, Cvar::number),
         strafejump_hack: applies("sv_strafejump_hack", R1Q2_PROTOCOL),
         waterjump_hack: applies("sv_waterjump_hack", Q2PRO_PROTOCOL),
         qw_mode: if protocol == Q2PRO_PROTOCOL { number("sv_qwmod") as u8 } else { 0 },

@@ -5,8 +5,9 @@ use std::net::UdpSocket;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
-use jump_testbed::host::{Engine, Player, Port};
+use jump_testbed::host::{Engine, EngineKind, Player, Port};
 use jump_testbed::{Course, Input, built_library};
 use tempfile::TempDir;
 
@@ -53,6 +54,20 @@ impl Installation {
         let (status, output) = self.launch(line);
         assert_eq!(status, Some(0), "{line}: {output}");
         output
+    }
+
+    /// What the engine and the launcher have printed, once that includes `part`.
+    fn console_with(&self, port: u16, part: &str) -> String {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            let console = fs::read(self.jump().join(format!("{port}/logs/console.txt"))).unwrap();
+            let console = String::from_utf8_lossy(&console).into_owned();
+            if console.contains(part) {
+                return console;
+            }
+            assert!(Instant::now() < deadline, "{part:?} never came:\n{console}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
     }
 
     /// One column of a port's row in the list.
@@ -110,8 +125,54 @@ fn a_crashed_server_is_restarted() {
     assert!(Command::new("sh").args(["-c", "kill -KILL $0", engine]).status().unwrap().success());
 
     Player::connect(reserved.address(), "Ann").unwrap();
-    let console = fs::read_to_string(installation.jump().join(format!("{port}/logs/console.txt"))).unwrap();
-    assert!(console.contains("ended with status 137; restarting it in 1 s"), "{console}");
+    installation.console_with(port, "ended with status 137; restarting it in 1 s");
+}
+
+#[test]
+fn a_recycled_server_comes_back_on_the_next_map_and_one_that_quits_does_not() {
+    let reserved = Port::reserve().unwrap();
+    let port = reserved.address().port();
+    let installation = Installation::new();
+    Course::room("hall").write_into(&installation.jump()).unwrap();
+    installation.must_launch(&format!("start {port} --map lane"));
+    let ann = Player::connect(reserved.address(), "Ann").unwrap();
+
+    if Engine::find().unwrap().kind() == EngineKind::Q2pro {
+        for (maps_seen, setting, map) in [(2, 2, "hall"), (3, 1, "lane")] {
+            installation.must_launch(&format!("send {port} set sv_recycle {setting}"));
+            installation.must_launch(&format!("send {port} gamemap {map}"));
+            ann.wait_for_map(maps_seen).unwrap();
+            assert_eq!(ann.inbox().configstring(jump_ffi::cs::MODELS + 1), format!("maps/{map}.bsp"));
+        }
+        installation.must_launch(&format!("send {port} recycle"));
+        ann.wait_for_map(4).unwrap();
+        assert_eq!(installation.console_with(port, "is recycled").matches("is recycled").count(), 3);
+        installation.must_launch(&format!("send {port} set sv_recycle 2"));
+    } else {
+        // Yamagi cannot recycle, so the test leaves the note that the game would.
+        jump_skip::skip("q2proded");
+        fs::write(installation.jump().join(format!("{port}/engine/note")), "restart hall\n").unwrap();
+        installation.must_launch(&format!("send {port} quit"));
+        installation.console_with(port, "is recycled");
+        let bob = Player::connect(reserved.address(), "Bob").unwrap();
+        assert_eq!(bob.inbox().configstring(jump_ffi::cs::MODELS + 1), "maps/hall.bsp");
+    }
+
+    installation.must_launch(&format!("send {port} quit"));
+    let lock = installation.jump().join(format!("{port}/launcher.lock"));
+    assert!(Command::new("flock").args(["-w", "60"]).arg(lock).arg("true").status().unwrap().success());
+}
+
+#[test]
+fn a_game_that_cannot_tell_its_port_refuses_to_start_and_the_launcher_fails() {
+    let reserved = Port::reserve().unwrap();
+    let installation = Installation::new();
+    // The engines take port 0 for any that is free.
+    fs::write(installation.jump().join("server.cfg"), "set port 0\nset net_port 0\n").unwrap();
+    let (status, output) = installation.launch(&format!("start {} --map lane", reserved.address().port()));
+    assert_eq!(status, Some(1), "{output}");
+    assert!(output.contains("q2jump cannot start: this engine does not tell its port"), "{output}");
+    assert!(output.contains("did not run the game at its start") && !installation.jump().join("27910").exists());
 }
 
 #[test]

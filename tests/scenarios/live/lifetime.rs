@@ -54,8 +54,10 @@ fn a_second_server_on_the_same_data_folder_is_refused() {
     let (jump_dir, port) = (first.sandbox().jump_dir(), first.sandbox().address().port());
     let second = Setup::new(Course::lane()).cvar("jump_dir", jump_dir.display()).cvar("hostport", port);
     second.sandbox().install_game(&built_library("q2jump")).unwrap();
-    let refusal = second.sandbox().spawn("lane").unwrap().wait_for("is in use by a running server").unwrap();
+    let mut engine = second.sandbox().spawn("lane").unwrap();
+    let refusal = engine.wait_for("is in use by a running server").unwrap();
     assert!(refusal.contains(&port.to_string()), "{refusal}");
+    engine.wait().expect("the engine quits by itself");
     assert!(first.console("sv status").contains(&format!("port: {port}")));
 }
 
