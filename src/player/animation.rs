@@ -76,7 +76,7 @@ impl Animation {
 }
 
 impl Clip {
-    /// The frames of the stock player models.
+    /// The frames of the stock player models, which `G_SetClientFrame` uses.
     fn frames(self, ducked: bool) -> RangeInclusive<i32> {
         match (self, ducked) {
             (Self::Stand, false) => 0..=39,

@@ -37,7 +37,7 @@ pub(crate) fn update_view(game: &mut Game, slot: Slot) {
     animation::advance(game, slot);
 }
 
-/// Red, green, blue and opacity.
+/// Red, green, blue and opacity, as in the original's `SV_CalcBlend`.
 fn tint(liquid: Contents) -> [f32; 4] {
     let tints = [
         (Contents::LAVA, [1.0, 0.3, 0.0, 0.6]),
@@ -47,7 +47,7 @@ fn tint(liquid: Contents) -> [f32; 4] {
     tints.into_iter().find(|&(kind, _)| liquid.contains(kind)).map_or([0.0; 4], |(_, tint)| tint)
 }
 
-/// The model follows a third of the pitch, and leans into a sidestep.
+/// The model follows a third of the pitch, and leans into a sidestep, as in `ClientEndServerFrame`.
 fn model_angles(body: &Body) -> Vec3 {
     const FULL_LEAN_DEGREES: f32 = 8.0;
     const FULL_LEAN_SPEED: f32 = 200.0;
