@@ -11,6 +11,7 @@ mod readings;
 mod replay;
 mod table;
 mod times;
+mod tools;
 mod verify;
 
 use std::io;

@@ -23,22 +23,27 @@ const KEY_LABELS: [(Keys, &str); 7] = [
 ];
 
 /// Remembers the lines sent so far.
-#[derive(Default)]
-pub struct Hud {
+pub struct Hud<'a> {
+    playback: &'a Playback,
     lines: [String; 2],
     finished: bool,
 }
 
-impl Hud {
+impl<'a> Hud<'a> {
+    pub fn new(playback: &'a Playback) -> Self {
+        Self { playback, lines: Default::default(), finished: false }
+    }
+
     /// The configstrings that never change.
-    pub fn opening(playback: &Playback) -> Vec<(u16, Vec<u8>)> {
-        let run = &playback.header.run;
+    pub fn opening(&self) -> impl Iterator<Item = Writer> {
+        let run = &self.playback.header.run;
         let title = [run.player.as_bytes(), format!(" {} {}", run.time, run.map).as_bytes()].concat();
-        vec![(cs::STATUS_BAR, STATUS_BAR.into()), (TITLE_LINE, title)]
+        [configstring(cs::STATUS_BAR, STATUS_BAR.as_bytes()), configstring(TITLE_LINE, &title)].into_iter()
     }
 
     /// Writes the text that changed, and returns the stats.
-    pub fn update(&mut self, playback: &Playback, ms: f64, out: &mut Writer) -> [i16; 9] {
+    pub fn update(&mut self, ms: f64, out: &mut Writer) -> [i16; 32] {
+        let playback = self.playback;
         let pose = playback.pose_at(ms);
         let lines = [keys_line(pose.keys), progress_line(playback, ms)];
         for ((index, new), old) in [KEYS_LINE, PROGRESS_LINE].into_iter().zip(&lines).zip(&self.lines) {
@@ -57,7 +62,7 @@ impl Hud {
 
         let tenths = playback.timer_at(ms) / 100;
         let health = 100;
-        [
+        let stats = [
             0,
             health,
             tenths / 10,
@@ -67,8 +72,8 @@ impl Hud {
             KEYS_LINE.into(),
             PROGRESS_LINE.into(),
             TITLE_LINE.into(),
-        ]
-        .map(|stat| i16::try_from(stat).unwrap_or(i16::MAX))
+        ];
+        std::array::from_fn(|slot| stats.get(slot).map_or(0, |&stat| i16::try_from(stat).unwrap_or(i16::MAX)))
     }
 }
 

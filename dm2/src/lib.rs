@@ -2,45 +2,67 @@
 
 mod frame;
 mod hud;
-mod scenery;
 mod stage;
+mod stills;
+mod surroundings;
 
 use jump_runs::replay::{MARGIN_MS, MAX_RUN_MS, Playback};
+use jump_runs::scene::Scene;
+use jump_runs::text;
+use jump_wire::{PROTOCOL, Writer, cs, svc};
 
-pub use self::scenery::Scenery;
-use self::{hud::Hud, stage::Stage};
-use jump_wire::{MAX_PACKET, PROTOCOL, Writer, cs, svc};
+use self::frame::{Content, Frames};
+pub use self::stills::stills;
+use self::{hud::Hud, stage::Stage, surroundings::Surroundings};
 
+/// Yamagi sends each block through its network channel, which drops one of more than 1,392 bytes.
+pub const MAX_BLOCK: usize = 1390;
 const FRAME_MS: f64 = 100.0;
 /// No recording is longer, but a file of a few bytes can claim weeks between two samples.
 const LONGEST_MS: f64 = (MAX_RUN_MS + 3 * MARGIN_MS) as f64;
+const SETTINGS_PER_FRAME: usize = 4;
 const GAME_FOLDER: &[u8] = b"jump";
 /// The length that marks the end of the file.
 const END: i32 = -1;
 
-/// Writes the run in first person with its timer, keys, weapon and shots. With the default scenery, only the map's fixed
-/// geometry shows.
-pub fn export(playback: &Playback, scenery: &Scenery) -> Vec<u8> {
-    let stage = Stage::new(playback, scenery);
-    let mut file = Blocks::default();
+/// Writes the run in first person, with the game's HUD, the weapon and its shots, amid whatever the scene holds.
+pub fn export(playback: &Playback, scene: &Scene) -> Vec<u8> {
+    let stage = Stage::new(playback, scene);
+    let mut surroundings = Surroundings::new(scene, stage::FIRST_FREE_ENTITY, stage.scene_assets);
+    surroundings.advance_to(playback.first_moment());
+    let (mut file, mut hud, mut frames) = (Blocks::default(), Hud::new(playback), Frames::default());
+    frames.baselines.extend(surroundings.baselines());
+
     file.add(&server_data(playback));
-    for (index, text) in Hud::opening(playback).into_iter().chain(stage.configstrings()) {
-        file.add(&configstring(index, &text));
+    let checksum = scene.checksum.map(|checksum| checksum.to_string());
+    let checksum = checksum.as_deref().map(|checksum| (cs::MAP_CHECKSUM, checksum));
+    for (index, text) in stage.configstrings().chain(checksum).chain(std::mem::take(&mut surroundings.unsent)) {
+        file.add(&configstring(index, &text::to_bytes_lossy(text)));
     }
-    stage.baselines().for_each(|baseline| file.add(&baseline));
+    hud.opening().for_each(|message| file.add(&message));
+    frames.baseline_messages().for_each(|baseline| file.add(&baseline));
     file.add(Writer::default().u8(svc::STUFFTEXT).string(b"precache\n"));
     file.end_block();
 
-    let mut hud = Hud::default();
-    let mut number = 0;
-    for ms in frame_moments(playback) {
-        // A client blends any short move, unless the frame before it is missing.
-        number += if playback.snaps_between(ms - FRAME_MS, ms) { 2 } else { 1 };
-        let mut block = Writer::default();
-        let stats = hud.update(playback, ms, &mut block);
-        frame::write(&mut block, number, &stage.view(ms), &stats, stage.entities(ms));
-        stage.write_effects(&mut block, ms - FRAME_MS, ms);
-        file.add(&block);
+    for (index, ms) in frame_moments(playback).enumerate() {
+        surroundings.advance_to(ms);
+        let (mut block, mut effects) = (Writer::default(), Writer::default());
+        let stats = hud.update(ms, &mut block);
+        for (index, text) in std::iter::from_fn(|| surroundings.unsent.pop_first()).take(SETTINGS_PER_FRAME) {
+            block.bytes(&configstring(index, &text::to_bytes_lossy(text)).0);
+        }
+        stage.write_effects(&mut effects, ms - FRAME_MS, ms);
+        let view = stage.view(ms);
+        let entities = stage.entities(ms).chain(surroundings.near(view.origin, ms)).collect();
+        let mut content = Content { view, stats, entities, snaps: playback.snaps_between(ms - FRAME_MS, ms) };
+        // Q2PRO shows NODELTA while its latest frame has no base, so the one such frame shares a block with the next.
+        if index == 0 {
+            let entities = std::mem::take(&mut content.entities);
+            frames.write(&mut block, MAX_BLOCK, &content);
+            content.entities = entities;
+        }
+        frames.write(&mut block, MAX_BLOCK - effects.0.len(), &content);
+        file.add(block.bytes(&effects.0));
         file.end_block();
     }
     file.finish()
@@ -75,7 +97,7 @@ struct Blocks {
 
 impl Blocks {
     fn add(&mut self, messages: &Writer) {
-        if self.block.len() + messages.0.len() > MAX_PACKET {
+        if self.block.len() + messages.0.len() > MAX_BLOCK {
             self.end_block();
         }
         self.block.extend(&messages.0);

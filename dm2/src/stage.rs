@@ -1,42 +1,36 @@
-//! What a demo shows of the world: the view, the props, the projectiles and their effects.
+//! What a demo shows of the run itself: the view, the projectiles and their effects.
 
 use glam::Vec3;
 use jump_runs::replay::{EventKind, Playback, Weapon};
+use jump_runs::scene::{Look, Scene};
 use jump_wire::{Beam, Burst, Impact, Writer, cs, svc};
 
-use super::{
-    Scenery,
-    frame::{Entity, State, View},
-};
+use crate::frame::{Entity, View, angle_to_short, from_eighths, to_eighths};
 
 const PLAYER: u16 = 1;
 const FIRST_PROJECTILE: u16 = 2;
 const MAX_PROJECTILES: u16 = 16;
-const FIRST_PROP: u16 = FIRST_PROJECTILE + MAX_PROJECTILES;
+pub const FIRST_FREE_ENTITY: u16 = FIRST_PROJECTILE + MAX_PROJECTILES;
 /// Index 255 means a player's model.
-const MAX_MODELS: usize = 254;
-const MAX_PROPS: usize = 1000;
-/// Clients draw 128 models, and a frame must fit a packet.
-const PROPS_PER_FRAME: usize = 100;
-const TRANSLUCENT: u8 = 32;
+const MAX_ASSETS: usize = 254;
 const EFFECTS_PER_FRAME: usize = 10;
 
 pub struct Stage<'a> {
     playback: &'a Playback,
-    sky: &'a str,
-    /// In order of index, from 1.
+    /// In order of index, from 1: the map, the scene's models, and the weapons'.
     models: Vec<String>,
-    props: Vec<State>,
+    sounds: &'a [String],
+    /// How many of the scene's models and sounds there is room for.
+    pub scene_assets: (u8, u8),
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(playback: &'a Playback, scenery: &'a Scenery) -> Self {
-        let mut stage = Self {
-            playback,
-            sky: scenery.sky.as_deref().unwrap_or("unit1_"),
-            models: vec![format!("maps/{}.bsp", playback.header.run.map)],
-            props: Vec::new(),
-        };
+    pub fn new(playback: &'a Playback, scene: &'a Scene) -> Self {
+        let mut models = vec![format!("maps/{}.bsp", playback.header.run.map)];
+        models.extend(scene.models.iter().take(MAX_ASSETS - 1).cloned());
+        let sounds = &scene.sounds[..scene.sounds.len().min(MAX_ASSETS)];
+        let scene_assets = (models.len() as u8 - 1, sounds.len() as u8);
+        let mut stage = Self { playback, models, sounds, scene_assets };
         for event in playback.events.iter() {
             match event.kind {
                 EventKind::Equip { weapon: Some(weapon) } => stage.register(weapon.looks().view_model),
@@ -46,27 +40,13 @@ impl<'a> Stage<'a> {
                 _ => {}
             }
         }
-        for prop in scenery.props.iter().take(MAX_PROPS) {
-            stage.register(&prop.model);
-            let render = if prop.translucent { TRANSLUCENT } else { 0 };
-            let (model, origin, angles) = (stage.model(&prop.model), prop.origin, prop.angles);
-            stage.props.push(State { model, skin: prop.skin, effects: 0, render, origin, angles });
-        }
         stage
     }
 
-    pub fn configstrings(&self) -> impl Iterator<Item = (u16, Vec<u8>)> {
-        let fixed = [(cs::NAME, self.playback.header.run.map.as_str()), (cs::SKY, self.sky), (cs::MAX_CLIENTS, "1")];
-        let models = (cs::MODELS + 1..).zip(self.models.iter().map(String::as_str));
-        fixed.into_iter().chain(models).map(|(index, text)| (index, text.into()))
-    }
-
-    pub fn baselines(&self) -> impl Iterator<Item = Writer> {
-        (FIRST_PROP..).zip(&self.props).map(|(number, &state)| {
-            let mut message = Writer::default();
-            Entity { number, state: Some(state) }.write(message.u8(svc::BASELINE));
-            message
-        })
+    pub fn configstrings(&self) -> impl Iterator<Item = (u16, &str)> {
+        let fixed = [(cs::NAME, self.playback.header.run.map.as_str()), (cs::SKY, "unit1_"), (cs::MAX_CLIENTS, "1")];
+        let assets = (cs::MODELS + 1..).zip(&self.models).chain((cs::SOUNDS + 1..).zip(self.sounds));
+        fixed.into_iter().chain(assets.map(|(index, name)| (index, name.as_str())))
     }
 
     pub fn view(&self, ms: f64) -> View {
@@ -80,36 +60,22 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// The entities of one frame, in order of number.
-    pub fn entities(&self, ms: f64) -> Vec<Entity> {
+    /// The player and their projectiles.
+    pub fn entities(&self, ms: f64) -> impl Iterator<Item = Entity> {
         let pose = self.playback.pose_at(ms);
-        let here = Vec3::from(pose.origin);
-        // The player has no model, but muzzle flashes need an entity to come from.
-        let player = State { origin: here, angles: Vec3::new(0.0, pose.view[1], 0.0), ..State::default() };
-        let mut entities = vec![Entity { number: PLAYER, state: Some(player) }];
-
-        entities.extend(self.playback.projectiles_at(ms).filter_map(|projectile| {
+        let placed = |origin: [f32; 3], angles: [f32; 3]| Look {
+            origin: to_eighths(origin.into()),
+            angles: angles.map(angle_to_short),
+            ..Look::default()
+        };
+        let projectiles = self.playback.projectiles_at(ms).filter_map(move |projectile| {
             let looks = projectile.weapon.looks().projectile?;
-            let (origin, angles) = (projectile.origin.into(), projectile.angles().into());
-            let state = State {
-                model: self.model(looks.model),
-                effects: looks.effects as u8,
-                origin,
-                angles,
-                ..State::default()
-            };
-            Some(Entity { number: FIRST_PROJECTILE + projectile.shot % MAX_PROJECTILES, state: Some(state) })
-        }));
-
-        // The origin of one of the map's own models says nothing of where it is, so those go first.
-        let distance = |prop: &State| if prop.origin == Vec3::ZERO { 0 } else { prop.origin.distance(here) as u32 };
-        let mut props: Vec<_> = (FIRST_PROP..).zip(&self.props).collect();
-        props.sort_by_key(|(_, prop)| distance(prop));
-        entities.extend(props.into_iter().take(PROPS_PER_FRAME).map(|(number, _)| Entity { number, state: None }));
-
-        entities.sort_by_key(|entity| entity.number);
-        entities.dedup_by_key(|entity| entity.number);
-        entities
+            let (model, effects) = (self.model(looks.model), looks.effects);
+            let look = Look { model, effects, ..placed(projectile.origin, projectile.angles()) };
+            Some((FIRST_PROJECTILE + projectile.shot % MAX_PROJECTILES, look))
+        });
+        // The player has no model, but muzzle flashes need an entity to come from.
+        [(PLAYER, placed(pose.origin, [0.0, pose.view[1], 0.0]))].into_iter().chain(projectiles)
     }
 
     /// Writes the flashes and explosions between two moments.
@@ -121,7 +87,7 @@ impl<'a> Stage<'a> {
     }
 
     fn register(&mut self, model: &str) {
-        if self.model(model) == 0 && self.models.len() < MAX_MODELS {
+        if self.model(model) == 0 && self.models.len() < MAX_ASSETS {
             self.models.push(model.to_owned());
         }
     }
@@ -162,8 +128,4 @@ fn write_flash(out: &mut Writer, weapon: Weapon) {
     if let Some(flash) = weapon.looks().flash {
         out.u8(svc::MUZZLE_FLASH).i16(PLAYER.cast_signed()).u8(flash);
     }
-}
-
-fn from_eighths(eighths: [i16; 3]) -> Vec3 {
-    Vec3::from(eighths.map(f32::from)) / 8.0
 }

@@ -3,7 +3,6 @@
 use std::io::{Cursor, Write};
 
 use jump_course::Course;
-use jump_dm2::Scenery;
 use jump_mapfile::{Entity, Msets, Physics, Verdict, broken_targets};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -16,7 +15,7 @@ pub fn check_entities(text: &[u8]) {
     let map = folder::scan().load(&lane(), text, &Msets::default(), &Physics::default());
     assert_eq!(map.entities.iter().rposition(|entity| entity.classname() == "worldspawn"), Some(0));
     map.warnings.iter().chain(&broken_targets(&lane(), &map.entities)).for_each(assert_printable);
-    Scenery::of(&map.entities, 4);
+    jump_dm2::stills(&map.entities, 4);
     for entity in &map.entities {
         entity.model_fault(4).inspect(|fault| assert_printable(fault));
         assert!(entity.angles().is_finite());

@@ -3,8 +3,8 @@
 #[path = "../../runs/tests/runs/fixture.rs"]
 pub mod fixture;
 
-use jump_dm2::Scenery;
-use jump_host::wire::{Decoder, MAX_PACKET};
+use jump_runs::scene::Scene;
+use jump_host::wire::Decoder;
 use jump_runs::replay::{Event, FORMAT_VERSION, Header, Playback, Replay, Span};
 use jump_runs::review::{self, Handwriting};
 
@@ -98,7 +98,7 @@ fn exercise(replay: Replay) {
     spread.chain(events).for_each(|ms| sample(&playback, ms));
     if last - playback.moment_of(0) <= LONGEST_EXPORT_MS {
         assert_eq!(playback.to_classic().len() / 28, playback.to_refresh().len() / 48);
-        assert_playable(&jump_dm2::export(&playback, &Scenery::default()));
+        assert_playable(&jump_dm2::export(&playback, &Scene::default()));
     }
 }
 
@@ -118,7 +118,7 @@ fn assert_playable(mut demo: &[u8]) {
     while demo != (-1_i32).to_le_bytes() {
         let (length, rest) = demo.split_first_chunk().unwrap();
         let (block, rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
-        assert!(block.len() <= MAX_PACKET);
+        assert!(block.len() <= jump_dm2::MAX_BLOCK);
         client.decode(block).unwrap();
         demo = rest;
     }

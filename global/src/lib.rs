@@ -13,6 +13,7 @@ pub mod live;
 pub mod moderation;
 pub mod overrides;
 pub mod records;
+mod scenes;
 mod secrets;
 pub mod verification;
 mod web;

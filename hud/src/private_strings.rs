@@ -63,6 +63,12 @@ impl PrivateStrings {
         self.texts[usize::from(entry.text)].wanted = wanted;
     }
 
+    /// What a configstring should hold, if it has been set.
+    pub fn get(&self, index: u16) -> Option<&[u8]> {
+        let place = self.entries.binary_search_by_key(&index, |entry| entry.index).ok()?;
+        Some(self.texts[usize::from(self.entries[place].text)].wanted.as_bytes())
+    }
+
     /// Offers each unsent value to `send`, which says whether it went.
     pub fn flush(&mut self, mut send: impl FnMut(u16, &[u8]) -> bool) {
         if !std::mem::take(&mut self.has_unsent) {

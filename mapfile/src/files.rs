@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jump_runs::MapName;
+use md4::{Digest, Md4};
 
 use crate::archive::{self, Location};
 use crate::bsp::{Bsp, BspError};
@@ -82,6 +83,12 @@ impl MapFiles {
             files.push((format!("maps/{name}.ent"), entities));
         }
         Ok(files)
+    }
+
+    /// The checksum by which clients tell whether they have the same file, as the engine's `Com_BlockChecksum`.
+    pub fn checksum(&self, map: &MapName) -> Result<i32, BspError> {
+        let hash = Md4::digest(self.location(map).ok_or(BspError::NotFound)?.read()?);
+        Ok(hash.as_chunks().0.iter().fold(0, |sum, &word| sum ^ i32::from_le_bytes(word)))
     }
 
     pub(crate) fn location(&self, map: &MapName) -> Option<&Location> {

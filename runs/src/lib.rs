@@ -9,6 +9,7 @@ pub mod replay;
 pub mod review;
 mod rules;
 mod run;
+pub mod scene;
 pub mod score;
 pub mod text;
 mod time;

@@ -4,6 +4,7 @@ mod clip;
 mod draft;
 mod msets;
 mod outline;
+mod readings;
 mod saved;
 mod saving;
 
@@ -62,6 +63,10 @@ pub struct Editor;
 impl Feature for Editor {
     fn commands(&self) -> &'static [Command] {
         COMMANDS
+    }
+
+    fn start(&self, game: &mut Game) {
+        readings::check_imported_maps(game);
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {

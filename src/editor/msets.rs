@@ -3,7 +3,7 @@
 use jump_hud::green;
 use jump_mapfile::Mset;
 
-use super::saving;
+use super::{readings, saving};
 use crate::admin;
 use crate::command::{Args, Caller, Outcome};
 use crate::game::Game;
@@ -23,6 +23,7 @@ pub(super) fn list(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
 pub(super) fn change(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let mset = match args.keyword(0).as_str() {
         "" => return list(game, caller, args),
+        "reading" => return readings::choose(game, caller, args),
         "clear" => {
             return saving::edit(game, caller, |files| {
                 files.clear_msets().map(|()| "The map has its own settings again.".into())

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use jump_mapfile::{LoadedMap, MapFiles, Mset, Msets, Source, WriteError};
+use jump_mapfile::{LoadedMap, MapFiles, Mset, Msets, Reading, Source, Warning, WriteError};
 use jump_runs::{MapName, Team};
 
 use super::require_unlocked;
@@ -34,6 +34,10 @@ impl OnDisk<'_> {
         self.map.msets.save(changed, &self.map.entities[0], self.jump_dir, self.name).map_err(explain)
     }
 
+    pub(super) fn save_reading(&self, reading: Reading) -> Saved {
+        reading.save(self.jump_dir, self.name).map_err(explain)
+    }
+
     pub(super) fn clear_msets(&self) -> Saved {
         Msets::clear(self.jump_dir, self.name).map_err(explain)
     }
@@ -62,8 +66,14 @@ pub(super) fn edit(
     let (text, physics) = (Arc::clone(&game.level.entity_text), game.level.physics);
     let job = move || {
         let load = || MapFiles::scan(&jump_dir, &game_dirs).load(&name, &text, &defaults, &physics);
-        let report = edit(&mut OnDisk { map: load(), name: &name, jump_dir: &jump_dir })?;
-        Ok::<_, String>((load(), report))
+        let mut files = OnDisk { map: load(), name: &name, jump_dir: &jump_dir };
+        let (mut report, map) = (edit(&mut files)?, load());
+        let is_new = |line: &&Warning| files.map.departures.iter().all(|old| old.message != line.message);
+        if let Some(line) = map.departures.iter().find(is_new).filter(|_| map.reading == files.map.reading) {
+            report +=
+                &format!("\nBut this map is read as in {}: {line}. \"mset reading generous\" ends that.", map.reading);
+        }
+        Ok::<_, String>((map, report))
     };
     Ok(game.on_disk(Some(caller), job, move |game, outcome| match outcome {
         Ok((map, report)) => {

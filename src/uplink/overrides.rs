@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use jump_client::{Client, Failure};
 use jump_runs::Digest;
-use jump_runs::api::{OverrideFile, OverrideKind, Overrides};
+use jump_runs::api::{OverrideKind, Overrides, ProblemKind, ReadingFile, Readings};
 
 use super::worker::Answer;
 use super::{link, reason};
@@ -51,16 +51,23 @@ pub(super) fn follow(game: &mut Game, revision: u64) {
 /// True if no file is left to copy. One that cannot be written is logged and left.
 fn copy_some(client: &Client, jump_dir: &Path) -> Answer<bool> {
     let Overrides { files } = client.get("/overrides")?;
+    let readings: Readings = match client.get("/readings") {
+        // The service is of an earlier release.
+        Err(failure) if failure.kind() == Some(ProblemKind::NoRoute) => Readings::default(),
+        answer => answer?,
+    };
+    let files = files.into_iter().map(|file| (file.map, file.kind.place(), file.hash));
+    let readings = readings.files.into_iter().map(|file| (file.map, ReadingFile::PLACE, file.hash));
     let existing = existing_files(jump_dir);
     let mut copied = 0;
-    for file in files {
-        let usual = usual_path(jump_dir, &file);
+    for (map, (folder, extension), hash) in files.chain(readings) {
+        let usual = jump_dir.join(folder).join(format!("{}.{extension}", map.key()));
         let path = existing.get(&usual).unwrap_or(&usual);
         let old = fs::read(path).ok().map(|bytes| Digest::of(&bytes));
-        if old == file.hash {
+        if old == hash {
             continue;
         }
-        let new = file.hash.map(|hash| download(client, hash)).transpose()?;
+        let new = hash.map(|hash| download(client, hash)).transpose()?;
         match replace(path, old, new) {
             Ok(()) => copied += 1,
             Err(error) => log::error!("cannot copy the global {}: {error}", path.display()),
@@ -90,11 +97,6 @@ fn replace(path: &Path, old: Option<Digest>, new: Option<Vec<u8>>) -> io::Result
     }
     log::info!("{} now matches the global service's", path.display());
     Ok(())
-}
-
-fn usual_path(jump_dir: &Path, file: &OverrideFile) -> PathBuf {
-    let (folder, extension) = file.kind.place();
-    jump_dir.join(folder).join(format!("{}.{extension}", file.map.key()))
 }
 
 /// Each file's path, under the one that it would have in lower case.

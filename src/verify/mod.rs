@@ -1,8 +1,9 @@
 //! Plays a replay again through the game's own code and the engine's `Pmove`. See `docs/verification.md`.
 //!
-//! It runs only in an engine that `jumpctl verify` has started.
+//! It runs only in an engine that `jumpctl` has started, to judge a replay or to film it for a demo.
 
 mod claims;
+mod film;
 mod frame_debt;
 mod mode;
 mod rerun;
@@ -20,6 +21,7 @@ use crate::world::Objection;
 crate::game::states! {
     OnGame is GameStates.verify {
         exchange: mode::Exchange => Forever,
+        camera: film::Camera => Map,
     }
 }
 

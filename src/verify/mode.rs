@@ -8,11 +8,11 @@ use jump_runs::replay::Replay;
 use jump_runs::{Verdict, verifying};
 use jump_sql::finish::Finish;
 
-use super::rerun;
+use super::{film, rerun};
 use crate::game::{Feature, Game};
 use crate::{player, run};
 
-/// Takes replays from the verifier's folder, and leaves verdicts there.
+/// Takes replays from the verifier's folder, and leaves verdicts and scenes there.
 pub struct Verifying;
 
 #[derive(Default)]
@@ -58,10 +58,17 @@ impl Feature for Verifying {
     /// The engine applies a client's own movement rules only while it serves that client.
     fn intercept(&self, game: &mut Game, slot: Slot, _: &UserCmd, _: &UserCmd) -> bool {
         let Exchange { folder: Some(folder), is_busy: false } = game.states.get() else { return false };
-        if let Err(error) = serve(game, slot, &folder.clone()) {
+        let folder = folder.clone();
+        let served = serve(game, slot, &folder, [verifying::JOB, verifying::ANSWER], verdict_on)
+            .and_then(|()| serve(game, slot, &folder, [verifying::FILM_JOB, verifying::FILM_ANSWER], scene_of));
+        if let Err(error) = served {
             game.engine.print_to_console(format!("cannot exchange files with the verifier: {error}\n").as_bytes());
         }
         true
+    }
+
+    fn view(&self, game: &mut Game, slot: Slot) {
+        film::note_frame(game, slot);
     }
 
     fn run_started(&self, game: &mut Game, slot: Slot) {
@@ -77,8 +84,9 @@ impl Feature for Verifying {
     }
 }
 
-fn serve(game: &mut Game, slot: Slot, folder: &Path) -> io::Result<()> {
-    let job = folder.join(verifying::JOB);
+/// Answers a job, if there is one.
+fn serve(game: &mut Game, slot: Slot, folder: &Path, files: [&str; 2], work: Work) -> io::Result<()> {
+    let [job, answer] = files.map(|name| folder.join(name));
     let bytes = match fs::read(&job) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         read => read?,
@@ -88,16 +96,28 @@ fn serve(game: &mut Game, slot: Slot, folder: &Path) -> io::Result<()> {
     // A whole run's prints and sounds within one frame would get the client dropped.
     game.engine.set_muted(true);
     game.states.get_mut::<Exchange>().is_busy = true;
-    let verdict = jump_ffi::guard("a verification", || match Replay::decode(&bytes) {
+    let result = work(game, slot, &bytes);
+    game.states.get_mut::<Exchange>().is_busy = false;
+
+    let draft = answer.with_extension("draft");
+    fs::write(&draft, result)?;
+    fs::rename(&draft, answer)?;
+    player::join(game, slot, None);
+    Ok(())
+}
+
+type Work = fn(&mut Game, Slot, &[u8]) -> Vec<u8>;
+
+fn verdict_on(game: &mut Game, slot: Slot, replay: &[u8]) -> Vec<u8> {
+    let verdict = jump_ffi::guard("a verification", || match Replay::decode(replay) {
         Ok(replay) => super::judge(game, slot, &replay),
         Err(error) => Verdict::Unverifiable { reason: error.to_string() },
     });
-    game.states.get_mut::<Exchange>().is_busy = false;
     let verdict = verdict.unwrap_or(Verdict::Unverifiable { reason: "playing it caused an internal error".to_owned() });
+    serde_json::to_vec(&verdict).expect("plain data always serializes")
+}
 
-    let draft = folder.join(verifying::ANSWER).with_extension("draft");
-    fs::write(&draft, serde_json::to_vec(&verdict)?)?;
-    fs::rename(&draft, folder.join(verifying::ANSWER))?;
-    player::join(game, slot, None);
-    Ok(())
+fn scene_of(game: &mut Game, slot: Slot, replay: &[u8]) -> Vec<u8> {
+    let scene = jump_ffi::guard("filming", || Some(film::film(game, slot, &Replay::decode(replay).ok()?)));
+    scene.flatten().map(|scene| scene.encode()).unwrap_or_default()
 }

@@ -126,6 +126,11 @@ impl World {
         self.index.is_flag_map
     }
 
+    /// The entities that show its things.
+    pub fn entities(&self) -> impl Iterator<Item = jump_ffi::EntityId> {
+        self.fixtures.iter().filter_map(|fixture| fixture.entity)
+    }
+
     /// Whether the map has a red key, which classic takes as a sign to give no rewards.
     pub fn has_red_key(&self) -> bool {
         self.has_red_key

@@ -1,4 +1,5 @@
-//! Has a real engine play replays again. The judging is the game library's: see its `verify` module.
+//! Has a real engine play replays again. The judging and the filming are the game library's: see its
+//! `verify` module.
 
 mod session;
 mod stage;
@@ -7,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use jump_host::Engine;
 use jump_mapfile::MapFiles;
-use jump_runs::replay::Replay;
-use jump_runs::{Clock, Run, Verdict};
+use jump_runs::replay::{Replay, Setup};
+use jump_runs::scene::Scene;
+use jump_runs::{Clock, Run, Verdict, verifying};
 use session::Session;
 use stage::Stage;
 
@@ -83,35 +85,52 @@ impl Verifier {
 
     /// Judges the run that a replay claims.
     pub fn verify(&mut self, replay: &Replay) -> Result<Verdict, Error> {
-        let stage = match self.stage_for(replay) {
-            Ok(stage) => stage,
-            Err(reason) => return Ok(unverifiable(reason)),
+        let answer = match self.stage_for(replay) {
+            Ok(stage) => self.ask(stage, [verifying::JOB, verifying::ANSWER], replay)?,
+            Err(reason) => Err(reason),
         };
+        let verdict = answer.and_then(|json| serde_json::from_slice(&json).map_err(|error| error.to_string()));
+        Ok(verdict.unwrap_or_else(unverifiable))
+    }
+
+    /// Films the map around any replay, verifiable or not. The inner error is why that cannot be done here.
+    pub fn film(&mut self, replay: &Replay) -> Result<Result<Scene, String>, Error> {
+        let answer = match self.stage_for(replay).or_else(|_| self.stage_with(replay, &Setup::default())) {
+            Ok(stage) => self.ask(stage, [verifying::FILM_JOB, verifying::FILM_ANSWER], replay)?,
+            Err(reason) => Err(reason),
+        };
+        let scene = answer.and_then(|bytes| Scene::decode(&bytes).or(Err("the game could not film it".to_owned())));
+        Ok(scene.map(|scene| Scene { checksum: self.files.checksum(&replay.header.run.map).ok(), ..scene }))
+    }
+
+    /// The inner error is why this replay got no answer.
+    fn ask(&mut self, stage: Stage, files: [&str; 2], replay: &Replay) -> Result<Result<Vec<u8>, String>, Error> {
+        let map = &replay.header.run.map;
         let mut session = match self.session.take().filter(|session| *session.stage() == stage) {
             Some(session) => session,
-            None => match self.files.copy_as(&replay.header.run.map, session::MAP, stage.reading) {
+            None => match self.files.copy_as(map, session::MAP, stage.reading) {
                 Ok(files) => Session::start(&self.settings, stage, &files)?,
-                Err(error) => return Ok(unverifiable(format!("{}: {error}", replay.header.run.map))),
+                Err(error) => return Ok(Err(format!("{map}: {error}"))),
             },
         };
-        Ok(match session.judge(replay)? {
-            Some(verdict) => {
-                self.session = Some(session);
-                verdict
-            }
-            None => unverifiable("the engine ended or hung while playing it"),
-        })
+        let answer = session.ask(files, replay)?;
+        self.session = answer.is_some().then_some(session);
+        Ok(answer.ok_or_else(|| "the engine ended or hung while playing it".to_owned()))
     }
 
     fn stage_for(&self, replay: &Replay) -> Result<Stage, String> {
         let setup = replay.header.setup.as_ref().ok_or(IMPORTED)?;
-        let map = &replay.header.run.map;
         if replay.inputs.is_none() {
             return Err("the replay is a public copy, without the inputs".to_owned());
         }
         if replay.is_cut() {
             return Err("the replay was cut before the finish".to_owned());
         }
+        self.stage_with(replay, setup)
+    }
+
+    fn stage_with(&self, replay: &Replay, setup: &Setup) -> Result<Stage, String> {
+        let map = &replay.header.run.map;
         if !self.files.contains(map) {
             return Err(format!("the map {map} is not in the verifier's folder"));
         }

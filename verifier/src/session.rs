@@ -1,11 +1,9 @@
 //! One engine on loopback, with the game library in its verifying mode and one client.
 
 use std::fs;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use jump_host::{Link, Player, Process, Sandbox};
-use jump_runs::Verdict;
 use jump_runs::replay::Replay;
 use jump_runs::verifying;
 
@@ -60,26 +58,22 @@ impl Session {
         &self.stage
     }
 
-    /// `None` if the engine did not live to give a verdict.
-    pub fn judge(&mut self, replay: &Replay) -> Result<Option<Verdict>, Error> {
-        let job = self.sandbox.root().join(verifying::JOB);
+    /// Hands the game a replay in the first file, and returns what it leaves in the second. `None` if the engine did not
+    /// live to answer.
+    pub fn ask(&mut self, files: [&str; 2], replay: &Replay) -> Result<Option<Vec<u8>>, Error> {
+        let [job, answer] = files.map(|name| self.sandbox.root().join(name));
         let draft = job.with_extension("draft");
         self.sandbox.write(&draft, replay.encode())?;
         fs::rename(&draft, &job).map_err(Error::at(&job))?;
 
-        let answer = self.sandbox.root().join(verifying::ANSWER);
         let deadline = Instant::now() + PATIENCE + PATIENCE_PER_COMMAND * replay.path.len() as u32;
         while self.process.is_running() && Instant::now() < deadline {
             if answer.exists() {
-                return take_verdict(&answer).map(Some).map_err(Error::at(&answer));
+                let taken = fs::read(&answer).and_then(|bytes| fs::remove_file(&answer).map(|()| bytes));
+                return taken.map(Some).map_err(Error::at(&answer));
             }
             std::thread::sleep(POLL);
         }
         Ok(None)
     }
-}
-
-fn take_verdict(path: &Path) -> std::io::Result<Verdict> {
-    let verdict = serde_json::from_slice(&fs::read(path)?)?;
-    fs::remove_file(path).map(|()| verdict)
 }

@@ -42,6 +42,7 @@ pub mod cs {
     pub const SOUNDS: u16 = 288;
     pub const IMAGES: u16 = 544;
     pub const LIGHTS: u16 = 800;
+    pub const ITEMS: u16 = 1056;
     pub const PLAYER_SKINS: u16 = 1312;
     pub const GENERAL: u16 = 1568;
     /// One past the last index.

@@ -6,17 +6,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, Error, bail};
 use clap::ValueEnum;
-use jump_dm2::Scenery;
 use jump_mapfile::{MapFiles, Msets, Physics};
 use jump_runs::{
-    MapName,
     replay::{Beginning, Command, Event, FrameMark, Header, Keys, Playback, Replay, Stance},
+    scene::Scene,
 };
 use serde::Serialize;
 
 use super::{Loaded, Source};
+use crate::tools::Tools;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,9 +31,9 @@ pub struct Args {
     /// Leave out the raw inputs, which could be played back as a cheat
     #[arg(long)]
     public: bool,
-    /// A jump folder with the map, for a demo's jump boxes and sky [default: the one that holds --dir]
-    #[arg(long, value_name = "DIR")]
-    jump_dir: Option<PathBuf>,
+    // For a demo, whose movers and items are filmed on an engine
+    #[command(flatten)]
+    tools: Tools,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -51,6 +51,7 @@ enum Format {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let format = args.format()?;
     let Loaded { mut replay, mut bytes } = args.source.load()?;
+    let scene = if format == Format::Dm2 { args.scene(&replay) } else { Scene::default() };
     if args.public {
         replay = replay.without_inputs();
         bytes = replay.encode();
@@ -58,10 +59,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let contents = match format {
         Format::Json => json(&replay)?,
         Format::Csv => csv(&replay)?,
-        Format::Dm2 => {
-            let scenery = args.scenery(&replay.header.run.map);
-            jump_dm2::export(&Playback::new(replay), &scenery)
-        }
+        Format::Dm2 => jump_dm2::export(&Playback::new(replay), &scene),
         Format::Q2jr => bytes,
     };
     match &args.output {
@@ -85,16 +83,24 @@ impl Args {
         })
     }
 
-    fn scenery(&self, map: &MapName) -> Scenery {
-        let jump_dir = self.jump_dir.clone().or_else(|| Some(self.source.dir.as_ref()?.join("..")));
-        let found = jump_dir.and_then(|dir| {
-            let files = MapFiles::scan(&dir, &[dir.clone(), dir.join("../baseq2")]);
-            let loaded = files.load(map, &files.entity_text(map).ok()?, &Msets::default(), &Physics::default());
-            Some(Scenery::of(&loaded.entities, loaded.model_count?))
-        });
-        found.unwrap_or_else(|| {
-            eprintln!("jumpctl: without {map}.bsp the demo has no jump boxes: name its jump folder with --jump-dir");
-            Scenery::default()
+    /// The best that can be had here. Whatever the demo will lack is said.
+    fn scene(&self, replay: &Replay) -> Scene {
+        let (map, port_dir) = (&replay.header.run.map, self.source.dir.as_deref());
+        let dir = self.tools.jump_dir(port_dir);
+        let files = MapFiles::scan(&dir, &[dir.clone(), dir.join("../baseq2")]);
+        let Ok(text) = files.entity_text(map) else {
+            eprintln!(
+                "jumpctl: without {map}.bsp the demo has no movers, items or boxes, and Q2PRO will warn of the map's \
+                 version: name its jump folder with --jump-dir"
+            );
+            return Scene::default();
+        };
+        let filmed = self.tools.verifier(port_dir).and_then(|mut verifier| verifier.film(replay)?.map_err(Error::msg));
+        filmed.unwrap_or_else(|error| {
+            eprintln!("jumpctl: the demo has no movers or items: {error:#}");
+            let loaded = files.load(map, &text, &Msets::default(), &Physics::default());
+            let stills = jump_dm2::stills(&loaded.entities, loaded.model_count.unwrap_or(0));
+            Scene { checksum: files.checksum(map).ok(), ..stills }
         })
     }
 }

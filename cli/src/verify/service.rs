@@ -1,4 +1,5 @@
 //! A verifier for the global service: it leases runs from the queue, and reports on each.
+//! While that queue is empty, it films runs for their demos.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -7,7 +8,10 @@ use std::{fs, thread};
 
 use anyhow::{Context, bail};
 use jump_client::{Client, Failure};
-use jump_runs::api::{Board, Done, Flag, Lease, ProblemKind, Secret, VerificationJob, VerificationReport, url_escaped};
+use jump_runs::api::{
+    Base64, Board, Done, Flag, Lease, ProblemKind, SceneUpload, Secret, VerificationJob, VerificationReport,
+    url_escaped,
+};
 use jump_runs::replay::Replay;
 use jump_runs::review::{self, Handwriting};
 use jump_runs::{RunId, Verdict};
@@ -43,19 +47,27 @@ pub fn work(url: &str, args: &super::Args, report: &mut Report) -> anyhow::Resul
     let mut was_idle = false;
     loop {
         let lease: Lease = worker.insist(|client| client.post("/verifications/lease", &()))?;
-        match lease.job {
-            Some(job) => {
-                if std::mem::take(&mut was_idle) {
-                    worker.verifier.refresh();
-                }
-                worker.finish(&job, report)?;
-            }
-            None if worker.once => return Ok(()),
-            None => {
+        let to_film = if lease.job.is_none() { worker.insist(lease_scene)? } else { None };
+        if (lease.job.is_some() || to_film.is_some()) && std::mem::take(&mut was_idle) {
+            worker.verifier.refresh();
+        }
+        match (lease.job, to_film) {
+            (Some(job), _) => worker.finish(&job, report)?,
+            (_, Some(job)) => worker.film(&job)?,
+            _ if worker.once => return Ok(()),
+            _ => {
                 was_idle = true;
                 thread::sleep(IDLE);
             }
         }
+    }
+}
+
+/// A service of an earlier release has nothing to film.
+fn lease_scene(client: &Client) -> Result<Option<VerificationJob>, Failure> {
+    match client.post::<Lease>("/scenes/lease", &()) {
+        Err(failure) if failure.kind() == Some(ProblemKind::NoRoute) => Ok(None),
+        lease => Ok(lease?.job),
     }
 }
 
@@ -91,6 +103,21 @@ impl Worker {
         let path = format!("/verifications/{}", job.run.id);
         self.insist(|client| unless_gone(client.post::<Done>(&path, &findings)))?;
         Ok(report.add(&job.run, &findings.verdict, &findings.flags)?)
+    }
+
+    fn film(&mut self, job: &VerificationJob) -> anyhow::Result<()> {
+        let filmed = match Replay::decode(&job.replay.0) {
+            Ok(replay) => self.verifier.film(&replay)?,
+            Err(error) => Err(error.to_string()),
+        };
+        match filmed {
+            Ok(scene) => {
+                let (path, upload) = (format!("/scenes/{}", job.run.id), SceneUpload { scene: Base64(scene.encode()) });
+                self.insist(|client| unless_gone(client.post::<Done>(&path, &upload)))?;
+            }
+            Err(reason) => eprintln!("jumpctl: the demo of run {} gets no movers or items: {reason}", job.run.id),
+        }
+        Ok(())
     }
 
     /// Compares a run's inputs with those of the fastest runs on its board.

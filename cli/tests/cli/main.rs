@@ -1,6 +1,7 @@
 //! Runs `jumpctl` as a user would.
 
 mod cases;
+mod demo;
 mod export;
 mod folders;
 mod import;

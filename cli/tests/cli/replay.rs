@@ -1,11 +1,10 @@
 //! `jumpctl replay`.
 
 #[path = "../../../runs/tests/runs/fixture.rs"]
-mod fixture;
+pub mod fixture;
 
 use std::{fs, path::Path, process::Command};
 
-use jump_host::wire::{Decoder, Frame, MAX_PACKET, Message};
 use jump_runs::replay::Replay;
 use jump_sql::{Database, finish::SaveRun};
 use tempfile::TempDir;
@@ -25,25 +24,6 @@ fn replay(dir: &Path, arguments: &str) -> Result<String, String> {
     let output = command.current_dir(dir).arg("replay").args(arguments.split(' ')).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-fn demo_messages(mut demo: &[u8]) -> Vec<Message> {
-    let (mut decoder, mut messages) = (Decoder::default(), Vec::new());
-    while demo != (-1i32).to_le_bytes() {
-        let (length, rest) = demo.split_first_chunk().unwrap();
-        let (block, rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
-        assert!(block.len() <= MAX_PACKET);
-        messages.extend(decoder.decode(block).unwrap());
-        demo = rest;
-    }
-    messages
-}
-
-fn frames(messages: &[Message]) -> Vec<&Frame> {
-    messages
-        .iter()
-        .filter_map(|message| if let Message::Frame(frame) = message { Some(&**frame) } else { None })
-        .collect()
 }
 
 #[test]
@@ -78,22 +58,6 @@ fn a_public_export_has_no_inputs() {
         Replay::decode(&fs::read(dir.path().join("shared.Q2JR")).unwrap()),
         Ok(fixture::replay().without_inputs())
     );
-}
-
-#[test]
-fn a_demo_follows_the_path_and_shows_the_rocket() {
-    let dir = folder();
-    replay(dir.path(), "export run.q2jr -o run.dm2").unwrap();
-    let messages = demo_messages(&fs::read(dir.path().join("run.dm2")).unwrap());
-    assert!(messages.contains(&Message::Configstring { index: 33, text: "maps/lane#2.bsp".into() }));
-    assert!(messages.contains(&Message::MuzzleFlash { entity: 1, kind: 7 }));
-    assert!(messages.iter().any(|message| matches!(message, Message::TempEntity(effect) if effect.kind == 7)));
-
-    let frames = frames(&messages);
-    let at = |tenth: usize| frames[10 + tenth];
-    assert_eq!((at(4).player.movement.origin, &at(4).player.stats[2..5]), ([2800, 0, 192], &[0, 4, 250][..]));
-    assert_eq!([1, 4, 7].map(|tenth| at(tenth).entities.len()), [1, 2, 1]);
-    assert_eq!(at(15).number - at(14).number, 2, "the missing frame makes the teleport snap");
 }
 
 #[test]

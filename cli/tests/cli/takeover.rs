@@ -112,3 +112,25 @@ fn both_samples_give_their_table_whether_imported_or_dropped_in() {
         assert_eq!(server.console_lines().iter().any(|line| line.contains("backed up and migrated")), drop_in);
     }
 }
+
+#[test]
+fn a_server_that_migrates_refreshs_database_reads_its_maps_as_refresh_did() {
+    let setup = Setup::new(Course::lane().world_key("mset", "health 100"));
+    fs::create_dir_all(setup.sandbox().port_dir()).unwrap();
+    let refresh = rusqlite::Connection::open(setup.sandbox().port_dir().join(jump_sql::FILE_NAME)).unwrap();
+    refresh.execute_batch(include_str!("../../../sql/tests/storage/refresh.sql")).unwrap();
+    drop(refresh);
+    setup.sandbox().hand_over().unwrap();
+    let mut server = setup.start();
+    server.settle();
+    assert!(server.sv("mset health")[0].starts_with("health is 400 "));
+
+    // As the first release left it.
+    server.quit();
+    let ours = rusqlite::Connection::open(server.sandbox().port_dir().join(jump_sql::FILE_NAME)).unwrap();
+    assert_eq!(ours.execute("DELETE FROM documents WHERE key = 'matched'", []), Ok(1));
+    drop(ours);
+    server.restart();
+    server.settle();
+    assert!(server.console_lines().iter().any(|line| line.contains("Run: jumpctl maps match-records")));
+}

@@ -11,7 +11,7 @@ use jump_runs::{Run, RunId, RunTime, Timestamp};
 use jump_sql::Database;
 use jump_sql::finish::SaveRun;
 use jump_sql::replays::{LoadReplay, Which};
-use jump_testbed::{Course, Input, Server, Team, built_library};
+use jump_testbed::{Course, Input, Server, Setup, Team, built_library};
 
 /// Whether it succeeded, and all that it printed.
 fn verify(server: &Server, arguments: &[&str], token: &str) -> (bool, String) {
@@ -79,13 +79,24 @@ fn a_ports_bests_get_verdicts_that_its_boards_show() {
     assert!(!succeeded);
     assert_has(&text, &["Eve", "mismatch at command", "copied_inputs", "0 verified, 1 mismatched, 0 unverifiable"]);
 
-    server.sandbox().write("ent/lane.cfg", "gravity 700").unwrap();
+    server.sandbox().write("ent/lane.cfg", "gravity \"700\"").unwrap();
     let (succeeded, text) = verify(&server, &["--dir", dir, "--json", "--map", "LANE"], "");
     assert!(succeeded && text.lines().count() == 3, "{text}");
     assert_has(&text, &[r#""verdict":"unverifiable","reason":"it was set on another version of the map"#]);
     let times = Command::new(env!("CARGO_BIN_EXE_jumpctl")).args(["times", "--json", "--dir", dir, "lane"]).output();
     let times: Vec<serde_json::Value> = serde_json::from_slice(&times.unwrap().stdout).unwrap();
     assert_eq!(times.iter().map(|line| &line["verdict"]).collect::<Vec<_>>(), ["mismatch", "verified", "unverifiable"]);
+}
+
+#[test]
+fn a_run_is_verified_by_the_reading_that_it_was_set_under() {
+    let mut server = Setup::new(Course::lane().world_key("mset", "slowdoors 1")).start();
+    finish(&mut server, "Ann");
+    server.sv("mset reading classic");
+    assert!(server.sv("mset slowdoors")[0].starts_with("slowdoors is 0"));
+    finish(&mut server, "Bob");
+    let port_dir = server.sandbox().port_dir();
+    assert_has(&verify(&server, &["--dir", port_dir.to_str().unwrap()], "").1, &["2 verified"]);
 }
 
 #[test]

@@ -20,6 +20,8 @@ pub(super) struct Assets {
     sounds: Table,
     images: Table,
     inline_models: usize,
+    /// The configstrings outside the tables that the game has set on this map.
+    pub(super) strings: BTreeMap<u16, Box<[u8]>>,
 }
 
 #[derive(Default)]
@@ -55,6 +57,25 @@ impl Table {
 }
 
 impl Engine {
+    /// What the game has put in a configstring for all clients, by registering an asset too. No import tells that.
+    pub fn configstring(&self, index: u16) -> Vec<u8> {
+        let Assets { models, sounds, images, inline_models, strings } = &self.assets;
+        let name_in = |table: &Table, first: u16| {
+            let found = table.indices.iter().find(|&(_, &known)| known != 0 && known == i32::from(index - first));
+            found.map(|(name, _)| name.to_vec())
+        };
+        let found = match index {
+            _ if (2..inline_models + 2).contains(&index.wrapping_sub(cs::MODELS).into()) => {
+                Some(format!("*{}", index - cs::MODELS - 1).into_bytes())
+            }
+            cs::MODELS..cs::SOUNDS => name_in(models, cs::MODELS),
+            cs::SOUNDS..cs::IMAGES => name_in(sounds, cs::SOUNDS),
+            cs::IMAGES..cs::LIGHTS => name_in(images, cs::IMAGES),
+            _ => strings.get(&index).map(|text| text.to_vec()),
+        };
+        found.unwrap_or_default()
+    }
+
     /// Registers a model; [`ModelIndex::NONE`] if there is no room. Inline models need [`Self::set_inline_model`].
     pub fn model(&mut self, name: impl AsRef<[u8]>) -> ModelIndex {
         if name.as_ref().starts_with(b"*") {

@@ -51,6 +51,7 @@ impl Engine {
     /// The engine's own slots and the asset tables are left alone.
     pub fn set_configstring(&mut self, index: u16, value: &[u8]) {
         if index < cs::END && !(cs::MAP_CHECKSUM..cs::LIGHTS).contains(&index) {
+            self.assets.strings.insert(index, value.into());
             self.write_configstring(index, value);
         }
     }

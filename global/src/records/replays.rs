@@ -48,6 +48,7 @@ fn is_of_later_format(error: &DecodeError) -> bool {
 /// Keeps a checked replay. The first that a run gets is never replaced.
 pub(crate) fn store(tx: &mut Tx, run: i64, bytes: &Vec<u8>) -> Result<()> {
     tx.execute("INSERT INTO replays (run, data) VALUES (?1, ?2) ON CONFLICT DO NOTHING", &[&run, bytes])?;
+    tx.execute("INSERT INTO scenes (run, due) VALUES (?1, 0) ON CONFLICT DO NOTHING", &[&run])?;
     tx.execute("UPDATE runs SET replay = 'stored' WHERE id = ?1", &[&run])?;
     verification::enqueue(tx, run)
 }

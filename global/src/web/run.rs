@@ -4,7 +4,6 @@ use askama::Template;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
-use jump_dm2::Scenery;
 use jump_runs::api::{BoardRow, RunDetail, RunStatus};
 use jump_runs::replay::Playback;
 use jump_runs::{Clock, RunId, RunTime, Verdict};
@@ -17,6 +16,7 @@ use super::view::{self, NameView};
 use crate::http::App;
 use crate::http::extract::{Path, Query};
 use crate::records::{Paging, boards, paths, replays, runs};
+use crate::scenes;
 
 const CACHED: (header::HeaderName, &str) = (header::CACHE_CONTROL, "max-age=86400");
 
@@ -114,13 +114,15 @@ pub async fn picture(State(app): State<App>, id: Given<Path<RunId>>) -> Page<imp
 
 pub async fn demo(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
-    let (name, bytes) = (app.render(move |database| {
+    let (name, cached, bytes) = (app.render(move |database| {
         let replay = replays::load_public(database, id)?;
         let run = &replay.header.run;
         let name =
             format!("{}_{}_{}", run.map, run.player, run.time.ms()).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        Ok((name, jump_dm2::export(&Playback::new(replay), &Scenery::default())))
+        let scene = database.read(|tx| scenes::load(tx, id))?;
+        let cached = if scene.is_some() { CACHED } else { (header::CACHE_CONTROL, "no-cache") };
+        Ok((name, cached, jump_dm2::export(&Playback::new(replay), &scene.unwrap_or_default())))
     }))
     .await?;
-    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.dm2\""))], [CACHED], bytes))
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.dm2\""))], [cached], bytes))
 }

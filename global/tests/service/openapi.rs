@@ -79,6 +79,9 @@ fn real_requests_and_answers_fit_the_document() {
         let verdict = jump_runs::Verdict::Mismatch { command: 1, distance: 0.5, reason: "off".into() };
         check(&verifier, "/verifications/lease", Some(Value::Null));
         check(&verifier, "/verifications/{id}", Some(json!(VerificationReport { verdict, flags: Vec::new() })));
+        check(&verifier, "/scenes/lease", Some(Value::Null));
+        let scene = Base64(jump_runs::scene::Scene::default().encode());
+        check(&verifier, "/scenes/{id}", Some(json!(SceneUpload { scene })));
         check(&world.moderator, "/moderation", None);
         check(&world.moderator, "/moderation", Some(json!({ "action": "filter", "word": "darn" })));
         for route in
@@ -86,7 +89,7 @@ fn real_requests_and_answers_fit_the_document() {
         {
             check(&world.public, route, None);
         }
-        for route in ["/runs/{id}", "/runs/{id}/path?against={id}", "/servers", "/overrides"] {
+        for route in ["/runs/{id}", "/runs/{id}/path?against={id}", "/servers", "/overrides", "/readings"] {
             check(&world.public, route, None);
         }
     });

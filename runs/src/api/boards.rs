@@ -173,6 +173,24 @@ pub struct OverrideFile {
     pub hash: Option<Digest>,
 }
 
+/// `GET /readings`: the canonical versions' `ent/<map>.reading`. Earlier clients know no such [`OverrideKind`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Readings {
+    pub files: Vec<ReadingFile>,
+}
+
+/// Like an [`OverrideFile`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadingFile {
+    pub map: MapName,
+    pub hash: Option<Digest>,
+}
+
+impl ReadingFile {
+    /// The folder, within a jump folder, and the file extension.
+    pub const PLACE: (&str, &str) = ("ent", "reading");
+}
+
 /// The files that change how a map plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -30,6 +30,13 @@ pub struct VerificationReport {
     pub flags: Vec<Flag>,
 }
 
+/// `POST /scenes/{run}`, for a run that `POST /scenes/lease` gave.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SceneUpload {
+    /// An encoded [`crate::scene::Scene`].
+    pub scene: Base64,
+}
+
 /// A reason for a moderator to look at a run. It changes no board.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flag {

@@ -39,6 +39,18 @@ fn mset_is_saved_applies_at_once_and_restarts_runs() {
 }
 
 #[test]
+fn an_edit_that_the_maps_reading_ignores_says_so_until_the_reading_is_generous() {
+    let mut server = Setup::new(Course::lane()).file("ent/lane.reading", "classic").start();
+    assert_eq!(server.sv("mset gravity 200"), ["gravity is 200 now."]);
+    let lines = server.sv("mset railgun 1").join(" ");
+    assert!(lines.contains("But this map is read as in classic: ent/lane.cfg line 3: railgun is 0"), "{lines}");
+    assert!(server.sv("mset reading")[0].starts_with("reading is classic"));
+    assert_eq!(server.sv("mset reading generous"), ["reading is generous now."]);
+    assert!(server.sv("mset railgun")[0].starts_with("railgun is 1 "));
+    assert!(server.sv("mset reading strict")[0].contains("is not a reading"));
+}
+
+#[test]
 fn what_a_map_or_mset_says_outlasts_a_change_of_the_default() {
     let mut server = Server::on(lane("gravity 800 regen", []));
     for line in ["gset health 100", "gset gravity 400", "mset health 400"] {

@@ -1,7 +1,7 @@
 //! The same over UDP, and in the real client.
 
-use jump_dm2::Scenery;
 use jump_runs::replay::Playback;
+use jump_runs::scene::Scene;
 use jump_testbed::client::ClientSetup;
 use jump_testbed::{Input, Team};
 
@@ -42,7 +42,7 @@ fn a_chaser_sees_the_beam_that_a_player_races() {
 #[test]
 fn the_real_client_plays_an_exported_demo_to_its_end() {
     let Some(client) = ClientSetup::find_or_skip() else { return };
-    let (setup, demo) = (with_fixture(), jump_dm2::export(&Playback::new(fixture::replay()), &Scenery::default()));
+    let (setup, demo) = (with_fixture(), jump_dm2::export(&Playback::new(fixture::replay()), &Scene::default()));
     let mut client = client.play_demo(setup.sandbox(), &demo).unwrap();
     client.wait_for("finished in 2.000 seconds").unwrap();
     client.wait_for("Server was killed").unwrap();

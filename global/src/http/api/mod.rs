@@ -40,6 +40,7 @@ routes! {
     get "/servers" reading::servers,
     get "/overrides" reading::overrides,
     get "/overrides/{hash}" reading::override_file,
+    get "/readings" reading::readings,
 
     post "/runs" servers::submit,
     post "/runs/{id}/replay" servers::upload_replay,
@@ -58,6 +59,8 @@ routes! {
 
     post "/verifications/lease" review::lease,
     post "/verifications/{id}" review::report,
+    post "/scenes/lease" review::lease_scene,
+    post "/scenes/{id}" review::upload_scene,
     get "/moderation" review::queue,
     post "/moderation" review::moderate,
 }

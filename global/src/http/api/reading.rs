@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use jump_runs::api::{
-    Board, BoardRow, MapDetail, MapSummary, Overrides, Page, Profile, RankBy, Ranking, RunDetail, Servers,
+    Board, BoardRow, MapDetail, MapSummary, Overrides, Page, Profile, RankBy, Ranking, Readings, RunDetail, Servers,
 };
 use jump_runs::{Digest, MapName, PlayerName, RunId};
 use serde::Deserialize;
@@ -104,6 +104,10 @@ pub async fn servers(State(app): State<App>) -> Answer<Servers> {
 
 pub async fn overrides(State(app): State<App>) -> Answer<Overrides> {
     app.read(overrides::list).await.map(Json)
+}
+
+pub async fn readings(State(app): State<App>) -> Answer<Readings> {
+    app.read(overrides::list_readings).await.map(Json)
 }
 
 pub async fn override_file(State(app): State<App>, Path(hash): Path<Digest>) -> Result<Vec<u8>> {

@@ -3,14 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use jump_runs::RunId;
-use jump_runs::api::{DONE, Done, Lease, ModerationQueue, VerificationReport};
+use jump_runs::api::{DONE, Done, Lease, ModerationQueue, SceneUpload, VerificationReport};
 use serde_json::{Value, json};
 
 use super::Answer;
 use crate::http::App;
-use crate::http::extract::{Body, Moderator, Path, Verifier};
+use crate::http::extract::{Body, LARGE, Moderator, Path, Verifier};
 use crate::moderation::{self, Action};
-use crate::verification;
+use crate::{scenes, verification};
 
 pub async fn lease(State(app): State<App>, Verifier(verifier): Verifier) -> Answer<Lease> {
     let seconds = app.options.lease_seconds;
@@ -24,6 +24,23 @@ pub async fn report(
     Body(report): Body<VerificationReport>,
 ) -> Answer<Done> {
     app.write(move |tx| verification::report(tx, id, &report)).await.map(|()| Json(DONE))
+}
+
+pub async fn lease_scene(State(app): State<App>, _: Verifier) -> Answer<Lease> {
+    app.write(scenes::lease).await.map(Json)
+}
+
+pub async fn upload_scene(
+    State(app): State<App>,
+    _: Verifier,
+    Path(id): Path<RunId>,
+    Body(SceneUpload { scene }): Body<SceneUpload, LARGE>,
+) -> Answer<Done> {
+    let stored = app.compute(move |database| {
+        scenes::check(&scene.0)?;
+        database.write(|tx| scenes::store(tx, id, &scene.0))
+    });
+    stored.await.map(|()| Json(DONE))
 }
 
 pub async fn queue(State(app): State<App>, _: Moderator) -> Answer<ModerationQueue> {

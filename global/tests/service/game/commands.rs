@@ -124,7 +124,8 @@ fn the_services_text_cannot_start_a_line_or_run_a_command() {
 #[test]
 fn players_hear_of_another_version_and_a_server_can_copy_the_canonical_files() {
     let network = Network::start();
-    let mut first = network.setup("first").file("ent/lane.cfg", "gravity 700\n").start();
+    let settings = "gravity \"700\"\nhealth 100\n";
+    let mut first = network.setup("first").file("ent/lane.cfg", settings).file("ent/lane.reading", "classic").start();
     let bob = first.join("Bob", Team::Hard);
     first.run_to_finish(bob);
     await_line(&mut first, bob, "Global:");
@@ -141,7 +142,8 @@ fn players_hear_of_another_version_and_a_server_can_copy_the_canonical_files() {
     let read = |name: &str| std::fs::read_to_string(ent.join(name)).ok();
     assert_eq!(read("Lane.cfg").unwrap(), "gravity 600\n");
     server.set_cvar("jump_global_sync", 1);
-    eventually(&mut server, "copy", |_| read("Lane.cfg").unwrap() == "gravity 700\n" && read("lane.add").is_none());
+    eventually(&mut server, "copy", |_| read("lane.reading").is_some() && read("lane.add").is_none());
+    assert_eq!(read("Lane.cfg").unwrap(), settings);
     assert_eq!(read(&format!("Lane.cfg.{}", Digest::of(b"gravity 600\n").short())).unwrap(), "gravity 600\n");
     server.gamemap("lane");
     server.command(ann, "team hard");
