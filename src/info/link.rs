@@ -46,7 +46,8 @@ pub(super) fn watch(game: &mut Game) {
             && let Some(reason) = player.timer.unranked()
             && !std::mem::replace(&mut player.states.get_mut::<ToldUnranked>().0, true)
         {
-            game.tell(slot, format!("This run will not rank: {}.", reason.explanation()));
+            let advice = run::frame_rate_advice(player);
+            game.tell(slot, format!("This run will not rank: {}.{advice}", reason.explanation()));
         }
     }
 }

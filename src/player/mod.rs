@@ -33,7 +33,7 @@ use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
 pub use preferences::{Preferences, Switch};
 pub(crate) use skin::{publish as publish_skin, send_all_to as send_skins_to};
-pub use team::{Teams, join, spawn, spawn_at, team_name};
+pub use team::{HeldKeys, Teams, join, spawn, spawn_at, team_name};
 pub use userinfo::Userinfo;
 pub(crate) use view::update_view;
 
@@ -60,6 +60,8 @@ pub struct Player {
     presence: Presence,
     pub name: PlayerName,
     pub userinfo: Userinfo,
+    /// The name and version of their program, as it states them. Empty until it has.
+    pub client_version: String,
     /// Without the port. `None` for a client inside the server's own process.
     pub address: Option<IpAddr>,
     /// 0 unless logged in as an admin.
@@ -98,6 +100,7 @@ impl Player {
             presence: Presence::Absent,
             name: PlayerName::truncated(b""),
             userinfo: Userinfo::default(),
+            client_version: String::new(),
             address: None,
             admin_level: 0,
             team: None,

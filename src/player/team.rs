@@ -1,10 +1,10 @@
 //! Joining a team, and spawning.
 
 use glam::Vec3;
-use jump_ffi::{ModelIndex, ServerFlags, Slot};
+use jump_ffi::{Buttons, ModelIndex, MoveFlags, ServerFlags, Slot};
 use jump_runs::Team;
 
-use super::{Body, Mode, movement, skin};
+use super::{Body, Mode, Player, movement, skin};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope};
 use crate::run::{self, Timer};
@@ -12,6 +12,13 @@ use crate::{FEATURES, display};
 
 /// Easy, Hard and spectator.
 pub struct Teams;
+
+/// The keys that stay down through `kill`, so that they are no fresh press. Classic's `Kill_Hard` leaves both alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeldKeys {
+    pub jump: bool,
+    pub attack: bool,
+}
 
 impl Feature for Teams {
     fn commands(&self) -> &'static [Command] {
@@ -60,7 +67,14 @@ fn spectate(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
 
 fn kill(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     game.players[slot].team.ok_or("Join a team first: \"team easy\" or \"team hard\".")?;
-    spawn(game, slot);
+    let Player { body, input, .. } = &game.players[slot];
+    let is_alive = body.mode != Mode::Dead;
+    let held = HeldKeys {
+        jump: is_alive && body.movement.flags.contains(MoveFlags::JUMP_HELD),
+        attack: is_alive && input.buttons.contains(Buttons::ATTACK),
+    };
+    end_attempt(game, slot);
+    begin_attempt(game, slot, true, held);
     Ok(())
 }
 
@@ -84,26 +98,26 @@ pub fn join(game: &mut Game, slot: Slot, team: Option<Team>) {
     game.players[slot].team = team;
     skin::publish(game, slot);
     display::close_screen(game, slot);
-    begin_attempt(game, slot, team.is_some());
+    begin_attempt(game, slot, team.is_some(), HeldKeys::default());
 }
 
 /// Ends a player's attempt, and begins a new one at a spawn point.
 pub fn spawn(game: &mut Game, slot: Slot) {
     end_attempt(game, slot);
-    begin_attempt(game, slot, true);
+    begin_attempt(game, slot, true, HeldKeys::default());
 }
 
 /// Puts a player on a team, at one particular spawn point.
-pub fn spawn_at(game: &mut Game, slot: Slot, team: Team, origin: Vec3, angles: Vec3) {
+pub fn spawn_at(game: &mut Game, slot: Slot, team: Team, origin: Vec3, angles: Vec3, held: HeldKeys) {
     end_attempt(game, slot);
     game.players[slot].team = Some(team);
-    begin_attempt_at(game, slot, origin, angles);
+    begin_attempt_at(game, slot, origin, angles, held);
 }
 
 /// A player arrives on a map as a spectator at the start.
 pub(super) fn enter(game: &mut Game, slot: Slot) {
     skin::publish(game, slot);
-    begin_attempt(game, slot, true);
+    begin_attempt(game, slot, true, HeldKeys::default());
 }
 
 pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
@@ -117,18 +131,22 @@ pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
     player.states.end(Scope::Attempt);
 }
 
-fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool) {
+fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool, held: HeldKeys) {
     let Body { origin, view_angles, .. } = game.players[slot].body;
     let point = FEATURES.iter().filter(|_| at_spawn_point).find_map(|feature| feature.spawn_point(game, slot));
-    let (origin, angles) = point.unwrap_or((origin, view_angles));
-    begin_attempt_at(game, slot, origin, angles);
+    let (origin, angles) = point.unwrap_or((origin, view_angles.with_z(0.0)));
+    begin_attempt_at(game, slot, origin, angles, held);
 }
 
-fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3) {
+fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3, held: HeldKeys) {
     let player = &mut game.players[slot];
     let plays = player.team.is_some();
     player.body = Body { mode: if plays { Mode::Walking } else { Mode::Flying }, ..Body::default() };
     player.body.movement.gravity = jump_ffi::units::wrap_to_i16(game.level.map.msets.gravity as f32);
+    player.body.movement.flags.set(MoveFlags::JUMP_HELD, held.jump);
+    if held.attack {
+        player.timer.hold_attack();
+    }
 
     game.engine.set_flags(slot.entity(), if plays { ServerFlags::empty() } else { ServerFlags::NO_CLIENT });
     let mut state = game.engine.body_mut(slot);
@@ -136,6 +154,6 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3) {
     (state.model, state.skin) = (if plays { ModelIndex::PLAYER } else { ModelIndex::NONE }, slot.index() as i32);
     drop(state);
     game.teleport(slot, origin);
-    game.aim(slot, angles.with_z(0.0));
+    game.aim(slot, angles);
     FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
 }

@@ -5,7 +5,7 @@ use std::fmt::{Arguments, Write};
 use arrayvec::ArrayVec;
 use jump_ffi::{MAX_CLIENTS, PrintLevel, Slot};
 use jump_hud::green;
-use jump_runs::{Clock, Run, Team, Unranked};
+use jump_runs::{Clock, Run, Team};
 use jump_sql::finish::Saved;
 
 use crate::game::Game;
@@ -14,7 +14,7 @@ use crate::player::{self, Player, PlayerId, Switch};
 /// Whether others' finishes show when they are no personal best.
 pub const ALL_TIMES: Switch = Switch { name: "showtimes", default: true };
 
-pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
+pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, advice: &str) {
     let on_this_map = run.map.same_map(&game.level.name);
     if run.is_ranked() {
         let line = finish_line(run, saved, on_this_map);
@@ -25,7 +25,7 @@ pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Sav
             game.players.connected().filter(wants_it).map(Player::slot).collect();
         game.print_to_each(&readers, PrintLevel::High, &line);
     }
-    for note in private_notes(run, saved) {
+    for note in private_notes(run, saved, advice) {
         game.reply(player.into(), note);
     }
 }
@@ -59,17 +59,12 @@ pub(super) fn practice_note(run: &Run) -> String {
     format!("Practice time: {} seconds. Join Hard to rank.", run.time)
 }
 
-fn private_notes(run: &Run, saved: &Saved) -> Vec<String> {
+fn private_notes(run: &Run, saved: &Saved, advice: &str) -> Vec<String> {
     let commands = run.command_time.unwrap_or(run.time);
     let note = match (run.unranked, run.clock) {
         _ if run.team == Team::Easy => Some(practice_note(run)),
-        (Some(reason @ (Unranked::FpsTooHigh | Unranked::FpsTooLow)), _) => Some(format!(
-            "Your time of {} seconds is not ranked: {}. Set cl_maxfps between 20 and 120.",
-            run.time,
-            reason.explanation()
-        )),
         (Some(reason), _) => {
-            Some(format!("Your time of {} seconds is not ranked: {}.", run.time, reason.explanation()))
+            Some(format!("Your time of {} seconds is not ranked: {}.{advice}", run.time, reason.explanation()))
         }
         (None, Clock::Wall) => Some(format!(
             "Your commands added up to {commands} s while {} s passed, so the server's clock ranks this run.",

@@ -6,14 +6,14 @@
 //! 4. Only then is it announced, and features learn of it in `saved`.
 
 use jump_ffi::{Cvar, Slot};
-use jump_runs::{Run, RunId, Team, Timestamp, Unranked};
+use jump_runs::{Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
 use jump_sql::Progress;
 use jump_sql::finish::{Finish, Saved};
 
 use super::timer::Timing;
-use super::{announce, now, records};
+use super::{announce, frame_rate_advice, now, records};
 use crate::game::{Game, Poll, RateLimit};
-use crate::player::PlayerId;
+use crate::player::{Mode, Player, PlayerId};
 use crate::server::log_completion;
 
 /// A store inside the finish gives a finish for every recall. Beyond this they are printed and not stored.
@@ -23,10 +23,17 @@ pub(super) struct PracticeFinishes(RateLimit<10, 1000>);
 #[derive(Default)]
 pub(super) struct KeepsNoTimes(bool);
 
-/// Stops a player's timer at the finish. False if it was not running.
-pub fn finish(game: &mut Game, slot: Slot) -> bool {
+/// Stops a player's timer at the finish.
+pub fn finish(game: &mut Game, slot: Slot) {
     let moment = now(game);
-    game.players[slot].timer.finish(moment)
+    let Player { timer, body, .. } = &mut game.players[slot];
+    if timer.elapsed() > RunTime::ZERO || game.level.rules < Rules::V2 {
+        timer.finish(moment);
+    } else if !timer.is_finished() && body.mode != Mode::Dead {
+        // The attempt has to end, or the next command would finish in 0.008.
+        timer.stop();
+        game.tell(slot, "A finish at 0.000 is not a run. \"kill\" starts again.");
+    }
 }
 
 /// Saves a player's run if its timer has just stopped. It waits for the end of the command, frame or attempt, because
@@ -67,7 +74,7 @@ fn run_of(game: &Game, slot: Slot, team: Team, timing: Timing) -> Run {
 }
 
 fn store(game: &mut Game, player: PlayerId, finish: Finish) {
-    let run = finish.run.clone();
+    let (run, advice) = (finish.run.clone(), frame_rate_advice(&game.players[player.slot]));
     let pending = game.storage.save(finish);
     game.wait_for(None, move |game| match pending.poll() {
         Progress::Waiting => Poll::Waiting,
@@ -78,7 +85,7 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
             Poll::Stalled
         }
         Progress::Done(Ok(saved)) => {
-            publish(game, player, &run, &saved);
+            publish(game, player, &run, &saved, &advice);
             Poll::Done
         }
         Progress::Done(Err(error)) => {
@@ -88,8 +95,8 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
     });
 }
 
-fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved) {
-    announce::announce(game, player, run, saved);
+fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, advice: &str) {
+    announce::announce(game, player, run, saved, advice);
     if run.is_ranked() && run.map.same_map(&game.level.name) {
         records::note_finish(game, run, saved);
     }

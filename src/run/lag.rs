@@ -17,6 +17,8 @@ const LASTING: u64 = 500 * MS;
 const LONGEST_STEP: u64 = 100 * MS;
 /// How long after a mover's last word the player is taken to be waiting on it.
 const WAITING: u64 = 300 * MS;
+/// Q2PRO at a low `cl_maxpackets` sends a frame's commands at once, so with jitter each packet's first can be this late.
+const LONG_PACKET: u64 = 130 * MS;
 
 fn claimed(msec: u8) -> u64 {
     u64::from(msec) * MS
@@ -53,6 +55,11 @@ impl SlowMotion {
         }
     }
 
+    /// The same without the lag that may yet be made up.
+    pub(super) fn caught_up(self) -> Self {
+        Self { lag: 0, least: 0, ..self }
+    }
+
     /// Whether the clocks disagree now, or have done so for a whole stretch.
     pub(super) fn is_evident(&self) -> bool {
         self.lag.max(self.lasting) > JITTER
@@ -71,6 +78,8 @@ pub(super) struct MoverLag {
     /// `None` until a mover or projectile has affected the run.
     waiting_left: Option<u64>,
     charged: u64,
+    /// What long packets have been charged during this wait.
+    paid: u64,
 }
 
 impl MoverLag {
@@ -86,6 +95,11 @@ impl MoverLag {
         Self { waiting_left: self.waiting_left, ..Self::default() }
     }
 
+    /// Keeps what was charged by an `earlier` moment, and forgets all lag since.
+    pub(super) fn back_to(&self, earlier: &Self) -> Self {
+        Self { charged: earlier.charged, ..self.restarted() }
+    }
+
     pub(super) fn is_charging(&self) -> bool {
         self.waiting_left.is_some()
     }
@@ -98,10 +112,17 @@ impl MoverLag {
 
     pub(super) fn count(&mut self, msec: u8, passed: u64) {
         self.lag = (self.lag + passed).saturating_sub(self.covered_by(msec));
-        if let Some(left) = &mut self.waiting_left {
-            *left = left.saturating_sub(claimed(msec));
-            self.charged += self.lag / FRAME_US * FRAME_US;
+        let Some(left) = self.waiting_left else { return };
+        self.waiting_left = Some(left.saturating_sub(claimed(msec)));
+        if self.lag >= LONG_PACKET {
+            self.charged += self.lag / FRAME_US * FRAME_US - std::mem::take(&mut self.paid);
             self.lag %= FRAME_US;
+        } else if left > 0 {
+            // The lag comes again with every packet, but a wait is shortened by it only once.
+            let unpaid = self.lag.saturating_sub(FRAME_US + self.paid);
+            (self.charged, self.paid) = (self.charged + unpaid, self.paid + unpaid);
+        } else {
+            self.paid = self.paid.min(self.lag.saturating_sub(FRAME_US));
         }
     }
 

@@ -1,25 +1,29 @@
 //! A run, from the first key press to its announcement.
 
+mod advice;
 mod announce;
 mod finish;
 mod frame_rate;
+mod freeze;
 mod lag;
 mod records;
 mod timer;
 mod totals;
 
+pub use advice::frame_rate_advice;
 pub use announce::ALL_TIMES;
 pub(crate) use finish::save_finish;
 pub use finish::{finish, keep_no_times, keeps_times, why_unranked};
 pub use frame_rate::FrameRate;
-use jump_ffi::{Buttons, Slot, UserCmd};
+use jump_ffi::{Slot, UserCmd};
+use jump_runs::Rules;
 pub use records::{PersonalBest, Records, TopTimes, reload_records};
-pub use timer::{Moment, Timer};
+pub use timer::{Moment, Timer, has_keys};
 pub use totals::{PlayerTotals, Totals, refresh_totals};
 
 use crate::FEATURES;
 use crate::game::Game;
-use crate::player::{self, Mode};
+use crate::player::{self, Mode, Player};
 
 crate::game::states! {
     OnGame is GameStates.run {
@@ -38,18 +42,14 @@ crate::game::states! {
 
 /// Counts a command on the player's timer, or starts the timer with it.
 pub(crate) fn count(game: &mut Game, slot: Slot, command: &UserCmd) {
-    let moment = now(game);
-    let player = &mut game.players[slot];
-    if player.timer.is_running() {
-        player.timer.count(command.msec, &player.body.movement, moment);
-    } else if player.timer.is_waiting() && player.team.is_some() && player.body.mode != Mode::Dead && is_active(command)
-    {
+    let (moment, rules) = (now(game), game.level.rules);
+    let Player { timer, body, team, .. } = &mut game.players[slot];
+    let may_start = timer.is_waiting() && team.is_some() && body.mode != Mode::Dead;
+    if timer.is_running() {
+        timer.count(command, body, moment, rules);
+    } else if may_start && timer.is_started_by(command, moment, rules) {
         start(game, slot);
     }
-}
-
-fn is_active(command: &UserCmd) -> bool {
-    command.forward != 0 || command.side != 0 || command.up != 0 || command.buttons.contains(Buttons::ATTACK)
 }
 
 fn now(game: &Game) -> Moment {
@@ -57,7 +57,15 @@ fn now(game: &Game) -> Moment {
     Moment { wall, world: game.level.clock_us(wall) }
 }
 
-/// Starts a player's timer from zero with their latest command, as a start line does too.
+/// Starts a run again at a start line. Before the first key there is none: classic's `ClientThink` starts the clock anew
+/// at that key.
+pub fn cross_start_line(game: &mut Game, slot: Slot) {
+    if game.players[slot].timer.is_running() || game.level.rules < Rules::V2 {
+        start(game, slot);
+    }
+}
+
+/// Starts a player's timer from zero with their latest command.
 pub fn start(game: &mut Game, slot: Slot) {
     let moment = now(game);
     let player = &mut game.players[slot];

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use jump_ffi::{MoveFlags, MoveState};
-use jump_runs::{Clock, RunTime, Team, Unranked};
+use jump_ffi::{Buttons, UserCmd};
+use jump_runs::replay::FREE_START_MS;
+use jump_runs::{Clock, Rules, RunTime, Team, Unranked};
 
-use super::FrameRate;
+use super::frame_rate::{FrameRate, is_idle};
+use super::freeze::Freezes;
 use super::lag::{MoverLag, SlowMotion, whole_ms};
-
-/// The starting command is free up to the length that 20 fps allows.
-const FREE_START_MS: u8 = 50;
-/// `Pmove` takes one such step off a freeze for every command, however short.
-const FREEZE_STEP_MS: u8 = 8;
+use crate::player::Body;
 
 /// The server's two clocks at one instant, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,15 +23,23 @@ pub struct Moment {
 #[derive(Clone, Debug, Default)]
 pub struct Timer {
     phase: Phase,
+    attack: Attack,
     command_ms: u32,
-    /// What short commands took off freezes.
-    freeze_ms: u32,
+    /// How many commands have come since the start, and the number of the last that a recall has not taken back.
+    commands: u32,
+    last_kept: u32,
+    recalls: u32,
+    freezes: Freezes,
     started: Moment,
     latest: Moment,
     slow_motion: SlowMotion,
     mover_lag: MoverLag,
     frame_rate: FrameRate,
+    /// Whether the latest command touched something that hurts once a command at most.
+    is_in_hazard: bool,
     unranked: Option<Unranked>,
+    /// The rate that unranked the run, if one did.
+    faulty_fps: Option<u32>,
     splits: Vec<RunTime>,
 }
 
@@ -45,6 +51,16 @@ enum Phase {
     /// Over the line, and yet to be saved.
     Finishing,
     Finished,
+}
+
+/// The attack button before the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Attack {
+    #[default]
+    Up,
+    HeldThroughKill,
+    /// A command had attack alone, so the next one starts the clock.
+    Pressed,
 }
 
 /// How a run stands by each clock.
@@ -68,6 +84,15 @@ impl Timing {
             _ => (self.command, Clock::Command),
         }
     }
+}
+
+/// Whether a command has movement or attack.
+pub fn has_keys(command: &UserCmd) -> bool {
+    has_movement(command) || command.buttons.contains(Buttons::ATTACK)
+}
+
+fn has_movement(command: &UserCmd) -> bool {
+    command.forward != 0 || command.side != 0 || command.up != 0
 }
 
 impl Timer {
@@ -117,6 +142,11 @@ impl Timer {
         self.mover_lag.watch();
     }
 
+    /// Says that the player is in a trigger that hurts, where a long command is spared blows.
+    pub fn in_hazard(&mut self) {
+        self.is_in_hazard = true;
+    }
+
     /// Whether server frames that pass while commands lag are charged by now.
     pub fn minds_frames(&self) -> bool {
         self.mover_lag.is_charging()
@@ -129,7 +159,7 @@ impl Timer {
 
     /// The time that would rank if no command had lagged.
     pub fn least_time(&self) -> RunTime {
-        RunTime::from_ms(self.command_ms.saturating_add(self.freeze_ms))
+        RunTime::from_ms(self.command_ms.saturating_add(self.freezes.charged_ms()))
     }
 
     /// What keeps this attempt off the boards so far.
@@ -137,9 +167,32 @@ impl Timer {
         self.unranked
     }
 
-    /// Keeps this attempt off the boards.
-    pub fn unrank(&mut self, reason: Unranked) {
-        self.unranked.get_or_insert(reason);
+    /// The measured frame rate that keeps this attempt off the boards, if one does.
+    pub fn faulty_fps(&self) -> Option<u32> {
+        self.faulty_fps
+    }
+
+    /// How many times the clock has been put back.
+    pub fn recalls(&self) -> u32 {
+        self.recalls
+    }
+
+    /// Puts a running clock back to what it was at a store, with all that it had measured by then. Returns the number of
+    /// the command that the run now goes on from, where the starting one is 0.
+    pub fn go_back_to(&mut self, stored: &Self) -> u32 {
+        let wall = self.latest.wall.saturating_sub(stored.latest.wall.saturating_sub(stored.started.wall));
+        *self = Self {
+            commands: self.commands,
+            recalls: self.recalls.saturating_add(1),
+            started: Moment { wall, ..stored.started },
+            latest: self.latest,
+            slow_motion: stored.slow_motion.caught_up(),
+            mover_lag: self.mover_lag.back_to(&stored.mover_lag),
+            unranked: self.unranked,
+            faulty_fps: self.faulty_fps,
+            ..stored.clone()
+        };
+        self.last_kept
     }
 
     /// Makes this a practice attempt that has come so far. With no time yet, it waits for the first key.
@@ -161,33 +214,70 @@ impl Timer {
         self.phase = Phase::Finished;
     }
 
+    /// Says that attack was down when `kill` began this attempt.
+    pub fn hold_attack(&mut self) {
+        self.attack = Attack::HeldThroughKill;
+    }
+
+    /// Whether the run opens with attack alone. Lag at movers then counts from that command, as its shot is under way.
+    pub fn opens_with_attack(&self) -> bool {
+        self.attack == Attack::Pressed
+    }
+
+    /// Takes a command while the clock waits. True if the clock starts with it.
+    ///
+    /// Classic's `ClientThink` goes by this command's movement, but by the buttons of the one before.
+    pub fn is_started_by(&mut self, command: &UserCmd, now: Moment, rules: Rules) -> bool {
+        let attacks = command.buttons.contains(Buttons::ATTACK);
+        if self.opens_with_attack() || has_movement(command) {
+            return true;
+        }
+        if attacks && (rules < Rules::V2 || self.attack == Attack::HeldThroughKill) {
+            return true;
+        }
+        (self.attack, self.latest) = (if attacks { Attack::Pressed } else { Attack::Up }, now);
+        false
+    }
+
     /// Starts from zero, with a command of `msec`. What has unranked or affected the attempt still does.
     pub fn start(&mut self, msec: u8, now: Moment) {
+        let (mut mover_lag, mut attack) = (self.mover_lag.restarted(), Attack::Up);
+        if self.is_waiting() && self.opens_with_attack() {
+            mover_lag.count(msec, now.world.saturating_sub(self.latest.world));
+            attack = Attack::Pressed;
+        }
         *self = Self {
             phase: Phase::Running,
+            attack,
             command_ms: msec.saturating_sub(FREE_START_MS).into(),
             started: now,
             latest: now,
-            mover_lag: self.mover_lag.restarted(),
+            mover_lag,
             // Or a run-up that kept touching a start line would never be judged.
             frame_rate: self.frame_rate,
             unranked: self.unranked,
+            faulty_fps: self.faulty_fps,
             ..Self::default()
         };
     }
 
-    /// Counts a command of `msec` that is about to move a player in `state`.
-    pub fn count(&mut self, msec: u8, state: &MoveState, now: Moment) {
+    /// Counts a command that is about to move `body`.
+    #[inline]
+    pub fn count(&mut self, command: &UserCmd, body: &Body, now: Moment, rules: Rules) {
+        /// A minimised client's commands come once a frame, give or take, and so miss no blows.
+        const LONGEST_IN_HAZARD_MS: u8 = 110;
+        let msec = command.msec;
         self.command_ms = self.command_ms.saturating_add(msec.into());
-        // A 7 ms command is ordinary at 120 fps, and a landing is too common to charge honest players for one.
-        let is_short = msec < FREEZE_STEP_MS - u8::from(!state.flags.contains(MoveFlags::TIME_TELEPORT));
-        if state.time > 0 && is_short {
-            self.freeze_ms = self.freeze_ms.saturating_add((FREEZE_STEP_MS - msec).into());
+        self.commands = self.commands.saturating_add(1);
+        self.last_kept = self.commands;
+        self.freezes.count(msec, &body.movement, rules);
+        let is_spared_blows = std::mem::take(&mut self.is_in_hazard) && msec > LONGEST_IN_HAZARD_MS;
+        if rules >= Rules::V2 && is_idle(command, body) && !is_spared_blows {
+            self.frame_rate.count_idle(msec);
+        } else {
+            self.frame_rate.count(msec);
         }
-        self.frame_rate.count(msec);
-        if let Some(reason) = self.frame_rate.sustained_fault() {
-            self.unrank(reason);
-        }
+        self.judge_rate(self.frame_rate.sustained_fault());
         self.pass(msec, now);
     }
 
@@ -198,9 +288,7 @@ impl Timer {
         }
         // A mover can carry a player over the line while their commands are held back.
         self.pass(0, now);
-        if let Some(reason) = self.frame_rate.final_fault() {
-            self.unrank(reason);
-        }
+        self.judge_rate(self.frame_rate.final_fault());
         self.phase = Phase::Finishing;
         true
     }
@@ -211,7 +299,7 @@ impl Timer {
         Timing {
             command: self.elapsed(),
             wall: RunTime::from_ms(whole_ms(self.latest.wall.saturating_sub(self.started.wall))),
-            charged: RunTime::from_ms(self.command_ms.saturating_add(self.freeze_ms).saturating_add(lag_ms)),
+            charged: RunTime::from_ms(self.least_time().ms().saturating_add(lag_ms)),
             ran_slow: self.slow_motion.is_evident(),
             unranked: self.unranked,
         }
@@ -223,6 +311,12 @@ impl Timer {
             self.phase = Phase::Finished;
             self.timing()
         })
+    }
+
+    fn judge_rate(&mut self, fault: Option<Unranked>) {
+        if fault.is_some() && self.unranked.is_none() {
+            (self.unranked, self.faulty_fps) = (fault, Some(self.frame_rate.judged_fps()));
+        }
     }
 
     fn pass(&mut self, msec: u8, now: Moment) {

@@ -23,6 +23,12 @@ pub(super) struct Outcome {
 }
 
 pub(super) fn note_start(game: &mut Game, slot: Slot) {
+    if !game.players[slot].timer.opens_with_attack() {
+        forget_debt(game, slot);
+    }
+}
+
+fn forget_debt(game: &mut Game, slot: Slot) {
     game.players[slot].states.get_mut::<Outcome>().debt = FrameDebt::default();
 }
 
@@ -53,6 +59,9 @@ pub(super) fn play(game: &mut Game, slot: Slot, case: &mut Case) -> Result<(), F
         } else if let Some((index, (command, claimed))) = steps.next() {
             debt.count_command(command.msec, &player.timer);
             player::think(game, slot, usercmd(command));
+            if game.players[slot].timer.is_waiting() {
+                forget_debt(game, slot);
+            }
             compare_samples(index, replay::latest_sample(&game.players[slot]), claimed)?;
             done = index + 1;
         } else {

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 use jump_ffi::{MoveFlags, MoveState, Slot, UserCmd, units};
-use jump_runs::Team;
 use jump_runs::replay::Beginning;
+use jump_runs::{Rules, Team};
 
 use super::{Case, Fault};
 use crate::game::{self, Game};
 use crate::level::FRAME;
+use crate::player::HeldKeys;
 use crate::run::Timer;
 use crate::weapon;
 use crate::world::stored::Frozen;
@@ -33,7 +34,11 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     world::choose_side(game, slot, Some(opening.side.thaw()));
     (game.players[slot].input.angles, *game.players[slot].states.get_mut()) =
         (opening.angles, opening.used_triggers.thaw());
-    player::spawn_at(game, slot, Team::Hard, point.origin, point.angles);
+    if game.level.rules >= Rules::V2 {
+        player::spawn_at(game, slot, Team::Hard, point.origin, point.angles, held_keys(case));
+    } else {
+        player::spawn_at(game, slot, Team::Hard, point.origin, point.angles * Vec3::Y, HeldKeys::default());
+    }
     weapon::obey(game, slot, weapon::Order::Hand(opening.hand.thaw()));
     // A player can look wherever they like.
     game.players[slot].body.movement.delta_angles = beginning.delta_angles;
@@ -65,6 +70,13 @@ fn spawn_point(game: &Game, case: &Case) -> Result<SpawnPoint, Fault> {
         return Err(Fault::mismatch(0, distance(&nearest), "it does not start at a spawn point"));
     }
     Ok(nearest)
+}
+
+/// The replay's word is enough: a player is free to hold these through a `kill`, and gains by neither.
+fn held_keys(case: &Case) -> HeldKeys {
+    let beginning = &case.inputs.beginning;
+    let jump = MoveFlags::from_bits_retain(beginning.pm_flags).contains(MoveFlags::JUMP_HELD);
+    HeldKeys { jump, attack: case.replay.header.span.start == 0 }
 }
 
 fn require_fresh_spawn(fresh: MoveState, beginning: &Beginning) -> Result<(), Fault> {

@@ -61,7 +61,6 @@ impl Feature for Entities {
         }
         let player = &mut game.players[slot];
         match player.body.mode {
-            Mode::Walking if game.states.get::<World>().ignores_move(&game.engine, player, &moved.touched) => {}
             Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.touched)),
             Mode::Flying => player.states.get_mut::<Condition>().settle(&player.body),
             Mode::Dead => player.states.get_mut::<WantsRespawn>().0 |= moved.command.buttons.contains(Buttons::ATTACK),

@@ -36,6 +36,8 @@ pub enum Notice {
     MetMover,
     /// Something of that kind is close enough to have one.
     NearMover,
+    /// The player is in a trigger that hurts.
+    InHazard,
     /// The player changed the world that all share.
     Interacted(Interaction),
     Pickup(Pickup),

@@ -38,10 +38,11 @@ fn deliver_all(game: &mut Game) {
 
 fn handle(game: &mut Game, slot: Slot, notice: Notice) {
     match notice {
-        Notice::Finished => _ = run::finish(game, slot),
+        Notice::Finished => run::finish(game, slot),
         // A start line beside the finish must not undo it.
         Notice::Restarted if game.players[slot].timer.is_finished() => {}
-        Notice::Restarted => run::start(game, slot),
+        Notice::Restarted if game.players[slot].states.get::<Condition>().gains.has_flag => run::start(game, slot),
+        Notice::Restarted => run::cross_start_line(game, slot),
         Notice::Checkpoint { held, fanfare, .. } => checkpoint(game, slot, held, fanfare),
         Notice::Lap { done, .. } => lap(game, slot, done),
         Notice::Teleported(_) => game.teleport(slot, game.players[slot].body.origin),
@@ -51,6 +52,7 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         }
         Notice::MetMover => game.players[slot].timer.affected_by_world(),
         Notice::NearMover => game.players[slot].timer.near_mover(),
+        Notice::InHazard => game.players[slot].timer.in_hazard(),
         Notice::Landed(force) => hud::show_landing(game, slot, force),
         Notice::Died(cause) => die(game, slot, cause),
         Notice::Message(thing) if MAP_MESSAGES.is_on(&game.players[slot]) => {

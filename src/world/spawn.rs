@@ -65,7 +65,7 @@ impl SpawnPoints {
 impl SpawnPoint {
     fn above(entity: &Entity) -> Self {
         let lift = if entity.class() == Some(Class::TeleportDestination) { DESTINATION_LIFT } else { Vec3::ZERO };
-        Self { origin: entity.origin() + lift + Vec3::Z * 10.0, angles: Vec3::new(0.0, entity.angles().y, 0.0) }
+        Self { origin: entity.origin() + lift + Vec3::Z * 10.0, angles: entity.angles() }
     }
 }
 

@@ -31,12 +31,6 @@ impl Clearings {
 }
 
 impl Engine {
-    /// Whether it is known without a search that no trigger touches `bounds`.
-    pub fn is_clear_of_triggers(&self, slot: Slot, bounds: Bounds) -> bool {
-        let known = &self.clearings.by_slot[slot.index()];
-        known.is_empty && known.changes == self.clearings.changes && known.bounds.contains(bounds)
-    }
-
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
     pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {
         let (mut known, changes) = (self.clearings.by_slot[slot.index()], self.clearings.changes);

@@ -33,18 +33,19 @@ pub fn note_protocol(game: &mut Game, slot: Slot) {
 }
 
 pub fn ask_version(game: &mut Game, slot: Slot) {
-    if game.players[slot].states.get::<KnownClient>().0.version.is_empty() {
+    if game.players[slot].client_version.is_empty() {
         game.stuff(slot, format!("cmd {} $version", VERSION_REPLY.name()));
     }
 }
 
 fn note_version(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    game.players[slot].states.get_mut::<KnownClient>().0.version = shortened(args.text_from(0));
+    game.players[slot].client_version = shortened(args.text_from(0));
     Ok(())
 }
 
 pub fn of(game: &Game, slot: Slot) -> Setup {
-    let client = game.players[slot].states.get::<KnownClient>().0.clone();
+    let player = &game.players[slot];
+    let client = Client { version: player.client_version.clone(), ..player.states.get::<KnownClient>().0 };
     let engine = game.engine.builtin_cvar("version").map(Cvar::text).unwrap_or_default();
     Setup {
         game_version: crate::VERSION.to_owned(),

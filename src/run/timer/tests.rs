@@ -1,9 +1,14 @@
+use glam::Vec3;
+use jump_ffi::{EntityId, MoveFlags, MoveState};
+
 use super::*;
 
 /// A client whose commands reach a timer at chosen times.
 struct Runner {
     timer: Timer,
-    state: MoveState,
+    body: Body,
+    forward: i16,
+    rules: Rules,
     sent_at_us: u64,
     now: Moment,
     jitter_ms: u64,
@@ -15,7 +20,17 @@ impl Runner {
         let mut timer = Timer::default();
         timer.start(8, Moment::default());
         let random = fastrand::Rng::with_seed(1);
-        Self { timer, state: MoveState::default(), sent_at_us: 0, now: Moment::default(), jitter_ms: 0, random }
+        let body = Body { ground: Some(EntityId::WORLD), ..Body::default() };
+        Self {
+            timer,
+            body,
+            forward: 400,
+            rules: Rules::CURRENT,
+            sent_at_us: 0,
+            now: Moment::default(),
+            jitter_ms: 0,
+            random,
+        }
     }
 
     /// Sends `count` commands of `msec`, one every `every_us` of real time.
@@ -24,7 +39,25 @@ impl Runner {
             self.sent_at_us += every_us;
             let arrival = self.sent_at_us + self.random.u64(0..=self.jitter_ms * 1000);
             self.now = Moment { wall: arrival.max(self.now.wall), world: arrival.max(self.now.wall) };
-            self.timer.count(msec, &self.state, self.now);
+            self.count(msec);
+        }
+        self
+    }
+
+    fn count(&mut self, msec: u8) {
+        let command = UserCmd { msec, forward: self.forward, ..UserCmd::default() };
+        self.timer.count(&command, &self.body, self.now, self.rules);
+        let freeze = &mut self.body.movement.time;
+        *freeze = freeze.saturating_sub((msec / 8).max(1));
+    }
+
+    /// Sends commands of these lengths, over and over, until a freeze of so many steps is over.
+    fn sit_out(&mut self, flags: MoveFlags, time: u8, lengths: &[u8]) -> &mut Self {
+        self.body.movement = MoveState { flags, time, ..MoveState::default() };
+        for &msec in lengths.iter().cycle() {
+            if self.send(1, msec, 1000 * u64::from(msec)).body.movement.time == 0 {
+                break;
+            }
         }
         self
     }
@@ -112,9 +145,8 @@ fn running_ahead_first_buys_no_frames() {
 fn a_stalled_server_charges_nobody() {
     let mut runner = Runner::start();
     runner.near_mover().play(100);
-    let after_stall = Moment { wall: runner.now.wall + 800_000, ..runner.now };
-    (0..100).for_each(|_| runner.timer.count(8, &MoveState::default(), after_stall));
-    runner.now = after_stall;
+    runner.now.wall += 800_000;
+    (0..100).for_each(|_| runner.count(8));
     assert_eq!(runner.finish(), (1600, Clock::Command, None));
 }
 
@@ -129,11 +161,97 @@ fn only_a_sustained_frame_rate_unranks() {
 }
 
 #[test]
-fn empty_commands_pay_for_the_freeze_that_they_skip() {
+fn slow_commands_are_excused_only_where_they_gain_nothing() {
+    let minimised = |change: fn(&mut Runner)| {
+        let mut runner = Runner::start();
+        runner.play(100).forward = 0;
+        runner.body.movement.gravity = 800;
+        change(&mut runner);
+        runner.send(20, 100, 100_000).finish().2
+    };
+    assert_eq!(minimised(|_| {}), None);
+    assert_eq!(minimised(|runner| (runner.body.ground, runner.body.water_level) = (None, 3)), None);
+    assert_eq!(minimised(|runner| runner.forward = 1), Some(Unranked::FpsTooLow));
+    assert_eq!(minimised(|runner| runner.body.ground = None), Some(Unranked::FpsTooLow));
+    assert_eq!(minimised(|runner| runner.body.velocity = Vec3::X * 400.0), Some(Unranked::FpsTooLow));
+    assert_eq!(minimised(|runner| runner.rules = Rules::V1), Some(Unranked::FpsTooLow));
+}
+
+#[test]
+fn idle_commands_do_not_hide_a_high_rate() {
     let mut runner = Runner::start();
-    runner.send(60, 16, 16_000).state = MoveState { flags: MoveFlags::TIME_TELEPORT, time: 20, ..MoveState::default() };
-    runner.send(20, 0, 0).state = MoveState::default();
-    assert_eq!(runner.send(60, 16, 16_000).finish(), (1920 + 160, Clock::Charged, None));
+    for _ in 0..5 {
+        runner.send(100, 4, 4000).forward = 0;
+        runner.send(2, 250, 250_000).forward = 400;
+    }
+    assert_eq!(runner.finish().2, Some(Unranked::FpsTooHigh));
+}
+
+fn charge_for(rules: Rules, freezes: &[(MoveFlags, u8, &[u8])]) -> u32 {
+    let mut runner = Runner { rules, ..Runner::start() };
+    runner.send(60, 16, 16_000);
+    for &(flags, steps, lengths) in freezes {
+        runner.sit_out(flags, steps, lengths);
+    }
+    runner.send(60, 16, 16_000).finish().0 - runner.timer.elapsed().ms()
+}
+
+#[test]
+fn a_freeze_is_charged_what_the_whole_of_it_fell_short_by() {
+    let teleport = |lengths| charge_for(Rules::V2, &[(MoveFlags::TIME_TELEPORT, 20, lengths)]);
+    assert_eq!(teleport(&[7, 7, 7, 7, 7, 14]), 0);
+    assert_eq!(teleport(&[6, 6, 6, 12]), 160 - 150);
+    assert_eq!(teleport(&[7]), 160 - 140);
+    assert_eq!(teleport(&[0]), 160);
+    assert_eq!(teleport(&[33]), 0);
+    let landing = |lengths| charge_for(Rules::V2, &[(MoveFlags::TIME_LAND, 18, lengths)]);
+    assert_eq!([landing(&[7]), landing(&[6, 6, 6, 12]), landing(&[2])], [0, 0, 18 * 5]);
+}
+
+#[test]
+fn long_commands_save_up_nothing_for_short_ones() {
+    let mut ending_in_a_stride = [0; 20];
+    ending_in_a_stride[19] = 152;
+    assert_eq!(charge_for(Rules::V2, &[(MoveFlags::TIME_TELEPORT, 20, &ending_in_a_stride)]), 152);
+    for flags in [MoveFlags::TIME_LAND, MoveFlags::TIME_TELEPORT] {
+        assert_eq!(charge_for(Rules::V2, &[(flags, 20, &[15]), (MoveFlags::TIME_TELEPORT, 20, &[0])]), 160);
+    }
+}
+
+#[test]
+fn the_first_rules_charge_each_short_command() {
+    assert_eq!(charge_for(Rules::V1, &[(MoveFlags::TIME_TELEPORT, 20, &[7, 7, 7, 7, 7, 14])]), 17);
+    assert_eq!(charge_for(Rules::V1, &[(MoveFlags::TIME_LAND, 18, &[6, 7])]), 18);
+}
+
+#[test]
+fn long_packets_are_charged_their_excess_over_a_frame_once_for_each_wait() {
+    let mut runner = Runner::start();
+    for _ in 0..2 {
+        (0..10).for_each(|_| _ = runner.near_mover().burst(15));
+        (0..10).for_each(|_| _ = runner.burst(15));
+    }
+    assert_eq!(runner.finish(), (40 * 120 + 2 * 12, Clock::Charged, None));
+}
+
+#[test]
+fn a_recall_takes_back_the_time_and_the_charges_since_its_store() {
+    let mut runner = Runner::start();
+    let stored = runner.near_mover().play(100).burst(40).play(60).timer.clone();
+    runner.burst(125).play(100);
+    assert_eq!(runner.timer.go_back_to(&stored), 200);
+    assert_eq!(runner.play(100).finish(), (2400 + 300, Clock::Charged, None));
+    assert_eq!((runner.timer.timing().wall.ms(), runner.timer.recalls()), (2400, 1));
+}
+
+#[test]
+fn recalled_commands_do_not_hide_the_frame_rate_of_those_that_count() {
+    let mut runner = Runner::start();
+    for _ in 0..30 {
+        let stored = runner.send(25, 2, 2000).timer.clone();
+        runner.send(100, 16, 16_000).timer.go_back_to(&stored);
+    }
+    assert_eq!(runner.play(200).finish().2, Some(Unranked::FpsTooHigh));
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod teleporter;
 mod zone;
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Engine, EntityId, Slot};
+use jump_ffi::{Bounds, EntityId, Slot};
 
 pub(super) use barrier::{Barrier, CheckpointBrush};
 pub(super) use switch::Switch;
@@ -16,23 +16,10 @@ pub(super) use zone::{Hurt, Pad};
 use super::item::Gift;
 use super::kind::Kind;
 use super::thing::Presence;
-use super::{Condition, Scene, ThingId, World};
-use crate::player::Player;
+use super::{Scene, ThingId};
 
 /// The engine links every box this much larger on each side.
 const REACH: f32 = 1.0;
-
-impl World {
-    /// Whether [`Scene::after_move`] is sure to find nothing to do, as it is for most moves.
-    pub(super) fn ignores_move(&self, engine: &Engine, player: &Player, solids: &[EntityId]) -> bool {
-        let condition = player.states.get::<Condition>();
-        self.activity.is_empty()
-            && !condition.last_frame.lost_footing
-            && !condition.vitals.is_due_to_regain()
-            && solids.iter().all(|&solid| solid == EntityId::WORLD)
-            && engine.is_clear_of_triggers(player.slot(), player.body.bounds.at(player.body.origin).grown(REACH))
-    }
-}
 
 impl Scene<'_> {
     /// Follows a player's move: the triggers that they now overlap, then the `solids` that they ran into.

@@ -90,6 +90,9 @@ impl Scene<'_> {
         let hurt = *kind!(self, id, Hurt);
         let buzzes = !hurt.is_silent && self.world.frame.is_multiple_of(SECOND);
         let Some(mut meeting) = self.meet(slot, id) else { return };
+        if hurt.damage > 0 {
+            meeting.notify(Notice::InHazard);
+        }
         if !meeting.rest(hurt.pause) {
             return;
         }

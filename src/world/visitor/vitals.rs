@@ -40,10 +40,6 @@ impl Vitals {
         Self { health: msets.health.max(1), ..Self::default() }
     }
 
-    pub(in crate::world) fn is_due_to_regain(&self) -> bool {
-        self.frames_to_regain == 0
-    }
-
     pub(super) fn pass_frame(&mut self) {
         self.frames_to_regain = self.frames_to_regain.saturating_sub(1);
         self.frames_dead = if self.is_alive() { 0 } else { self.frames_dead.saturating_add(1) };
@@ -108,7 +104,7 @@ impl Meeting<'_> {
         const ARMOR_REGAINED_TO: i32 = 100;
         let (most, step) = (self.msets.health, self.msets.regen);
         let vitals = self.vitals();
-        if !vitals.is_due_to_regain() {
+        if vitals.frames_to_regain > 0 {
             return;
         }
         vitals.frames_to_regain = if vitals.health < most { PAUSE } else { 1 };

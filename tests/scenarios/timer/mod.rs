@@ -1,5 +1,8 @@
 //! What a run is timed by, and what is said at the finish.
 
+mod links;
+mod starts;
+
 use std::time::Duration;
 
 use jump_testbed::{Course, Input, Link, Server, Setup, Team};
