@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use jump_ffi::{Buttons, MoveFlags, MoveKind, UserCmd};
+use jump_ffi::{Buttons, MoveKind, UserCmd};
 
 use crate::{Difference, Move, Row, Scenario, Stage, Trace, What, first_difference};
 
@@ -23,12 +23,9 @@ pub enum Cause {
     EarlierAttempt,
     MapAge,
     Chance,
-    RespawnFreeze,
+    Death,
     Recall,
-}
-
-impl Cause {
-    pub const ALL: [Self; 5] = [Self::EarlierAttempt, Self::MapAge, Self::Chance, Self::RespawnFreeze, Self::Recall];
+    BlockedMover,
 }
 
 /// As `docs/differences.md` calls it.
@@ -38,7 +35,8 @@ impl fmt::Display for Cause {
             Self::EarlierAttempt => "an earlier attempt",
             Self::MapAge => "the map's age",
             Self::Chance => "chance",
-            Self::RespawnFreeze => "the freeze after death",
+            Self::Death => "what follows a death",
+            Self::BlockedMover => "a blocked mover",
             Self::Recall => "exact recall",
         })
     }
@@ -118,10 +116,10 @@ impl<'a> Trial<'a> {
         rolls.any(|trace| parting(&traces[THEIRS], &trace) <= row).then_some(Found::Final(Cause::Chance))
     }
 
-    /// On an older map our game is the same, and the other agrees with it or parts from itself at this very row.
+    /// On an older map our game is the same, and the other has parted from itself by this row.
     fn older(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
         let changed = Self { age: if self.age == AGE { 0 } else { AGE }, ..self.clone() };
-        let theirs = Some(changed.play(THEIRS)).filter(|trace| parting(&traces[THEIRS], trace) == row)?;
+        let theirs = Some(changed.play(THEIRS)).filter(|trace| parting(&traces[THEIRS], trace) <= row)?;
         let ours = changed.play(OURS);
         // Otherwise a train or a trap may be elsewhere, and merely miss the player.
         let mut frames = traces[OURS].frames.iter().zip(&ours.frames).take_while(|(frame, _)| frame.row <= row);
@@ -145,29 +143,36 @@ fn without_earlier_attempts(scenario: &Scenario, row: usize) -> Option<Scenario>
     let is_restart = |row: &Row| matches!(row, Row::Command(line) if line == "kill" || line == "recall");
     let restart =
         (scenario.first_compared..row.min(scenario.rows.len())).rfind(|&at| is_restart(&scenario.rows[at]))?;
-    // The keys that are held through a restart belong to the new attempt.
     let last_move = scenario.rows[..restart].iter().rposition(|row| matches!(row, Row::Move(_)))?;
     let mut changed = Scenario { first_compared: restart + 1, ..scenario.clone() };
-    for row in changed.rows.iter_mut().take(last_move).skip(scenario.first_compared) {
+    for (number, row) in changed.rows.iter_mut().enumerate().take(restart).skip(scenario.first_compared) {
         if let Row::Move(command) = row {
-            *command = UserCmd { buttons: Buttons::empty(), forward: 0, side: 0, up: 0, ..*command };
+            let idle = UserCmd { buttons: Buttons::empty(), forward: 0, side: 0, up: 0, ..*command };
+            // Attack and jump count in the new attempt if they are held through the restart.
+            let held = UserCmd { buttons: command.buttons, up: command.up.max(0), ..idle };
+            *command = if number == last_move { held } else { idle };
         }
     }
     Some(changed)
 }
 
-/// The causes that show in the first move after a respawn or a recall.
-fn recognise(scenario: &Scenario, [ours, _]: &[Trace; 2], difference: &Difference) -> Option<Cause> {
-    let What::Move([Some(our_move), Some(their_move)]) = &difference.what else { return None };
-    let previous = ours.moves.iter().rfind(|moved| moved.row < difference.row)?;
-    let is_frozen = |moved: &Move| moved.flags & MoveFlags::TIME_TELEPORT.bits() != 0;
-    let has_respawned = previous.kind == MoveKind::DEAD.get() && our_move.kind == MoveKind::NORMAL.get();
-    let has_recalled = scenario.rows[previous.row..difference.row].contains(&Row::Command("recall".to_owned()));
-    let gap = their_move.origin() - our_move.origin();
-    if has_respawned && is_frozen(their_move) && !is_frozen(our_move) && gap.length() < 2.0 {
-        Some(Cause::RespawnFreeze)
+/// The causes that one move shows.
+fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) -> Option<Cause> {
+    let Difference { row, what } = difference;
+    let is_dead = |moved: &Move| moved.kind == MoveKind::DEAD.get();
+    let previous = traces[OURS].moves.iter().rfind(|moved| moved.row < *row)?;
+    let What::Move([Some(ours), Some(theirs)]) = what else { return is_dead(previous).then_some(Cause::Death) };
+    let gap = theirs.origin() - ours.origin();
+    let has_recalled = scenario.rows[previous.row..*row].contains(&Row::Command("recall".to_owned()));
+    let follows_frame = traces[OURS].frames.iter().any(|frame| frame.row == *row);
+    // `SV_Push` puts back a yaw that it never saved, which is 0.
+    let has_lost_yaw = theirs.dyaw == 0 && ours.dyaw != 0 && (ours.dyaw, ours.dpitch) == (previous.dyaw, theirs.dpitch);
+    if is_dead(previous) || is_dead(ours) && is_dead(theirs) {
+        Some(Cause::Death)
     } else if has_recalled && (0.5..=1.5).contains(&gap.z) && gap.truncate().length() < 1.0 {
         Some(Cause::Recall)
+    } else if follows_frame && has_lost_yaw && gap.z.abs() < 1.0 {
+        Some(Cause::BlockedMover)
     } else {
         None
     }

@@ -152,6 +152,7 @@ impl<'a> Playing<'a> {
             model: model(entity.model.get()).to_owned(),
             origin: entity.origin,
             angles: entity.angles,
+            is_solid: entity.packed_solid() != 0,
         });
         let health = state.stats[health_stat(self.server.inbox(self.player).configstring(cs::STATUS_BAR))];
         self.trace.frames.push(Frame { row, health, gun, things: Some(things.collect()) });

@@ -56,6 +56,7 @@ pub struct Thing {
     pub model: String,
     pub origin: Vec3,
     pub angles: Vec3,
+    pub is_solid: bool,
 }
 
 /// The first finish.
@@ -78,9 +79,9 @@ impl Trace {
 }
 
 impl Frame {
-    /// The doors, lifts and other brush models, if they are known.
+    /// The doors, lifts and other solid brush models, if they are known.
     pub fn brushes(&self) -> impl Iterator<Item = &Thing> {
-        self.things.iter().flatten().filter(|thing| thing.model.starts_with('*'))
+        self.things.iter().flatten().filter(|thing| thing.is_solid && thing.model.starts_with('*'))
     }
 }
 

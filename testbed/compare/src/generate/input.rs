@@ -23,7 +23,7 @@ const WHEN_ARMED: &[&str] = &[
 
 /// The rows, and the first one after the `kill` that begins the run.
 pub fn draw(plan: &Plan, random: &mut Rng) -> (Vec<Row>, usize) {
-    let mut player = Player { random, rows: Vec::new(), ms: 0, msec: 25, view: [0.0; 2] };
+    let mut player = Player { random, rows: Vec::new(), ms: 0, restarted_at: 0, msec: 25, view: [0.0; 2] };
     player.choose_hand();
     player.hold(Keys::NONE, 200..=200);
     player.command("team hard");
@@ -63,6 +63,7 @@ struct Player<'a> {
     random: &'a mut Rng,
     rows: Vec<Row>,
     ms: u32,
+    restarted_at: u32,
     msec: u8,
     /// Pitch and yaw.
     view: [f32; 2],
@@ -129,6 +130,12 @@ impl Player<'_> {
     }
 
     fn command(&mut self, line: &str) {
+        if matches!(line, "kill" | "recall") {
+            // Classic ignores a second restart within two frames, before any run can have been set.
+            let wait = (self.restarted_at + 200).saturating_sub(self.ms);
+            self.hold(Keys::RUN, wait..=wait);
+            self.restarted_at = self.ms;
+        }
         self.rows.push(Row::Command(line.to_owned()));
     }
 

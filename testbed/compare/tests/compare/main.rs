@@ -1,3 +1,6 @@
 //! The comparison, and the cases in which classic's result is known.
 
 mod cases;
+mod program;
+mod script;
+mod verdicts;

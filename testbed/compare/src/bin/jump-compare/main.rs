@@ -4,12 +4,13 @@ mod show;
 mod survey;
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Parser, ValueEnum};
-use jump_compare::{Case, Scenario, generate, judge, part_names, play};
+use jump_compare::{Case, Scenario, Stage, generate, judge, part_names, play};
 use jump_testbed::built_library;
 
 /// Plays the same courses and inputs on q2jump and on another game library, and reports the first command that differs.
@@ -79,8 +80,12 @@ fn main() -> ExitCode {
 
 fn compare(options: &Options) -> Result<bool> {
     let ours = options.ours.clone().unwrap_or_else(|| built_library("q2jump"));
+    // The rig panics when a server stops, and `unless_stopped` reports that.
+    panic::set_hook(Box::new(|_| {}));
     for path in [&ours, &options.library] {
         ensure!(path.is_file(), "{} is not a file: name a game library, such as gamex86_64.so", path.display());
+        let setup = Stage::setup(Some(path), &[generate(0)], 0);
+        unless_stopped(|| Stage::open(setup)).with_context(|| format!("{} does not run", path.display()))?;
     }
     let libraries = [ours.as_path(), options.library.as_path()];
     let scenario = match (options.seed, &options.case) {
@@ -90,11 +95,17 @@ fn compare(options: &Options) -> Result<bool> {
     };
     let scenario = options.marked(scenario);
     if let Some(folder) = &options.save {
-        Case { expected: play(Some(&options.library), &scenario), scenario: scenario.clone() }.write(folder)?;
+        let expected = unless_stopped(|| play(Some(&options.library), &scenario))?;
+        Case { expected, scenario: scenario.clone() }.write(folder)?;
     }
-    let verdict = judge(libraries.map(Some), &scenario);
+    let verdict = unless_stopped(|| judge(libraries.map(Some), &scenario))?;
     show::scenario(&scenario, &verdict, options.context);
     Ok(verdict.unexplained.is_none())
+}
+
+fn unless_stopped<T>(play: impl FnOnce() -> T) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(play))
+        .map_err(|reason| anyhow!("a server stopped: {}", reason.downcast_ref::<String>().map_or("", String::as_str)))
 }
 
 fn parts() -> Vec<&'static str> {

@@ -1,14 +1,13 @@
 //! Many generated scenarios, and their tally.
 
 use std::collections::BTreeMap;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use jump_compare::{Cause, Scenario, Stage, Verdict, first_difference, generate, judge, parts_of};
 use rayon::prelude::*;
 
-use crate::Options;
+use crate::{Options, unless_stopped};
 
 /// Scenarios for each start of an engine.
 const BATCH: usize = 25;
@@ -34,8 +33,6 @@ pub fn run(libraries: [&Path; 2], options: &Options) -> Result<bool> {
     };
     let seeds: Vec<u64> = options.seeds.clone().filter(is_wanted).collect();
     ensure!(!seeds.is_empty(), "none of those seeds has such a part: widen --seeds");
-    // The rig panics when a server stops. That is reported below, with its seed.
-    panic::set_hook(Box::new(|_| {}));
     let verdicts = seeds.par_chunks(BATCH).flat_map_iter(|seeds| batch(libraries, seeds, options));
     let mut tally = Tally::default();
     verdicts.collect::<Vec<_>>().into_iter().for_each(|(seed, outcome)| tally.add(seed, outcome));
@@ -78,16 +75,9 @@ fn batch(libraries: [&Path; 2], seeds: &[u64], options: &Options) -> Vec<(u64, O
     outcomes
 }
 
-fn unless_stopped<T>(play: impl FnOnce() -> T) -> Result<T, String> {
-    panic::catch_unwind(AssertUnwindSafe(play)).map_err(|reason| {
-        let reason = reason.downcast_ref::<String>().and_then(|text| text.lines().next());
-        reason.unwrap_or("no reason was given").to_owned()
-    })
-}
-
-fn report(title: &str, verdict: Result<Verdict, String>) -> Outcome {
+fn report(title: &str, verdict: Result<Verdict>) -> Outcome {
     let Ok(Verdict { causes, unexplained, traces }) =
-        verdict.map_err(|reason| println!("{title}: a server stopped: {reason}"))
+        verdict.map_err(|reason| println!("{title}: {}", reason.to_string().lines().next().unwrap_or_default()))
     else {
         return Outcome { causes: Vec::new(), is_unexplained: true, commands: 0, is_finished: false };
     };
