@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 use jump_runs::replay::Weapon;
 
 use super::catalog::{self, spec};
-use super::{Arsenal, Hand, arsenal, is_armed, jetpack};
+use super::{Arsenal, Hand, arsenal, is_armed, jetpack, pace};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::Game;
 
@@ -51,6 +51,8 @@ fn use_item(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (name, arsenal) = (args.text_from(0), game.players[slot].states.get::<Arsenal>());
     let order = match catalog::named(name) {
         _ if name.is_empty() => return Err(Refusal::Usage),
+        // As in `Use_Weapon`, this does not call off a switch to another.
+        Some(weapon) if weapon == arsenal.gun.weapon() => return Ok(()),
         Some(weapon) if arsenal.inventory.can_fire(weapon) => Order::Choose(weapon),
         Some(weapon) if arsenal.inventory.holds(weapon) => {
             return Err(format!("You have too little ammunition for the {}.", spec(weapon).name).into());
@@ -69,16 +71,25 @@ fn previous(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     cycle(game, slot, Weapon::ALL.len() - 1)
 }
 
+/// Counts from the weapon in hand, as `Cmd_WeapNext_f` does, so two clicks in one frame make one step.
 fn cycle(game: &mut Game, slot: Slot, stride: usize) -> Outcome {
-    let Arsenal { gun, inventory, .. } = arsenal(game, slot);
-    let mut round = Weapon::ALL.into_iter().cycle().skip(gun.chosen() as usize + stride).step_by(stride);
-    let weapon = round.find(|&weapon| inventory.can_fire(weapon)).unwrap_or(Weapon::Blaster);
-    order_if_armed(game, slot, Order::Choose(weapon))
+    let in_hand = arsenal(game, slot).gun.weapon() as usize;
+    let others = (1..Weapon::ALL.len()).map(|step| Weapon::ALL[(in_hand + step * stride) % Weapon::ALL.len()]);
+    offer_first(game, slot, others)
 }
 
 fn last(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     let weapon = arsenal(game, slot).gun.previous();
-    order_if_armed(game, slot, Order::Choose(weapon))
+    offer_first(game, slot, [weapon])
+}
+
+/// Classic's `kill` takes the blaster out of the inventory, so records were set with a wheel that passes over it.
+fn offer_first(game: &mut Game, slot: Slot, weapons: impl IntoIterator<Item = Weapon>) -> Outcome {
+    let pace = pace(game);
+    let Arsenal { gun, inventory, .. } = arsenal(game, slot);
+    let weapon = weapons.into_iter().find(|&weapon| weapon != Weapon::Blaster && inventory.can_fire(weapon));
+    let weapon = weapon.filter(|&weapon| gun.gives_way_to(weapon, pace));
+    weapon.map_or(Ok(()), |weapon| order_if_armed(game, slot, Order::Choose(weapon)))
 }
 
 /// A spectator's mouse wheel sends these too, and needs no answer.

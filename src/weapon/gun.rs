@@ -1,5 +1,6 @@
 //! When the weapon in hand fires. It takes one step per server frame, and its model's frame is its clock.
 
+use jump_runs::Rules;
 use jump_runs::replay::Weapon;
 
 use super::catalog::spec;
@@ -48,6 +49,7 @@ pub struct Pace {
     pub launcher_delay_ms: u16,
     /// The rocket launcher does not reload.
     pub has_fast_rockets: bool,
+    pub rules: Rules,
 }
 
 /// What a step asks of the rest of the game.
@@ -118,6 +120,25 @@ impl Gun {
         self.wanted = (weapon != self.weapon).then_some(weapon);
     }
 
+    /// Asks for a switch as a pickup or the mouse wheel does, which some weapons ignore.
+    pub fn offer(&mut self, weapon: Weapon, pace: Pace) {
+        if pace.rules < Rules::V2 || self.gives_way_to(weapon, pace) {
+            self.choose(weapon);
+        }
+    }
+
+    /// Classic's `Weapon_Grenade` never switches, and a launcher that does not reload never ends its attack.
+    pub fn gives_way_to(&self, weapon: Weapon, pace: Pace) -> bool {
+        let is_firing_for_good = self.skips_reload(pace) && self.phase == Phase::Attacking;
+        weapon != self.weapon && self.weapon != Weapon::HandGrenade && !is_firing_for_good
+    }
+
+    /// From pulling the pin until the next grenade is in hand.
+    pub fn has_live_grenade(&self) -> bool {
+        let has_thrown = self.weapon == Weapon::HandGrenade && self.phase == Phase::Attacking && self.frame > 12;
+        has_thrown || matches!(self.phase, Phase::Cooking | Phase::Stunned)
+    }
+
     /// Switches at once, whatever is under way.
     pub fn take_up(&mut self, weapon: Weapon) {
         self.previous = std::mem::replace(&mut self.weapon, weapon);
@@ -144,7 +165,7 @@ impl Gun {
 
     /// Takes one step.
     pub fn step(&mut self, inventory: &Inventory, pace: Pace) -> Option<Action> {
-        let skips_reload = pace.has_fast_rockets && self.weapon == Weapon::RocketLauncher;
+        let skips_reload = self.skips_reload(pace);
         match (self.phase, self.wanted) {
             (Phase::Raising, _) => (self.phase, self.frame) = (Phase::Ready, self.idle_frame()),
             (Phase::Ready, Some(weapon)) => self.take_up(weapon),
@@ -152,6 +173,7 @@ impl Gun {
             _ if skips_reload && (self.was_pressed || self.is_trigger_down) => {
                 return self.pull_trigger(inventory, pace);
             }
+            (_, None) if skips_reload && pace.rules >= Rules::V2 => self.frame = self.idle_frame().min(self.frame + 1),
             _ if skips_reload => self.advance_to(self.frame + 1),
             _ if self.weapon == Weapon::HandGrenade => return self.handle_grenade(),
             _ => return self.attack(inventory, pace),
@@ -174,7 +196,7 @@ impl Gun {
         }
         if inventory.shots(self.weapon) == 0 {
             self.phase = Phase::Ready;
-            return self.run_dry(inventory);
+            return self.run_dry(inventory, pace);
         }
         (self.phase, self.frame) = (Phase::Attacking, spec(self.weapon).attack_frame);
         if self.weapon == Weapon::HandGrenade { None } else { self.attack(inventory, pace) }
@@ -208,7 +230,7 @@ impl Gun {
         self.advance_to(next);
         match (rounds, shots) {
             (0, _) => None,
-            (_, 0) => self.run_dry(inventory),
+            (_, 0) => self.run_dry(inventory, pace),
             _ => Some(Action::Fire { rounds: rounds.min(shots), frame }),
         }
     }
@@ -236,6 +258,10 @@ impl Gun {
         Some(Action::Throw { fuse: std::mem::replace(&mut self.countdown, THROW_RECOVERY_FRAMES) })
     }
 
+    fn skips_reload(&self, pace: Pace) -> bool {
+        pace.has_fast_rockets && self.weapon == Weapon::RocketLauncher
+    }
+
     fn idle_frame(&self) -> u8 {
         self.weapon.looks().idle_frame
     }
@@ -247,8 +273,8 @@ impl Gun {
         }
     }
 
-    fn run_dry(&mut self, inventory: &Inventory) -> Option<Action> {
-        self.choose(inventory.fallback());
+    fn run_dry(&mut self, inventory: &Inventory, pace: Pace) -> Option<Action> {
+        self.offer(inventory.fallback(), pace);
         Some(Action::Empty)
     }
 }

@@ -19,8 +19,8 @@ mod tether;
 pub use commands::{Order, obey};
 pub use fire::{Aim, Hand};
 use jump_ffi::{Buttons, Slot};
-use jump_runs::PlayerName;
 use jump_runs::replay::{EventKind, Weapon};
+use jump_runs::{PlayerName, Rules};
 use jump_sql::finish::Finish;
 pub use looks::{Line, LineStyle};
 pub use pickup::give;
@@ -207,13 +207,17 @@ fn is_armed(game: &Game, slot: Slot) -> bool {
     game.players[slot].team.is_some() && game.players[slot].body.mode != Mode::Dead
 }
 
+fn pace(game: &Game) -> Pace {
+    let msets = game.level.msets();
+    let launcher_delay_ms = if msets.allowsrj { 0 } else { LAUNCHER_DELAY_MS };
+    Pace { launcher_delay_ms, has_fast_rockets: msets.fast_firing, rules: game.level.rules }
+}
+
 fn step_gun(game: &mut Game, slot: Slot, step: fn(&mut Gun, &Inventory, Pace) -> Option<Action>) {
     if !is_armed(game, slot) {
         return;
     }
-    let msets = game.level.msets();
-    let launcher_delay_ms = if msets.allowsrj { 0 } else { LAUNCHER_DELAY_MS };
-    let pace = Pace { launcher_delay_ms, has_fast_rockets: msets.fast_firing };
+    let pace = pace(game);
     grapple::follow_trigger(game, slot);
     let Arsenal { gun, inventory, .. } = arsenal(game, slot);
     let weapon = gun.weapon();
@@ -227,6 +231,10 @@ fn step_gun(game: &mut Game, slot: Slot, step: fn(&mut Gun, &Inventory, Pace) ->
 }
 
 fn take_up(game: &mut Game, slot: Slot, weapon: Weapon) {
+    // As in `ChangeWeapon`, a live grenade goes off in the hand.
+    if game.level.rules >= Rules::V2 && arsenal(game, slot).gun.has_live_grenade() {
+        fire::act(game, slot, Weapon::HandGrenade, Action::Throw { fuse: 0 });
+    }
     let gun = &mut arsenal(game, slot).gun;
     let is_change = gun.weapon() != weapon;
     gun.take_up(weapon);

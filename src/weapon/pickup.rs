@@ -5,18 +5,19 @@ use jump_runs::replay::Weapon;
 
 use super::catalog::{Ammo, Bag, spec};
 use super::inventory::Inventory;
-use super::{Arsenal, arsenal, jetpack, take_up};
+use super::{Arsenal, arsenal, jetpack, pace, take_up};
 use crate::game::Game;
 use crate::world::Pickup;
 
 /// Changes what a player carries. A weapon comes with one box of its ammunition, and is taken up.
 pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
+    let pace = pace(game);
     let Arsenal { inventory, gun, jetpack, .. } = arsenal(game, slot);
     match pickup {
         Pickup::Weapon(weapon) => {
             inventory.set_held(weapon, true);
             inventory.add_boxes(spec(weapon).ammo.map(|(ammo, _)| ammo));
-            gun.choose(weapon);
+            gun.offer(weapon, pace);
         }
         Pickup::Ammo { weapon, count } => {
             if weapon == Weapon::HandGrenade && !inventory.holds(weapon) && gun.weapon() == Weapon::Blaster {

@@ -1,7 +1,7 @@
 use super::*;
 use crate::weapon::catalog::Ammo;
 
-const UNHURRIED: Pace = Pace { launcher_delay_ms: 500, has_fast_rockets: false };
+const UNHURRIED: Pace = Pace { launcher_delay_ms: 500, has_fast_rockets: false, rules: Rules::CURRENT };
 
 /// Holds the trigger for some frames and then lets go. Returns each action with the frame that it came in.
 fn actions(weapon: Weapon, pace: Pace, held_frames: u32, frames: u32) -> Vec<(u32, Action)> {
@@ -36,7 +36,7 @@ fn each_weapon_repeats_at_its_own_rate() {
 
 #[test]
 fn fast_rockets_are_held_back_only_by_the_launcher_delay() {
-    let fast = |launcher_delay_ms| Pace { launcher_delay_ms, has_fast_rockets: true };
+    let fast = |launcher_delay_ms| Pace { launcher_delay_ms, has_fast_rockets: true, ..UNHURRIED };
     assert_eq!(shot_frames(Weapon::RocketLauncher, fast(500), 12), [0, 5, 10]);
     assert_eq!(shot_frames(Weapon::RocketLauncher, fast(0), 4), [0, 1, 2, 3]);
 }

@@ -14,6 +14,8 @@ use crate::{Difference, Move, Row, Scenario, Stage, Trace, What, first_differenc
 /// In frames. From the 320th to the 1,280th, classic's `level.time` rounds so that `trigger_hurt` skips no frame.
 const AGE: u32 = 320;
 const CHANCES: Range<u32> = 2..8;
+/// Does nothing in a run, and keeps the rows' numbers.
+const IDLE_COMMAND: &str = "unhook";
 const OURS: usize = 0;
 const THEIRS: usize = 1;
 
@@ -26,6 +28,8 @@ pub enum Cause {
     Death,
     Recall,
     BlockedMover,
+    Switch,
+    Jetpack,
 }
 
 /// As `docs/differences.md` calls it.
@@ -37,6 +41,8 @@ impl fmt::Display for Cause {
             Self::Chance => "chance",
             Self::Death => "what follows a death",
             Self::BlockedMover => "a blocked mover",
+            Self::Switch => "a refused use",
+            Self::Jetpack => "an idle jetpack",
             Self::Recall => "exact recall",
         })
     }
@@ -60,6 +66,7 @@ pub fn judge(libraries: [Option<&Path>; 2], scenario: &Scenario) -> Verdict {
         let row = difference.row;
         let found = (recognise(&trial.scenario, &traces, &difference).map(Found::Final))
             .or_else(|| trial.afresh(&traces, row))
+            .or_else(|| trial.without_switch(&traces, row))
             .or_else(|| trial.by_chance(&traces, row))
             .or_else(|| trial.older(&traces, row));
         match found {
@@ -116,20 +123,26 @@ impl<'a> Trial<'a> {
         rolls.any(|trace| parting(&traces[THEIRS], &trace) <= row).then_some(Found::Final(Cause::Chance))
     }
 
-    /// On an older map our game is the same, and the other has parted from itself by this row.
+    /// On an older map our game is the same, and the other agrees with it.
     fn older(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
-        let changed = Self { age: if self.age == AGE { 0 } else { AGE }, ..self.clone() };
-        let theirs = Some(changed.play(THEIRS)).filter(|trace| parting(&traces[THEIRS], trace) <= row)?;
-        let ours = changed.play(OURS);
+        let changed = Self { age: AGE, ..self.clone() };
+        let replay = |side| Some(changed.play(side)).filter(|trace| parting(&traces[OURS], trace) > row);
+        let (theirs, ours) = ((self.age != AGE).then(|| replay(THEIRS))??, replay(OURS)?);
         // Otherwise a train or a trap may be elsewhere, and merely miss the player.
         let mut frames = traces[OURS].frames.iter().zip(&ours.frames).take_while(|(frame, _)| frame.row <= row);
-        if parting(&traces[OURS], &ours) <= row || frames.any(|(young, old)| young != old) {
-            None
-        } else if parting(&ours, &theirs) > row {
-            Some(Found::Removed(Cause::MapAge, Box::new((changed, [ours, theirs]))))
-        } else {
-            Some(Found::Final(Cause::MapAge))
-        }
+        let is_fair = frames.all(|(young, old)| young == old);
+        is_fair.then(|| Found::Removed(Cause::MapAge, Box::new((changed, [ours, theirs]))))
+    }
+
+    /// The other game refused the last `use` of a weapon: without that command, both play as it did.
+    fn without_switch(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
+        let is_use = |row: &Row| matches!(row, Row::Command(line) if line.starts_with("use ") && line != "use jetpack");
+        let mut changed = self.clone();
+        let used = changed.scenario.rows.iter_mut().take(row).rfind(|row| is_use(row))?;
+        *used = Row::Command(IDLE_COMMAND.to_owned());
+        let replay = |side| Some(changed.play(side)).filter(|trace| parting(&traces[THEIRS], trace) > row);
+        let (ours, theirs) = (replay(OURS)?, replay(THEIRS)?);
+        Some(Found::Removed(Cause::Switch, Box::new((changed, [ours, theirs]))))
     }
 }
 
@@ -167,12 +180,16 @@ fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) 
     let follows_frame = traces[OURS].frames.iter().any(|frame| frame.row == *row);
     // `SV_Push` puts back a yaw that it never saved, which is 0.
     let has_lost_yaw = theirs.dyaw == 0 && ours.dyaw != 0 && (ours.dyaw, ours.dpitch) == (previous.dyaw, theirs.dpitch);
+    let is_idle = matches!(scenario.rows[*row], Row::Move(UserCmd { forward: 0, side: 0, up: 0, .. }));
+    let has_only_bobbed = *ours == Move { x: ours.x, y: ours.y, z: ours.z, ..*theirs } && gap.length() < 2.2;
     if is_dead(previous) || is_dead(ours) && is_dead(theirs) {
         Some(Cause::Death)
     } else if has_recalled && (0.5..=1.5).contains(&gap.z) && gap.truncate().length() < 1.0 {
         Some(Cause::Recall)
     } else if follows_frame && has_lost_yaw && gap.z.abs() < 1.0 {
         Some(Cause::BlockedMover)
+    } else if is_idle && ours.gravity == 0 && has_only_bobbed {
+        Some(Cause::Jetpack)
     } else {
         None
     }

@@ -137,9 +137,8 @@ fn weapons_are_picked_up_and_switched_but_not_dropped() {
         ("use rocket launcher", "v_rocket"),
         ("weaplast", "v_launch"),
         ("weapprev", "v_handgr"),
-        ("weapprev", "v_blast"),
+        ("use blaster", "v_blast"),
         ("weapprev", "v_rocket"),
-        ("weapnext", "v_blast"),
     ];
     for (command, model) in switches {
         server.send(ann, command);

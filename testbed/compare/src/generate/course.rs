@@ -43,6 +43,8 @@ pub struct Plan {
     /// From the start to the finish.
     pub length: i32,
     pub is_armed: bool,
+    /// Entities that come after the movers. Classic reuses the slot of one that is gone, and acts in the slots' order.
+    later: Vec<Entity>,
 }
 
 impl Plan {
@@ -51,7 +53,7 @@ impl Plan {
         let length = FIRST_PART_X + count * PART_LENGTH;
         let course = Course::new(map).walls([-256, -128, 0], [length + 160, 128, 512]);
         let is_armed = random.u8(..5) < 2;
-        let mut plan = Self { course, msets: BTreeMap::new(), parts: Vec::new(), length, is_armed };
+        let mut plan = Self { course, msets: BTreeMap::new(), parts: Vec::new(), length, is_armed, later: Vec::new() };
         let groups = [("start", 0)].into_iter().chain(is_armed.then_some(("arms", 0)));
         let groups = groups.chain((0..count).map(|index| ("way", FIRST_PART_X + index * PART_LENGTH)));
         let settings = std::iter::repeat_n(("settings", 0), pick(random, &[0, 0, 1, 2]));
@@ -65,6 +67,7 @@ impl Plan {
                 }
             }
         }
+        plan.course = plan.later.drain(..).fold(plan.course, Course::entity);
         plan
     }
 
@@ -85,13 +88,18 @@ impl Plan {
             self.course = self.course.brush(world_brush(&class, placed(points[0]), placed(points[1]), random));
         } else {
             let entity = keys.iter().fold(Entity::new(&class), |entity, (key, value)| entity.key(key, value));
-            self.course = self.course.entity(match points[..] {
+            let entity = match points[..] {
                 [origin] => entity.at(placed(origin)),
                 [low, high] if class == "func_water" => entity.brush(Brush::cuboid(placed(low), placed(high)).water()),
                 [low, high] => entity.volume(placed(low), placed(high)),
                 [origin, low, high] => entity.at(placed(origin)).volume(low, high),
                 _ => panic!("{line:?} needs 3, 6 or 9 numbers"),
-            });
+            };
+            if class.starts_with("func_") && !matches!(&*class, "func_wall" | "func_explosive" | "func_object") {
+                self.course = self.course.entity(entity);
+            } else {
+                self.later.push(entity);
+            }
         }
         self
     }

@@ -9,7 +9,7 @@ use crate::Row;
 
 /// Command lengths of rates that both games rank. The fastest is what most records were set at.
 const RATES: &[u8] = &[8, 8, 8, 8, 8, 9, 10, 12, 16, 25, 33, 50];
-const ANY_TIME: &[&str] = &["kill", "kill", "store", "recall", "hook", "unhook", "noclip", "use jetpack", "invuse"];
+const ANY_TIME: &[&str] = &["kill", "kill", "store", "recall", "hook", "unhook", "noclip", "use jetpack"];
 const WHEN_ARMED: &[&str] = &[
     "weapnext",
     "weapprev",

@@ -53,7 +53,7 @@ fn changed(trace: &Trace, change: impl Fn(&mut Trace)) -> Option<usize> {
 
 #[test]
 fn each_thing_that_is_compared_can_differ_until_the_finish() {
-    let door = Entity::new("func_door").key("angle", -1).volume([300, -128, 0], [316, 128, 40]);
+    let door = Entity::new("func_door").key("angle", -1).volume([300, -128, 0], [316, 128, 128]);
     let trace = play(None, &Script::on(Course::lane().entity(door)).hold(Input::FORWARD, 5000).end());
     let finish = trace.finish.clone().unwrap();
     let (moved, frame) = (trace.moves[100].row, trace.frames[10].row);
