@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use jump_runs::{Clock, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
+use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
 use jump_sql::boards::{Board, Entry, GetBoard};
 use jump_sql::{Database, Page};
 use serde::Serialize;
@@ -26,14 +26,15 @@ pub struct Args {
     /// Show an earlier board, from before a `newboard`
     #[arg(long, value_name = "NUMBER")]
     board: Option<u32>,
+    /// Show the newest board with runs on this version of the map, by the first digits of its hash
+    #[arg(long, value_name = "HASH", conflicts_with = "board")]
+    map_version: Option<String>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let request = GetBoard {
-        number: args.board,
-        command_clock: args.command_clock,
-        ..GetBoard::new(args.map.clone(), Page::ALL)
-    };
+    let edition = Edition::chosen(args.map_version, args.board);
+    let key = BoardKey { map: args.map.clone(), edition, command_clock: args.command_clock };
+    let request = GetBoard { key, page: Page::ALL, viewer: None };
     let board = Database::open(&args.dir)?.run(request)?;
     if args.json {
         let lines: Vec<_> = board.entries.rows.iter().map(Line::from).collect();
@@ -58,6 +59,8 @@ pub struct Line {
     date_ms: Timestamp,
     other_version: bool,
     run_id: RunId,
+    #[serde(skip_serializing_if = "Extras::is_empty")]
+    extras: Extras,
 }
 
 impl From<&Entry> for Line {
@@ -74,6 +77,7 @@ impl From<&Entry> for Line {
             date_ms: entry.date,
             other_version: entry.other_version,
             run_id: entry.run,
+            extras: entry.extras.clone(),
         }
     }
 }

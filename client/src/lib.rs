@@ -126,8 +126,8 @@ fn agent_trusting(roots: RootCerts) -> Agent {
 }
 
 fn roots(pem: &[u8]) -> Result<RootCerts, SetupError> {
-    let pem = pem.strip_prefix(b"\xef\xbb\xbf").unwrap_or(pem);
-    let certificates: Vec<Certificate> = ureq::tls::parse_pem(pem)
+    let pem = jump_runs::text::decode_file(pem);
+    let certificates: Vec<Certificate> = ureq::tls::parse_pem(&pem)
         .map_while(Result::ok)
         .filter_map(|item| if let PemItem::Certificate(certificate) = item { Some(certificate) } else { None })
         .collect();

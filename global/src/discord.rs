@@ -8,8 +8,8 @@ use ureq::Agent;
 
 use crate::db::Tx;
 use crate::error::Result;
+use crate::events;
 use crate::http::App;
-use crate::live;
 
 const POLL: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -17,7 +17,7 @@ const ATTEMPTS: u32 = 6;
 
 /// Skips the records from before the webhook was first set.
 pub fn begin(tx: &mut Tx) -> Result<()> {
-    let (_, latest) = live::events_after(tx, None)?;
+    let (_, latest) = events::after(tx, None)?;
     tx.execute("INSERT INTO counters VALUES ('discord_cursor', ?1) ON CONFLICT DO NOTHING", &[&latest]).map(drop)
 }
 
@@ -30,7 +30,7 @@ pub async fn announce(app: App, webhook: String) {
             continue;
         }
         for record in app.write(take_records).await.unwrap_or_default() {
-            let text = message(&record, app.options.public_url.as_deref());
+            let text = message(&record, app.settings.public_url.as_deref());
             deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
         }
     }
@@ -39,7 +39,7 @@ pub async fn announce(app: App, webhook: String) {
 /// The events that no copy of the service has looked at, and the cursor after them.
 fn unseen(tx: &mut Tx) -> Result<Option<(Vec<Event>, u64)>> {
     let cursor = tx.value("SELECT value FROM counters WHERE name = 'discord_cursor'", &[])?;
-    Ok(Some(live::events_after(tx, Some(cursor))?).filter(|(_, next)| *next != cursor))
+    Ok(Some(events::after(tx, Some(cursor))?).filter(|(_, next)| *next != cursor))
 }
 
 /// Moving the cursor first means that only one copy of the service posts a record.

@@ -1,6 +1,13 @@
 //! The global time service: one board for all game servers, with a JSON API and a website.
 //!
-//! Everything outside [`http`] and `web` is blocking code that takes a transaction, and knows nothing of HTTP.
+//! Imports point down this list, and the last four lines are blocking code that knows nothing of HTTP:
+//!
+//! - `service`, which starts the rest
+//! - [`classic`] and `discord`, then `web`, then [`http`]
+//! - [`moderation`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
+//! - [`records`]
+//! - [`accounts`], then [`players`], [`clients`] and `events`
+//! - [`db`], `secrets` and `error`
 
 pub mod accounts;
 pub mod classic;
@@ -8,15 +15,19 @@ pub mod clients;
 pub mod db;
 mod discord;
 mod error;
+mod events;
 pub mod http;
 pub mod live;
 pub mod moderation;
 pub mod overrides;
+pub mod players;
 pub mod records;
 mod scenes;
 mod secrets;
+mod service;
+pub mod sign_in;
 pub mod verification;
 mod web;
 
 pub use error::{Error, Result};
-pub use http::{Options, Service};
+pub use service::{Options, Service, handlers};

@@ -8,18 +8,15 @@ use crate::accounts::{self, logins};
 use crate::clients::Client;
 use crate::db::{Database, Json, Tx};
 use crate::error::{Error, Result};
+use crate::events::{self, ago};
 use crate::overrides;
-use crate::records::players::{self, PlayerId};
+use crate::players::{self, PlayerId};
 use crate::records::{maps, replays};
 
 /// A server that has been silent for this long is no longer listed.
 const LISTED_FOR_MS: i64 = 60_000;
 /// A server in which nothing has changed is written down this often.
 const REWRITE_AFTER_MS: i64 = 20_000;
-const EVENTS_KEPT_MS: i64 = 24 * 60 * 60 * 1000;
-/// A server that comes back from an outage does not get older chat than this.
-const CHAT_KEPT_MS: i64 = 60_000;
-const EVENTS_AT_ONCE: u32 = 50;
 const MAX_VISITORS: usize = 256;
 const MAX_TITLE: usize = 64;
 
@@ -65,33 +62,11 @@ pub fn say(tx: &mut Tx, server: &Client, message: &ChatMessage) -> Result<()> {
     if text.is_empty() {
         return Err(Error::Invalid("the message is empty".into()));
     }
-    publish(tx, &Event::Chat { server: server.name.clone(), player: name, text })
-}
-
-/// Adds to the news.
-pub(crate) fn publish(tx: &mut Tx, event: &Event) -> Result<()> {
-    let id: i64 = tx.value("INSERT INTO events (date, body) VALUES (?1, ?2) RETURNING id", &[&ago(0), &Json(event)])?;
-    if id % 100 == 0 {
-        tx.execute("DELETE FROM events WHERE date < ?1", &[&ago(EVENTS_KEPT_MS)])?;
-    }
-    Ok(())
-}
-
-/// The next events after a cursor, and the cursor that follows them.
-pub(crate) fn events_after(tx: &mut Tx, cursor: Option<u64>) -> Result<(Vec<Event>, u64)> {
-    let latest: u64 = tx.value("SELECT COALESCE(MAX(id), 0) FROM events", &[])?;
-    // A cursor from the future is one from before a backup was restored.
-    let cursor = cursor.map_or(latest, |cursor| cursor.min(latest));
-    let sql = "SELECT id, date, body FROM events WHERE id > ?1 ORDER BY id LIMIT ?2";
-    let rows: Vec<(u64, i64, Json<Event>)> =
-        tx.all(sql, &[&cursor, &EVENTS_AT_ONCE], |row| Ok((row.take()?, row.take()?, row.take()?)))?;
-    let next = rows.last().map_or(cursor, |row| row.0);
-    let is_stale = |date: i64, event: &Event| matches!(event, Event::Chat { .. }) && date < ago(CHAT_KEPT_MS);
-    Ok((rows.into_iter().filter(|(_, date, event)| !is_stale(*date, &event.0)).map(|row| row.2.0).collect(), next))
+    events::publish(tx, &Event::Chat { server: server.name.clone(), player: name, text })
 }
 
 fn news(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<News> {
-    let (events, cursor) = events_after(tx, beat.cursor)?;
+    let (events, cursor) = events::after(tx, beat.cursor)?;
     let mut news = News {
         server: server.name.clone(),
         cursor,
@@ -161,8 +136,4 @@ fn masked(line: &str, words: &[String]) -> String {
         masked.replace_range(start..start + word.len(), &"*".repeat(word.len()));
     }
     masked
-}
-
-fn ago(ms: i64) -> i64 {
-    Timestamp::now().ms() - ms
 }

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::accounts::{self, logins};
 use crate::db::Tx;
 use crate::error::{Error, Result};
+use crate::players;
 use crate::records::runs::{self, Authority};
-use crate::records::{bests, maps, players};
+use crate::records::{bests, maps};
 use crate::verification;
 
 /// One thing that a moderator does.

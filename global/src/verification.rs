@@ -6,21 +6,13 @@ use jump_runs::{RunId, Timestamp, Verdict};
 use crate::clients::Client;
 use crate::db::{Json, Tx};
 use crate::error::{Error, Result};
-use crate::records::{replays, runs};
+use crate::records::{pending, replays, runs};
 
 /// A six-hour run takes under two minutes to verify.
 pub(crate) const DEFAULT_LEASE_SECONDS: u32 = 600;
 /// A run that so many verifiers took and never reported on is given up, so that it cannot stop them all for ever.
 const MAX_ATTEMPTS: u32 = 5;
 const MAX_FLAGS: usize = 16;
-
-/// Queues a run if it is a best with a replay and without a verdict.
-pub(crate) fn enqueue(tx: &mut Tx, run: i64) -> Result<()> {
-    let sql = "INSERT INTO verifications (run)
-               SELECT id FROM runs JOIN bests USING (player, map, board)
-               WHERE id = ?1 AND run = id AND replay = 'stored' AND verdict IS NULL AND clock <> 'imported' ON CONFLICT DO NOTHING";
-    tx.execute(sql, &[&run]).map(drop)
-}
 
 /// Hands a verifier the oldest run that no other is working on.
 pub(crate) fn lease(tx: &mut Tx, verifier: &Client, seconds: u32) -> Result<Lease> {
@@ -75,7 +67,7 @@ pub fn again(tx: &mut Tx, run: Option<RunId>) -> Result<usize> {
     };
     for &run in &runs {
         tx.execute("UPDATE runs SET verdict = NULL WHERE id = ?1", &[&run])?;
-        enqueue(tx, run)?;
+        pending::want_verdict(tx, run)?;
     }
     Ok(runs.len())
 }

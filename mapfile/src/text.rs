@@ -4,13 +4,7 @@ pub(crate) use jump_runs::text::{from_bytes, to_bytes_lossy as to_bytes};
 
 /// The text of a file that a person saved: no byte order mark, LF line ends, plain quotes and spaces.
 pub fn from_saved_file(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => from_bytes(bytes),
-    };
+    let text = from_bytes(&jump_runs::text::decode_file(bytes));
     // Marks can stand anywhere, since files get joined. Windows tools may end a file with Ctrl-Z.
     const TYPOGRAPHY: [(&str, &str); 7] = [
         ("\u{feff}", ""),
@@ -23,11 +17,6 @@ pub fn from_saved_file(bytes: &[u8]) -> String {
     ];
     let plain = |text: String, (from, to): &(&str, &str)| text.replace(&from_bytes(from.as_bytes()), to);
     TYPOGRAPHY.iter().fold(text, plain).replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    from_bytes(String::from_utf16_lossy(&units).as_bytes())
 }
 
 /// Whether the engine counts `c` as space between words.

@@ -1,10 +1,13 @@
 //! Names, times, ranking, the replay format and the API's types. Nothing here does I/O.
 
 pub mod api;
+mod board_key;
 pub mod classic;
+mod extras;
 mod fingerprint;
 mod map_name;
 mod player_name;
+pub mod rank;
 pub mod replay;
 pub mod review;
 mod rules;
@@ -16,6 +19,8 @@ mod time;
 mod verdict;
 pub mod verifying;
 
+pub use board_key::{BoardKey, Edition};
+pub use extras::{Extras, Field};
 pub use fingerprint::{Digest, Fingerprint, FingerprintPart, InvalidDigest};
 pub use map_name::{InvalidMapName, MapName};
 pub use player_name::{InvalidPlayerName, PlayerName};

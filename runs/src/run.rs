@@ -3,10 +3,12 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::api::RunJson;
 use crate::{Digest, Fingerprint, MapName, PlayerName, RunTime, Timestamp};
 
-/// One finish. It never changes once made.
+/// One finish. It never changes once made. These are the fields of the first release: later ones are [`crate::Extras`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "RunJson", into = "RunJson")]
 pub struct Run {
     pub id: RunId,
     pub player: PlayerName,
@@ -15,22 +17,17 @@ pub struct Run {
     pub fingerprint: Option<Fingerprint>,
     pub team: Team,
     /// The sum of the commands' durations. `None` for an imported run.
-    #[serde(rename = "command_ms")]
     pub command_time: Option<RunTime>,
     /// The server's monotonic clock from start to finish.
-    #[serde(rename = "wall_ms")]
     pub wall_time: RunTime,
     /// The time that ranks and is shown.
-    #[serde(rename = "time_ms")]
     pub time: RunTime,
     /// Where [`Self::time`] came from.
     pub clock: Clock,
     /// Why the run stays off the boards, if it does.
     pub unranked: Option<Unranked>,
-    #[serde(rename = "date_ms")]
     pub date: Timestamp,
     /// The timer at each checkpoint, in the order taken.
-    #[serde(rename = "splits_ms", default)]
     pub splits: Vec<RunTime>,
 }
 
@@ -59,9 +56,20 @@ impl Run {
         self.team == Team::Hard && self.unranked.is_none()
     }
 
-    /// Sorts a board: by time, and equal times by the earlier date.
+    /// Whether the time that ranks is what [`Self::clock`] says it is. No clock gives less than the commands took.
+    pub fn follows_its_clock(&self) -> bool {
+        let covers_its_commands = self.command_time.is_some_and(|commands| commands <= self.time);
+        match self.clock {
+            Clock::Command => self.command_time == Some(self.time),
+            Clock::Charged => covers_its_commands,
+            Clock::Wall => covers_its_commands && self.time == self.wall_time,
+            Clock::Imported => self.time == self.wall_time,
+        }
+    }
+
+    /// Sorts a board, by [`crate::rank`].
     pub fn rank_key(&self) -> (RunTime, Timestamp) {
-        (self.time, self.date)
+        crate::rank::key(self.time, self.date)
     }
 }
 
@@ -79,6 +87,11 @@ impl RunId {
     /// A fresh id from the system's random source.
     pub fn random() -> Self {
         Self(Uuid::new_v4())
+    }
+
+    /// As many fresh ids.
+    pub fn several<const N: usize>() -> [Self; N] {
+        std::array::from_fn(|_| Self::random())
     }
 
     /// The same id whenever it is given the same bytes.

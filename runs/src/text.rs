@@ -1,5 +1,27 @@
 //! Quake 2 text is bytes. It crosses JSON and SQL as a string in which byte n is code point n.
 
+use std::io::Read;
+
+/// A file that a person saved, without its byte order mark, and in UTF-8 if it was in UTF-16.
+/// Any other file comes back as it is, since its bytes may be the game's own.
+pub fn decode_file(file: &[u8]) -> Vec<u8> {
+    // Settings and old records in UTF-16 without a mark have always been read, and no library looks for that.
+    let unmarked = match file {
+        [1..=255, 0, 1..=255, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0, 1..=255, 0, 1..=255, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
+    };
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder.encoding(unmarked).bom_override(true).utf8_passthru(true).strip_bom(true);
+    let mut text = Vec::with_capacity(file.len());
+    decoder.build(file).read_to_end(&mut text).expect("a slice can be read");
+    // That is what half a character becomes, as when a line end or Ctrl-Z was added to UTF-16.
+    if text.ends_with("\u{fffd}".as_bytes()) && text != file {
+        text.truncate(text.len() - '\u{fffd}'.len_utf8());
+    }
+    text
+}
+
 /// Carries game bytes in a string without loss.
 pub fn from_bytes(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {

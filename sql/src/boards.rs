@@ -1,20 +1,17 @@
 //! A map's boards: reading them, and starting a fresh one.
 
-use jump_runs::{Clock, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
+use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
 use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Query};
-use crate::runs::{Line, read_verdict};
+use crate::runs::{Line, read_extras, read_verdict};
+use crate::scoring::BESTS_ORDER;
 use crate::{Access, Error, Page, Paged, Request, Result, keys, scoring};
 
 /// Reads a page of a board. A map that nobody has finished has an empty one.
 #[derive(Clone, Debug)]
 pub struct GetBoard {
-    pub map: MapName,
-    /// An earlier board's number, or `None` for the one that takes new times.
-    pub number: Option<u32>,
-    /// Leaves out imported wall-clock times, and ranks each player's best without them.
-    pub command_clock: bool,
+    pub key: BoardKey,
     pub page: Page,
     /// Whose line to fetch as well, wherever it ranks.
     pub viewer: Option<PlayerName>,
@@ -23,7 +20,7 @@ pub struct GetBoard {
 impl GetBoard {
     /// A page of the map's present board, with all times.
     pub fn new(map: MapName, page: Page) -> Self {
-        Self { map, number: None, command_clock: false, page, viewer: None }
+        Self { key: BoardKey::scoring(map), page, viewer: None }
     }
 }
 
@@ -58,6 +55,7 @@ pub struct Entry {
     pub verdict: Option<Verdict>,
     /// Set on another version of the map than the one last played here.
     pub other_version: bool,
+    pub extras: Extras,
 }
 
 impl Request for GetBoard {
@@ -65,12 +63,25 @@ impl Request for GetBoard {
     const ACCESS: Access = Access::Read;
 
     fn run(&self, db: &Connection) -> Result<Board> {
-        let boards = db.lookup("SELECT board FROM maps WHERE name = ?1", &[&self.map])?.unwrap_or(1);
-        let number = self.number.unwrap_or(boards);
-        if !(1..=boards).contains(&number) {
-            return Err(Error::refused(format!("{} has no board {number}; its newest is {boards}", self.map)));
-        }
-        let list = List::of(db, &self.map, self.number, self.command_clock)?;
+        let BoardKey { map, edition, command_clock } = &self.key;
+        let boards = db.lookup("SELECT board FROM maps WHERE name = ?1", &[map])?.unwrap_or(1);
+        let number = match edition {
+            Edition::Scoring => boards,
+            Edition::Number(number) if (1..=boards).contains(number) => *number,
+            Edition::Number(number) => {
+                return Err(Error::refused(format!("{map} has no board {number}; its newest is {boards}")));
+            }
+            Edition::Version(digits) => {
+                db.value::<Option<u32>>(
+                    "SELECT max(number) FROM maps JOIN boards ON map_id = maps.id JOIN runs ON board_id = boards.id
+                 JOIN fingerprints ON fingerprints.id = runs.fingerprint_id
+                 WHERE name = ?1 AND substr(digest, 1, length(?2)) = lower(?2)",
+                    &[map, digits],
+                )?
+                .ok_or_else(|| Error::refused(format!("no run on {map} is of a version that starts with {digits:?}")))?
+            }
+        };
+        let list = List::of(db, map, Some(number), *command_clock)?;
         let (players, completions) = list.totals(db)?;
         Ok(Board {
             entries: self.page.fetch(db, players, &List::ranked(), &[&list.board, &list.command_clock], read_entry)?,
@@ -162,7 +173,7 @@ pub(crate) struct List {
 }
 
 const ENTRIES: &str = "
-    SELECT players.name, uid, runs.time_ms, date, clock, bests.completions, verdict,
+    SELECT players.name, uid, runs.time_ms, date, clock, bests.completions, verdict, extras,
            coalesce((SELECT length(data) FROM replays WHERE run_id = runs.id), 0) AS replay_bytes,
            coalesce(runs.fingerprint_id <> maps.fingerprint_id, 0) AS other_version
     FROM bests
@@ -200,9 +211,10 @@ impl List {
     pub fn of_player(self, db: &Connection, name: &PlayerName) -> Result<Option<Entry>> {
         let player = keys::find_player(db, name)?;
         let rank = db.value(
-            "SELECT count(*) FROM bests AS own CROSS JOIN bests AS other USING (board_id, command_clock)
-             WHERE own.board_id = ?1 AND own.command_clock = ?2 AND own.player_id = ?3
-               AND (other.time_ms, other.tie_date, other.run_id) <= (own.time_ms, own.tie_date, own.run_id)",
+            &format!(
+                "SELECT count(*) FROM bests WHERE board_id = ?1 AND command_clock = ?2 AND ({BESTS_ORDER}) <=
+                 (SELECT {BESTS_ORDER} FROM bests WHERE board_id = ?1 AND command_clock = ?2 AND player_id = ?3)"
+            ),
             &[&self.board, &self.command_clock, &player],
         )?;
         let sql = format!("{ENTRIES} AND bests.player_id = ?3");
@@ -210,7 +222,7 @@ impl List {
     }
 
     fn ranked() -> String {
-        format!("{ENTRIES} ORDER BY bests.time_ms, bests.tie_date, bests.run_id")
+        format!("{ENTRIES} ORDER BY bests.{}", BESTS_ORDER.replace(", ", ", bests."))
     }
 }
 
@@ -226,5 +238,6 @@ fn read_entry(row: &Row, rank: u32) -> rusqlite::Result<Entry> {
         replay_bytes: row.column("replay_bytes")?,
         verdict: read_verdict(row)?,
         other_version: row.column("other_version")?,
+        extras: read_extras(row)?,
     })
 }

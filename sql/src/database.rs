@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::query::Query;
-use crate::{Access, Error, Fault, Request, Result};
+use crate::{Access, Error, Fault, FolderLock, Request, Result};
 
 /// The database's name in a port's folder.
 pub const FILE_NAME: &str = "local_db.sqlite3";
 
 /// Applied in order. `user_version` is how many a database has had.
-const MIGRATIONS: [&str; 1] = [include_str!("../migrations/0001_initial.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/0001_initial.sql"), include_str!("../migrations/0002_extras.sql")];
+/// The version of a database that has had them all.
+pub(crate) const LATEST: usize = MIGRATIONS.len();
 /// "Q2JP".
 const APPLICATION_ID: i64 = 0x5132_4a50;
 /// Short, because the worker retries by itself and must notice a shutdown.
@@ -22,6 +26,14 @@ const TOOL_PATIENCE: Duration = Duration::from_secs(10);
 /// A port's database, used without workers. Safe beside a running server.
 pub struct Database {
     pub(crate) connection: Connection,
+    /// Set while the file is in an earlier version's format.
+    older: Option<Older>,
+}
+
+/// Reading such a file must not migrate it, since its own version may be running on it or be put back.
+struct Older {
+    port_dir: PathBuf,
+    is_copied: bool,
 }
 
 /// Why a tool cannot use a port's database.
@@ -36,7 +48,7 @@ pub enum OpenError {
 }
 
 impl Database {
-    /// Opens a port's existing database.
+    /// Opens a port's existing database. One of an earlier version is migrated by the first write, and not before.
     pub fn open(port_dir: &Path) -> Result<Self, OpenError> {
         let path = port_dir.join(FILE_NAME);
         if !path.is_file() {
@@ -48,23 +60,26 @@ impl Database {
         while matches!(contents, Err(Error::Fault(Fault::Locked))) && Instant::now() < deadline {
             contents = identify(&path);
         }
-        match contents {
-            Ok(Contents::Current) => {}
+        let older = match contents {
+            Ok(Contents::Current) => None,
+            Ok(Contents::Older) => Some(Older { port_dir: port_dir.to_owned(), is_copied: false }),
             Ok(_) => return Err(OpenError::Unmigrated(path)),
             Err(error) => return Err(OpenError::Unusable(path, error)),
-        }
-        Self::from(connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).or_else(|_| connect_read_only(&path)), path)
+        };
+        let opened = connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).or_else(|_| connect_read_only(&path));
+        Self::from(opened, path).map(|database| Self { older, ..database })
     }
 
     /// Opens a port's database, creating or migrating it as a server would.
     pub fn create(port_dir: &Path) -> Result<Self, OpenError> {
         let path = port_dir.join(FILE_NAME);
-        Self::from(open_for_writing(&path, None), path)
+        let is_older = matches!(identify(&path), Ok(Contents::Older));
+        Self::from(if is_older { upgrade(port_dir) } else { open_for_writing(&path, None) }, path)
     }
 
     /// Runs a request in a transaction of its own.
     pub fn run<R: Request>(&mut self, request: R) -> Result<R::Reply> {
-        let transaction = self.connection.transaction_with_behavior(match R::ACCESS {
+        let transaction = self.connection_for(R::ACCESS)?.transaction_with_behavior(match R::ACCESS {
             Access::Read => TransactionBehavior::Deferred,
             Access::Write => TransactionBehavior::Immediate,
         })?;
@@ -73,9 +88,26 @@ impl Database {
         Ok(reply)
     }
 
+    /// A connection on which the present version's queries work.
+    pub(crate) fn connection_for(&mut self, access: Access) -> Result<&mut Connection> {
+        match (&mut self.older, access) {
+            (None | Some(Older { is_copied: true, .. }), Access::Read) | (None, Access::Write) => {}
+            (Some(older), Access::Read) => {
+                self.connection = migrated_copy(&self.connection)?;
+                older.is_copied = true;
+            }
+            (Some(older), Access::Write) => {
+                self.connection = upgrade(&older.port_dir)?;
+                self.connection.busy_timeout(TOOL_PATIENCE)?;
+                self.older = None;
+            }
+        }
+        Ok(&mut self.connection)
+    }
+
     fn from(opened: Result<Connection>, path: PathBuf) -> Result<Self, OpenError> {
         let patient = opened.and_then(|connection| Ok(connection.busy_timeout(TOOL_PATIENCE).map(|()| connection)?));
-        patient.map(|connection| Self { connection }).map_err(|error| OpenError::Unusable(path, error))
+        patient.map(|connection| Self { connection, older: None }).map_err(|error| OpenError::Unusable(path, error))
     }
 }
 
@@ -100,7 +132,7 @@ pub(crate) fn identify(path: &Path) -> Result<Contents> {
 pub(crate) fn contents(db: &Connection) -> Result<Contents> {
     let tables: Vec<String> = db.values("SELECT name FROM sqlite_schema WHERE type = 'table'", &[])?;
     if db.value::<i64>("PRAGMA application_id", &[])? == APPLICATION_ID {
-        return match version(db)?.cmp(&MIGRATIONS.len()) {
+        return match version(db)?.cmp(&LATEST) {
             std::cmp::Ordering::Less => Ok(Contents::Older),
             std::cmp::Ordering::Equal => Ok(Contents::Current),
             std::cmp::Ordering::Greater => Err(Fault::Newer.into()),
@@ -143,21 +175,43 @@ pub(crate) fn open_for_writing(path: &Path, max_bytes: Option<u64>) -> Result<Co
 pub(crate) fn open_for_reading(path: &Path) -> Result<Connection> {
     match identify(path)? {
         Contents::Current => connect_read_only(path),
+        Contents::Older => migrated_copy(&connect_read_only(path)?),
         _ => Err(Fault::ReadOnly.into()),
     }
 }
 
-pub(crate) fn migrate(db: &mut Connection) -> Result<()> {
+/// Migrates a port's file for a tool, unless a server is still running on it.
+fn upgrade(port_dir: &Path) -> Result<Connection> {
+    let _lock = FolderLock::acquire(port_dir).map_err(|_| {
+        Error::refused("a server of an earlier version is running on this database; restart it on this version first")
+    })?;
+    open_for_writing(&port_dir.join(FILE_NAME), None)
+}
+
+/// The same rows in the present format, in a temporary file that SQLite removes.
+pub(crate) fn migrated_copy(older: &Connection) -> Result<Connection> {
+    let mut copy = connect("".as_ref(), OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    Backup::new(older, &mut copy)?.run_to_completion(i32::MAX, WORKER_PATIENCE, None)?;
+    migrate(&mut copy)?;
+    Ok(copy)
+}
+
+fn migrate(db: &mut Connection) -> Result<()> {
     let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for migration in MIGRATIONS.iter().skip(version(&transaction)?) {
-        transaction.execute_batch(migration)?;
-    }
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+    migrate_to(&transaction, LATEST)?;
     Ok(transaction.commit()?)
 }
 
-fn version(db: &Connection) -> Result<usize> {
+/// Applies the migrations that a database lacks of the first so many, within the caller's transaction.
+pub(crate) fn migrate_to(db: &Connection, target: usize) -> Result<()> {
+    for migration in MIGRATIONS.iter().take(target).skip(version(db)?) {
+        db.execute_batch(migration)?;
+    }
+    db.pragma_update(None, "application_id", APPLICATION_ID)?;
+    Ok(db.pragma_update(None, "user_version", target as i64)?)
+}
+
+pub(crate) fn version(db: &Connection) -> Result<usize> {
     Ok(db.value::<u64>("PRAGMA user_version", &[])? as usize)
 }
 

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 
 use crate::query::{Columns, Query};
 use crate::runs::{self, StoredRun};
-use crate::{Database, Error, Request, Result};
+use crate::{Access, Database, Error, Request, Result};
 
 /// The database as it was at the first read.
 pub struct Snapshot<'a>(rusqlite::Transaction<'a>);
@@ -13,7 +13,7 @@ pub struct Snapshot<'a>(rusqlite::Transaction<'a>);
 impl Database {
     /// Starts a snapshot, which lasts until it is dropped.
     pub fn snapshot(&mut self) -> Result<Snapshot<'_>> {
-        Ok(Snapshot(self.connection.transaction()?))
+        Ok(Snapshot(self.connection_for(Access::Read)?.transaction()?))
     }
 }
 

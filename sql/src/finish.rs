@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jump_runs::replay::Replay;
-use jump_runs::{Run, Team, Timestamp};
+use jump_runs::{Extras, Run, Team, Timestamp, rank};
 use rusqlite::Connection;
 
 use crate::boards::{Entry, List};
@@ -14,6 +14,8 @@ use crate::{Access, Request, Result, keys, outbox, scoring};
 /// What the game hands over at the finish line.
 pub struct Finish {
     pub run: Run,
+    /// The replay's header holds the same.
+    pub extras: Extras,
     pub replay: Option<Replay>,
     /// The account login that the run was set under. Only the uplink interprets it.
     pub login: Option<String>,
@@ -21,7 +23,7 @@ pub struct Finish {
 
 impl From<Run> for Finish {
     fn from(run: Run) -> Self {
-        Self { run, replay: None, login: None }
+        Self { run, extras: Extras::default(), replay: None, login: None }
     }
 }
 
@@ -51,15 +53,22 @@ impl Saved {
 #[derive(Clone, Debug)]
 pub struct SaveRun {
     pub run: Run,
+    pub extras: Extras,
     pub replay: Option<Arc<[u8]>>,
     pub login: Option<String>,
 }
 
+impl From<Run> for SaveRun {
+    fn from(run: Run) -> Self {
+        Finish::from(run).into()
+    }
+}
+
 impl From<Finish> for SaveRun {
-    fn from(Finish { run, replay, login }: Finish) -> Self {
+    fn from(Finish { run, extras, replay, login }: Finish) -> Self {
         // Whatever happens to the replay, the time is saved.
         let encode = |replay: Replay| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| replay.encode())).ok();
-        Self { run, replay: replay.and_then(encode).map(Arc::from), login }
+        Self { run, extras, replay: replay.and_then(encode).map(Arc::from), login }
     }
 }
 
@@ -90,19 +99,17 @@ impl Request for SaveRun {
 
 impl SaveRun {
     fn insert(&self, db: &Connection, line: Line) -> Result<()> {
-        let id = runs::insert(db, &self.run, line, 1)?;
+        let id = runs::insert(db, &self.run, &self.extras, line, 1)?;
         if let Some(replay) = self.replay.as_deref() {
             db.change("INSERT INTO replays VALUES (?1, ?2, ?3)", &[&id, &Timestamp::now(), &replay])?;
         }
         if self.run.is_ranked() {
-            // Whoever set a time first stays ahead, even if the system clock has been set back since.
-            db.change(
-                "UPDATE runs SET tie_date = (SELECT max(tie_date) FROM bests
-                                             WHERE board_id = ?2 AND command_clock IN (0, 1) AND time_ms = ?3)
-                 WHERE id = ?1 AND tie_date < (SELECT max(tie_date) FROM bests
-                                               WHERE board_id = ?2 AND command_clock IN (0, 1) AND time_ms = ?3)",
-                &[&id, &line.board, &self.run.time],
+            let latest_equal = db.value(
+                "SELECT max(tie_date) FROM bests WHERE board_id = ?1 AND command_clock IN (0, 1) AND time_ms = ?2",
+                &[&line.board, &self.run.time],
             )?;
+            let tie_date = rank::tie_date(self.run.date, latest_equal);
+            db.change("UPDATE runs SET tie_date = ?2 WHERE id = ?1 AND tie_date <> ?2", &[&id, &tie_date])?;
             scoring::refresh(db, &[line])?;
         }
         if self.run.team == Team::Hard {

@@ -41,10 +41,10 @@ impl Database {
         ledger: &mut Ledger,
         fill: impl FnOnce(&mut Importer) -> Result<T, E>,
     ) -> Result<T, E> {
+        let db = self.connection_for(if commit { crate::Access::Write } else { crate::Access::Read })?;
         // 32 MiB, because runs arrive in no order of id or player.
-        self.connection.execute_batch("PRAGMA cache_size = -32768").map_err(Error::from)?;
-        let transaction =
-            self.connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
+        db.execute_batch("PRAGMA cache_size = -32768").map_err(Error::from)?;
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
         let filled = Importer::fill(&transaction, ledger, fill)?;
         if commit {
             transaction.commit().map_err(Error::from)?;
@@ -124,7 +124,7 @@ impl Importer<'_, '_> {
         let uncounted = completions.saturating_sub(here.imported_completions);
         match stored {
             None if !here.is_own_export => {
-                runs::insert(db, run, line, uncounted)?;
+                runs::insert(db, run, &Default::default(), line, uncounted)?;
                 self.boards_changed = true;
             }
             Some((id, _)) if uncounted > 0 => {
@@ -134,7 +134,7 @@ impl Importer<'_, '_> {
             }
             _ => {}
         }
-        let is_best = stored.is_none() && !here.is_own_export && here.best.is_none_or(|best| run.time < best);
+        let is_best = stored.is_none() && !here.is_own_export && jump_runs::rank::beats(run.time, here.best);
         self.ledger.count(Subject::Times, Outcome::of(is_best));
         Ok(())
     }

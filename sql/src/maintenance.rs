@@ -122,7 +122,7 @@ fn check_scoring(db: &Connection) -> Result<Vec<String>> {
             "SELECT count(*) FROM (SELECT 1 FROM (SELECT * FROM bests UNION ALL {})
              GROUP BY board_id, command_clock, player_id, run_id, time_ms, tie_date, completions, place
              HAVING count(*) <> 2)",
-            scoring::EXPECTED_BESTS
+            scoring::expected_bests()
         ),
         &[],
     )?;

@@ -4,6 +4,7 @@ use jump_runs::{MapName, PlayerName, RunTime};
 use rusqlite::Connection;
 
 use crate::query::Columns;
+use crate::scoring::BESTS_ORDER;
 use crate::{Access, Page, Paged, Request, Result, keys};
 
 /// Lists maps: `maplist`, `maplistnew`, `votelist`, `mapsdone`, `mapsleft`, `compare`, and a vote's candidates.
@@ -75,10 +76,10 @@ impl Request for ListMaps {
             None => Ok((None, None)),
         };
         let ((player, player_done), (rival, rival_done)) = (filter(self.player)?, filter(self.rival)?);
-        let mut top = db.prepare_cached(
+        let mut top = db.prepare_cached(&format!(
             "SELECT (SELECT name FROM players WHERE id = player_id), time_ms FROM bests
-             WHERE board_id = ?1 AND command_clock = 0 ORDER BY time_ms, tie_date, run_id LIMIT 15",
-        )?;
+             WHERE board_id = ?1 AND command_clock = 0 ORDER BY {BESTS_ORDER} LIMIT 15",
+        ))?;
         let args: crate::query::Args = &[&player, &player_done, &rival, &rival_done, &self.prefix];
         self.page.count_and_fetch(db, &select, args, |row, _| {
             let times = top.query_map([row.column::<i64>(3)?], |best| Ok((best.column(0)?, best.column(1)?)))?;

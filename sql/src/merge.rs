@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 
 use jump_runs::{MapName, PlayerName, Team, Timestamp};
-use rusqlite::backup::Backup;
 use rusqlite::types::Value;
 use rusqlite::{Connection, Row, TransactionBehavior};
 
@@ -14,7 +12,7 @@ use crate::outbox::{self, Kind};
 use crate::query::{Columns, Query};
 use crate::runs::{self, Line};
 use crate::spool::Spool;
-use crate::{Database, Error, FILE_NAME, Request, Result, keys, scoring};
+use crate::{Access, Database, Error, FILE_NAME, Request, Result, keys, scoring};
 
 /// Left in a folder that has been merged, so that servers stop pointing at it.
 pub const MARK: &str = "merged.txt";
@@ -40,7 +38,7 @@ impl Database {
         for spooled in Spool::new(port_dir, Some(&std::env::temp_dir())).load() {
             spooled.run(&source)?;
         }
-        let db = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let db = self.connection_for(Access::Write)?.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let merged = copy_runs(&source, &db)?;
         copy_belongings(&source, &db)?;
         scoring::rebuild(&db)?;
@@ -55,10 +53,7 @@ fn migrated_copy(path: &Path) -> Result<Connection> {
     if !matches!(database::contents(&original)?, Contents::Current | Contents::Older) {
         return Err(Error::refused("it is not a q2jump database; for an earlier mod's, use jumpctl import"));
     }
-    let mut copy = Connection::open("")?;
-    Backup::new(&original, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
-    database::migrate(&mut copy)?;
-    Ok(copy)
+    database::migrated_copy(&original)
 }
 
 /// What a run's row says beyond the run.
@@ -106,7 +101,7 @@ fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
             cause => cause.map(|cause| removals[&cause]),
         };
         let line = Line { board: keys::board(db, &run.map)?, player: keys::player(db, &listed.credited)? };
-        let id = runs::insert(db, run, line, stored.completions)?;
+        let id = runs::insert(db, run, &stored.extras, line, stored.completions)?;
         db.change(
             "UPDATE runs SET tie_date = ?2, verdict = ?3, removal_id = ?4 WHERE id = ?1",
             &[&id, &listed.tie_date, &listed.verdict, &removal],

@@ -1,6 +1,6 @@
 //! Single runs: their rows, and their verdicts.
 
-use jump_runs::{Fingerprint, Run, RunId, Verdict};
+use jump_runs::{Extras, Fingerprint, Run, RunId, Verdict};
 use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Json, Query};
@@ -10,6 +10,7 @@ use crate::{Access, Error, Request, Result, keys};
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredRun {
     pub run: Run,
+    pub extras: Extras,
     /// 1, or as many finishes as an imported best stands for.
     pub completions: u32,
     pub verdict: Option<Verdict>,
@@ -88,10 +89,15 @@ pub(crate) fn read(row: &Row) -> rusqlite::Result<StoredRun> {
     };
     Ok(StoredRun {
         run,
+        extras: read_extras(row)?,
         completions: row.column("completions")?,
         verdict: read_verdict(row)?,
         removed: row.column::<Option<i64>>("removal_id")?.is_some(),
     })
+}
+
+pub(crate) fn read_extras(row: &Row) -> rusqlite::Result<Extras> {
+    Ok(row.column::<Option<Json<_>>>("extras")?.map(|json| json.0).unwrap_or_default())
 }
 
 pub(crate) fn read_verdict(row: &Row) -> rusqlite::Result<Option<Verdict>> {
@@ -123,13 +129,13 @@ impl Line {
 }
 
 /// Adds the row and returns its id. Boards are the caller's to refresh.
-pub(crate) fn insert(db: &Connection, run: &Run, line: Line, completions: u32) -> Result<i64> {
+pub(crate) fn insert(db: &Connection, run: &Run, extras: &Extras, line: Line, completions: u32) -> Result<i64> {
     let fingerprint = run.fingerprint.map(|parts| keys::fingerprint(db, &parts)).transpose()?;
     let splits = (!run.splits.is_empty()).then_some(Json(&run.splits));
     db.change(
         "INSERT INTO runs (uid, board_id, player_id, player, map, fingerprint_id, team, command_ms, wall_ms, time_ms,
-                           clock, unranked, date, tie_date, splits, completions)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?13, ?14, ?15)",
+                           clock, unranked, date, tie_date, splits, completions, extras)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?13, ?14, ?15, ?16)",
         &[
             &run.id,
             &line.board,
@@ -146,6 +152,7 @@ pub(crate) fn insert(db: &Connection, run: &Run, line: Line, completions: u32) -
             &run.date,
             &splits,
             &completions,
+            &extras.to_json(),
         ],
     )?;
     Ok(db.last_insert_rowid())

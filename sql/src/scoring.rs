@@ -1,5 +1,6 @@
 //! Keeps `bests` and `standings` equal to what `runs` implies, touching only what a change can reach.
 
+use jump_runs::rank_order;
 use jump_runs::score::{SCORING_PLACES, Standing};
 use rusqlite::{Connection, Row};
 
@@ -7,17 +8,26 @@ use crate::Result;
 use crate::query::{Columns, Json, Query};
 use crate::runs::Line;
 
+/// The order of a board, for rows of `bests`.
+pub(crate) const BESTS_ORDER: &str = rank_order!("tie_date", "run_id");
+/// The same for rows of `runs`.
+const RUNS_ORDER: &str = rank_order!("tie_date", "id");
+
 /// What `bests` must hold, computed from every run.
-pub(crate) const EXPECTED_BESTS: &str = "
+pub(crate) fn expected_bests() -> String {
+    format!(
+        "
     SELECT board_id, command_clock, player_id, id AS run_id, time_ms, tie_date, completions,
            CASE WHEN NOT command_clock AND row_number() OVER board <= 15 THEN row_number() OVER board END AS place
     FROM (SELECT board_id, command_clock, player_id, id, time_ms, tie_date, row_number() OVER line AS nth,
                  sum(completions) OVER (line ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS completions
           FROM runs, (SELECT 0 AS command_clock UNION ALL SELECT 1)
           WHERE counts AND NOT (command_clock AND clock = 'imported')
-          WINDOW line AS (PARTITION BY board_id, command_clock, player_id ORDER BY time_ms, tie_date, id))
+          WINDOW line AS (PARTITION BY board_id, command_clock, player_id ORDER BY {RUNS_ORDER}))
     WHERE nth = 1
-    WINDOW board AS (PARTITION BY board_id, command_clock ORDER BY time_ms, tie_date, id)";
+    WINDOW board AS (PARTITION BY board_id, command_clock ORDER BY {RUNS_ORDER})"
+    )
+}
 
 /// Brings lines up to date after their runs were added, removed or moved.
 pub(crate) fn refresh(db: &Connection, lines: &[Line]) -> Result<()> {
@@ -43,10 +53,11 @@ pub(crate) fn set_scores(db: &Connection, board: i64, scores: bool) -> Result<()
 
 /// Computes both tables afresh, which beats [`refresh`] when most runs are new.
 pub(crate) fn rebuild(db: &Connection) -> Result<()> {
+    let expected = expected_bests();
     db.execute_batch(&format!(
         "DELETE FROM bests;
          DELETE FROM standings;
-         INSERT INTO bests {EXPECTED_BESTS};
+         INSERT INTO bests {expected};
          UPDATE replays SET spare_since = NULL
          WHERE spare_since IS NOT NULL AND run_id IN (SELECT run_id FROM bests)"
     ))?;
@@ -85,11 +96,13 @@ fn refresh_line(db: &Connection, Line { board, player }: Line) -> Result<()> {
     )?;
     for (command_clock, place) in [(false, before.flatten()), (true, None)] {
         let best: Option<i64> = db.lookup(
-            "WITH own AS NOT MATERIALIZED (
+            &format!(
+                "WITH own AS NOT MATERIALIZED (
                  SELECT id, time_ms, tie_date, completions FROM runs
                  WHERE player_id = ?2 AND board_id = ?1 AND counts AND NOT (?3 AND clock = 'imported'))
              INSERT INTO bests SELECT ?1, ?3, ?2, id, time_ms, tie_date, (SELECT sum(completions) FROM own), ?4
-             FROM own ORDER BY time_ms, tie_date, id LIMIT 1 RETURNING run_id",
+             FROM own ORDER BY {RUNS_ORDER} LIMIT 1 RETURNING run_id"
+            ),
             &[&board, &player, &command_clock, &place],
         )?;
         db.change("UPDATE replays SET spare_since = NULL WHERE run_id = ?1 AND spare_since IS NOT NULL", &[&best])?;
@@ -104,12 +117,14 @@ fn refresh_line(db: &Connection, Line { board, player }: Line) -> Result<()> {
 
 fn refresh_places(db: &Connection, board: i64) -> Result<()> {
     let moves: Vec<(i64, Option<u32>, Option<u32>)> = db.all(
-        "WITH top AS (SELECT player_id, place, time_ms, tie_date, run_id FROM bests
-                      WHERE board_id = ?1 AND command_clock = 0 ORDER BY time_ms, tie_date, run_id LIMIT ?2)
-         SELECT player_id, place, row_number() OVER (ORDER BY time_ms, tie_date, run_id) FROM top
+        &format!(
+            "WITH top AS (SELECT player_id, place, time_ms, tie_date, run_id FROM bests
+                      WHERE board_id = ?1 AND command_clock = 0 ORDER BY {BESTS_ORDER} LIMIT ?2)
+         SELECT player_id, place, row_number() OVER (ORDER BY {BESTS_ORDER}) FROM top
          UNION ALL
          SELECT player_id, place, NULL FROM bests INDEXED BY bests_by_place
-         WHERE board_id = ?1 AND place IS NOT NULL AND player_id NOT IN (SELECT player_id FROM top)",
+         WHERE board_id = ?1 AND place IS NOT NULL AND player_id NOT IN (SELECT player_id FROM top)"
+        ),
         &[&board, &(SCORING_PLACES as u32)],
         |row| Ok((row.column(0)?, row.column(1)?, row.column(2)?)),
     )?;

@@ -19,6 +19,8 @@ pub struct Status {
     pub parked: u64,
     /// A damaged database was set aside since this start; the log names the file.
     pub set_aside: bool,
+    /// Some of its rows could not be read; the log names the tables.
+    pub lost_rows: bool,
     /// The folder has the classic mod's files and nothing has been imported; see [`crate::import::advice`].
     pub unimported: bool,
     /// Q2 Jump Refresh's database was migrated at this start.
@@ -44,7 +46,8 @@ impl fmt::Display for Status {
             write!(f, " (writes waiting: {})", self.delayed)?;
         }
         if self.set_aside {
-            f.write_str(" (a damaged database was set aside; see logs/server.txt)")?;
+            let loss = if self.lost_rows { ", and rows are missing" } else { "" };
+            write!(f, " (a damaged database was set aside{loss}; see logs/server.txt)")?;
         }
         if self.unimported {
             f.write_str(" (the classic mod's times here are waiting for `jumpctl import`)")?;
@@ -74,6 +77,7 @@ pub(crate) struct Gauges {
     pub outbox: AtomicU64,
     pub parked: AtomicU64,
     pub set_aside: AtomicBool,
+    pub lost_rows: AtomicBool,
     pub unimported: AtomicBool,
     pub migrated: AtomicBool,
 }
@@ -89,6 +93,7 @@ impl Gauges {
             outbox: self.outbox.load(SeqCst),
             parked: self.parked.load(SeqCst),
             set_aside: self.set_aside.load(SeqCst),
+            lost_rows: self.lost_rows.load(SeqCst),
             migrated: self.migrated.load(SeqCst),
             unimported: self.unimported.load(SeqCst),
         }

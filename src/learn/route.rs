@@ -176,7 +176,7 @@ mod tests {
         }
         let time = RunTime::from_ms(path.len() as u32 * 10);
         let run = Run::imported("Ann".parse().unwrap(), "map".parse().unwrap(), time, Timestamp::default());
-        let header = Header { run, span: Span::default(), setup: None };
+        let header = Header::new(run, Span::default(), None);
         Replay { header, path: path.into_iter().collect(), events: Default::default(), inputs: None }
     }
 

@@ -52,7 +52,10 @@ pub(super) struct Fastest(Option<(RunTime, RunId)>);
 impl Feature for Library {
     fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, _: &Saved) {
         let fastest = &mut game.states.get_mut::<Fastest>().0;
-        if run.is_ranked() && run.map.same_map(&game.level.name) && fastest.is_none_or(|(time, _)| run.time < time) {
+        if run.is_ranked()
+            && run.map.same_map(&game.level.name)
+            && jump_runs::rank::beats(run.time, fastest.map(|(time, _)| time))
+        {
             *fastest = Some((run.time, run.id));
         }
     }

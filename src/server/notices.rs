@@ -25,7 +25,9 @@ pub(super) fn tell_console(game: &mut Game) {
         is_news(|status| status.migrated)
             .then(|| "Q2 Jump Refresh's database was backed up and migrated; see logs/server.txt.".to_owned()),
         is_news(|status| status.set_aside)
-            .then(|| "The database was damaged, and has been set aside and salvaged; see logs/server.txt.".to_owned()),
+            .then(|| "The database was damaged, and has been set aside; see logs/server.txt.".to_owned()),
+        is_news(|status| status.lost_rows)
+            .then(|| "Some of its rows could not be read: \"jumpctl restore\" brings back a backup.".to_owned()),
     ];
     for notice in notices.into_iter().flatten() {
         game.engine.print_to_console(format!("{notice}\n").as_bytes());

@@ -1,6 +1,6 @@
 //! A map's board.
 
-use jump_runs::{Clock, MapName, Verdict};
+use jump_runs::{BoardKey, Clock, Edition, MapName, Verdict};
 use jump_sql::Page;
 use jump_sql::boards::{Board, Entry, GetBoard};
 
@@ -32,9 +32,9 @@ fn parse(game: &Game, caller: Caller, args: &Args) -> Result<GetBoard, Refusal> 
     let mut words = args.words().iter().enumerate();
     while let Some((index, word)) = words.next() {
         match word.to_ascii_lowercase().as_str() {
-            "exact" => request.command_clock = true,
-            "board" => request.number = Some(number(words.next().map(|(_, word)| word))?),
-            _ if index == 0 => request.map = any_map(game, word)?,
+            "exact" => request.key.command_clock = true,
+            "board" => request.key.edition = Edition::Number(number(words.next().map(|(_, word)| word))?),
+            _ if index == 0 => request.key.map = any_map(game, word)?,
             _ => request.page.number = number(Some(word))?.max(1),
         }
     }
@@ -48,8 +48,8 @@ pub fn any_map(game: &Game, word: &str) -> Result<MapName, Refusal> {
 }
 
 fn describe(request: &GetBoard, board: &Board) -> String {
-    let map = &request.map;
-    let exact = if request.command_clock { " exact" } else { "" };
+    let map = &request.key.map;
+    let exact = if request.key.command_clock { " exact" } else { "" };
     let earlier = if board.number < board.boards { format!(" board {}", board.number) } else { String::new() };
     let Some(record) = &board.record else {
         return format!("Nobody has finished {map}{earlier} yet.");
@@ -107,9 +107,13 @@ fn show_record(game: &mut Game, caller: Caller, request: GetBoard) {
         let record = board.record.map_or("none".to_owned(), |record| {
             format!("{} by {} on {}", record.time, record.player.to_text(), record.date.day())
         });
-        game.reply(caller, format!("Record on {}, board {}: {record}.", request.map, board.number.max(1)));
+        game.reply(caller, format!("Record on {}, board {}: {record}.", request.key.map, board.number.max(1)));
         if board.number > 1 {
-            show_record(game, caller, GetBoard { number: Some(board.number - 1), ..request });
+            show_record(
+                game,
+                caller,
+                GetBoard { key: BoardKey { edition: Edition::Number(board.number - 1), ..request.key }, ..request },
+            );
         }
     });
 }

@@ -5,7 +5,7 @@ use jump_ffi::Slot;
 use jump_hud::{green, screens};
 use jump_runs::api::{Board, url_escaped};
 use jump_runs::replay::{Playback, Replay};
-use jump_runs::{MapName, PlayerName};
+use jump_runs::{BoardKey, MapName, PlayerName};
 use jump_sql::replays::Which;
 
 use super::cache::{self, Dated};
@@ -130,7 +130,7 @@ fn download(client: &Client, map: &MapName, which: Which) -> Answer<Result<Playb
 
 fn path(map: &MapName, page: u32, rows: u32, player: Option<PlayerName>) -> String {
     let player = player.map(|name| format!("&player={}", url_escaped(&name.to_text()))).unwrap_or_default();
-    format!("/maps/{}/board?page={page}&per_page={rows}{player}", url_escaped(&map.key()))
+    format!("{}page={page}&per_page={rows}{player}", BoardKey::scoring(map.clone()).api_path())
 }
 
 fn score_page(game: &Game, viewer: Slot) -> Option<screens::Board> {

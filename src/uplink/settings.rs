@@ -53,10 +53,10 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {
     }
 }
 
-/// A token is letters and digits. The rest is what editors and shells add: a BOM, UTF-16's zeros, quotes, line ends.
+/// A token is letters and digits. The rest is what editors and shells add: quotes, spaces, line ends.
 fn token_in(bytes: &[u8]) -> Option<Secret> {
     let token: String =
-        bytes.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(|&byte| char::from(byte)).collect();
+        jump_runs::text::decode_file(bytes).into_iter().filter(u8::is_ascii_alphanumeric).map(char::from).collect();
     (!token.is_empty()).then_some(Secret(token))
 }
 

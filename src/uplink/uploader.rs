@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
 use jump_client::{Client, Failure};
 use jump_runs::api::{
     Base64, Done, MAX_SUBMISSIONS, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus, Submission, Submissions,
+    WithExtras,
 };
 use jump_runs::{Clock, RunId};
 use jump_sql::outbox::{Item, Kind, Outbox};
@@ -220,14 +221,15 @@ impl Courier {
     }
 }
 
-fn submission(item: &Item) -> Submission {
-    Submission {
+fn submission(item: &Item) -> WithExtras<Submission> {
+    let base = Submission {
         run: item.stored.run.clone(),
         replay: item.replay.clone().filter(|replay| replay.len() <= MAX_REPLAY_BYTES).map(Base64),
         replay_on_request: item.replay.as_ref().is_some_and(|replay| replay.len() > MAX_REPLAY_BYTES),
         login: item.login.as_ref().and_then(|login| login.parse().ok()),
         completions: Some(item.stored.completions),
-    }
+    };
+    WithExtras { base, extras: item.stored.extras.clone() }
 }
 
 /// Whether the same request would be refused again: by the service, or for its size by a proxy.

@@ -35,15 +35,10 @@ pub(super) fn admit<'a>(game: &mut Game, slot: Slot, replay: &'a Replay) -> Resu
 }
 
 fn check_time(replay: &Replay) -> Result<(), String> {
-    let Run { time, command_time, wall_time, clock, .. } = replay.header.run;
+    let run @ Run { time, command_time, clock, .. } = &replay.header.run;
     let sum = replay.command_time().unwrap_or_default();
-    let follows_its_clock = match clock {
-        Clock::Command => time == sum,
-        Clock::Charged => time >= sum,
-        Clock::Wall => time >= sum && time == wall_time,
-        Clock::Imported => false,
-    };
-    match command_time {
+    let follows_its_clock = *clock != Clock::Imported && run.follows_its_clock();
+    match *command_time {
         Some(claimed) if claimed == sum && follows_its_clock => Ok(()),
         Some(claimed) if claimed != sum => {
             Err(format!("it claims {claimed} s of commands, but they add up to {sum} s"))

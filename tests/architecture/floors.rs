@@ -65,3 +65,7 @@ fn no_feature_adds_a_public_method_to_the_cores_types() {
         }
     }
 }
+#[test]
+fn the_services_modules_form_no_cycle() {
+    assert_eq!(in_a_cycle(&sources("global/src")), [""; 0]);
+}

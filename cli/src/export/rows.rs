@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use jump_runs::{MapName, PlayerName, Run, Verdict};
+use jump_runs::{Extras, MapName, PlayerName, Run, Verdict};
 use jump_sql::Page;
 use jump_sql::boards::GetBoard;
 use jump_sql::export::Snapshot;
@@ -29,6 +29,8 @@ struct RunLine<'a> {
     name: PlayerName,
     #[serde(flatten)]
     run: &'a Run,
+    #[serde(skip_serializing_if = "Extras::is_empty")]
+    extras: Extras,
     completions: u32,
     removed: bool,
     verdict: Option<&'static str>,
@@ -63,7 +65,7 @@ impl Table {
 
     pub fn write_runs(&mut self, snapshot: &Snapshot) -> anyhow::Result<()> {
         self.heading(&["team", "unranked", "removed", "command_seconds", "wall_seconds"])?;
-        snapshot.each_run(|name, StoredRun { run, completions, verdict, removed }| {
+        snapshot.each_run(|name, StoredRun { run, extras, completions, verdict, removed }| {
             let more = [
                 run.team.to_string(),
                 run.unranked.map(|reason| reason.to_string()).unwrap_or_default(),
@@ -71,8 +73,14 @@ impl Table {
                 run.command_time.map(|time| time.to_string()).unwrap_or_default(),
                 run.wall_time.to_string(),
             ];
-            let line =
-                RunLine { name, run: &run, completions, removed, verdict: verdict.as_ref().map(Verdict::as_str) };
+            let line = RunLine {
+                name,
+                run: &run,
+                extras,
+                completions,
+                removed,
+                verdict: verdict.as_ref().map(Verdict::as_str),
+            };
             self.row(&line, cells(name, &run, completions, verdict.as_ref()), &more)
         })
     }

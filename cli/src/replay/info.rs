@@ -87,6 +87,7 @@ impl<'a> Info<'a> {
         if !run.splits.is_empty() {
             lines.push(("Splits", run.splits.iter().map(RunTime::to_string).collect::<Vec<_>>().join(" ")));
         }
+        lines.extend(self.header.extras.to_json().map(|json| ("Extras", text::plain(json.as_bytes()))));
         lines
     }
 

@@ -10,11 +10,10 @@ use anyhow::{Context, bail};
 use jump_client::{Client, Failure};
 use jump_runs::api::{
     Base64, Board, Done, Flag, Lease, ProblemKind, SceneUpload, Secret, VerificationJob, VerificationReport,
-    url_escaped,
 };
 use jump_runs::replay::Replay;
 use jump_runs::review::{self, Handwriting};
-use jump_runs::{RunId, Verdict};
+use jump_runs::{BoardKey, RunId, Verdict};
 use jump_verifier::{TOKEN_VARIABLE, Verifier};
 
 use super::{COMPARED_RUNS, Report};
@@ -123,7 +122,7 @@ impl Worker {
     /// Compares a run's inputs with those of the fastest runs on its board.
     fn find_source(&mut self, replay: &Replay) -> anyhow::Result<Option<Flag>> {
         let run = &replay.header.run;
-        let path = format!("/maps/{}/board?per_page={COMPARED_RUNS}", url_escaped(run.map.as_str()));
+        let path = format!("{}per_page={COMPARED_RUNS}", BoardKey::scoring(run.map.clone()).api_path());
         let board = self.insist(|client| unless_gone(client.get::<Board>(&path)))?;
         let rows = board.into_iter().flat_map(|board| board.page.rows);
         let rivals: Vec<RunId> = rows.filter(|row| row.has_replay && row.run != run.id).map(|row| row.run).collect();

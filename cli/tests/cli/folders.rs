@@ -91,7 +91,7 @@ impl Scratch {
         let time = RunTime::from_ms(ms);
         let base = Run::imported(player.parse().unwrap(), "lane".parse().unwrap(), time, Timestamp::now());
         let run = Run { id: RunId::random(), clock: Clock::Command, command_time: Some(time), ..base };
-        self.database(PORT).run(SaveRun { run, replay: None, login: None }).unwrap();
+        self.database(PORT).run(SaveRun::from(run)).unwrap();
     }
 
     /// Every file under a folder, with its contents.

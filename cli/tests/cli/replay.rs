@@ -13,7 +13,7 @@ use tempfile::TempDir;
 fn folder() -> TempDir {
     let (dir, bytes) = (TempDir::new().unwrap(), fixture::replay().encode());
     fs::write(dir.path().join("run.q2jr"), &bytes).unwrap();
-    let save = SaveRun { run: fixture::run(), replay: Some(bytes.into()), login: None };
+    let save = SaveRun { replay: Some(bytes.into()), ..fixture::run().into() };
     Database::create(&dir.path().join("27910")).unwrap().run(save).unwrap();
     dir
 }

@@ -53,8 +53,8 @@ fn a_ports_bests_get_verdicts_that_its_boards_show() {
     let honest = finish(&mut server, "Ann");
     let port = server.sandbox().port_dir();
     let dir = port.to_str().unwrap();
-    let save = |run, replay: Option<Vec<u8>>| {
-        Database::open(&port).unwrap().run(SaveRun { run, replay: replay.map(Into::into), login: None }).unwrap()
+    let save = |run: Run, replay: Option<Vec<u8>>| {
+        Database::open(&port).unwrap().run(SaveRun { replay: replay.map(Into::into), ..SaveRun::from(run) }).unwrap()
     };
     save(
         Run::imported("Old".parse().unwrap(), "lane".parse().unwrap(), RunTime::from_ms(9000), Timestamp::now()),

@@ -9,8 +9,9 @@ use axum::extract::Request;
 use axum::response::Response;
 use jump_global::clients::{self, Role};
 use jump_global::db::{Database, Tx};
-use jump_global::records::{players, submit};
-use jump_global::{Options, Result, http, overrides};
+use jump_global::records::submit;
+use jump_global::players;
+use jump_global::{Options, Result, overrides};
 use jump_runs::api::{Base64, Submission};
 use jump_runs::replay::Replay;
 use jump_runs::{Digest, Run, RunId, RunTime, Timestamp};
@@ -72,7 +73,7 @@ pub fn id(number: u8) -> RunId {
 
 fn router(database: &Arc<Database>) -> Router {
     let options = Options { behind_proxy: true, public_rate: 0, token_rate: 0, ..Options::default() };
-    http::handlers(Arc::clone(database), options)
+    jump_global::handlers(Arc::clone(database), options)
 }
 
 /// Tokens are fixed, so that a corpus can hold them: each role's is its name, and Ann's logins are `site` and `game`.

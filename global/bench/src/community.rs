@@ -74,7 +74,7 @@ impl Community {
             stance: Stance::ON_GROUND,
         };
         Replay {
-            header: Header { run: run.clone(), span: Span { start: 0, finish: Some(last), zero_at: 0 }, setup: None },
+            header: Header::new(run.clone(), Span { start: 0, finish: Some(last), zero_at: 0 }, None),
             path: (0..).zip(&commands).map(sample).collect(),
             events: Default::default(),
             inputs: Some(Inputs { commands: commands.into_iter().collect(), ..Inputs::default() }),

@@ -1,12 +1,11 @@
 //! Remembered logins. Each belongs to the game server that asked for it, or to the website.
 
 use jump_runs::Timestamp;
-use jump_runs::api::{Login, LoginId, Resumed};
+use jump_runs::api::{LoginId, Secret};
 
 use crate::db::Tx;
 use crate::error::{Error, Result};
-use crate::records::players::PlayerId;
-use crate::records::runs;
+use crate::players::PlayerId;
 use crate::secrets;
 
 /// Stands for a game server's id in the website's logins.
@@ -14,23 +13,22 @@ pub const WEBSITE: i64 = 0;
 /// A login ends after this long without use.
 pub(crate) const LIFETIME_DAYS: i64 = 90;
 
-/// Logs in a player who has proved who they are.
-pub fn start(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Login> {
+/// Makes a login, and returns its token.
+pub(crate) fn issue(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Secret> {
     tx.execute("DELETE FROM logins WHERE player = ?1 AND used < ?2", &[&player, &oldest_valid_use()])?;
     let token = secrets::token()?;
     tx.execute(
         "INSERT INTO logins (token_hash, player, server, used) VALUES (?1, ?2, ?3, ?4)",
         &[&token.digest(), &player, &server, &Timestamp::now()],
     )?;
-    let Resumed { account, credited } = resume(tx, token.digest(), server)?;
-    Ok(Login { token, account, credited })
+    Ok(token)
 }
 
-/// Takes up a login again, which credits the runs that were held on this server.
-pub(crate) fn resume(tx: &mut Tx, login: LoginId, server: i64) -> Result<Resumed> {
+/// Notes that a valid login is in use, and says whose it is.
+pub(crate) fn renew(tx: &mut Tx, login: LoginId, server: i64) -> Result<PlayerId> {
     let player = require(tx, login, server)?;
     tx.execute("UPDATE logins SET used = ?2 WHERE token_hash = ?1", &[&login, &Timestamp::now()])?;
-    Ok(Resumed { credited: runs::release_held(tx, player, Some(server))?, account: super::load(tx, player)? })
+    Ok(player)
 }
 
 /// Whose login this is, if it is valid on this server.

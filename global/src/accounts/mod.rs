@@ -10,7 +10,7 @@ use jump_runs::{PlayerName, Timestamp};
 
 use crate::db::{Database, Json, Tx};
 use crate::error::{Error, Result};
-use crate::records::players::{self, PlayerId};
+use crate::players::{self, PlayerId};
 
 const MAX_SETTINGS_BYTES: usize = 8192;
 

@@ -7,7 +7,7 @@ use jump_runs::{Digest, Timestamp};
 
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
-use crate::records::players::{self, PlayerId};
+use crate::players::{self, PlayerId};
 use crate::secrets;
 
 const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=128;

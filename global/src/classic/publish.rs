@@ -14,6 +14,7 @@ use jump_runs::{MapName, PlayerName};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::http::App;
+use crate::records::bests::BESTS_ORDER;
 use crate::records::{maps, replays};
 use crate::web::ErrorPage;
 
@@ -70,8 +71,10 @@ fn users(tx: &mut Tx) -> Result<Vec<User>> {
 /// The top of a board, without those whom `users.t` has no room to name.
 fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
     let board = maps::require(tx, map)?.scoring_board();
-    let sql = "SELECT date, time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
-               ORDER BY time_ms, date, run LIMIT ?3";
+    let sql = &format!(
+        "SELECT date, time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
+               ORDER BY {BESTS_ORDER} LIMIT ?3"
+    );
     let mut times = tx.all(sql, &[&board.map, &board.board, &(SCORING_PLACES as u32)], |row| {
         Ok(Time { date: row.take()?, time: row.take()?, uid: row.take()?, completions: row.take()? })
     })?;

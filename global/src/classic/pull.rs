@@ -16,7 +16,8 @@ use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::http::App;
-use crate::records::{maps, players, replays, runs, submit};
+use crate::players;
+use crate::records::{maps, pending, replays, runs, submit};
 
 /// More than the longest demo that the classic mod records.
 const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -107,7 +108,7 @@ impl Round {
         let rows = classic::read_times(&file);
         let row_count = rows.len();
         let mut times: Vec<Time> = readable(rows).into_iter().filter(|time| self.roster.knows(time.uid)).collect();
-        times.sort_by_key(|time| (time.time, time.date));
+        times.sort_by_key(|time| jump_runs::rank::key(time.time, time.date));
         self.pulled.maps += 1;
         self.pulled.skipped += (row_count - times.len()) as u32;
 
@@ -133,7 +134,7 @@ impl Round {
                 batch.iter().try_for_each(|(submission, needs_demo)| {
                     submit::store(tx, &self.server, submission)?;
                     let stored = needs_demo.map(|id| runs::find(tx, id)).transpose()?.flatten();
-                    stored.map_or(Ok(()), |stored| replays::want(tx, stored.id))
+                    stored.map_or(Ok(()), |stored| pending::want_replay(tx, stored.id))
                 })
             })?;
         }

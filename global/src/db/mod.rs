@@ -16,8 +16,11 @@ pub use value::{Column, Json, Param, Row, Value};
 use crate::error::{Error, Result};
 
 /// Applied in order; a database remembers how many it has had.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../../migrations/001_initial.sql"), include_str!("../../migrations/002_scenes.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/001_initial.sql"),
+    include_str!("../../migrations/002_scenes.sql"),
+    include_str!("../../migrations/003_extras.sql"),
+];
 const MAX_IDLE_READERS: usize = 8;
 
 /// The service's database.

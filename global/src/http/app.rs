@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use super::Options;
 use super::limits::Limits;
 use super::metrics::Metrics;
 use crate::db::{Database, Tx};
@@ -15,9 +14,18 @@ use crate::error::{Error, Result};
 #[derive(Clone)]
 pub struct App(Arc<Shared>);
 
+/// Those of the service's options that handlers read.
+pub struct Settings {
+    pub public_url: Option<String>,
+    pub behind_proxy: bool,
+    pub public_rate: u32,
+    pub token_rate: u32,
+    pub lease_seconds: u32,
+}
+
 /// Each kind of work waits in a line of its own, so that no flood of one delays the others.
 pub struct Shared {
-    pub options: Options,
+    pub settings: Settings,
     pub limits: Limits,
     pub metrics: Metrics,
     database: Arc<Database>,
@@ -29,10 +37,10 @@ pub struct Shared {
 }
 
 impl App {
-    pub fn new(database: Arc<Database>, options: Options) -> Self {
+    pub fn new(database: Arc<Database>, settings: Settings) -> Self {
         let line = |width| Arc::new(Semaphore::new(width));
         Self(Arc::new(Shared {
-            options,
+            settings,
             limits: Limits::default(),
             metrics: Metrics::default(),
             database,

@@ -40,7 +40,7 @@ pub async fn admit(
 ) -> Response {
     let started = Instant::now();
     let route = request.extensions().get::<MatchedPath>().cloned();
-    let address = Source::address(address(request.headers(), peer.ip(), app.options.behind_proxy));
+    let address = Source::address(address(request.headers(), peer.ip(), app.settings.behind_proxy));
     let token = bearer_token(request.headers());
 
     let mut response = match identify(&app, token, address).await {
@@ -67,8 +67,8 @@ async fn identify(app: &App, token: Option<Secret>, address: Source) -> Result<C
         None => None,
     };
     let (source, rate) = match &client {
-        Some(Ok(client)) => (Source::Client(client.id), app.options.token_rate),
-        _ => (address, app.options.public_rate),
+        Some(Ok(client)) => (Source::Client(client.id), app.settings.token_rate),
+        _ => (address, app.settings.public_rate),
     };
     app.limits.count("requests", source, rate)?;
     Ok(Caller { client: client.transpose()?, source })

@@ -8,19 +8,19 @@ use jump_runs::api::{
     Base64, BoardRow, Credentials, Page, PasswordChange, RankBy, RankingRow, RunStatus, Secret, Submission,
 };
 use jump_runs::replay::Replay;
-use jump_runs::{MapName, PlayerName, Run, RunTime, Timestamp, score};
+use jump_runs::{BoardKey, MapName, PlayerName, Run, RunTime, Timestamp, score};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::extract::{Body, LARGE, require_role};
 use super::limits::Source;
 use super::{App, Caller};
-use crate::accounts::{self, logins, passwords};
+use crate::accounts::{self, passwords};
 use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
-use crate::records::boards::{self, BoardQuery};
-use crate::records::{Paging, maps, rankings, replays, submit};
+use crate::records::{Paging, boards, maps, rankings, replays, submit};
+use crate::sign_in;
 
 /// The body is read before its token is known, so it gets less room than the API's.
 const MAX_BODY: usize = LARGE / 8;
@@ -122,7 +122,7 @@ fn run(database: &Database, server: &Client, command: Command) -> Result<Value> 
                 other => other,
             }?;
             // Refresh keeps no token, but the login credits the times that this server has sent under the name.
-            database.write(|tx| logins::start(tx, player, server.id))?;
+            database.write(|tx| sign_in::start(tx, player, server.id))?;
         }
         Command::ChangePassword { username: name, password_old: old, password_new: new } => {
             let player = passwords::authenticate(database, &Credentials { name, password: old.clone() })?;
@@ -133,7 +133,7 @@ fn run(database: &Database, server: &Client, command: Command) -> Result<Value> 
 }
 
 fn map_times(tx: &mut Tx, map: &MapName, list: List) -> Result<Value> {
-    let board = boards::board(tx, map, &BoardQuery::default(), list.paging())?;
+    let board = boards::board(tx, &BoardKey::scoring(map.clone()), None, list.paging())?;
     let mut answer = list.answer(&board.page, time_fields);
     answer["mapname"] = json!(if maps::find(tx, map)?.is_some() { board.map.as_str() } else { "" });
     Ok(answer)
@@ -167,8 +167,8 @@ fn ranking(tx: &mut Tx, by: RankBy, list: List) -> Result<Value> {
 
 fn replay(database: &Database, map: &MapName, rank: Option<u32>, player: Option<PlayerName>) -> Result<Value> {
     let (row, bytes) = database.read(|tx| {
-        let query = BoardQuery { player, ..BoardQuery::default() };
-        let mut board = boards::board(tx, map, &query, Paging { page: rank, per_page: Some(1) })?;
+        let mut board =
+            boards::board(tx, &BoardKey::scoring(map.clone()), player, Paging { page: rank, per_page: Some(1) })?;
         let row = if rank.is_some() { board.page.rows.pop() } else { board.own };
         let row = row.ok_or_else(|| Error::NotFound(format!("{map} has no such time")))?;
         Ok((row.clone(), replays::load(tx, row.run)?.1))

@@ -3,17 +3,22 @@
 use std::collections::BTreeMap;
 
 use jump_runs::score::{SCORING_PLACES, Standing};
-use jump_runs::{RunTime, Timestamp};
+use jump_runs::{RunTime, Timestamp, rank, rank_order};
 
-use super::players::PlayerId;
-use super::replays;
+use super::pending;
 use crate::db::{Json, Row, Tx};
 use crate::error::Result;
+use crate::players::PlayerId;
 
 /// The number of a map's scoring board. Its other boards are numbered by their versions.
 pub(crate) const SCORING: i64 = 0;
 
-/// One board of one map.
+/// The order of a board, for rows of `bests`.
+pub(crate) const BESTS_ORDER: &str = rank_order!("date", "run");
+/// The same for rows of `runs`.
+pub(crate) const RUNS_ORDER: &str = rank_order!("date", "id");
+
+/// One board of one map, as a [`jump_runs::BoardKey`] is stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BoardId {
     pub map: i64,
@@ -27,8 +32,8 @@ impl BoardId {
     }
 }
 
-/// A player's entry on a board. Entries compare in the order of the board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A player's entry on a board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Best {
     pub time: RunTime,
     pub date: Timestamp,
@@ -43,7 +48,8 @@ impl Best {
     }
 
     fn joined_with(self, other: Self) -> Self {
-        Self { completions: self.completions.saturating_add(other.completions), ..self.min(other) }
+        let ahead = std::cmp::min_by_key(self, other, |best| (rank::key(best.time, best.date), best.run));
+        Self { completions: self.completions.saturating_add(other.completions), ..ahead }
     }
 }
 
@@ -102,7 +108,7 @@ fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new
             "INSERT INTO bests (player, map, board, run, time_ms, date, completions) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
             &[&player, &board.map, &board.board, &best.run, &best.time, &best.date, &best.completions],
         )?;
-        replays::became_best(tx, best.run)?;
+        pending::became_best(tx, best.run)?;
     }
     tx.execute("UPDATE maps SET revision = revision + 1 WHERE id = ?1", &[&board.map])?;
     if !board.scores() {
@@ -124,7 +130,7 @@ fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new
 /// The players in a board's scoring places, in order.
 fn scorers(tx: &mut Tx, board: BoardId) -> Result<Vec<PlayerId>> {
     tx.column(
-        "SELECT player FROM bests WHERE map = ?1 AND board = ?2 ORDER BY time_ms, date, run LIMIT ?3",
+        &format!("SELECT player FROM bests WHERE map = ?1 AND board = ?2 ORDER BY {BESTS_ORDER} LIMIT ?3"),
         &[&board.map, &board.board, &SCORING_PLACES],
     )
 }

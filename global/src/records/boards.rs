@@ -1,24 +1,35 @@
 //! Reading boards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use jump_runs::api::{Board, BoardRow, Page};
-use jump_runs::{Clock, MapName, PlayerName, RunTime, Verdict};
+use jump_runs::api::{Board, BoardRow, BoardWithExtras, Page};
+use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunTime, Verdict};
 use serde::Deserialize;
 
-use super::bests::{self, Best, BoardId};
-use super::players::{self, PlayerId};
+use super::bests::{self, BESTS_ORDER, Best, BoardId, RUNS_ORDER};
 use super::{Paging, maps};
 use crate::db::{Json, Params, Tx};
 use crate::error::Result;
+use crate::players::{self, PlayerId};
 
 /// Which of a map's boards is wanted, and whose row with it.
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct BoardQuery {
     /// The start of a version's hash. By default, the scoring board.
     pub version: Option<String>,
+    /// In place of a version, the board's number: the first version seen has board 1.
+    pub board: Option<u32>,
     pub clock: Option<ClockFilter>,
+    /// Whose row to add as `own`.
     pub player: Option<PlayerName>,
+}
+
+impl BoardQuery {
+    /// The board that it asks for on this map.
+    pub fn key(&self, map: MapName) -> BoardKey {
+        let edition = Edition::chosen(self.version.clone(), self.board);
+        BoardKey { map, edition, command_clock: self.clock == Some(ClockFilter::Command) }
+    }
 }
 
 /// Narrows a board.
@@ -30,16 +41,16 @@ pub enum ClockFilter {
 }
 
 /// One page of a board. A map that nobody has finished has an empty one.
-pub fn board(tx: &mut Tx, name: &MapName, query: &BoardQuery, paging: Paging) -> Result<Board> {
+pub fn board(tx: &mut Tx, key: &BoardKey, viewer: Option<PlayerName>, paging: Paging) -> Result<Board> {
+    let name = &key.map;
     let page = paging.of(0, Vec::new());
     let empty =
         Board { map: name.clone(), other_version: None, page, record: None, best_command_clock: None, own: None };
     let Some(map) = maps::find(tx, name)? else { return Ok(empty) };
-    let version = query.version.as_deref().map(|digits| maps::require_version(tx, &map, digits)).transpose()?;
-    let id = map.board_of(version);
+    let id = maps::require_board(tx, &map, &key.edition)?;
     let mut board = Board { map: map.name, other_version: maps::other_version(tx, id)?, ..empty };
 
-    if query.clock == Some(ClockFilter::Command) {
+    if key.command_clock {
         board.page = command_clock_page(tx, id, paging)?;
         board.record = best_by_command_clock(tx, id)?.map(|row| row.time);
         return Ok(board);
@@ -51,7 +62,7 @@ pub fn board(tx: &mut Tx, name: &MapName, query: &BoardQuery, paging: Paging) ->
             board.best_command_clock = best_by_command_clock(tx, id)?;
         }
     }
-    if let Some(name) = query.player
+    if let Some(name) = viewer
         && let Some(player) = players::find(tx, name)?
         && let Some(best) = bests::find(tx, player, id)?
     {
@@ -60,10 +71,22 @@ pub fn board(tx: &mut Tx, name: &MapName, query: &BoardQuery, paging: Paging) ->
     Ok(board)
 }
 
+/// Adds the later fields of the runs that a board shows.
+pub fn with_extras(tx: &mut Tx, board: Board) -> Result<BoardWithExtras> {
+    let mut extras = BTreeMap::new();
+    for row in board.page.rows.iter().chain(&board.own).chain(&board.best_command_clock) {
+        let found: Option<Json<Extras>> = tx.value("SELECT extras FROM runs WHERE uuid = ?1", &[&row.run])?;
+        extras.extend(found.map(|json| (row.run, json.0)));
+    }
+    Ok(BoardWithExtras { board, extras })
+}
+
 /// The rows of one page.
 pub fn rows(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Vec<BoardRow>> {
-    let sql = "SELECT time_ms, date, run, completions FROM bests WHERE map = ?1 AND board = ?2
-               ORDER BY time_ms, date, run LIMIT ?3 OFFSET ?4";
+    let sql = &format!(
+        "SELECT time_ms, date, run, completions FROM bests WHERE map = ?1 AND board = ?2
+               ORDER BY {BESTS_ORDER} LIMIT ?3 OFFSET ?4"
+    );
     let bests = tx.all(sql, &[&board.map, &board.board, &paging.limit(), &paging.offset()], Best::read)?;
     bests.into_iter().zip(paging.offset() + 1..).map(|(best, rank)| row(tx, rank, best)).collect()
 }
@@ -81,7 +104,7 @@ pub fn record(tx: &mut Tx, board: BoardId) -> Result<Option<RunTime>> {
 /// The place, from 1, that an entry has or would have.
 pub fn rank(tx: &mut Tx, board: BoardId, best: Best) -> Result<u32> {
     tx.value(
-        "SELECT COUNT(*) + 1 FROM bests WHERE map = ?1 AND board = ?2 AND (time_ms, date, run) < (?3, ?4, ?5)",
+        &format!("SELECT COUNT(*) + 1 FROM bests WHERE map = ?1 AND board = ?2 AND ({BESTS_ORDER}) < (?3, ?4, ?5)"),
         &[&board.map, &board.board, &best.time, &best.date, &best.run],
     )
 }
@@ -123,8 +146,10 @@ pub(crate) fn held_runs(tx: &mut Tx, player: PlayerId, count: u32) -> Result<Vec
 
 /// This board is not kept: one index holds its runs in order, and each player's first is their best.
 fn command_clock_page(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Page<BoardRow>> {
-    let sql = "SELECT player, time_ms, date, id, 0 FROM counted_runs
-               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY time_ms, date, id";
+    let sql = &format!(
+        "SELECT player, time_ms, date, id, 0 FROM counted_runs
+               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY {RUNS_ORDER}"
+    );
     let mut runs = tx.all(sql, &[&board.map, &board.board], |row| Ok((row.take::<PlayerId>()?, Best::read(row)?)))?;
     let mut finishes = HashMap::<PlayerId, u32>::new();
     runs.retain(|(player, _)| *finishes.entry(*player).and_modify(|count| *count += 1).or_insert(1) == 1);
@@ -134,8 +159,10 @@ fn command_clock_page(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Pag
 }
 
 fn best_by_command_clock(tx: &mut Tx, board: BoardId) -> Result<Option<BoardRow>> {
-    let sql = "SELECT map, board, time_ms, date, id, completions FROM counted_runs
-               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY time_ms, date, id LIMIT 1";
+    let sql = &format!(
+        "SELECT map, board, time_ms, date, id, completions FROM counted_runs
+               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY {RUNS_ORDER} LIMIT 1"
+    );
     Ok(across_boards(tx, sql, &[&board.map, &board.board])?.pop())
 }
 

@@ -1,11 +1,8 @@
 //! Maps, their versions, and which of those scores.
 
-use jump_runs::api::{MapDetail, MapSummary, MapVersion, Page};
-use jump_runs::{Digest, Fingerprint, MapName, Timestamp};
+use jump_runs::{Digest, Edition, Fingerprint, MapName, Timestamp};
 
 use super::bests::{self, BoardId, SCORING};
-use super::players::PlayerId;
-use super::{Paging, boards, containing};
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
 
@@ -29,7 +26,7 @@ impl Map {
         BoardId { map: self.id, board: version.filter(|_| version != self.canonical).unwrap_or(SCORING) }
     }
 
-    fn read(row: &mut Row) -> Result<Self> {
+    pub(super) fn read(row: &mut Row) -> Result<Self> {
         Ok(Self { id: row.take()?, name: row.take()?, canonical: row.take()?, revision: row.take()? })
     }
 }
@@ -84,6 +81,23 @@ pub(crate) fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i6
     }
 }
 
+/// One of a map's boards. Each version has one, so they are numbered in the order in which the versions were seen.
+pub(crate) fn require_board(tx: &mut Tx, map: &Map, edition: &Edition) -> Result<BoardId> {
+    let version = match edition {
+        Edition::Scoring => None,
+        Edition::Version(digits) => Some(require_version(tx, map, digits)?),
+        Edition::Number(number) => {
+            let versions: Vec<i64> = tx.column("SELECT id FROM versions WHERE map = ?1 ORDER BY id", &[&map.id])?;
+            let newest = versions.len().max(1);
+            if !(1..=newest).contains(&(*number as usize)) {
+                return Err(Error::NotFound(format!("{} has no board {number}; its newest is {newest}", map.name)));
+            }
+            versions.get(*number as usize - 1).copied()
+        }
+    };
+    Ok(map.board_of(version))
+}
+
 /// Makes a version the one that scores. The runs of the one before get a board of their own.
 pub(crate) fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
     map.canonical = Some(version);
@@ -109,40 +123,4 @@ pub(crate) fn canonical_fingerprint(tx: &mut Tx, map: &Map) -> Result<Option<Fin
 /// The version that a board is for, unless it is the scoring board.
 pub fn other_version(tx: &mut Tx, board: BoardId) -> Result<Option<Digest>> {
     tx.find("SELECT digest FROM versions WHERE id = ?1", &[&board.board])
-}
-
-/// A map's versions and the history of its record.
-pub fn detail(tx: &mut Tx, name: &MapName) -> Result<MapDetail> {
-    let map = require(tx, name)?;
-    let known: Vec<(i64, Json<Fingerprint>, Timestamp)> =
-        tx.all("SELECT id, fingerprint, first_seen FROM versions WHERE map = ?1 ORDER BY id", &[&map.id], |row| {
-            Ok((row.take()?, row.take()?, row.take()?))
-        })?;
-    let mut versions = Vec::new();
-    for (id, Json(fingerprint), first_seen) in known {
-        let board = map.board_of(Some(id));
-        let players = boards::size(tx, board)?;
-        versions.push(MapVersion { id: fingerprint.id(), fingerprint, canonical: board.scores(), players, first_seen });
-    }
-    Ok(MapDetail { history: boards::history(tx, map.scoring_board())?, map: map.name, versions })
-}
-
-/// Maps in alphabetical order: those whose names hold `search`, less those that `unfinished_by` has finished.
-pub fn list(tx: &mut Tx, search: &str, unfinished_by: Option<PlayerId>, paging: Paging) -> Result<Page<MapSummary>> {
-    const MATCHING: &str = "FROM maps WHERE key LIKE ?1 ESCAPE '!'
-        AND id NOT IN (SELECT map FROM bests WHERE player = ?2 AND board = 0)";
-    let pattern = containing(&search.to_ascii_lowercase());
-    let total = tx.value(&format!("SELECT COUNT(*) {MATCHING}"), &[&pattern, &unfinished_by])?;
-    let maps = tx.all(
-        &format!("SELECT id, name, canonical, revision {MATCHING} ORDER BY key LIMIT ?3 OFFSET ?4"),
-        &[&pattern, &unfinished_by, &paging.limit(), &paging.offset()],
-        Map::read,
-    )?;
-    let mut rows = Vec::new();
-    for map in maps {
-        let board = map.scoring_board();
-        let record = boards::rows(tx, board, Paging::first(1))?.pop();
-        rows.push(MapSummary { map: map.name, players: boards::size(tx, board)?, record });
-    }
-    Ok(paging.of(total, rows))
 }

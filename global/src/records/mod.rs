@@ -2,9 +2,10 @@
 
 pub mod bests;
 pub mod boards;
+pub mod catalog;
 pub mod maps;
 pub mod paths;
-pub mod players;
+pub(crate) mod pending;
 pub mod rankings;
 pub mod replays;
 pub mod runs;

@@ -3,11 +3,11 @@
 use jump_runs::PlayerName;
 use jump_runs::api::{Profile, RankBy, Ranking, RankingRow};
 
-use super::players::{self, PlayerId};
 use super::{Paging, bests, boards, containing, maps};
 use crate::accounts;
 use crate::db::{Row, Tx};
 use crate::error::Result;
+use crate::players::{self, PlayerId};
 
 /// One page of players in order. Ties go by the other total, then by name.
 pub fn ranking(tx: &mut Tx, by: RankBy, paging: Paging) -> Result<Ranking> {

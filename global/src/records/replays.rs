@@ -1,15 +1,14 @@
 //! Replays: checking them, keeping them, and asking servers for the missing ones.
 
 use jump_runs::api::Base64;
-use jump_runs::replay::{DecodeError, FORMAT_VERSION, Replay};
+use jump_runs::replay::{DecodeError, FORMAT_VERSION, Header, Replay};
 use jump_runs::{Clock, Rules, Run, RunId};
 
-use super::runs::{self, StoredRun};
-use super::submit::same_finish;
+use super::pending;
+use super::runs::{self, StoredRun, same_finish};
 use crate::clients::Client;
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
-use crate::verification;
 
 /// How many replays one heartbeat asks for.
 const WANTED_AT_ONCE: u32 = 16;
@@ -47,10 +46,13 @@ fn is_of_later_format(error: &DecodeError) -> bool {
 
 /// Keeps a checked replay. The first that a run gets is never replaced.
 pub(crate) fn store(tx: &mut Tx, run: i64, bytes: &Vec<u8>) -> Result<()> {
-    tx.execute("INSERT INTO replays (run, data) VALUES (?1, ?2) ON CONFLICT DO NOTHING", &[&run, bytes])?;
+    if tx.execute("INSERT INTO replays (run, data) VALUES (?1, ?2) ON CONFLICT DO NOTHING", &[&run, bytes])? > 0 {
+        // A verifier judges the replay's extras, so those are the ones to show.
+        let extras = Header::decode(bytes).ok().and_then(|header| header.extras.to_json());
+        tx.execute("UPDATE runs SET replay = 'stored', extras = COALESCE(?2, extras) WHERE id = ?1", &[&run, &extras])?;
+    }
     tx.execute("INSERT INTO scenes (run, due) VALUES (?1, 0) ON CONFLICT DO NOTHING", &[&run])?;
-    tx.execute("UPDATE runs SET replay = 'stored' WHERE id = ?1", &[&run])?;
-    verification::enqueue(tx, run)
+    pending::want_verdict(tx, run)
 }
 
 /// Takes a server's answer to a request for a replay. If it has none, or a bad one, it is not asked again.
@@ -68,17 +70,6 @@ pub(crate) fn receive(database: &Database, server: &Client, id: RunId, replay: O
         checked.iter().flatten().try_for_each(|bytes| store(tx, stored.id, bytes))
     })?;
     checked.map(drop)
-}
-
-/// Asks for a replay that its server held back for its size.
-pub(crate) fn want(tx: &mut Tx, run: i64) -> Result<()> {
-    tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none'", &[&run]).map(drop)
-}
-
-/// A best should be watchable and verified: asks its server for the replay, or queues the one that is here.
-pub(crate) fn became_best(tx: &mut Tx, run: i64) -> Result<()> {
-    tx.execute("UPDATE runs SET replay = 'wanted' WHERE id = ?1 AND replay = 'none' AND clock <> 'imported'", &[&run])?;
-    verification::enqueue(tx, run)
 }
 
 /// Some of the runs whose replays a server should send.

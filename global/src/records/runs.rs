@@ -1,14 +1,14 @@
 //! Stored runs: reading one, and changing whether it counts.
 
-use jump_runs::api::{Event, Placing, RunDetail, RunStatus, WorldRecord};
-use jump_runs::{Clock, Run, RunId, Team, Timestamp, Verdict};
+use jump_runs::api::{Event, Placing, RunDetail, RunStatus, WithExtras, WorldRecord};
+use jump_runs::{Clock, Extras, Run, RunId, Team, Timestamp, Verdict, rank};
 
-use super::bests::{self, Best, BoardId};
-use super::players::{self, PlayerId};
+use super::bests::{self, Best, BoardId, RUNS_ORDER};
 use super::{boards, maps};
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
-use crate::live;
+use crate::events;
+use crate::players::{self, PlayerId};
 
 /// A record that arrives later than this is old news, and is not announced.
 const NEWS_FOR_MS: i64 = 24 * 60 * 60 * 1000;
@@ -18,6 +18,7 @@ const NEWS_FOR_MS: i64 = 24 * 60 * 60 * 1000;
 pub struct StoredRun {
     pub id: i64,
     pub run: Run,
+    pub extras: Extras,
     pub player: PlayerId,
     pub board: BoardId,
     pub server: i64,
@@ -40,7 +41,7 @@ pub fn find(tx: &mut Tx, id: RunId) -> Result<Option<StoredRun>> {
     tx.first(
         "SELECT uuid, runs.name, maps.name, fingerprint, command_ms, wall_ms, time_ms, clock, unranked, date, splits,
                 removed_by IS NOT NULL, banned IS NOT NULL, held,
-                runs.id, player, runs.map, board, server, clients.name, completions, replay = 'stored', verdict
+                runs.id, player, runs.map, board, server, clients.name, completions, replay = 'stored', verdict, extras
          FROM runs JOIN maps ON maps.id = runs.map JOIN players ON players.id = player
          JOIN clients ON clients.id = server LEFT JOIN versions ON versions.id = version WHERE uuid = ?1",
         &[&id],
@@ -53,15 +54,20 @@ pub(crate) fn require(tx: &mut Tx, id: RunId) -> Result<StoredRun> {
     find(tx, id)?.ok_or_else(|| Error::NotFound(format!("there is no run {id}")))
 }
 
+/// Servers that import one old best may spell and date it differently.
+pub(crate) fn same_finish(a: &Run, b: &Run) -> bool {
+    a.player.same_player(&b.player) && a.map.same_map(&b.map) && a.time == b.time && a.clock == b.clock
+}
+
 /// How many runs are stored.
 pub fn count(tx: &mut Tx) -> Result<u64> {
     tx.value("SELECT value FROM counters WHERE name = 'runs'", &[])
 }
 
 /// What the public may know of a run.
-pub fn detail(tx: &mut Tx, id: RunId) -> Result<RunDetail> {
+pub fn detail(tx: &mut Tx, id: RunId) -> Result<WithExtras<RunDetail>> {
     let stored = require(tx, id)?;
-    Ok(RunDetail {
+    let base = RunDetail {
         player: players::name(tx, stored.player)?,
         rank: placing(tx, &stored)?.filter(|placing| placing.is_best).map(|placing| placing.rank),
         other_version: maps::other_version(tx, stored.board)?,
@@ -70,7 +76,8 @@ pub fn detail(tx: &mut Tx, id: RunId) -> Result<RunDetail> {
         status: stored.status,
         has_replay: stored.has_replay,
         verdict: stored.verdict,
-    })
+    };
+    Ok(WithExtras { base, extras: stored.extras })
 }
 
 /// Where the run's player stands on its board, if the run counts.
@@ -97,7 +104,7 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
     let entry = Best { time: run.time, date: run.date, run: stored.id, completions: stored.completions };
     bests::count(tx, stored.player, stored.board, entry)?;
 
-    if !stored.board.scores() || run.clock == Clock::Imported || previous.is_some_and(|record| record <= run.time) {
+    if !stored.board.scores() || run.clock == Clock::Imported || !rank::beats(run.time, previous) {
         return Ok(());
     }
     tx.execute("UPDATE runs SET record = 1 WHERE id = ?1", &[&stored.id])?;
@@ -106,14 +113,14 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
     }
     let player = players::name(tx, stored.player)?;
     let (server, map) = (stored.server_name.clone(), run.map.clone());
-    live::publish(tx, &Event::Record(WorldRecord { run: run.id, server, map, player, time: run.time, previous }))
+    events::publish(tx, &Event::Record(WorldRecord { run: run.id, server, map, player, time: run.time, previous }))
 }
 
 /// Credits a player's held runs, from one server or from all, and returns how many there were.
 pub(crate) fn release_held(tx: &mut Tx, player: PlayerId, server: Option<i64>) -> Result<u32> {
     let held: Vec<RunId> = tx.column(
-        "SELECT uuid FROM runs WHERE held = 1 AND player = ?1 AND server = COALESCE(?2, server) AND removed_by IS NULL
-         ORDER BY time_ms, date",
+        &format!("SELECT uuid FROM runs WHERE held = 1 AND player = ?1 AND server = COALESCE(?2, server) AND removed_by IS NULL
+         ORDER BY {RUNS_ORDER}"),
         &[&player, &server],
     )?;
     for &id in &held {
@@ -180,5 +187,6 @@ fn read(row: &mut Row) -> Result<StoredRun> {
         status,
         has_replay: row.take()?,
         verdict: row.take::<Option<Json<_>>>()?.map(|json| json.0),
+        extras: row.take::<Option<Json<_>>>()?.map(|json| json.0).unwrap_or_default(),
     })
 }

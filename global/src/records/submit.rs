@@ -1,42 +1,47 @@
 //! Taking in runs.
 
-use jump_runs::api::{Receipt, RunStatus, Submission};
-use jump_runs::{Clock, Run, RunId, RunTime, Team, Timestamp};
+use jump_runs::api::{Receipt, RunStatus, Submission, WithExtras};
+use jump_runs::{Clock, Extras, Run, RunId, RunTime, Team, Timestamp};
 
-use super::runs::{self, StoredRun};
-use super::{bests, maps, players, replays};
+use super::runs::{self, StoredRun, same_finish};
+use super::{bests, maps, pending, replays};
 use crate::accounts::{self, logins};
 use crate::clients::Client;
 use crate::db::{Json, Tx};
 use crate::error::{Error, Result};
+use crate::players;
 
 /// How far a game server's clock may run ahead of the service's.
 const MAX_CLOCK_LEAD_MS: i64 = 24 * 60 * 60 * 1000;
 const MAX_SPLITS: usize = 4096;
 
 /// A submission that agrees with itself and its replay.
-pub struct Checked(Submission);
+pub struct Checked(Submission, Extras);
 
 /// Checks all that needs no database. It decodes the replay, so call it outside a transaction.
-pub fn check(submission: Submission) -> Result<Checked> {
+pub fn check(submission: impl Into<WithExtras<Submission>>) -> Result<Checked> {
+    let WithExtras { base: submission, extras } = submission.into();
     if let Some(fault) = fault(&submission.run) {
         return Err(Error::Invalid(fault.into()));
+    }
+    if extras.to_json().is_some_and(|json| json.len() > Extras::MAX_BYTES) {
+        return Err(Error::Invalid(format!("its extras are over {} bytes", Extras::MAX_BYTES)));
     }
     if let Some(replay) = &submission.replay {
         replays::check(&submission.run, &replay.0)?;
     }
-    Ok(Checked(submission))
+    Ok(Checked(submission, extras))
 }
 
 /// Stores a run and ranks it. A run that is here already changes nothing, and gets its receipt again.
-pub fn store(tx: &mut Tx, server: &Client, Checked(submission): &Checked) -> Result<Receipt> {
+pub fn store(tx: &mut Tx, server: &Client, Checked(submission, extras): &Checked) -> Result<Receipt> {
     let run = &submission.run;
     let known = runs::find(tx, run.id)?;
     let is_new = known.is_none();
     let stored = match known {
         Some(stored) if same_finish(&stored.run, run) => stored,
         Some(_) => return Ok(refusal(run.id, "another run has this id".into())),
-        None => insert(tx, server, submission)?,
+        None => insert(tx, server, submission, extras)?,
     };
     if let Some(replay) = &submission.replay
         && (stored.server == server.id || run.clock == Clock::Imported)
@@ -44,7 +49,7 @@ pub fn store(tx: &mut Tx, server: &Client, Checked(submission): &Checked) -> Res
         replays::store(tx, stored.id, &replay.0)?;
     }
     if submission.replay_on_request && stored.server == server.id {
-        replays::want(tx, stored.id)?;
+        pending::want_replay(tx, stored.id)?;
     }
     if is_new {
         runs::credit(tx, &stored)?;
@@ -77,27 +82,17 @@ pub fn refusal(id: RunId, reason: String) -> Receipt {
 
 fn fault(run: &Run) -> Option<&'static str> {
     let imported = run.clock == Clock::Imported;
-    let follows_its_clock = match run.clock {
-        Clock::Command => run.command_time == Some(run.time),
-        Clock::Charged | Clock::Wall => run.command_time.is_some_and(|commands| commands <= run.time),
-        Clock::Imported => run.wall_time == run.time,
-    };
     let latest = Timestamp::now().ms() + MAX_CLOCK_LEAD_MS;
     [
         (run.team != Team::Hard, "only runs on Hard are kept"),
         (run.time == RunTime::ZERO, "its time is zero"),
-        (!follows_its_clock, "its time is not that of the clock it names"),
+        (!run.follows_its_clock(), "its time is not that of the clock it names"),
         (imported == run.fingerprint.is_some(), "a run has a fingerprint unless it is imported"),
         (!(0..latest).contains(&run.date.ms()), "its date is before 1970 or in the future: check the server's clock"),
         (run.splits.len() > MAX_SPLITS, "it has too many splits"),
     ]
     .into_iter()
     .find_map(|(faulty, reason)| faulty.then_some(reason))
-}
-
-/// Servers that import one old best may spell and date it differently.
-pub(crate) fn same_finish(a: &Run, b: &Run) -> bool {
-    a.player.same_player(&b.player) && a.map.same_map(&b.map) && a.time == b.time && a.clock == b.clock
 }
 
 fn completions(submission: &Submission) -> u32 {
@@ -110,7 +105,7 @@ fn owner(tx: &mut Tx, run: &Run) -> Result<Option<players::PlayerId>> {
     Ok(accounts::claimed_since(tx, player)?.filter(|&since| since <= run.date).map(|_| player))
 }
 
-fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<StoredRun> {
+fn insert(tx: &mut Tx, server: &Client, submission: &Submission, extras: &Extras) -> Result<StoredRun> {
     let run = &submission.run;
     let (player, held) = match owner(tx, run)? {
         Some(owner) => (owner, run.is_ranked() && !logins::vouches(tx, owner, server.id, submission.login, run.date)?),
@@ -127,8 +122,8 @@ fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<Store
     let version = run.fingerprint.map(|parts| maps::note_version(tx, &mut map, &parts, run.is_ranked())).transpose()?;
     tx.execute(
         "INSERT INTO runs (uuid, player, name, map, version, board, server, time_ms, command_ms, wall_ms, clock, date,
-                           splits, completions, unranked, held)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)",
+                           splits, completions, unranked, held, extras)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)",
         &[
             &run.id,
             &player,
@@ -146,6 +141,7 @@ fn insert(tx: &mut Tx, server: &Client, submission: &Submission) -> Result<Store
             &completions(submission),
             &run.unranked,
             &held,
+            &extras.to_json(),
         ],
     )?;
     tx.execute("UPDATE counters SET value = value + 1 WHERE name = 'runs'", &[])?;

@@ -17,8 +17,9 @@ use crate::db::Database;
 use crate::error::{Error, Result};
 use crate::http::extract::Query;
 use crate::http::{App, Caller};
-use crate::records::players::PlayerId;
+use crate::players::PlayerId;
 use crate::records::{boards, runs};
+use crate::sign_in;
 
 const COOKIE: &str = "jump_login";
 const WAITING: &str = "This name has imported times, so a moderator must approve your claim. Log in once they have.";
@@ -190,7 +191,7 @@ async fn enter(
         let Some(player) = app.with_password(move |database| admit(database, &credentials)).await? else {
             return Ok(None);
         };
-        app.write(move |tx| logins::start(tx, player, WEBSITE)).await.map(Some)
+        app.write(move |tx| sign_in::start(tx, player, WEBSITE)).await.map(Some)
     };
     match attempt.await {
         Ok(Some(login)) => Ok(to_account_page(app, &login.token.0, logins::LIFETIME_DAYS * 24 * 60 * 60)),
@@ -247,7 +248,7 @@ async fn dashboard(app: &App, session: Session, outcome: Outcome) -> Page<Respon
 }
 
 fn to_account_page(app: &App, token: &str, seconds: i64) -> Response {
-    let over_tls = app.options.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
+    let over_tls = app.settings.public_url.as_ref().is_some_and(|url| url.starts_with("https:"));
     let secure = if over_tls { "; Secure" } else { "" };
     let cookie = format!("{COOKIE}={token}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
     ([(header::SET_COOKIE, cookie)], Redirect::to("/account")).into_response()

@@ -5,7 +5,7 @@ use axum::extract::State;
 use jump_runs::api::{
     self, Board, BoardRow, LiveServer, MapDetail, MapSummary, Profile, RankBy, Ranking, RankingRow, url_escaped,
 };
-use jump_runs::{MapName, PlayerName, Timestamp};
+use jump_runs::{BoardKey, Edition, MapName, PlayerName, Timestamp};
 use serde::Deserialize;
 
 use super::drawing::HistoryChart;
@@ -14,8 +14,9 @@ use super::view::{self, NameView};
 use crate::http::App;
 use crate::http::extract::{Path, Query};
 use crate::live;
+use crate::players;
 use crate::records::boards::{self, BoardQuery};
-use crate::records::{Paging, maps, players, rankings, runs};
+use crate::records::{Paging, catalog, rankings, runs};
 
 /// How many of the latest records get a picture.
 const PICTURED: usize = 4;
@@ -64,7 +65,7 @@ struct Search {
 pub async fn search(State(app): State<App>, query: Given<Query<SearchQuery>>) -> Page {
     let text: String = query?.0.q.trim().chars().take(MapName::MAX_LEN).collect();
     let found = app.read(|tx| {
-        let maps = maps::list(tx, &text, None, Paging::first(SEARCH_RESULTS))?;
+        let maps = catalog::list(tx, &text, None, Paging::first(SEARCH_RESULTS))?;
         Ok(Search { maps, players: rankings::search(tx, &text, SEARCH_RESULTS)?, text })
     });
     render(&found.await?)
@@ -98,7 +99,7 @@ struct Maps {
 pub async fn maps(State(app): State<App>, query: Given<Query<SearchQuery>>, paging: Given<Query<Paging>>) -> Page {
     let (text, paging) = (query?.0.q, paging?.0);
     let here = format!("/maps?q={}&", url_escaped(&text));
-    render(&Maps { maps: app.read(move |tx| maps::list(tx, &text, None, paging)).await?, here })
+    render(&Maps { maps: app.read(move |tx| catalog::list(tx, &text, None, paging)).await?, here })
 }
 
 #[derive(Template)]
@@ -133,12 +134,14 @@ pub async fn map(
     paging: Given<Query<Paging>>,
 ) -> Page {
     let (name, query, paging) = (name?.0, query?.0, paging?.0);
-    let command_clock_only = query.clock.is_some();
-    let (detail, board) =
-        app.read(move |tx| Ok((maps::detail(tx, &name)?, boards::board(tx, &name, &query, paging)?))).await?;
-    let version = board.other_version.map(|version| format!("version={version}&")).unwrap_or_default();
-    let here =
-        format!("{}?{version}{}", view::map_url(&board.map), if command_clock_only { "clock=command&" } else { "" });
+    let key = query.key(name);
+    let command_clock_only = key.command_clock;
+    let (detail, board) = app
+        .read(move |tx| Ok((catalog::detail(tx, &key.map)?, boards::board(tx, &key, query.player, paging)?)))
+        .await?;
+    let edition = Edition::chosen(board.other_version.map(|version| version.to_string()), None);
+    let shown = BoardKey { map: board.map.clone(), edition, command_clock: command_clock_only };
+    let here = format!("{}?{}", view::map_url(&board.map), shown.query());
     render(&Map {
         chart: HistoryChart::of(&detail.history, Timestamp::now().ms()),
         board,
@@ -175,7 +178,7 @@ pub async fn player(State(app): State<App>, query: Given<Query<PlayerQuery>>, pa
     let (query, paging) = (query?.0, paging?.0);
     let page = app.read(move |tx| {
         let player = players::require(tx, query.name)?;
-        let left = query.left.map(|_| maps::list(tx, "", Some(player), paging)).transpose()?;
+        let left = query.left.map(|_| catalog::list(tx, "", Some(player), paging)).transpose()?;
         Ok(Player { profile: rankings::profile(tx, query.name, paging)?, left })
     });
     render(&page.await?)

@@ -90,10 +90,14 @@ pub async fn page(
         rivals.retain(|row| row.has_replay && row.run != id);
         let against = asked.map_or(rivals.first().map(|row| row.run), |text| text.parse().ok());
         Ok(RunPage {
-            detail: runs::detail(tx, id)?,
+            detail: runs::detail(tx, id)?.base,
             record: boards::record(tx, board)?,
             rivals,
-            against: against.map(|id| runs::detail(tx, id)).transpose()?.filter(|other| other.has_replay),
+            against: against
+                .map(|id| runs::detail(tx, id))
+                .transpose()?
+                .map(|other| other.base)
+                .filter(|other| other.has_replay),
             moderator: session.filter(|session| session.is_moderator),
         })
     });

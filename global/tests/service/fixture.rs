@@ -212,7 +212,7 @@ pub fn replay(run: &Run) -> Replay {
     };
     let span = Span { start: 0, finish: Some(steps), zero_at: 0 };
     Replay {
-        header: Header { run: run.clone(), span, setup: Some(Setup::default()) },
+        header: Header::new(run.clone(), span, Some(Setup::default())),
         path: (0..=steps).map(sample).collect(),
         events: Default::default(),
         inputs: Some(Inputs { commands: (0..=steps).map(command).collect(), ..Inputs::default() }),

@@ -171,3 +171,42 @@ fn the_public_replay_of_a_low_frame_rate_still_hides_the_commands() {
     assert!(path.len() > 100 && path.windows(2).all(|pair| pair[1].at - pair[0].at >= 100));
     assert!(path.iter().all(|sample| sample.view[1] % 128 == 0));
 }
+
+#[test]
+fn a_run_takes_its_extras_from_its_replay_and_too_many_are_refused() {
+    const NOTE: jump_runs::Field<String> = jump_runs::Field::new("note");
+    on_each_database(|world| {
+        let ann = run("Ann", "lane", 3000);
+        let mut recorded = replay(&ann);
+        recorded.header.extras.set(NOTE, "windy".into());
+        world.submit(Submission { replay: Some(Base64(recorded.encode())), ..ann.clone().into() });
+        let detail: WithExtras<RunDetail> = world.public.get(&format!("/runs/{}", ann.id)).unwrap();
+        assert_eq!(detail.extras, recorded.header.extras);
+
+        let mut long = WithExtras::from(Submission::from(run("Bob", "lane", 3000)));
+        long.extras.set(NOTE, "x".repeat(5000));
+        let answer: Receipts = world.north.post("/runs", &Submissions { submissions: vec![long] }).unwrap();
+        assert_eq!(answer.receipts[0].reason.as_deref(), Some("its extras are over 4096 bytes"));
+    });
+}
+
+#[test]
+fn a_board_key_finds_each_versions_board_by_number_or_by_hash() {
+    use jump_runs::{BoardKey, Edition};
+    on_each_database(|world| {
+        world.submit(run("Ann", "lane", 3000));
+        world.submit(jump_runs::Run { fingerprint: Some(fingerprint("second")), ..run("Bob", "lane", 4000) });
+        let first = |edition| {
+            let key = BoardKey { edition, ..BoardKey::scoring("Lane".parse().unwrap()) };
+            world.public.get::<Board>(&key.api_path()).map(|board| board.page.rows[0].player.to_string())
+        };
+        let editions = [
+            Edition::Scoring,
+            Edition::Number(1),
+            Edition::Number(2),
+            Edition::Version(fingerprint("second").id().short()),
+        ];
+        assert_eq!(editions.map(|edition| first(edition).unwrap()), ["Ann", "Ann", "Bob", "Bob"]);
+        assert_eq!(first(Edition::Number(3)).unwrap_err().to_string(), "lane has no board 3; its newest is 2");
+    });
+}

@@ -1,17 +1,21 @@
 //! What the global service and its clients say to each other: version 1 of the JSON API.
 //!
-//! Both sides ignore fields that they do not know, so a field may be added, with a default, but never changed.
+//! Both sides ignore fields that they do not know, so JSON may gain a field, with a default, but never changes one.
+//! Other programs build these structs and match these enums, so a released one stays as it is: a new field goes in a
+//! type that wraps it, as in [`WithExtras`].
 
 mod accounts;
 mod boards;
 mod live;
 mod review;
+mod run;
 mod submit;
 
 pub use accounts::*;
 pub use boards::*;
 pub use live::*;
 pub use review::*;
+pub use run::*;
 pub use submit::*;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};

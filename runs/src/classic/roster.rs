@@ -40,7 +40,7 @@ impl Roster {
     /// change the points of everyone behind.
     pub fn names_on(&self, board: &[Time]) -> HashMap<Uid, PlayerName> {
         let mut ranked: Vec<_> = board.iter().collect();
-        ranked.sort_by_key(|row| (row.time, row.date));
+        ranked.sort_by_key(|row| crate::rank::key(row.time, row.date));
         let (mut names, mut placed) = (HashMap::new(), HashSet::new());
         for &Time { uid, .. } in ranked {
             let name = self.name(uid);

@@ -62,24 +62,22 @@ pub(super) fn quote(words: &[Word]) -> String {
 
 /// The bytes that a file had before an editor saved it as Unicode or a copy ended it with Ctrl-Z.
 pub(super) fn original(file: &[u8]) -> Cow<'_, [u8]> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        Cow::Owned(narrow(&String::from_utf16_lossy(&units)))
-    };
-    match file {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => utf16(file, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => utf16(file, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => str::from_utf8(rest).map_or(rest.into(), |text| narrow(text).into()),
+    match (text::decode_file(file), file) {
+        (decoded, _) if decoded != file => {
+            String::from_utf8(decoded).map_or_else(|raw| raw.into_bytes(), |text| narrow(&text)).into()
+        }
         // Anywhere else, that byte is a digit of the game's font.
-        [rest @ .., b'\n', 0x1a] => file[..=rest.len()].into(),
+        (_, [rest @ .., b'\n', 0x1a]) => file[..=rest.len()].into(),
         _ => file.into(),
     }
 }
 
-/// What Windows reads bytes 0x80 to 0x9f as. It reads all others as the code point of the same number.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-
+/// The editor had read the bytes as Windows-1252, or as Latin-1.
 fn narrow(text: &str) -> Vec<u8> {
-    let byte = |c: char| u8::try_from(c).ok().or_else(|| Some(0x80 + WINDOWS_1252.chars().position(|w| w == c)? as u8));
-    text.chars().filter(|&c| c != '\u{feff}').map(|c| byte(c).unwrap_or(b'?')).collect()
+    let byte = |c: char| {
+        let mut buffer = [0; 4];
+        let (bytes, _, is_foreign) = encoding_rs::WINDOWS_1252.encode(c.encode_utf8(&mut buffer));
+        u8::try_from(c).unwrap_or(if is_foreign { b'?' } else { bytes[0] })
+    };
+    text.chars().filter(|&c| c != '\u{feff}').map(byte).collect()
 }

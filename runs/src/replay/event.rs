@@ -1,9 +1,9 @@
-//! What happened during a run. Variants are stored by position: add new ones only at the end.
+//! What happened during a run. `format/frozen.rs` stores it; `Serialize` gives the JSON that `jumpctl` prints.
 
 use serde::{Deserialize, Serialize};
 
 /// Something that happened during the command of one sample, or between it and the next.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Event {
     /// The index of that sample.
     pub sample: u32,
@@ -12,7 +12,7 @@ pub struct Event {
 
 /// The kinds of [`Event`]. Positions are in eighths of a unit, and velocities in eighths a second.
 /// `entity` is the number of the map's entity that caused it, and `shot` tells the player's projectiles apart.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EventKind {
     /// The frame rate or `cl_async` changed. The first one gives their values at the beginning.
@@ -99,7 +99,7 @@ pub enum EventKind {
 }
 
 /// How fast the client sends commands.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Rates {
     /// `cl_maxfps`, or 0 if the client did not say.
     pub declared_fps: u16,

@@ -1,20 +1,29 @@
-//! What a replay says about itself. Fields are stored in order: add new ones only at the end of a section.
+//! What a replay says about itself. `format/frozen.rs` stores it; `Serialize` gives the JSON that `jumpctl` prints.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Run;
+use crate::{Extras, Run};
 
 /// The part of a replay that can be read without unpacking the rest.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Header {
     pub run: Run,
     pub span: Span,
     /// `None` in an imported replay.
     pub setup: Option<Setup>,
+    #[serde(skip_serializing_if = "Extras::is_empty")]
+    pub extras: Extras,
+}
+
+impl Header {
+    /// The header of a run that has no extras.
+    pub fn new(run: Run, span: Span, setup: Option<Setup>) -> Self {
+        Self { run, span, setup, extras: Extras::default() }
+    }
 }
 
 /// Where the timed run lies within the recording.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Span {
     /// The index of the sample, and the command, that started the timer.
     pub start: u32,
@@ -25,7 +34,7 @@ pub struct Span {
 }
 
 /// The software and settings that a run was made with.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Setup {
     /// The game library's version and commit.
     pub game_version: String,
@@ -38,7 +47,7 @@ pub struct Setup {
 }
 
 /// The player's program, as far as it told the server. Its text is untrusted.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Client {
     /// Its name and version as it states them; empty if it did not.
     pub version: String,
@@ -49,7 +58,7 @@ pub struct Client {
 }
 
 /// The settings that `Pmove` used for this client.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Movement {
     /// `sv_airaccelerate`.
     pub air_accelerate: f32,
@@ -62,7 +71,7 @@ pub struct Movement {
 }
 
 /// The state before a recording's first command.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Beginning {
     /// Where this attempt spawned, in eighths of a unit.
     pub spawn: [i16; 3],

@@ -106,7 +106,7 @@ fn import(run: Run, demo: &[u8], frame_bytes: usize) -> Result<Replay, LegacyErr
         }
     }
     let span = Span { start: 0, finish: Some(last), zero_at: 0 };
-    Ok(Replay { header: Header { run, span, setup: None }, path: path.into_iter().collect(), events, inputs: None })
+    Ok(Replay { header: Header::new(run, span, None), path: path.into_iter().collect(), events, inputs: None })
 }
 
 fn read_sample(frame: &[u8], at: u32, previous: Option<&Sample>) -> Option<Sample> {

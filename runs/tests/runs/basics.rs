@@ -102,3 +102,35 @@ fn a_verdict_that_could_not_be_stored_is_not_read() {
 fn plain_lines_keep_their_breaks_and_lose_their_colour() {
     assert_eq!(text::plain_lines("\u{c1}nn\nwins \u{2603}"), b"Ann\nwins ?\n");
 }
+
+#[test]
+fn a_saved_file_reads_the_same_in_each_encoding_and_game_bytes_stay() {
+    let text = "name \u{201c}Zo\u{eb}\u{201d}\r\n";
+    let in_utf16 =
+        |mark: &str, unit: fn(u16) -> [u8; 2]| format!("{mark}{text}").encode_utf16().flat_map(unit).collect();
+    let mut files: Vec<Vec<u8>> = vec![text.into(), format!("\u{feff}{text}").into()];
+    for mark in ["", "\u{feff}"] {
+        files.extend([in_utf16(mark, u16::to_le_bytes), in_utf16(mark, u16::to_be_bytes)]);
+        files.push([in_utf16(mark, u16::to_le_bytes), vec![0x1a]].concat());
+    }
+    for file in files {
+        assert_eq!(jump_runs::text::decode_file(&file), text.as_bytes(), "{file:x?}");
+    }
+    assert_eq!(jump_runs::text::decode_file(b"\xc1nn \x80\xff\0"), b"\xc1nn \x80\xff\0");
+    assert_eq!(jump_runs::text::decode_file(b"\xef\xbb\xbf\xc1nn"), b"\xc1nn");
+}
+
+#[test]
+fn a_time_must_follow_the_clock_that_it_names() {
+    use jump_runs::{Clock, Run, RunTime};
+    let follows = |clock, command_ms: Option<u32>, wall_ms, time_ms| {
+        let [wall_time, time] = [wall_ms, time_ms].map(RunTime::from_ms);
+        Run { clock, command_time: command_ms.map(RunTime::from_ms), wall_time, time, ..crate::fixture::run() }
+            .follows_its_clock()
+    };
+    assert!(follows(Clock::Command, Some(10), 12, 10) && !follows(Clock::Command, Some(10), 12, 12));
+    assert!(follows(Clock::Charged, Some(10), 15, 11) && !follows(Clock::Charged, Some(10), 15, 9));
+    assert!(follows(Clock::Wall, Some(10), 15, 15) && !follows(Clock::Wall, Some(10), 15, 11));
+    assert!(follows(Clock::Imported, None, 15, 15) && !follows(Clock::Imported, None, 15, 11));
+    assert!(!follows(Clock::Charged, None, 15, 15));
+}

@@ -60,7 +60,7 @@ pub fn replay() -> Replay {
     let setup = Setup { game_version: "0.1.0".into(), rules_version: 1, engine: "8.20".into(), ..Setup::default() };
     let span = Span { start: START, finish: Some(FINISH), zero_at: sample(START).at };
     Replay {
-        header: Header { run: run(), span, setup: Some(setup) },
+        header: Header::new(run(), span, Some(setup)),
         path: (0..500).map(sample).collect(),
         events: events.into_iter().map(|(sample, kind)| Event { sample, kind }).collect(),
         inputs: Some(Inputs {

@@ -1,4 +1,4 @@
-use jump_runs::{RunTime, replay::*};
+use jump_runs::{Extras, Field, RunTime, replay::*};
 use proptest::{collection::vec, prelude::*};
 
 use crate::fixture;
@@ -18,8 +18,9 @@ fn resealed(mut bytes: Vec<u8>, edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 fn with_sections(sections: &[(u8, &[u8])]) -> Vec<u8> {
     resealed(vec![0; 8], |bytes| {
         bytes.extend(b"Q2JR\x01\x00");
-        let header = postcard::to_stdvec(&fixture::replay().header).unwrap();
-        for section in [(1, &header[..])].iter().chain(sections) {
+        let pinned = pinned();
+        let header: (u8, &[u8]) = postcard::from_bytes(&pinned[6..]).unwrap();
+        for section in [header].iter().chain(sections) {
             bytes.extend(postcard::to_stdvec(section).unwrap());
         }
     })
@@ -97,6 +98,26 @@ fn a_later_minor_version_with_an_unknown_section_is_read() {
         bytes.splice(6..6, [100, 3, 1, 2, 3]);
     });
     assert_eq!(Replay::decode(&later), Ok(fixture::replay()));
+}
+
+#[test]
+fn extras_add_one_section_that_a_reader_of_1_0_skips() {
+    const WIND: Field<i32> = Field::new("wind");
+    let mut replay = fixture::replay();
+    replay.header.extras.set(WIND, -3);
+    let expected = resealed(pinned(), |bytes| {
+        let after_header = bytes.len() - postcard::take_from_bytes::<(u8, &[u8])>(&bytes[6..]).unwrap().1.len();
+        bytes[5] = 1;
+        bytes.splice(after_header..after_header, *b"\x07\x0b{\"wind\":-3}");
+    });
+    assert_eq!(replay.encode(), expected);
+    assert_eq!(Header::decode(&expected).unwrap().extras.get(WIND), Some(-3));
+    assert_eq!(Replay::decode(&replay.without_inputs().encode()).unwrap().header.extras, replay.header.extras);
+    assert_eq!(Header::decode(&pinned()).unwrap().extras.get(WIND), None);
+
+    assert!(matches!(Header::decode(&with_sections(&[(7, b"[1]")])), Err(DecodeError::Malformed(_))));
+    let long = with_sections(&[(7, &[b' '; Extras::MAX_BYTES + 1])]);
+    assert!(matches!(Header::decode(&long), Err(DecodeError::TooLarge { .. })));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn replay_of(commands: &[Command]) -> Replay {
     let frames = (0..120).map(|n| FrameMark { commands: n * 25 / 2, wall_ms: n * 100 }).collect();
     let sample = |command: &Command| Sample { velocity: [4000, 0, 0], view: command.angles, ..Sample::default() };
     Replay {
-        header: Header { run, span, setup: None },
+        header: Header::new(run, span, None),
         path: commands.iter().map(sample).collect(),
         events: Track::default(),
         inputs: Some(Inputs { commands: commands.iter().copied().collect(), frames, ..Inputs::default() }),

@@ -105,8 +105,10 @@ fn moment(row: &Row, column: &str) -> Option<Timestamp> {
 pub(crate) fn migrate_in_place(path: &Path) -> Result<()> {
     let source = Source(database::connect_read_only(path)?);
     let mut ledger = Ledger::new(|line| log::warn!("{line}"));
-    let migrated =
-        salvage::build_beside(path, |db| Importer::fill(db, &mut ledger, |importer| source.import(importer, || {})))?;
+    let migrated = salvage::build_beside(path, |db| {
+        crate::database::migrate_to(db, crate::database::LATEST)?;
+        Importer::fill(db, &mut ledger, |importer| source.import(importer, || {}))
+    })?;
     drop(source);
     let backup = salvage::unused_name(path, "refresh");
     if let Err(error) = fs::copy(path, &backup).and_then(|_| sync(&backup)) {

@@ -220,7 +220,8 @@ impl Writer {
     fn replace_damaged(&mut self) -> Result<(), Fault> {
         self.shared.set_reader(None);
         self.db = None;
-        salvage::replace_damaged(&self.path).map_err(as_fault)?;
+        let salvaged = salvage::replace_damaged(&self.path).map_err(as_fault)?;
+        self.shared.gauges.lost_rows.fetch_or(!salvaged.incomplete.is_empty(), SeqCst);
         self.shared.gauges.set_aside.store(true, SeqCst);
         Ok(())
     }

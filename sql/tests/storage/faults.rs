@@ -14,7 +14,7 @@ use rusqlite::Connection;
 
 use crate::port::{PATIENCE, Port, map, name, recorded, replay, run};
 
-fn delay_of(pending: &Pending<Saved>) -> Fault {
+pub fn delay_of(pending: &Pending<Saved>) -> Fault {
     let started = Instant::now();
     loop {
         match pending.poll() {
@@ -128,7 +128,7 @@ fn a_file_that_is_no_database_is_set_aside() {
     let garbage = "not a database".repeat(100);
     let port = Port::prepared(|dir| fs::write(dir.join(FILE_NAME), &garbage).unwrap());
     assert!(port.save(run("Ann", "lane", 3000)).is_record());
-    assert!(port.storage.status().set_aside);
+    assert!(port.storage.status().set_aside && port.storage.status().lost_rows);
     assert_eq!(fs::read_to_string(&files(&port.dir(), "damaged")[0]).unwrap(), garbage);
 }
 
@@ -152,6 +152,7 @@ fn a_damaged_page_costs_only_the_rows_on_it() {
     let board = port.board("lane");
     assert!((230..300).contains(&board.len()), "{} lines", board.len());
     assert_eq!(board.last().unwrap(), "runner299 3.299 x1");
+    assert!(port.storage.status().to_string().contains("rows are missing"));
     assert_eq!(port.ask(Check { replays: true }).problems, [""; 0]);
     assert!(files(&port.dir(), "damaged").iter().any(|file| fs::read(file).unwrap() == bytes));
 }
@@ -166,6 +167,17 @@ fn a_damaged_spool_file_costs_only_itself() {
     });
     assert_eq!(port.board("lane"), ["Ann 3.000 x1"]);
     assert_eq!(files(&port.dir().join("spool"), ""), [port.dir().join("spool/cut.run")]);
+}
+
+#[test]
+fn a_line_saved_from_the_log_in_utf_16_brings_its_run_back() {
+    let port = Port::prepared(|dir| {
+        let line = format!("\u{feff}{}\r\n", serde_json::json!({ "run": run("Zo\u{eb}", "lane", 3000) }));
+        fs::create_dir(dir.join("spool")).unwrap();
+        fs::write(dir.join("spool/lost.run"), line.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+            .unwrap();
+    });
+    assert_eq!(port.ask(GetBoard::new(map("lane"), Page::ALL)).record.unwrap().player.as_bytes(), b"Zo\xeb");
 }
 
 #[test]

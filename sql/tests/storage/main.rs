@@ -7,4 +7,5 @@ mod moderation;
 mod outbox;
 mod personal;
 mod port;
+mod release;
 mod statistics;

@@ -1,5 +1,6 @@
 //! What admins do to boards, players and each other.
 
+use jump_runs::{BoardKey, Edition};
 use jump_runs::{FingerprintPart, Run, Timestamp};
 use jump_sql::Page;
 use jump_sql::admins::{AddAdmin, Admin, ChangeAdmin, ListAdmins, LogIn, Password, RemoveAdmin};
@@ -65,7 +66,7 @@ fn a_new_board_scores_instead_and_its_undo_loses_no_run() {
     assert_eq!(port.ask(NewBoard { map: map("lane"), by: "root".into() }), 2);
     port.save(run("Bob", "lane", 5000));
     assert_eq!(points(&port), ["Bob 25"]);
-    assert_eq!(port.lines(GetBoard { number: Some(1), ..GetBoard::new(map("lane"), Page::ALL) }), ["Ann 3.000 x1"]);
+    assert_eq!(port.lines(edition("lane", Edition::Number(1))), ["Ann 3.000 x1"]);
     assert_eq!(port.ask(UndoNewBoard(map("lane"))), 1);
     assert_eq!(points(&port), ["Ann 25", "Bob 20"]);
     assert_eq!(port.refusal(UndoNewBoard(map("lane"))), "lane has only ever had one board");
@@ -127,4 +128,19 @@ fn bans_match_names_and_ranges_until_they_expire() {
     assert!(!banned("Ann", "198.51.100.1"));
     port.ask(RemoveBan(first));
     assert!(!banned("Eve", "198.51.100.1"));
+}
+
+fn edition(on: &str, edition: Edition) -> GetBoard {
+    GetBoard { key: BoardKey { edition, ..BoardKey::scoring(map(on)) }, page: Page::ALL, viewer: None }
+}
+
+#[test]
+fn a_board_is_found_by_the_version_that_its_runs_were_set_on() {
+    let port = Port::new();
+    port.save(run("Ann", "lane", 3000));
+    port.ask(NewBoard { map: map("lane"), by: "boss".into() });
+    port.save(jump_runs::Run { fingerprint: Some(crate::port::version("second")), ..run("Bob", "lane", 4000) });
+    let of = |name| edition("lane", Edition::Version(crate::port::version(name).id().short().to_uppercase()));
+    assert_eq!([port.lines(of("first")), port.lines(of("second"))], [["Ann 3.000 x1"], ["Bob 4.000 x1"]]);
+    assert!(port.refusal(of("third")).starts_with("no run on lane is of a version that starts with"));
 }

@@ -116,7 +116,7 @@ fn incremental_points_equal_a_recount_after_any_changes() {
                 let run = run(&player, on.as_str(), random.u32(3000..3040));
                 let imported = Run::imported(run.player, on, run.time, Timestamp::from_ms(random.i64(..1000)));
                 let run = if random.u8(..4) == 0 { imported } else { run };
-                db.run(jump_sql::finish::SaveRun { run, replay: None, login: None }).map(drop)
+                db.run(jump_sql::finish::SaveRun::from(run)).map(drop)
             }
         };
         assert!(matches!(outcome, Ok(()) | Err(Error::Refused(_))), "step {seed}: {outcome:?}");

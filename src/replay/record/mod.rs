@@ -154,11 +154,11 @@ impl Feature for Recorder {
         tape.place_start();
         match tape.phase {
             Phase::Rolling => {
-                finish.replay = tape.recording.finish(&finish.run, setup);
+                finish.replay = tape.recording.finish(&finish.run, &finish.extras, setup);
                 tape.phase = Phase::Tail { until };
             }
             Phase::Cut => {
-                finish.replay = tape.recording.as_cut(&finish.run, setup);
+                finish.replay = tape.recording.as_cut(&finish.run, &finish.extras, setup);
                 game.tell(slot, "Your time counts, but its replay was cut before the finish.");
             }
             _ => {}

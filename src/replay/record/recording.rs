@@ -2,11 +2,11 @@
 
 use std::mem::{discriminant, take};
 
-use jump_runs::Run;
 use jump_runs::replay::{
     Beginning, Command, Event, EventKind, FREE_START_MS, FrameMark, Header, Inputs, MARGIN_MS, MAX_EVENTS, MAX_RUN_MS,
     MAX_SAMPLES, Replay, Sample, Setup, Span, Stance, Track,
 };
+use jump_runs::{Extras, Run};
 
 use crate::replay::SAMPLES_FREED_AT_ONCE;
 
@@ -127,17 +127,17 @@ impl Recording {
     }
 
     /// Ends the run with the latest command, and returns the replay so far. Recording may go on for the tail.
-    pub fn finish(&mut self, run: &Run, setup: Setup) -> Option<Replay> {
+    pub fn finish(&mut self, run: &Run, extras: &Extras, setup: Setup) -> Option<Replay> {
         let span = Span { finish: Some(self.len().checked_sub(1)? as u32), ..self.start? };
-        let header = Box::new(Header { run: run.clone(), span, setup: Some(setup) });
+        let header = Box::new(Header { run: run.clone(), extras: extras.clone(), span, setup: Some(setup) });
         let replay = self.copied(Header::clone(&header));
         self.finish = Some(Finish { header, at: self.clock() });
         Some(replay)
     }
 
     /// The replay of a run that finished after recording had stopped.
-    pub fn as_cut(&self, run: &Run, setup: Setup) -> Option<Replay> {
-        Some(self.copied(Header { run: run.clone(), span: self.start?, setup: Some(setup) }))
+    pub fn as_cut(&self, run: &Run, extras: &Extras, setup: Setup) -> Option<Replay> {
+        Some(self.copied(Header { run: run.clone(), extras: extras.clone(), span: self.start?, setup: Some(setup) }))
     }
 
     pub fn has_whole_tail(&self) -> bool {

@@ -23,7 +23,7 @@ fn with_fixture() -> Setup {
 
 fn with_stored(replay: Vec<u8>) -> Setup {
     let setup = Setup::new(Course::lane().named(fixture::run().map.as_str()));
-    let save = SaveRun { run: fixture::run(), replay: Some(replay.into()), login: None };
+    let save = SaveRun { replay: Some(replay.into()), ..fixture::run().into() };
     Database::create(&setup.sandbox().port_dir()).unwrap().run(save).unwrap();
     setup.sandbox().hand_over().unwrap();
     setup

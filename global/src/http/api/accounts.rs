@@ -11,6 +11,7 @@ use super::Answer;
 use crate::accounts::{self, logins, passwords};
 use crate::http::extract::{Body, GameServer, Path};
 use crate::http::{App, Caller};
+use crate::sign_in;
 
 pub async fn register(
     State(app): State<App>,
@@ -21,7 +22,7 @@ pub async fn register(
     caller.count_password_attempt(&app)?;
     let login = app.with_password(move |database| {
         let player = accounts::register(database, &credentials)?;
-        player.map(|player| database.write(|tx| logins::start(tx, player, server.id))).transpose()
+        player.map(|player| database.write(|tx| sign_in::start(tx, player, server.id))).transpose()
     });
     login.await.map(|login| Json(Registration { pending: login.is_none(), login }))
 }
@@ -34,7 +35,7 @@ pub async fn log_in(
 ) -> Answer<Login> {
     caller.count_password_attempt(&app)?;
     let player = app.with_password(move |database| passwords::authenticate(database, &credentials)).await?;
-    app.write(move |tx| logins::start(tx, player, server.id)).await.map(Json)
+    app.write(move |tx| sign_in::start(tx, player, server.id)).await.map(Json)
 }
 
 pub async fn resume(
@@ -42,7 +43,7 @@ pub async fn resume(
     GameServer(server): GameServer,
     Path(login): Path<LoginId>,
 ) -> Answer<Resumed> {
-    app.write(move |tx| logins::resume(tx, login, server.id)).await.map(Json)
+    app.write(move |tx| sign_in::resume(tx, login, server.id)).await.map(Json)
 }
 
 pub async fn log_out(

@@ -3,7 +3,8 @@
 use axum::Json;
 use axum::extract::State;
 use jump_runs::api::{
-    Board, BoardRow, MapDetail, MapSummary, Overrides, Page, Profile, RankBy, Ranking, Readings, RunDetail, Servers,
+    BoardRow, BoardWithExtras, MapDetail, MapSummary, Overrides, Page, Profile, RankBy, Ranking, Readings, RunDetail,
+    Servers, WithExtras,
 };
 use jump_runs::{Digest, MapName, PlayerName, RunId};
 use serde::Deserialize;
@@ -15,8 +16,8 @@ use crate::http::extract::{Path, Query};
 use crate::http::{App, Caller};
 use crate::records::boards::{self, BoardQuery};
 use crate::records::paths::Paths;
-use crate::records::{Paging, maps, players, rankings, replays, runs};
-use crate::{live, overrides};
+use crate::records::{Paging, catalog, rankings, replays, runs};
+use crate::{live, overrides, players};
 
 #[derive(Deserialize)]
 pub struct MapFilter {
@@ -42,13 +43,13 @@ pub async fn maps(
 ) -> Answer<Page<MapSummary>> {
     let page = app.read(move |tx| {
         let player = filter.unfinished_by.map(|name| players::require(tx, name)).transpose()?;
-        maps::list(tx, &filter.search, player, paging)
+        catalog::list(tx, &filter.search, player, paging)
     });
     page.await.map(Json)
 }
 
 pub async fn map(State(app): State<App>, Path(map): Path<MapName>) -> Answer<MapDetail> {
-    app.read(move |tx| maps::detail(tx, &map)).await.map(Json)
+    app.read(move |tx| catalog::detail(tx, &map)).await.map(Json)
 }
 
 pub async fn board(
@@ -56,8 +57,12 @@ pub async fn board(
     Path(map): Path<MapName>,
     Query(query): Query<BoardQuery>,
     Query(paging): Query<Paging>,
-) -> Answer<Board> {
-    app.read(move |tx| boards::board(tx, &map, &query, paging)).await.map(Json)
+) -> Answer<BoardWithExtras> {
+    let board = app.read(move |tx| {
+        let board = boards::board(tx, &query.key(map), query.player, paging)?;
+        boards::with_extras(tx, board)
+    });
+    board.await.map(Json)
 }
 
 pub async fn ranking(State(app): State<App>, Path(by): Path<RankBy>, Query(paging): Query<Paging>) -> Answer<Ranking> {
@@ -77,7 +82,7 @@ pub async fn records(State(app): State<App>, Query(paging): Query<Paging>) -> An
     Ok(Json(Paging::first(paging.limit()).of(rows.len() as u32, rows)))
 }
 
-pub async fn run(State(app): State<App>, Path(id): Path<RunId>) -> Answer<RunDetail> {
+pub async fn run(State(app): State<App>, Path(id): Path<RunId>) -> Answer<WithExtras<RunDetail>> {
     app.read(move |tx| runs::detail(tx, id)).await.map(Json)
 }
 

@@ -13,7 +13,7 @@ use crate::moderation::{self, Action};
 use crate::{scenes, verification};
 
 pub async fn lease(State(app): State<App>, Verifier(verifier): Verifier) -> Answer<Lease> {
-    let seconds = app.options.lease_seconds;
+    let seconds = app.settings.lease_seconds;
     app.write(move |tx| verification::lease(tx, &verifier, seconds)).await.map(Json)
 }
 

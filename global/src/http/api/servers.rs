@@ -4,7 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use jump_runs::RunId;
 use jump_runs::api::{
-    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, Receipt, Receipts, ReplayUpload, Submission, Submissions,
+    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, Receipt, Receipts, ReplayUpload, Submission,
+    Submissions, WithExtras,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -42,7 +43,7 @@ pub async fn submit(
 fn check(json: Value) -> Result<std::result::Result<Checked, Receipt>> {
     let id =
         RunId::deserialize(&json["run"]["id"]).map_err(|_| Error::Invalid("each run needs a UUID as its id".into()))?;
-    let submission = Submission::deserialize(json).map_err(|error| Error::Invalid(error.to_string()));
+    let submission = WithExtras::<Submission>::deserialize(json).map_err(|error| Error::Invalid(error.to_string()));
     Ok(submission.and_then(submit::check).map_err(|error| submit::refusal(id, error.to_string())))
 }
 

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use jump_client::Client;
 use jump_global::db::is_postgres_url;
 use jump_global::http::ROUTES;
-use jump_runs::Verdict;
 use jump_runs::api::*;
 use jump_runs::replay::Replay;
+use jump_runs::{Field, Verdict};
 use jump_sql::finish::SaveRun;
 use jump_sql::{Database, FILE_NAME};
 use jump_testbed::Team;
@@ -317,4 +317,30 @@ fn dump(location: &str) -> String {
     let dump = String::from_utf8(output.stdout).unwrap().replace(&format!("{schema}."), "");
     let lines = dump.lines().filter(|line| !line.is_empty() && !skipped.iter().any(|start| line.starts_with(start)));
     lines.map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn a_field_that_neither_side_was_built_with_goes_from_a_released_port_to_a_released_service() {
+    const WIND: Field<u32> = Field::new("wind");
+    for release in Release::all() {
+        at_each_location(|location| {
+            crate::release::restore(&release, location);
+            let service = start(location);
+            let setup = linked(&format!("http://{}", service.address()), &token_of("east").0);
+            release.copy("port", &setup.sandbox().port_dir());
+            let mut save = SaveRun::from(crate::fixture::run("Windy", "moon", 5000));
+            save.extras.set(WIND, 7);
+            let id = save.run.id;
+            Database::create(&setup.sandbox().port_dir()).unwrap().run(save).unwrap();
+            setup.sandbox().hand_over().unwrap();
+            await_status(&mut setup.start(), "outbox: 0 waiting, 1 parked");
+
+            let public = client(&service, None);
+            let detail: WithExtras<RunDetail> = public.get(&format!("/runs/{id}")).unwrap();
+            let board: BoardWithExtras = public.get("/maps/moon/board").unwrap();
+            assert_eq!((detail.extras.get(WIND), board.extras[&id].get(WIND)), (Some(7), Some(7)));
+            assert_eq!(public.get::<RunDetail>(&format!("/runs/{id}")).unwrap(), detail.base);
+            assert_eq!(public.get::<Value>("/maps/lane/board").unwrap().get("extras"), None);
+        });
+    }
 }

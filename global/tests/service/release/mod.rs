@@ -178,7 +178,7 @@ pub fn start(location: &str) -> Service {
 }
 
 /// Puts the release's database at a location, and returns its kind.
-fn restore(release: &Release, location: &str) -> &'static str {
+pub fn restore(release: &Release, location: &str) -> &'static str {
     if is_postgres_url(location) {
         let mut server = postgres::Client::connect(location, postgres::NoTls).unwrap();
         server.batch_execute(&release.text("service/postgres.sql")).unwrap();
@@ -205,7 +205,7 @@ fn rows(location: &str) -> Vec<(String, Vec<Value>)> {
     let db = rusqlite::Connection::open(location).unwrap();
     let read = |table: String| {
         let mut select = db.prepare(&format!("SELECT * FROM {table}")).unwrap();
-        let names: Vec<String> = select.column_names().into_iter().map(str::to_owned).collect();
+        let names: Vec<String> = select.column_names().map(str::to_owned).collect();
         let cell =
             |row: &rusqlite::Row, name: &String| (name.clone(), format!("{:?}", row.get_ref(name.as_str()).unwrap()));
         let rows = select.query_map([], |row| Ok(names.iter().map(|name| cell(row, name)).collect::<Value>()));

@@ -21,13 +21,14 @@ pub enum Section {
     Frames = 4,
     Path = 5,
     Events = 6,
+    Extras = 7,
 }
 
 pub struct Writer(Vec<u8>);
 
 impl Writer {
-    pub fn new() -> Self {
-        Self([&MAGIC[..], &[FORMAT_VERSION.0, FORMAT_VERSION.1]].concat())
+    pub fn new(minor_version: u8) -> Self {
+        Self([&MAGIC[..], &[FORMAT_VERSION.0, minor_version]].concat())
     }
 
     pub fn plain(&mut self, section: Section, body: &[u8]) {

@@ -1,5 +1,6 @@
 //! Each event carries its length, so that a reader can skip kinds that it does not know.
 
+use super::frozen::{self, Frozen};
 use super::{DecodeError, pack, take, unpack};
 use crate::replay::{Event, MAX_EVENTS, Track};
 
@@ -7,7 +8,7 @@ pub fn encode(events: &Track<Event>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut previous = 0;
     for event in events.iter() {
-        bytes.extend(pack(&(event.sample.wrapping_sub(previous), pack(&event.kind))));
+        bytes.extend(pack(&(event.sample.wrapping_sub(previous), pack(&frozen::EventKind::freeze(&event.kind)))));
         previous = event.sample;
     }
     bytes
@@ -19,7 +20,7 @@ pub fn decode(mut bytes: &[u8]) -> Result<Track<Event>, DecodeError> {
     while !bytes.is_empty() {
         let ((advance, kind), rest): ((u32, &[u8]), _) = take(bytes)?;
         sample = sample.wrapping_add(advance);
-        if let Ok(kind) = unpack(kind) {
+        if let Some(kind) = unpack(kind).ok().and_then(frozen::EventKind::thaw) {
             events.push(Event { sample, kind });
         }
         if events.len() > MAX_EVENTS {

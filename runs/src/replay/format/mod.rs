@@ -5,18 +5,23 @@ mod commands;
 mod container;
 mod events;
 mod frames;
+mod frozen;
 mod mouse;
 mod path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
 use self::container::{Reader, Section, Writer};
+use self::frozen::Frozen;
 use super::{Header, Inputs, Replay};
+use crate::Extras;
 
-/// The major and minor version that this build writes. It reads every minor version of this major one.
-pub const FORMAT_VERSION: (u8, u8) = (1, 0);
+/// The newest major and minor version that this build writes. It reads every minor version of this major one.
+pub const FORMAT_VERSION: (u8, u8) = (1, 1);
 /// The largest replay that is read.
 pub const MAX_BYTES: usize = 64 << 20;
+
+const BAD_VALUE: DecodeError = DecodeError::Malformed("a section is cut short or holds a bad value");
 
 /// Why some bytes are not a usable replay.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -36,10 +41,15 @@ pub enum DecodeError {
 impl Replay {
     /// Compresses the replay. This takes time in proportion to its length: keep it off the game thread.
     pub fn encode(&self) -> Vec<u8> {
-        let mut file = Writer::new();
-        file.plain(Section::Header, &pack(&self.header));
+        // Version 1.1 adds only the extras, so a replay without any keeps the bytes that it had in 1.0.
+        let extras = self.header.extras.to_json();
+        let mut file = Writer::new(if extras.is_some() { FORMAT_VERSION.1 } else { 0 });
+        file.plain(Section::Header, &pack(&frozen::Header::freeze(&self.header)));
+        if let Some(extras) = extras {
+            file.plain(Section::Extras, extras.as_bytes());
+        }
         if let Some(inputs) = &self.inputs {
-            file.squeezed(Section::Beginning, &pack(&inputs.beginning));
+            file.squeezed(Section::Beginning, &pack(&frozen::Beginning::freeze(&inputs.beginning)));
             file.plain(Section::Commands, &commands::encode(&inputs.commands));
             file.plain(Section::Frames, &frames::encode(&inputs.frames));
         }
@@ -51,10 +61,10 @@ impl Replay {
     /// Reads a replay from anywhere. What comes back is consistent: every index in it is within its path.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let file = Reader::new(bytes)?;
-        let header = unpack(&file.required(Section::Header)?)?;
+        let header = Header::read(&file)?;
         let inputs = match file.optional(Section::Commands)? {
             Some(commands) => Some(Inputs {
-                beginning: unpack(&file.required(Section::Beginning)?)?,
+                beginning: unpack::<frozen::Beginning>(&file.required(Section::Beginning)?)?.thaw().ok_or(BAD_VALUE)?,
                 commands: commands::decode(&commands)?,
                 frames: frames::decode(&file.required(Section::Frames)?)?,
             }),
@@ -85,7 +95,16 @@ impl Replay {
 impl Header {
     /// Checks a replay's checksum and reads only its header, which is quick whatever its length.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        unpack(&Reader::new(bytes)?.required(Section::Header)?)
+        Self::read(&Reader::new(bytes)?)
+    }
+
+    fn read(file: &Reader) -> Result<Self, DecodeError> {
+        let extras = match file.optional(Section::Extras)? {
+            None => Extras::default(),
+            Some(json) if json.len() <= Extras::MAX_BYTES => serde_json::from_slice(&json).or(Err(BAD_VALUE))?,
+            Some(_) => return Err(DecodeError::TooLarge { what: "bytes of extras", limit: Extras::MAX_BYTES }),
+        };
+        unpack::<frozen::Header>(&file.required(Section::Header)?)?.thaw(extras).ok_or(BAD_VALUE)
     }
 }
 
@@ -99,5 +118,5 @@ fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
 }
 
 fn take<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<(T, &'a [u8]), DecodeError> {
-    postcard::take_from_bytes(bytes).or(Err(DecodeError::Malformed("a section is cut short or holds a bad value")))
+    postcard::take_from_bytes(bytes).or(Err(BAD_VALUE))
 }

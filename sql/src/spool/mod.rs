@@ -2,12 +2,13 @@
 //!
 //! A file is one line of JSON, followed by the encoded replay if there is one.
 
+mod format;
+
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use jump_runs::{Digest, Run};
-use serde::{Deserialize, Serialize};
+use jump_runs::Digest;
 
 use crate::finish::SaveRun;
 
@@ -17,12 +18,6 @@ pub(crate) struct Spool {
     own: PathBuf,
     /// For when the port's folder is full or read-only.
     fallback: Option<PathBuf>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    run: Run,
-    login: Option<String>,
 }
 
 impl Spool {
@@ -47,7 +42,7 @@ impl Spool {
             // JSON's own escapes, since the log would spell other characters in a way that JSON cannot read.
             let escaped =
                 |c: char| if (' '..='~').contains(&c) { c.to_string() } else { format!("\\u{:04x}", u32::from(c)) };
-            let line: String = header(run).unwrap_or_default().chars().map(escaped).collect();
+            let line: String = format::write(run).chars().map(escaped).collect();
             log::error!("cannot write to {}: {error}; save this there as lost.run: {line}", self.own.display());
         }
     }
@@ -91,7 +86,7 @@ fn write(dir: &Path, run: &SaveRun) -> io::Result<()> {
     let path = file_name(dir, run);
     let partial = path.with_extension("partial");
     let written = File::create(&partial).and_then(|mut file| {
-        file.write_all((header(run)? + "\n").as_bytes())?;
+        file.write_all((format::write(run) + "\n").as_bytes())?;
         file.write_all(run.replay.as_deref().unwrap_or_default())?;
         file.sync_all()
     });
@@ -105,15 +100,11 @@ fn write(dir: &Path, run: &SaveRun) -> io::Result<()> {
 }
 
 fn read(path: &Path) -> io::Result<SaveRun> {
-    let bytes = fs::read(path)?;
-    let mut parts = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).splitn(2, |&byte| byte == b'\n');
-    let Header { run, login } = serde_json::from_slice(parts.next().unwrap_or_default())?;
+    let bytes = jump_runs::text::decode_file(&fs::read(path)?);
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    let run = format::read(parts.next().unwrap_or_default()).map_err(io::Error::other)?;
     let replay = parts.next().filter(|replay| !replay.trim_ascii().is_empty());
-    Ok(SaveRun { run, login, replay: replay.map(Into::into) })
-}
-
-fn header(run: &SaveRun) -> serde_json::Result<String> {
-    serde_json::to_string(&Header { run: run.run.clone(), login: run.login.clone() })
+    Ok(SaveRun { replay: replay.map(Into::into), ..run })
 }
 
 fn file_name(dir: &Path, run: &SaveRun) -> PathBuf {

@@ -1,0 +1,2 @@
+-- The fields that a run has gained since the first release, as a JSON object. Null if it has none.
+ALTER TABLE runs ADD COLUMN extras TEXT;

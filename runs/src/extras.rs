@@ -1,0 +1,55 @@
+//! The fields that a run has gained since the first release.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// What is known of a run beyond its [`crate::Run`], which programs build field by field and so cannot grow.
+///
+/// The replay, the spool, both databases and the API all keep it as one JSON object, and leave it out while it is
+/// empty. They also keep the fields of a later version, so that an older service loses nothing of a newer server's.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Extras(BTreeMap<String, Value>);
+
+/// One of a run's [`Extras`], declared as a constant. Once released, its name and its type never change.
+#[derive(Debug)]
+pub struct Field<T> {
+    name: &'static str,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> Field<T> {
+    /// `T` is a number, `bool`, `String`, or a list of those.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, value: PhantomData }
+    }
+}
+
+impl Extras {
+    /// The most bytes of JSON that the service and a replay's reader take.
+    pub const MAX_BYTES: usize = 4096;
+
+    /// A field's value. `None` for a run from before the field, and for a value of another type.
+    pub fn get<T: DeserializeOwned>(&self, field: Field<T>) -> Option<T> {
+        T::deserialize(self.0.get(field.name)?).ok()
+    }
+
+    /// Gives a field its value.
+    pub fn set<T: Into<Value>>(&mut self, field: Field<T>, value: T) {
+        self.0.insert(field.name.to_owned(), value.into());
+    }
+
+    /// Whether no field has a value.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The object as it is stored, with its names in order. `None` while it is empty.
+    pub fn to_json(&self) -> Option<String> {
+        (!self.is_empty()).then(|| serde_json::to_string(self).expect("JSON values always serialize"))
+    }
+}
