@@ -20,8 +20,8 @@ const ANSWER_TIME: Duration = Duration::from_millis(500);
 #[command(name = "scripts/screenshot")]
 #[command(after_help = "Example: scripts/screenshot menu.png 'team hard' +forward 0.5 run.png score scores.png")]
 struct Options {
-    /// A name ending in .png takes a screenshot, a number waits that many seconds, `sv ...` goes to the server's
-    /// console, and anything else to the client's
+    /// A name ending in .png takes a screenshot, a number waits that many seconds, `minimise` hides the window for two,
+    /// `sv ...` goes to the server's console, and anything else to the client's
     #[arg(required = true, allow_hyphen_values = true)]
     steps: Vec<String>,
     /// The screen's size
@@ -33,8 +33,14 @@ struct Options {
     /// A BSP file to play in place of the built-in course
     #[arg(long)]
     map: Option<PathBuf>,
+    /// Plays a straight lane, which +forward finishes in three seconds
+    #[arg(long, conflicts_with = "map")]
+    lane: bool,
+    /// A file to copy into the port's folder, such as a maplist.ini
+    #[arg(long)]
+    port_file: Vec<PathBuf>,
     /// Names of scripted players who finish the built-in course first, to fill the boards
-    #[arg(long, value_delimiter = ',', conflicts_with = "map")]
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["map", "lane"])]
     finishers: Vec<String>,
     /// A .dm2 file to watch in place of joining a server
     #[arg(long)]
@@ -56,6 +62,13 @@ fn main() -> Result<()> {
         map = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         sandbox.write(format!("maps/{map}.bsp"), read(file)?)?;
     }
+    if options.lane {
+        map = Course::lane().name().to_owned();
+        sandbox.write(format!("maps/{map}.bsp"), Course::lane().to_bsp())?;
+    }
+    for file in &options.port_file {
+        sandbox.write(sandbox.port_dir().join(file.file_name().unwrap_or_default()), read(file)?)?;
+    }
     let mut server = sandbox.start(&map)?;
     let _finishers = finish_the_course(&sandbox, &options.finishers)?;
     let mut client = match &options.demo {
@@ -69,6 +82,8 @@ fn main() -> Result<()> {
             client.screenshot(Path::new(step))?;
         } else if let Some(pause) = step.parse().ok().and_then(|seconds| Duration::try_from_secs_f32(seconds).ok()) {
             sleep(pause);
+        } else if step == "minimise" {
+            client.minimise(Duration::from_secs(2))?;
         } else if step.starts_with("sv ") {
             server.command(step)?.iter().for_each(|line| println!("{line}"));
         } else {
@@ -76,7 +91,7 @@ fn main() -> Result<()> {
         }
         let console = client.console();
         let is_ours =
-            |line: &str| ["execing step.cfg", "step-", "Wrote q2_"].iter().any(|start| line.starts_with(start));
+            |line: &str| ["execing step.cfg", "step-", "Wrote "].iter().any(|start| line.starts_with(start));
         console[lines_shown..].iter().filter(|line| !is_ours(line)).for_each(|line| println!("{line}"));
         lines_shown = console.len();
     }

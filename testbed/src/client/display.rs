@@ -1,6 +1,8 @@
 //! A screen that nobody sees, and a keyboard for it.
 
 use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use jump_host::Process;
@@ -33,9 +35,32 @@ impl Display {
 
     /// Presses and releases a key.
     pub fn press(&self, key: &str) -> Result<()> {
-        let output = Command::new("xdotool").args(["key", key]).env("DISPLAY", &self.name).output();
+        self.xdotool(&["key", key]).map(drop)
+    }
+
+    /// Gives the client's window the keyboard, as no window manager does so. Q2PRO runs at 60 fps without it.
+    pub fn focus_window(&self) -> Result<()> {
+        self.xdotool(&["windowfocus", "--sync", &self.window()?]).map(drop)
+    }
+
+    /// Does to the client's window what a window manager does to minimise and then restore it.
+    pub fn hide_window(&self, duration: Duration) -> Result<()> {
+        let (window, root) = (self.window()?, self.xdotool(&["search", "--maxdepth", "0", "--name", ""])?);
+        // The focus goes first, since Q2PRO takes its loss for the end of being minimised.
+        self.xdotool(&["windowfocus", &root, "windowunmap", "--sync", &window])?;
+        sleep(duration);
+        self.xdotool(&["windowmap", "--sync", &window, "windowfocus", "--sync", &window]).map(drop)
+    }
+
+    fn window(&self) -> Result<String> {
+        self.xdotool(&["search", "--sync", "--onlyvisible", "--limit", "1", "--name", "Q2PRO|Quake"])
+    }
+
+    fn xdotool(&self, arguments: &[&str]) -> Result<String> {
+        let output = Command::new("timeout").args(["60", "xdotool"]).args(arguments).env("DISPLAY", &self.name).output();
         let output = output.context("cannot run xdotool")?;
-        ensure!(output.status.success(), "xdotool could not press {key}: {}", String::from_utf8_lossy(&output.stderr));
-        Ok(())
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "xdotool {} failed: {complaint}", arguments.join(" "));
+        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 }

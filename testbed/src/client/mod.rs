@@ -1,7 +1,9 @@
-//! Yamagi's real client on a virtual screen, without retail data: for screenshots, demos and prediction.
+//! Yamagi's or Q2PRO's real client on a virtual screen, without retail data: for screenshots, demos and prediction.
 
 mod display;
 mod placeholders;
+mod q2pro;
+mod yamagi;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,28 +12,45 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use jump_course::assets;
-use jump_host::{Engine, Process, Sandbox, confined};
+use jump_host::{Engine, EngineKind, Process, Sandbox, confined};
 
 use self::display::Display;
 use crate::built_library;
 
 const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(20);
-/// The client's own files, relative to a sandbox's jump folder.
-const HOME: &str = "../.yq2";
 const GAME: &str = "game.so";
-const RENDERER: &str = "ref_gl1.so";
 
-const SETTINGS: &str = "set allow_download 0; set cl_http_downloads 0; set busywait 0; set r_vsync 0; set in_grab 0
-set vid_maxfps 30; set cl_maxfps 30; set cl_run 1; set crosshair 1; set rate 25000; set gl1_overbrightbits 0
-set r_hudscale 1; set r_consolescale 1; set crosshair_scale 1; set r_2D_unfiltered 1; set vid_gamma 1
-bind F6 \"exec step.cfg\"; bind F7 viewpos; bind F8 \"screenshot png\"
+const SETTINGS: &str = "set allow_download 0; set cl_http_downloads 0; set in_grab 0
+set cl_maxfps 30; set cl_run 1; set crosshair 1; set rate 25000
 ";
+
+/// What differs from one client to the other.
+struct Dialect {
+    /// Its own files, relative to a sandbox's jump folder.
+    home: &'static str,
+    settings: &'static str,
+    prepare: Prepare,
+    demo_command: &'static str,
+    /// What it prints when it has started, and at the end of a demo.
+    started: &'static str,
+    demo_over: &'static str,
+    /// Relative to `home`.
+    screenshot_file: &'static str,
+    type_in: fn(&mut RealClient, &str) -> Result<()>,
+    ask_position: fn(&mut RealClient) -> Result<()>,
+    ask_screenshot: fn(&mut RealClient) -> Result<()>,
+    /// The three numbers, if a line is the answer to `viewpos`.
+    position: fn(&str) -> Option<&str>,
+}
+
+/// Adds a client's arguments and files, given its home, the server's files, its program and the screen's size.
+type Prepare = fn(&mut Command, &Sandbox, &Sandbox, &Path, (u16, u16)) -> Result<()>;
 
 /// How to start a client.
 #[derive(Clone, Debug)]
 pub struct ClientSetup {
-    program: PathBuf,
+    program: Engine,
     size: (u16, u16),
     settings: String,
 }
@@ -41,11 +60,12 @@ pub struct RealClient {
     process: Process,
     display: Display,
     home: Sandbox,
+    dialect: &'static Dialect,
     steps: u32,
 }
 
 impl ClientSetup {
-    /// A 640x480 client: the one `Q2_CLIENT` names, else Debian's. Fails where no client can run.
+    /// A 640x480 client: the one `Q2_CLIENT` names, else Debian's Yamagi. Fails where no client can run.
     pub fn find() -> Result<Self> {
         let remedy = "install Debian's xvfb, xdotool, libgl1, libgl1-mesa-dri and libsdl2-2.0-0";
         for tool in ["Xvfb", "xdotool"] {
@@ -55,13 +75,18 @@ impl ClientSetup {
         let libraries = Command::new("ldd").arg(&program).output().context("cannot run ldd")?.stdout;
         let is_complete = !String::from_utf8_lossy(&libraries).contains("not found");
         ensure!(is_complete, "{} lacks a library: {remedy}", program.display());
-        Ok(Self { program, size: (640, 480), settings: SETTINGS.to_owned() })
+        Ok(Self { program: Engine::at(program), size: (640, 480), settings: String::new() })
     }
 
     /// Like [`Self::find`], for a test that has to pass where no client can run. It then says so.
     pub fn find_or_skip() -> Option<Self> {
         let found = Self::find().inspect_err(|error| eprintln!("{error:#}"));
         found.inspect_err(|_| jump_skip::skip("Q2_CLIENT")).ok()
+    }
+
+    /// Which client it is: Q2PRO if its file name says so.
+    pub fn kind(&self) -> EngineKind {
+        self.program.kind()
     }
 
     /// Sets the screen's size in pixels.
@@ -81,42 +106,38 @@ impl ClientSetup {
         self.start(server, ["+connect", &server.address().to_string()])
     }
 
-    /// Plays a `.dm2` file on a map from a sandbox. At its end the console says `Server was killed`.
+    /// Plays a `.dm2` file on a map from a sandbox. See [`RealClient::wait_for_the_demo_to_end`].
     pub fn play_demo(&self, files: &Sandbox, demo: &[u8]) -> Result<RealClient> {
         files.write("demos/watched.dm2", demo)?;
-        // The client plays it through a server of its own, which wants some game under Yamagi's name for it.
+        // Yamagi plays it through a server of its own, which wants some game under Yamagi's name for it.
         if !files.jump_dir().join(GAME).exists() {
             files.install_library(&built_library("q2jump"), GAME)?;
         }
-        self.start(files, ["+demomap", "watched.dm2"])
+        self.start(files, [self.dialect().demo_command, "watched.dm2"])
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        match self.kind() {
+            EngineKind::Yamagi => &yamagi::DIALECT,
+            EngineKind::Q2pro => &q2pro::DIALECT,
+        }
     }
 
     fn start(&self, files: &Sandbox, first_command: [&str; 2]) -> Result<RealClient> {
-        let home = Sandbox::new(&Engine::at(self.program.clone()))?;
-        home.install_library(&self.program.with_file_name(RENDERER), &format!("../{RENDERER}"))?;
-        let base = home.jump_dir().join(HOME).join("baseq2");
+        let (home, dialect) = (Sandbox::new(&self.program)?, self.dialect());
+        let base = home.jump_dir().join(dialect.home).join("baseq2");
         assets::install(&[placeholders::all(), assets::art()].concat(), &base)?;
-        home.write(format!("{HOME}/jump/autoexec.cfg"), &self.settings)?;
+        let settings = [SETTINGS, dialect.settings, &self.settings].concat();
+        home.write(format!("{}/jump/autoexec.cfg", dialect.home), settings)?;
 
         let display = Display::open(self.size)?;
         let mut command = confined(home.engine().program());
         command.current_dir(home.root()).env("HOME", home.root()).env_remove("XDG_DATA_HOME");
         command.env("DISPLAY", display.name()).env("LIBGL_ALWAYS_SOFTWARE", "1");
-        command.arg("-datadir").arg(files.root());
-        // The client listens too, and crashes if it has to change its game folder while connecting.
-        let cvars = [
-            ("ip", "127.0.0.1"),
-            ("port", &home.address().port().to_string()),
-            ("public", "0"),
-            ("game", "jump"),
-            ("vid_renderer", "gl1"),
-            ("r_mode", "-1"),
-            ("r_customwidth", &self.size.0.to_string()),
-            ("r_customheight", &self.size.1.to_string()),
-            ("s_initsound", "0"),
-        ];
-        command.args(cvars.into_iter().flat_map(|(name, value)| ["+set", name, value])).args(first_command);
-        let mut client = RealClient { process: Process::spawn(command)?, display, home, steps: 0 };
+        (dialect.prepare)(&mut command, &home, files, self.program.program(), self.size)?;
+        // A client listens too, and Yamagi's crashes if it has to change its game folder while connecting.
+        command.args(["+set", "public", "0", "+set", "game", "jump"]).args(first_command);
+        let mut client = RealClient { process: Process::spawn(command)?, display, home, dialect, steps: 0 };
         client.wait_for_the_map()?;
         Ok(client)
     }
@@ -131,7 +152,7 @@ impl RealClient {
         let marker = format!("step-{}-done", self.steps);
         let start = self.console().len();
         // Clearing takes the marker off the screen again.
-        self.type_in(&format!("{commands}\necho {marker}\nclear"))?;
+        (self.dialect.type_in)(self, &format!("{commands}\necho {marker}\nclear"))?;
         self.process.wait_for(&marker)?;
         Ok(self.console()[start..].iter().take_while(|line| !line.contains(&marker)).cloned().collect())
     }
@@ -146,16 +167,20 @@ impl RealClient {
 
     /// Saves what is on the screen as a PNG file.
     pub fn screenshot(&mut self, file: &Path) -> Result<()> {
-        // A key of its own, because running a file would print over the picture.
         let start = self.console().len();
-        self.display.press("F8")?;
+        (self.dialect.ask_screenshot)(self)?;
         wait_until(&mut self.process, "the screenshot", |process| {
             Ok(process.console()[start..].iter().any(|line| line.contains("Wrote")).then_some(()))
         })?;
         self.run("")?;
-        let taken = self.home.jump_dir().join(HOME).join("jump/scrnshot/q2_0000.png");
+        let taken = self.own_file(self.dialect.screenshot_file);
         fs::copy(&taken, file).with_context(|| format!("cannot save the screenshot as {}", file.display()))?;
         Ok(fs::remove_file(taken)?)
+    }
+
+    /// Minimises the window for a while, and gives it the focus again.
+    pub fn minimise(&mut self, duration: Duration) -> Result<()> {
+        self.display.hide_window(duration)
     }
 
     /// Runs `action`, and returns each prediction miss that the client reported meanwhile.
@@ -170,7 +195,7 @@ impl RealClient {
     /// Where the client's eye is, in whole units.
     pub fn position(&mut self) -> Result<[i32; 3]> {
         let lines = self.run("viewpos")?;
-        lines.iter().find_map(|line| parse_position(line)).context("viewpos printed no position")
+        lines.iter().find_map(|line| self.dialect.parse_position(line)).context("viewpos printed no position")
     }
 
     /// Waits until some line of the console, old or new, contains `part`, and returns it.
@@ -178,39 +203,45 @@ impl RealClient {
         Ok(self.process.wait_for(part)?)
     }
 
+    /// Waits until the demo has been played to its end.
+    pub fn wait_for_the_demo_to_end(&mut self) -> Result<()> {
+        self.wait_for(self.dialect.demo_over).map(drop)
+    }
+
     /// Every line printed so far.
     pub fn console(&mut self) -> &[String] {
         self.process.console()
     }
 
-    /// The client reads no standard input, so commands go through a file that a key executes.
-    fn type_in(&self, commands: &str) -> Result<()> {
-        fs::write(self.home.jump_dir().join(HOME).join("jump/step.cfg"), format!("{commands}\n"))?;
-        self.display.press("F6")
+    fn own_file(&self, path: &str) -> PathBuf {
+        self.home.jump_dir().join(self.dialect.home).join(path)
     }
 
     /// Until the map is drawn the eye is at the origin. Keys pressed while it loads may be lost.
     fn wait_for_the_map(&mut self) -> Result<()> {
-        self.process.wait_for("Yamagi Quake II Initialized")?;
-        let is_showing = wait_until(&mut self.process, "the client to show the map", |process| {
-            self.display.press("F7")?;
+        let (dialect, deadline) = (self.dialect, Instant::now() + PATIENCE);
+        self.process.wait_for(dialect.started)?;
+        self.display.focus_window()?;
+        while self.process.is_running() && Instant::now() < deadline {
+            (dialect.ask_position)(self)?;
             thread::sleep(10 * POLL);
-            let console = process.console();
             // A short demo can be over before the first look.
-            let is_over = console.iter().any(|line| line.contains("Server was killed"));
-            let has_eye = console.iter().filter_map(|line| parse_position(line)).any(|eye| eye != [0; 3]);
-            Ok((is_over || has_eye).then_some(!is_over))
-        })?;
-        if is_showing {
-            self.run("")?;
+            if self.console().iter().any(|line| line.contains(dialect.demo_over)) {
+                return Ok(());
+            }
+            if self.console().iter().filter_map(|line| dialect.parse_position(line)).any(|eye| eye != [0; 3]) {
+                return self.run("").map(drop);
+            }
         }
-        Ok(())
+        bail!("the client never showed the map; the last output was:\n{}", self.process.last_words())
     }
 }
 
-fn parse_position(line: &str) -> Option<[i32; 3]> {
-    let (numbers, _) = line.strip_prefix("position: ")?.split_once(',')?;
-    numbers.split(' ').filter_map(|number| number.parse().ok()).collect::<Vec<_>>().try_into().ok()
+impl Dialect {
+    fn parse_position(&self, line: &str) -> Option<[i32; 3]> {
+        let numbers = (self.position)(line)?.split(' ').filter_map(|number| number.parse().ok());
+        numbers.collect::<Vec<_>>().try_into().ok()
+    }
 }
 
 fn wait_until<T>(

@@ -39,12 +39,15 @@ pub fn all() -> Vec<Asset> {
         pic("tag1", &panel(128, 32)),
         pic("net", &panel(24, 24)),
         pic("loading", &panel(24, 24)),
+        pic("backtile", &panel(64, 64)),
+        pic("pause", &panel(24, 24)),
         pic("ch1", &Picture::drawn(8, 8, crosshair)),
     ];
     for (prefix, ink) in [("num", Hue::Grey.shade(1.0)), ("anum", Hue::Orange.shade(0.8))] {
         assets.push(pic(&format!("{prefix}_minus"), &large_character(b'-', ink)));
         assets.extend((0..10).map(|digit| pic(&format!("{prefix}_{digit}"), &large_character(b'0' + digit, ink))));
     }
+    assets.extend((0..15).map(|frame| pic(&format!("m_cursor{frame}"), &panel(24, 24))));
     let icons = WEAPONS.map(|(_, icon)| icon).into_iter().chain(OTHER_ICONS);
     assets.extend(icons.map(|name| pic(name, &icon(name))));
     assets.extend(players());
