@@ -6,26 +6,27 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use jump_host::Process;
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::wait_until;
 
 /// A private X server, which ends with this value.
 pub struct Display {
     name: String,
-    _server: Process,
+    server: Process,
 }
 
 impl Display {
     pub fn open((width, height): (u16, u16)) -> Result<Self> {
-        // Ending on TERM, and when its last client leaves, lets it remove its socket.
+        // Q2PRO connects once to see whether X works, and leaving would reset the server.
         let mut command = Command::new("setpriv");
-        command.args(["--pdeathsig", "TERM", "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-terminate"]);
+        command.args(["--pdeathsig", "TERM", "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]);
         command.args(["-screen", "0", &format!("{width}x{height}x24")]);
         let mut server = Process::spawn(command)?;
         let number = wait_until(&mut server, "Xvfb to name its display", |server| {
             Ok(server.console().iter().find_map(|line| line.trim().parse::<u16>().ok()))
         })?;
-        Ok(Self { name: format!(":{number}"), _server: server })
+        Ok(Self { name: format!(":{number}"), server })
     }
 
     /// The value for `DISPLAY`.
@@ -62,5 +63,14 @@ impl Display {
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "xdotool {} failed: {complaint}", arguments.join(" "));
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
+
+impl Drop for Display {
+    /// Ending on TERM lets the server remove its socket.
+    fn drop(&mut self) {
+        if let Some(pid) = Pid::from_raw(self.server.id().cast_signed()).filter(|_| self.server.is_running()) {
+            let _ = kill_process(pid, Signal::TERM).map(|()| self.server.wait());
+        }
     }
 }
