@@ -1,6 +1,8 @@
-//! The sounds that servers have long played for everyone. We ship none; each plays if the operator has it.
+//! The sounds for a finish and for the end of a map, under classic's names.
+//!
+//! We ship none. They are named even if the server lacks the files, since players have their own.
 
-use jump_ffi::{Channel, EntityId, Slot, Sound, SoundIndex};
+use jump_ffi::{Channel, EntityId, Message, Slot, Sound, SoundIndex};
 use jump_runs::Run;
 use jump_sql::finish::Saved;
 
@@ -8,59 +10,92 @@ use crate::game::{Feature, Game};
 
 crate::game::states! {
     OnGame is GameStates.sounds {
-        installed: Installed => Map,
+        named: Named => Map,
     }
 }
 
 /// An occasion for a sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
-    FirstFinish,
+    Best,
     Record,
     FiveMinutes,
     OneMinute,
 }
 
 #[derive(Default)]
-struct Installed(Vec<(Cue, SoundIndex)>);
+struct Named {
+    classic: Vec<(Cue, SoundIndex)>,
+    /// Short sounds of the base game, where a newcomer cannot download classic's and would hear nothing.
+    chimes: Vec<(Cue, SoundIndex)>,
+}
 
-/// Finds the sounds, and plays those for a finish.
+/// Names the sounds, and plays those for a finish.
 pub struct Sounds;
 
 impl Feature for Sounds {
     fn map_loaded(&self, game: &mut Game) {
-        let gsets = game.gsets();
-        let mut files = vec![
-            (Cue::Record, gsets.numberone_wav.clone()),
-            (Cue::FiveMinutes, "5_minute.wav".to_owned()),
-            (Cue::OneMinute, "1_minute.wav".to_owned()),
+        let is_here = |file: &String| game.place.game_dirs.iter().any(|dir| dir.join("sound").join(file).is_file());
+        let (record, bests) = (game.gsets().numberone_wav.clone(), best_files(game.gsets().numsoundwavs, is_here));
+        let chimes = [
+            (!bests.iter().any(is_here)).then_some((Cue::Best, "misc/secret.wav")),
+            (!is_here(&record)).then_some((Cue::Record, "misc/pc_up.wav")),
         ];
-        match gsets.numsoundwavs {
-            1 => files.push((Cue::FirstFinish, "jump.wav".to_owned())),
-            count => files.extend((1..=count).map(|number| (Cue::FirstFinish, format!("jump{number}.wav")))),
-        }
-        files.retain(|(_, file)| game.place.game_dirs.iter().any(|dir| dir.join("sound").join(file).is_file()));
-        let sounds = files.into_iter().map(|(cue, file)| (cue, game.engine.sound(file))).collect();
-        game.states.get_mut::<Installed>().0 = sounds;
+        let others = [(Cue::Record, &*record), (Cue::FiveMinutes, "5_minute.wav"), (Cue::OneMinute, "1_minute.wav")];
+        let classic = bests.iter().map(|file| (Cue::Best, file.as_str())).chain(others);
+        let classic = classic.map(|(cue, file)| (cue, game.engine.sound(file))).collect();
+        let chimes = chimes.into_iter().flatten().map(|(cue, file)| (cue, game.engine.sound(file))).collect();
+        *game.states.get_mut() = Named { classic, chimes };
     }
 
-    fn saved(&self, game: &mut Game, _: Option<Slot>, _: &Run, saved: &Saved) {
-        if saved.is_record() {
-            play(game, Cue::Record);
-        } else if saved.is_best && saved.previous_best.is_none() {
-            play(game, Cue::FirstFinish);
+    /// As in classic, everyone hears a record and a first finish. Any other best is the runner's and their chasers'.
+    fn saved(&self, game: &mut Game, runner: Option<Slot>, run: &Run, saved: &Saved) {
+        if !saved.is_best || !run.map.same_map(&game.level.name) || !game.gsets().playsound {
+            return;
+        }
+        let cue = if saved.is_record() { Cue::Record } else { Cue::Best };
+        let is_for_all = saved.is_record() || saved.previous_best.is_none();
+        if is_for_all {
+            play_to_all(game, cue);
+        }
+        let named = game.states.get::<Named>();
+        let own = [pick(&named.classic, cue).filter(|_| !is_for_all), pick(&named.chimes, cue)];
+        for listener in game.players.present().filter(|player| Some(player.shown()) == runner) {
+            for index in own.into_iter().flatten() {
+                let sound = Sound { attenuation: 0.0, ..Sound::new(index, Channel::Auto) };
+                game.engine.unicast(listener.slot(), Message::Sound(sound, listener.slot().entity(), None));
+            }
         }
     }
 }
 
-/// Plays one of the occasion's sounds to everyone.
-pub fn play(game: &mut Game, cue: Cue) {
-    let is_wanted = match cue {
-        Cue::FirstFinish | Cue::Record => game.gsets().playsound,
-        Cue::FiveMinutes | Cue::OneMinute => game.gsets().map_end_warn_sounds,
-    };
-    let sounds: Vec<_> = game.states.get::<Installed>().0.iter().filter(|(known, _)| *known == cue).collect();
-    if let Some(&(_, index)) = fastrand::choice(sounds).filter(|_| is_wanted) {
-        game.engine.play(Sound { attenuation: 0.0, ..Sound::new(index, Channel::Auto) }, EntityId::WORLD, None);
+/// Warns everyone that the map is ending.
+pub fn warn(game: &mut Game, cue: Cue) {
+    if game.gsets().map_end_warn_sounds {
+        play_to_all(game, cue);
+    }
+}
+
+/// Classic numbers several from 0, and our first release from 1, so the files that the server has decide.
+fn best_files(count: i32, is_here: impl Fn(&String) -> bool) -> Vec<String> {
+    let numbered = |number| format!("jump{number}.wav");
+    let here: Vec<String> = (0..=count).map(numbered).filter(is_here).collect();
+    match count {
+        ..=1 => vec!["jump.wav".to_owned()],
+        _ if here.is_empty() => (0..count).map(numbered).collect(),
+        _ => here,
+    }
+}
+
+fn pick(sounds: &[(Cue, SoundIndex)], cue: Cue) -> Option<SoundIndex> {
+    let sounds: Vec<_> = sounds.iter().filter(|(known, _)| *known == cue).collect();
+    fastrand::choice(sounds).map(|&(_, index)| index)
+}
+
+fn play_to_all(game: &mut Game, cue: Cue) {
+    // A record's sound is often a song. On a channel of its own, the next record cuts it off.
+    let channel = if cue == Cue::Record { Channel::Voice } else { Channel::Auto };
+    if let Some(index) = pick(&game.states.get::<Named>().classic, cue) {
+        game.engine.play(Sound { attenuation: 0.0, ..Sound::new(index, channel) }, EntityId::WORLD, None);
     }
 }

@@ -37,6 +37,12 @@ impl Line {
         self.0[start..].iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte |= 0x80);
     }
 
+    /// Appends a status line: its label, ending in the same column as the others', and its value.
+    pub fn labelled(&mut self, label: &str, value: impl fmt::Display) {
+        write!(self, "{label:>6}: ");
+        self.green(value);
+    }
+
     /// Pads on the left, so that the text ends at column `width`.
     pub fn align_right(&mut self, width: usize) {
         if !self.0.is_empty() {

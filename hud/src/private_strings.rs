@@ -19,6 +19,8 @@ pub struct PrivateStrings {
     /// the latest index and value that fell to its place.
     digests: [u64; DIGESTS],
     has_unsent: bool,
+    /// The strings that the client must lose before it is sent its next status bar.
+    erasures: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +69,28 @@ impl PrivateStrings {
     pub fn get(&self, index: u16) -> Option<&[u8]> {
         let place = self.entries.binary_search_by_key(&index, |entry| entry.index).ok()?;
         Some(self.texts[usize::from(self.entries[place].text)].wanted.as_bytes())
+    }
+
+    /// Empties a configstring, and has that sent by [`Self::flush_erasures`] whatever it is set to meanwhile.
+    pub(crate) fn erase(&mut self, index: u16) {
+        self.set(index, Line::default());
+        if !self.erasures.contains(&index) {
+            self.erasures.push(index);
+        }
+    }
+
+    /// Offers `send` each string to empty, and says whether all have gone.
+    pub fn flush_erasures(&mut self, mut send: impl FnMut(u16) -> bool) -> bool {
+        self.erasures.retain(|&index| {
+            let Some(entry) = self.entries.iter_mut().find(|entry| entry.index == index) else { return false };
+            let sent = self.texts[usize::from(entry.text)].sent.get_or_insert_default();
+            let is_waiting = !sent.as_bytes().is_empty() && !send(index);
+            if !is_waiting {
+                (*sent, entry.is_unsent, self.has_unsent) = (Line::default(), true, true);
+            }
+            is_waiting
+        });
+        self.erasures.is_empty()
     }
 
     /// Offers each unsent value to `send`, which says whether it went.

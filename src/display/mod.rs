@@ -1,5 +1,6 @@
 //! What is drawn over a player's view: the status bar, and a menu or scoreboard.
 
+mod finish;
 mod join_menu;
 mod scoreboards;
 mod screen;
@@ -8,10 +9,14 @@ mod toggles;
 mod view;
 mod widgets;
 
+pub use finish::show_finish;
 use jump_ffi::Slot;
-pub use screen::{BoardSource, Choices, Screens, close_screen, free_columns, next_board, open_best_times, open_menu};
+use jump_hud::slots;
+pub use screen::{
+    BoardSource, Choices, Screens, close_screen, free_columns, has_screen_open, next_board, open_best_times, open_menu,
+};
 pub use status_bar::{
-    Bar, Modes, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars, switch_all_status_bars,
+    Bar, Modes, Text, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars, switch_all_status_bars,
 };
 pub use toggles::shows;
 pub use view::View;
@@ -28,6 +33,7 @@ crate::game::states! {
 
 crate::game::states! {
     OnPlayer is PlayerStates.display {
+        fps_meter: jump_runs::replay::FpsMeter => Forever,
         open_screen: screen::OpenScreen => Map,
         current_bar: status_bar::CurrentBar => Map,
     }
@@ -37,10 +43,9 @@ crate::game::states! {
 pub(crate) fn update(game: &mut Game, slot: Slot) {
     let view = View::of(game, slot);
     let mut stats = status_bar::fill(game, &view);
-    stats[Bar::HEALTH] = view.health;
-    stats[Bar::LAYOUTS] = screen::update(game, slot).into();
+    stats[slots::LAYOUTS] = screen::update(game, slot, view.countdown).into();
     // Server browsers have long told the teams apart by these scores.
-    stats[Bar::FRAGS] = match game.players[slot].team {
+    stats[slots::FRAGS] = match game.players[slot].team {
         Some(jump_runs::Team::Easy) => -1,
         Some(jump_runs::Team::Hard) => 0,
         None => 1,

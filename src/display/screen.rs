@@ -2,12 +2,13 @@
 
 use jump_ffi::Slot;
 use jump_hud::Layout;
-use jump_hud::screens::{Board, Menu, MenuLine};
+use jump_hud::screens::{self, Board, Menu, MenuLine};
 
 use super::join_menu::join_menu;
 use crate::FEATURES;
 use crate::command::{self, Args, Command, Outcome};
 use crate::game::{Feature, Game};
+use crate::player::Player;
 
 const FRAMES_PER_REFRESH: u32 = 15;
 
@@ -43,6 +44,8 @@ pub(super) struct OpenScreen {
     is_stale: bool,
     /// Whether the client holds a layout of this opening yet, and not one of the last.
     is_shown: bool,
+    /// What is drawn while nothing is open.
+    countdown: Option<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +122,11 @@ pub fn free_columns(game: &Game, slot: Slot) -> usize {
     }
 }
 
+/// Whether a menu or scoreboard covers the middle of a player's screen.
+pub fn has_screen_open(game: &Game, slot: Slot) -> bool {
+    current(game, slot).is_some()
+}
+
 /// Shows the next page of the scoreboards, and after the last one nothing.
 pub fn next_board(game: &mut Game, slot: Slot) {
     let (first_board, first_page) = match current(game, slot) {
@@ -133,8 +141,8 @@ pub fn next_board(game: &mut Game, slot: Slot) {
 }
 
 /// Queues the player's screen if it is due, and says whether the client should draw it.
-pub(super) fn update(game: &mut Game, slot: Slot) -> bool {
-    let Some(screen) = current(game, slot) else { return false };
+pub(super) fn update(game: &mut Game, slot: Slot, countdown: Option<u8>) -> bool {
+    let Some(screen) = current(game, slot) else { return count_down(&mut game.players[slot], countdown) };
     let player = &mut game.players[slot];
     // Players take turns, and a refresh waits for prints, which would otherwise never get through on a slow link.
     let is_due = (game.level.frame + slot.index() as u32).is_multiple_of(FRAMES_PER_REFRESH);
@@ -160,6 +168,16 @@ fn draw(game: &Game, slot: Slot, screen: Screen) -> Layout {
     }
 }
 
+fn count_down(player: &mut Player, seconds: Option<u8>) -> bool {
+    let open = player.states.get_mut::<OpenScreen>();
+    let before = std::mem::replace(&mut open.countdown, seconds);
+    if let Some(seconds) = seconds.filter(|_| seconds != before) {
+        player.output.set_layout(screens::countdown(seconds).as_bytes());
+    }
+    open.is_shown = seconds.is_some() && (open.is_shown || player.output.has_sent_layout());
+    open.is_shown
+}
+
 fn boards() -> impl Iterator<Item = &'static BoardSource> {
     FEATURES.iter().flat_map(|feature| feature.boards())
 }
@@ -170,7 +188,7 @@ fn current(game: &Game, slot: Slot) -> Option<Screen> {
 
 fn show(game: &mut Game, slot: Slot, screen: Option<Screen>) {
     let open = game.players[slot].states.get_mut::<OpenScreen>();
-    *open = OpenScreen { screen, is_stale: true, is_shown: open.is_shown && screen.is_some() };
+    *open = OpenScreen { screen, is_stale: true, is_shown: open.is_shown && screen.is_some(), countdown: None };
 }
 
 fn score(game: &mut Game, slot: Slot, _: &Args) -> Outcome {

@@ -1,12 +1,13 @@
 //! Whose figures a HUD shows.
 
 use jump_ffi::{Buttons, Slot, UserCmd};
-use jump_runs::replay::Keys;
-use jump_runs::{RunTime, Team};
+use jump_hud::Figures;
+use jump_runs::replay::{FpsMeter, Keys};
+use jump_runs::{Team, Unranked};
 
 use super::Modes;
-use crate::FEATURES;
 use crate::game::Game;
+use crate::{FEATURES, run};
 
 /// What a player's HUD is about in this frame: themselves, a player they chase, or a replay.
 #[derive(Clone, Copy, Debug)]
@@ -16,19 +17,20 @@ pub struct View {
     pub subject: Slot,
     /// Exactly one mode.
     pub mode: Modes,
-    pub elapsed: RunTime,
-    pub speed: f32,
-    pub keys: Keys,
-    /// Measured; 0 if unknown.
-    pub fps: u32,
+    pub figures: Figures,
     pub is_async: Option<bool>,
     pub health: i16,
+    /// Why a run on Hard can no longer rank.
+    pub unranked: Option<Unranked>,
+    /// Seconds until the subject may start.
+    pub countdown: Option<u8>,
 }
 
 impl View {
     /// A player's figures, as `viewer` sees them.
     pub fn showing(game: &Game, viewer: Slot, subject: Slot) -> Self {
         let player = &game.players[subject];
+        let on_hard = player.team.filter(|&team| team == Team::Hard);
         Self {
             viewer,
             subject,
@@ -37,12 +39,16 @@ impl View {
                 Some(Team::Hard) => Modes::HARD,
                 None => Modes::SPECTATING,
             },
-            elapsed: player.timer.elapsed(),
-            speed: player.body.speed(),
-            keys: keys_held(&player.input),
-            fps: player.frame_rate.fps(),
+            figures: Figures {
+                elapsed: player.timer.elapsed(),
+                speed: player.body.speed(),
+                keys: keys_held(&player.input),
+                fps: player.states.get::<FpsMeter>().fps(),
+            },
             is_async: player.userinfo.is_async,
             health: 100,
+            unranked: on_hard.and_then(|hard| run::why_unranked(game, hard, player.timer.unranked())),
+            countdown: None,
         }
     }
 

@@ -12,7 +12,7 @@ use jump_sql::heats::{self, HeatResult, SaveHeat};
 use rules::{Event, Heat, Status};
 
 use crate::command::Command;
-use crate::display::Widget;
+use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{self, Player, PlayerId};
 
@@ -72,6 +72,10 @@ impl Feature for Heats {
         }
     }
 
+    fn hud_view(&self, game: &Game, view: &mut View) {
+        view.countdown = seconds_to_start(game, view.subject);
+    }
+
     /// The client predicts a teleport's freeze by itself, and can still look around in one.
     fn view(&self, game: &mut Game, slot: Slot) {
         if is_held(game, slot) {
@@ -127,7 +131,7 @@ fn drop_the_departed(game: &mut Game) {
 fn act_on(game: &mut Game, event: Event<PlayerId>) {
     match event {
         Event::Hold(entrant) => player::join(game, entrant.slot, Some(Team::Hard)),
-        Event::Release(entrant) => game.center_print(entrant.slot, green("Go!")),
+        Event::Release(entrant) => game.center_print(entrant.slot, green(">>>   G O !   <<<")),
         Event::RoundOver(places) => {
             let Some(heat) = heat(game).filter(|heat| heat.best_of > 1) else { return };
             let mut text = green(format_args!("Heat {}, round {}:", heat.number, heat.round));
@@ -142,15 +146,19 @@ fn act_on(game: &mut Game, event: Event<PlayerId>) {
 
 /// The last number that a player was shown.
 #[derive(Default)]
-struct Countdown(u64);
+struct Countdown(u8);
+
+fn seconds_to_start(game: &Game, slot: Slot) -> Option<u8> {
+    let Some(Status::Held(Some(release))) = status(game, slot) else { return None };
+    Some(release.saturating_sub(game.engine.now()).as_secs_f32().ceil() as u8)
+}
 
 fn count_down(game: &mut Game) {
     for slot in game.players.present_slots() {
-        if let Some(Status::Held(Some(release))) = status(game, slot) {
-            let seconds = release.saturating_sub(game.engine.now()).as_secs_f32().ceil() as u64;
-            if std::mem::replace(&mut game.players[slot].states.get_mut::<Countdown>().0, seconds) != seconds {
-                game.center_print(slot, seconds.to_string());
-            }
+        if let Some(seconds) = seconds_to_start(game, slot)
+            && std::mem::replace(&mut game.players[slot].states.get_mut::<Countdown>().0, seconds) != seconds
+        {
+            game.center_print(slot, format!("The heat starts in {seconds}"));
         }
     }
 }

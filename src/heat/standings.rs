@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use jump_hud::{BarFull, Line, X, Y};
+use jump_hud::{BarFull, Line, Topic, X, Y};
 
 use super::rules::{Entrant, Heat, Phase, Status};
 use super::{awaited, heat};
-use crate::display::{Bar, Modes, View, Widget, free_columns};
+use crate::display::{Bar, Modes, Text, View, Widget, free_columns};
 use crate::game::Game;
 use crate::player::PlayerId;
 
@@ -17,12 +17,32 @@ pub(super) const WIDGET: Widget =
     Widget { name: "heat", help: "Who a heat waits for, and its standings", modes: Modes::EVERY, draw };
 
 fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let x = X::Left(2);
-    bar.line(x, Y::Top(48), title)?;
-    bar.line(x, Y::Top(60), row::<0>)?;
-    bar.line(x, Y::Top(70), row::<1>)?;
-    bar.line(x, Y::Top(80), row::<2>)?;
-    bar.line(x, Y::Top(90), row::<3>)
+    if bar.is_classic() {
+        bar.say(Topic::Heat, Text::Free(status_line));
+    }
+    let lines = [title, row::<0>, row::<1>, row::<2>, row::<3>];
+    lines
+        .into_iter()
+        .zip([48, 60, 70, 80, 90])
+        .try_for_each(|(line, y)| bar.line(X::Left(2), Y::Top(y), Text::Free(line)))
+}
+
+/// All that fits in one of classic's status lines.
+fn status_line(game: &Game, view: &View, line: &mut Line) {
+    let Some(heat) = shown_heat(game, view) else { return };
+    let order = in_order(game, heat);
+    let place = order.iter().position(|entrant| entrant.player == game.players[view.subject].id);
+    match (heat.phase, place) {
+        (Phase::Gathering(_), _) => line.labelled("Heat", format_args!("{} ready", order.len())),
+        (_, Some(place)) => line.labelled("Heat", format_args!("{} of {}", place + 1, order.len())),
+        (_, None) => line.labelled("Heat", format_args!("{} in it", order.len())),
+    }
+}
+
+fn in_order<'a>(game: &Game, heat: &'a Heat<PlayerId>) -> Vec<&'a Entrant<PlayerId>> {
+    let mut order: Vec<_> = heat.remaining().collect();
+    order.sort_by_key(|entrant| standing(game, entrant));
+    order
 }
 
 /// Everyone sees a heat gather. Once it runs, those who play outside it see nothing.
@@ -45,10 +65,11 @@ fn write_title(game: &Game, heat: &Heat<PlayerId>, line: &mut Line) {
     if heat.best_of > 1 {
         line.green(format_args!(", round {}/{}", heat.round, heat.best_of));
     }
+    line.green(": ");
     match heat.phase {
-        Phase::Gathering(until) => write!(line, " {} ready, {} s", heat.remaining().count(), seconds_to(until)),
-        Phase::Racing(until) => write!(line, " {}:{:02}", seconds_to(until) / 60, seconds_to(until) % 60),
-        Phase::Pause(_) => write!(line, " over"),
+        Phase::Gathering(until) => write!(line, "{} ready, {} s left", heat.remaining().count(), seconds_to(until)),
+        Phase::Racing(until) => write!(line, "{}:{:02} left", seconds_to(until) / 60, seconds_to(until) % 60),
+        Phase::Pause(_) => write!(line, "over"),
     }
 }
 
@@ -70,8 +91,7 @@ fn write_row<const ROW: usize>(game: &Game, view: &View, heat: &Heat<PlayerId>, 
         return;
     }
     let subject = game.players[view.subject].id;
-    let mut order: Vec<&Entrant<PlayerId>> = heat.remaining().collect();
-    order.sort_by_key(|entrant| standing(game, entrant));
+    let order = in_order(game, heat);
     // The last row goes to the player being watched, if they are further down.
     let own = order.iter().position(|entrant| entrant.player == subject).filter(|&own| ROW == ROWS - 1 && own > ROW);
     let place = own.unwrap_or(ROW);
@@ -97,10 +117,10 @@ fn write_progress(game: &Game, entrant: &Entrant<PlayerId>, line: &mut Line) {
     match entrant.status {
         Status::Finished(time) => line.green(time),
         Status::Saving(_) | Status::Running if timer.splits().is_empty() => {
-            write!(line, "{}", timer.elapsed().ms() / 1000)
+            write!(line, "{} s", timer.elapsed().ms() / 1000)
         }
         Status::Saving(_) | Status::Running => {
-            write!(line, "{} cp {}", timer.elapsed().ms() / 1000, timer.splits().len())
+            write!(line, "{} s, cp {}", timer.elapsed().ms() / 1000, timer.splits().len())
         }
         Status::Held(_) => write!(line, "ready"),
         Status::Resting | Status::Left => write!(line, "won {}", entrant.wins),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jump_ffi::Slot;
+use jump_runs::replay::FpsMeter;
 use jump_runs::{Clock, Team};
 
 use crate::command::{Args, Caller, Outcome};
@@ -87,7 +88,7 @@ pub(super) fn frame_rates(game: &mut Game, caller: Caller, _: &Args) -> Outcome 
     for player in game.players.present() {
         let (name, fps, is_async) =
             (player.name.to_text(), declared(player, "cl_maxfps"), declared(player, "cl_async"));
-        table.row(format!("{name:<15} {fps:>8} {:>8} {is_async:>5}", player.frame_rate.fps()));
+        table.row(format!("{name:<15} {fps:>8} {:>8} {is_async:>5}", player.states.get::<FpsMeter>().fps()));
     }
     game.reply(caller, table.text());
     Ok(())

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use jump_ffi::Slot;
-use jump_hud::{BarFull, Line, X, Y, green};
+use jump_hud::{BarFull, Line, Topic, X, Y, green};
 use jump_runs::replay::Playback;
 use jump_runs::{Gap, Run};
 use jump_sql::finish::Saved;
 
 use super::route::{Follower, Runner};
 use crate::command::{Args, Command, Outcome};
-use crate::display::{Bar, Modes, View, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget, has_screen_open};
 use crate::game::{Feature, Game};
 use crate::player::{Player, tell_with_chasers};
 use crate::replay::{self, Choice};
@@ -169,8 +169,27 @@ fn adopt(game: &mut Game, slot: Slot, chosen: Choice, run: Arc<Playback>) {
     }
 }
 
+/// Stands for a gap that is blank for now. Its status line stays, so that those below do not jump about.
+const BLANK: i64 = i64::MAX;
+
 fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line_of(X::Middle(120), Y::Bottom(76), hundredths, text)
+    if bar.is_classic() {
+        let gap = |game: &Game, view: &View| {
+            let has_reference = game.players[view.subject].states.get::<Reference>().current.is_some();
+            has_reference.then(|| hundredths(game, view).unwrap_or(BLANK))
+        };
+        let write = |gap, line: &mut Line| {
+            line.labelled("Gap", "");
+            write_gap(gap, line);
+        };
+        bar.say(Topic::Gap, Text::Of(gap, write));
+    }
+    let gap = |game: &Game, view: &View| hundredths(game, view).filter(|_| !has_screen_open(game, view.viewer));
+    let write = |gap, line: &mut Line| {
+        write_gap(gap, line);
+        line.align_right(7);
+    };
+    bar.line(X::Middle(124), Y::Middle(144), Text::Of(gap, write))
 }
 
 /// Finer than that, the figure would only flicker.
@@ -179,12 +198,11 @@ fn hundredths(game: &Game, view: &View) -> Option<i64> {
     Some((ms + 5 * ms.signum()) / 10)
 }
 
-fn text(hundredths: i64, line: &mut Line) {
+fn write_gap(hundredths: i64, line: &mut Line) {
     let (whole, part) = (hundredths.abs() / 100, hundredths.abs() % 100);
-    if hundredths < 0 {
-        line.green(format_args!("-{whole}.{part:02}"));
-    } else {
-        write!(line, "+{whole}.{part:02}");
+    match hundredths {
+        BLANK => {}
+        ..0 => line.green(format_args!("-{whole}.{part:02}")),
+        _ => write!(line, "+{whole}.{part:02}"),
     }
-    line.align_right(7);
 }

@@ -19,7 +19,11 @@ const DOUBLE_WITHIN_MS: u32 = 500;
 pub struct Jump {
     pub kind: Kind,
     pub distance: f32,
+    /// How much farther than the jump before.
+    pub change: Option<f32>,
     pub height: f32,
+    /// At take-off; 0 if unknown.
+    pub fps: u16,
     pub take_off_speed: f32,
     pub top_speed: f32,
     pub strafes: u32,
@@ -43,9 +47,15 @@ impl fmt::Display for Jump {
             Kind::Double => "Double",
             Kind::Ramp => "Ramp",
         };
-        let Self { distance, height, take_off_speed, top_speed, strafes, .. } = self;
-        write!(formatter, "{kind:<6} {distance:6.1} far {height:5.1} high, ")?;
-        write!(formatter, "speed {take_off_speed:.0} to {top_speed:.0}, strafes {strafes}")?;
+        let Self { distance, height, take_off_speed, top_speed, fps, strafes, .. } = self;
+        write!(formatter, "{kind} {distance:.1} far")?;
+        // Adding 0 takes the sign off a negative zero.
+        self.change.map_or(Ok(()), |change| write!(formatter, " ({:+.1})", (change * 10.0).round() / 10.0 + 0.0))?;
+        write!(formatter, ", {height:.1} high, speed {take_off_speed:.0}-{top_speed:.0}")?;
+        if *fps > 0 {
+            write!(formatter, ", {fps} fps")?;
+        }
+        write!(formatter, ", strafes {strafes}")?;
         self.sync.map_or(Ok(()), |sync| write!(formatter, ", sync {sync}%"))
     }
 }
@@ -56,12 +66,14 @@ pub struct JumpMeter {
     previous: Option<Sample>,
     flight: Option<Flight>,
     last_take_off_at: Option<u32>,
+    last_distance: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Flight {
     from: Vec3,
     jump: Jump,
+    samples: u32,
     /// The side key last held.
     side: Keys,
     strafing_ms: u32,
@@ -69,8 +81,13 @@ struct Flight {
 }
 
 impl JumpMeter {
-    /// Takes the next sample, and gives the jump that it ends.
-    pub fn measure(&mut self, sample: Sample) -> Option<Jump> {
+    /// Forgets the jump in progress, since the player has been moved. The next is still compared with the last.
+    pub fn interrupt(&mut self) {
+        *self = Self { last_distance: self.last_distance, ..Self::default() };
+    }
+
+    /// Takes the next sample, and gives the jump that it ends. The frame rate has been `fps` for `held_for` samples.
+    pub fn measure(&mut self, sample: Sample, fps: u16, held_for: u32) -> Option<Jump> {
         let previous = self.previous.replace(sample)?;
         if sample.stance.intersects(Stance::SNAPPED | Stance::SWIMMING) {
             self.flight = None;
@@ -79,8 +96,14 @@ impl JumpMeter {
         if is_take_off(&previous, &sample) {
             self.flight = Some(self.take_off(&previous, &sample));
         }
-        self.flight.as_mut()?.fly(&previous, &sample);
-        self.flight.take_if(|_| sample.stance.contains(Stance::ON_GROUND)).map(|flight| flight.jump)
+        let flight = self.flight.as_mut()?;
+        flight.fly(&previous, &sample);
+        // A switch just before the take-off is measured only after it.
+        if flight.samples <= held_for.max(1) {
+            flight.jump.fps = fps;
+        }
+        let jump = self.flight.take_if(|_| sample.stance.contains(Stance::ON_GROUND))?.jump;
+        Some(Jump { change: self.last_distance.replace(jump.distance).map(|last| jump.distance - last), ..jump })
     }
 
     fn take_off(&mut self, ground: &Sample, air: &Sample) -> Flight {
@@ -91,9 +114,18 @@ impl JumpMeter {
             _ => Kind::Ramp,
         };
         let speed = ground.speed();
-        let jump =
-            Jump { kind, distance: 0.0, height: 0.0, take_off_speed: speed, top_speed: speed, strafes: 0, sync: None };
-        Flight { from: ground.position().into(), jump, side: Keys::empty(), strafing_ms: 0, in_sync_ms: 0 }
+        let jump = Jump {
+            kind,
+            distance: 0.0,
+            change: None,
+            height: 0.0,
+            fps: 0,
+            take_off_speed: speed,
+            top_speed: speed,
+            strafes: 0,
+            sync: None,
+        };
+        Flight { from: ground.position().into(), jump, samples: 0, side: Keys::empty(), strafing_ms: 0, in_sync_ms: 0 }
     }
 }
 
@@ -106,6 +138,7 @@ fn is_take_off(previous: &Sample, sample: &Sample) -> bool {
 
 impl Flight {
     fn fly(&mut self, previous: &Sample, sample: &Sample) {
+        self.samples = self.samples.saturating_add(1);
         let (jump, way) = (&mut self.jump, Vec3::from(sample.position()) - self.from);
         jump.distance = way.truncate().length();
         jump.height = jump.height.max(way.z);
@@ -150,7 +183,7 @@ mod tests {
 
     fn measured(samples: Vec<Sample>) -> Vec<String> {
         let mut meter = JumpMeter::default();
-        samples.into_iter().filter_map(|sample| meter.measure(sample)).map(|jump| jump.to_string()).collect()
+        samples.into_iter().filter_map(|sample| meter.measure(sample, 100, 1)).map(|jump| jump.to_string()).collect()
     }
 
     #[test]
@@ -161,13 +194,13 @@ mod tests {
             21..=30 => (Keys::RIGHT, -5),
             _ => (Keys::LEFT, 5),
         });
-        assert_eq!(measured(samples), ["Jump    160.0 far  20.0 high, speed 400 to 440, strafes 3, sync 75%"]);
+        assert_eq!(measured(samples), ["Jump 160.0 far, 20.0 high, speed 400-440, 100 fps, strafes 3, sync 75%"]);
     }
 
     #[test]
     fn a_teleport_is_no_jump() {
         let mut samples = jump_with(|_| (Keys::empty(), 0));
-        assert_eq!(measured(samples.clone()), ["Jump    160.0 far  20.0 high, speed 400 to 440, strafes 0"]);
+        assert_eq!(measured(samples.clone()), ["Jump 160.0 far, 20.0 high, speed 400-440, 100 fps, strafes 0"]);
         samples[20].stance = Stance::SNAPPED;
         assert!(measured(samples).is_empty());
     }

@@ -2,6 +2,7 @@
 
 use jump_ffi::{EntityEvent, Slot};
 use jump_runs::RunId;
+use jump_runs::replay::FpsMeter;
 
 use super::jump_meter::{Jump, JumpMeter};
 use crate::command::{Args, Command, Outcome};
@@ -35,21 +36,22 @@ pub(super) struct Watched {
 
 impl Feature for JumpStatistics {
     fn commands(&self) -> &'static [Command] {
-        const { &[Command::player(&["showjumps"], "[on|off]", "Prints each jump's distance, speed and sync", switch)] }
+        const { &[Command::player(&["showjumps"], "[on|off]", "Prints each jump's distance, speed, fps and sync", switch)] }
     }
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
-        game.players[slot].states.get_mut::<Own>().meter = JumpMeter::default();
+        game.players[slot].states.get_mut::<Own>().meter.interrupt();
     }
 
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, body, .. } = &mut game.players[slot];
+        let rate = *states.get::<FpsMeter>();
         let own = states.get_mut::<Own>();
         if own.is_wanted {
             own.clock_ms = own.clock_ms.wrapping_add(moved.command.msec.into());
             let mut sample = replay::sample_of(body, moved);
             sample.at = own.clock_ms;
-            own.landed = own.meter.measure(sample).or(own.landed);
+            own.landed = own.meter.measure(sample, rate.fps(), rate.held_for()).or(own.landed);
         }
     }
 
@@ -58,7 +60,7 @@ impl Feature for JumpStatistics {
             let teleported = game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT;
             let own = game.players[slot].states.get_mut::<Own>();
             if !std::mem::take(&mut own.is_wanted) || teleported {
-                own.meter = JumpMeter::default();
+                own.meter.interrupt();
             }
             if let Some(jump) = own.landed.take() {
                 print_to_followers(game, slot, jump);
@@ -95,14 +97,14 @@ fn measure_replay(game: &mut Game, slot: Slot) {
     let Some((run, now)) = watched.map(|(run, moment)| (run.clone(), run.sample_at(moment))) else { return };
     let watched = game.players[slot].states.get_mut::<Watched>();
     let id = run.header.run.id;
-    let jumps: Vec<Jump> = match watched.place.replace((id, now)) {
-        Some((same, last)) if same == id && (last..=last + MOST_SAMPLES_PER_FRAME).contains(&now) => {
-            (last + 1..=now).filter_map(|index| watched.meter.measure(run.path[index])).collect()
-        }
+    let first = match watched.place.replace((id, now)) {
+        Some((same, last)) if same == id && (last..=last + MOST_SAMPLES_PER_FRAME).contains(&now) => last + 1,
         _ => {
             watched.meter = JumpMeter::default();
-            watched.meter.measure(run.path[now]).into_iter().collect()
+            now
         }
     };
+    let measure = |index| watched.meter.measure(run.path[index], run.fps_at(run.moment_of(index)), 1);
+    let jumps: Vec<Jump> = (first..=now).filter_map(measure).collect();
     jumps.into_iter().for_each(|jump| game.tell(slot, jump.to_string()));
 }

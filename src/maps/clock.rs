@@ -79,10 +79,10 @@ pub(super) fn tick(game: &mut Game) {
         end_menu::open(game);
     } else if has_passed(MINUTE) {
         game.announce("One minute is left on this map.");
-        sounds::play(game, Cue::OneMinute);
+        sounds::warn(game, Cue::OneMinute);
         game.notify("last_minute_began", |feature, game| feature.last_minute_began(game));
     } else if has_passed(5 * MINUTE) {
         game.announce("Five minutes are left on this map.");
-        sounds::play(game, Cue::FiveMinutes);
+        sounds::warn(game, Cue::FiveMinutes);
     }
 }

@@ -12,7 +12,7 @@ pub use change::{change_to, is_ending};
 pub use choices::{random_maps, redraw_next_maps};
 pub use clock::{MapClock, add_time, apply_time_limit, minutes_to_spare, time_left};
 use jump_ffi::{Slot, UserCmd};
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Topic, X, Y};
 use jump_runs::{Run, Team};
 use jump_sql::finish::Saved;
 pub use list::{Maps, edit_list};
@@ -20,7 +20,7 @@ pub use loadable::find_loadable;
 pub use recent::{is_offered, refuse_recent};
 
 use crate::command::{Command, Outcome};
-use crate::display::{Bar, Modes, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::{Feature, Game};
 use crate::server::CvarDeclaration;
 
@@ -109,15 +109,19 @@ impl Feature for Rotation {
 }
 
 fn maps(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let mut right_aligned = |y: i16, text: &str| bar.fixed_text(X::Right(text.len() as i16 * 8), Y::Top(y), text);
-    for (map, y) in recent::maps(game).iter().zip([10, 18, 26]) {
-        right_aligned(y, &format!("{:.16}", map.as_str()));
+    for (map, row) in recent::maps(game).iter().zip(1..=3) {
+        bar.map_name(row, &format!("{:.16}", map.as_str()));
     }
-    right_aligned(42, &format!("Maps: {}", game.states.get::<Maps>().all().len()));
+    let count = |game: &Game, _: &View| Some(game.states.get::<Maps>().all().len() as i64);
+    bar.say(Topic::MapCount, Text::Of(count, |count, line| write!(line, "{count:>4}")));
+    let text = format!("Maps: {}", game.states.get::<Maps>().all().len());
+    bar.fixed_text(X::Right(text.len() as i16 * 8), Y::Top(42), &text);
     Ok(())
 }
 
 fn added_time(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    let added = |game: &Game, _: &View| Some(game.states.get::<MapClock>().added_minutes.into());
+    bar.say(Topic::AddedTime, Text::Of(added, |minutes, line| write!(line, "{:>+4}", minutes.clamp(-999, 999))));
     let minutes = game.states.get::<MapClock>().added_minutes;
     if minutes != 0 {
         bar.fixed_text(X::Right(40), Y::Top(100), &format!("{minutes:>+5}"));

@@ -1,9 +1,9 @@
 //! The name of the player under the crosshair. Shots pass through players, so this goes by angle.
 
 use jump_ffi::{Bounds, Contents, Slot, units};
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Line, Topic, X, Y};
 
-use crate::display::Bar;
+use crate::display::{Bar, Text, View};
 use crate::game::Game;
 use crate::player::{PlayerId, Switch};
 
@@ -35,10 +35,11 @@ fn find(game: &Game, slot: Slot) -> Option<PlayerId> {
 }
 
 pub(super) fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(112), Y::Bottom(58), |game, view, line| {
+    let write = |game: &Game, view: &View, line: &mut Line| {
         let aimed_at = game.players[view.subject].states.get::<AimedAt>().0;
         if let Some(other) = aimed_at.and_then(|id| game.players.find(id)) {
             line.extend(other.name.as_bytes());
         }
-    })
+    };
+    bar.line_or_say(X::Middle(112), Y::Bottom(58), Topic::AimedAt, Text::Free(write))
 }

@@ -120,7 +120,8 @@ pub(crate) fn flush(game: &mut Game, slot: Slot) {
         }
         fits
     };
-    if output.status_bar.flush(|bar| send(Message::ConfigString(cs::STATUS_BAR, bar)))
+    if output.strings.flush_erasures(|index| send(Message::ConfigString(index, b"")))
+        && output.status_bar.flush(|bar| send(Message::ConfigString(cs::STATUS_BAR, bar)))
         && output.layout.flush(|layout| send(Message::Layout(layout)))
     {
         output.strings.flush(|index, value| send(Message::ConfigString(index, value)));

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 pub use ghost::Ghost;
 use jump_ffi::Slot;
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Topic};
 use jump_runs::Run;
+use jump_runs::RunTime;
 use jump_runs::replay::Playback;
 use jump_sql::finish::Saved;
 
 use crate::command::{Args, Command, Outcome, Refusal};
-use crate::display::{Bar, Modes, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{Player, Switch};
 use crate::replay::{self, Choice};
@@ -196,10 +197,7 @@ fn racing(game: &mut Game, slot: Slot) -> &mut Racing {
 }
 
 fn caption(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(72), Y::Bottom(24), |game, view, line| {
-        if let Some(rival) = rival(&game.players[view.subject]) {
-            write!(line, "  Race: ");
-            line.green(rival.header.run.time);
-        }
-    })
+    let time = |game: &Game, view: &View| Some(rival(&game.players[view.subject])?.header.run.time.ms().into());
+    bar.say(Topic::Race, Text::Of(time, |ms, line| line.labelled("Race", RunTime::from_ms(ms as u32))));
+    Ok(())
 }

@@ -51,6 +51,9 @@ fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
     if saved.is_record() {
         let news = if saved.previous_record.is_some() { "has set a new record" } else { "has set the first time" };
         text += &format!("\n{}", green(format_args!("{name} {news} on {}!", run.map)));
+        if let Some(old) = &saved.previous_record {
+            let _ = write!(text, " {}'s {} has fallen.", old.player.to_text(), old.time);
+        }
     }
     text
 }

@@ -12,6 +12,7 @@ use jump_sql::finish::{Finish, Saved};
 
 use super::timer::Timing;
 use super::{announce, frame_rate_advice, now, records};
+use crate::display;
 use crate::game::{Game, Poll, RateLimit};
 use crate::player::{Mode, Player, PlayerId};
 use crate::server::log_completion;
@@ -96,6 +97,7 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
 }
 
 fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, advice: &str) {
+    display::show_finish(game, player, run, saved);
     announce::announce(game, player, run, saved, advice);
     if run.is_ranked() && run.map.same_map(&game.level.name) {
         records::note_finish(game, run, saved);

@@ -1,5 +1,7 @@
 //! The little of the map's board that is kept in memory, for the HUD and scoreboards.
 
+use std::ops::Range;
+
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, Run};
 use jump_sql::Page;
@@ -32,7 +34,7 @@ impl TopTimes {
     }
 }
 
-/// A player's line on this map's board. Its rank is as of their own last finish.
+/// A player's line on this map's board.
 #[derive(Default)]
 pub struct PersonalBest(pub Option<Entry>);
 
@@ -65,6 +67,9 @@ pub fn reload_records(game: &mut Game) {
 }
 
 pub(super) fn note_finish(game: &mut Game, run: &Run, saved: &Saved) {
+    if let Some(best) = saved.best.as_ref().filter(|_| saved.is_best) {
+        move_down(game, best.rank..saved.previous_best.as_ref().map_or(u32::MAX, |old| old.rank));
+    }
     set_best(game, run.player, saved.best.as_ref());
     let top = game.states.get_mut::<TopTimes>();
     if let Some(board) = &mut top.board {
@@ -75,6 +80,14 @@ pub(super) fn note_finish(game: &mut Game, run: &Run, saved: &Saved) {
         top.fresh.insert(0, run.player);
         top.fresh.truncate(jump_ffi::MAX_CLIENTS);
         load_top_times(game);
+    }
+}
+
+/// Those who hold these ranks have been overtaken.
+fn move_down(game: &mut Game, ranks: Range<u32>) {
+    for slot in game.players.present_slots() {
+        let best = &mut game.players[slot].states.get_mut::<PersonalBest>().0;
+        best.iter_mut().filter(|best| ranks.contains(&best.rank)).for_each(|best| best.rank += 1);
     }
 }
 

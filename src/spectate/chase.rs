@@ -1,12 +1,12 @@
 //! Following another player.
 
 use jump_ffi::{Buttons, EntityEvent, Slot, UserCmd};
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Line, Topic, X, Y};
 
 use super::{Camera, look_through};
 use crate::FEATURES;
 use crate::command::{Args, Command, Outcome};
-use crate::display::{Bar, Modes, View, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{self, Chased, Player, PlayerId, Switch, chased, chasers};
 
@@ -189,10 +189,11 @@ fn list_chasers(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
 }
 
 fn caption(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(64), Y::Bottom(44), |game, view, line| {
+    let write = |game: &Game, view: &View, line: &mut Line| {
         if view.subject != view.viewer {
             write!(line, "Chasing: ");
             line.green(game.players[view.subject].name);
         }
-    })
+    };
+    bar.line_or_say(X::Middle(64), Y::Bottom(44), Topic::Watched, Text::Free(write))
 }

@@ -2,7 +2,8 @@
 
 use jump_client::{Client, Failure};
 use jump_ffi::Slot;
-use jump_hud::{green, screens};
+use jump_hud::screens;
+use jump_hud::screens::Column::{Left, Right};
 use jump_runs::api::{Board, url_escaped};
 use jump_runs::replay::{Playback, Replay};
 use jump_runs::{BoardKey, MapName, PlayerName};
@@ -137,20 +138,21 @@ fn score_page(game: &Game, viewer: Slot) -> Option<screens::Board> {
     let is_away = link::get(game)?.pulse.outage.is_some();
     let top = game.states.get::<TopOfBoard>().board.as_ref();
     let rows = top.iter().flat_map(|top| top.value.page.rows.iter().take(ROWS as usize)).map(|row| {
-        let (name, mark, server) = (shown(row.player), lists::mark(row), clean(&row.server, 10));
-        let line = format!("{:>2} {name:<15} {:>9}{mark}{server}", row.rank, row.time);
-        if row.player.same_player(&game.players[viewer].name) { green(line) } else { line }
+        let (rank, time, mark) = (row.rank.to_string(), row.time.to_string(), lists::mark(row).to_string());
+        let cells = vec![rank, shown(row.player), time, clean(&row.server, 10), mark];
+        screens::BoardRow { cells, is_own: row.player.same_player(&game.players[viewer].name) }
     });
     let footer = match top {
         Some(top) if is_away || top.is_old => format!("Offline: this is {} old", top.age()),
-        Some(top) if top.value.page.total > 0 => format!("Players: {}  +: verified", top.value.page.total),
+        Some(top) if top.value.page.total > 0 => format!("Players {}", top.value.page.total),
         Some(_) => "No times yet".to_owned(),
         None => "No answer from the service yet".to_owned(),
     };
-    Some(screens::Board {
+    let board = screens::Board {
         title: format!("Global times on {}", game.level.name),
-        heading: format!("No {:<15} {:>9} Server", "Name", "Time"),
+        columns: &[Right("No"), Left("Name"), Right("Time"), Left("Server"), Left("")],
         rows: rows.collect(),
         footer,
-    })
+    };
+    Some(board.with_legend(&[('+', "verified"), ('i', "imported")]))
 }

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use jump_ffi::Slot;
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Line, Topic, X, Y};
 
 use super::ballot::{Ballot, Tally};
 use super::motion::Motion;
 use super::rules;
 use crate::admin::{self, Subject};
 use crate::command::Outcome;
-use crate::display::Bar;
+use crate::display::{Bar, Text};
 use crate::game::Game;
 use crate::maps::{self, MapClock};
 use crate::player::PlayerId;
@@ -120,21 +120,45 @@ pub(super) fn count(game: &mut Game) {
     }
 }
 
+/// On the standard bar it is below every menu and scoreboard, even on a screen 360 high.
 pub(super) fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Left(2), Y::Bottom(128), |game, view, line| {
-        if let Some(vote) = &game.states.get::<Floor>().vote {
-            line.green(format_args!("Vote: {}", vote.motion));
-            line.truncate(crate::display::free_columns(game, view.viewer));
-        }
-    })?;
-    bar.line(X::Left(2), Y::Bottom(118), |game, view, line| {
-        if let Some(Vote { tally, ends_at, motion, .. }) = &game.states.get::<Floor>().vote {
-            write!(line, "Yes {}", tally.yes);
-            if !matches!(motion, Motion::Poll(_)) {
-                write!(line, "/{}", tally.needed);
-            }
-            write!(line, "  No {}  {} s", tally.no, ends_at.saturating_sub(game.engine.now()).as_secs());
-            line.truncate(crate::display::free_columns(game, view.viewer));
-        }
-    })
+    if bar.is_classic() {
+        bar.say(Topic::Vote, Text::Free(|game, _, line| about_vote(game, |vote| write_caller(vote, line))));
+        bar.say(Topic::Vote, Text::Free(|game, _, line| about_vote(game, |vote| write!(line, "{}", vote.motion))));
+        bar.say(Topic::Vote, Text::Free(|game, _, line| about_vote(game, |vote| write_tally(vote, line))));
+        let seconds = Text::Of(|game, _| seconds_left(game), |seconds, line| write!(line, "{seconds} seconds"));
+        bar.say(Topic::Vote, seconds);
+    }
+    let motion = Text::Free(|game, _, line| about_vote(game, |vote| line.green(format_args!("Vote: {}", vote.motion))));
+    let progress = Text::Free(|game, _, line| {
+        about_vote(game, |vote| write_tally(vote, line));
+        seconds_left(game).into_iter().for_each(|seconds| write!(line, "  {seconds} s"));
+    });
+    bar.line(X::Left(2), Y::Bottom(97), motion)?;
+    bar.line(X::Left(2), Y::Bottom(88), progress)
+}
+
+fn about_vote(game: &Game, write: impl FnOnce(&Vote)) {
+    if let Some(vote) = &game.states.get::<Floor>().vote {
+        write(vote);
+    }
+}
+
+fn write_caller(vote: &Vote, line: &mut Line) {
+    match vote.caller {
+        Some(caller) => line.green(format_args!("Vote by {}", caller.name)),
+        None => line.green("Vote by the server"),
+    }
+}
+
+fn write_tally(Vote { tally, motion, .. }: &Vote, line: &mut Line) {
+    write!(line, "Yes {}", tally.yes);
+    if !matches!(motion, Motion::Poll(_)) {
+        write!(line, "/{}", tally.needed);
+    }
+    write!(line, "  No {}", tally.no);
+}
+
+fn seconds_left(game: &Game) -> Option<i64> {
+    Some(game.states.get::<Floor>().vote.as_ref()?.ends_at.saturating_sub(game.engine.now()).as_secs() as i64)
 }

@@ -93,7 +93,7 @@ pub(super) fn works(weapon: Weapon, msets: &Msets) -> bool {
     }
 }
 
-fn has_endless_ammo(weapon: Weapon, msets: &Msets) -> bool {
+pub(super) fn has_endless_ammo(weapon: Weapon, msets: &Msets) -> bool {
     match weapon {
         Weapon::RocketLauncher | Weapon::HandGrenade => msets.rocket,
         Weapon::GrenadeLauncher => msets.rocket || msets.grenadelauncher,

@@ -5,13 +5,13 @@ use jump_ffi::{
     Audience, Channel, Effects, EntityId, ImageIndex, Message, ModelIndex, RenderFlags, Slot, Sound, SoundIndex,
     TempEntity,
 };
-use jump_hud::{BarFull, X, Y};
+use jump_hud::{BarFull, Topic, X, Y};
 use jump_runs::replay::Weapon;
 
 use super::catalog::spec;
 use super::projectile::Projectile;
 use super::{Aim, Arsenal, arsenal, fire, is_armed};
-use crate::display::{Bar, Modes, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::Game;
 use crate::world::World;
 
@@ -27,7 +27,8 @@ const JETPACK_TINT: [f32; 4] = [0.0, 0.0, 1.0, 0.08];
 /// Only so many of a player's newest projectiles are drawn, so that they cannot use up the engine's entities.
 const MOST_DRAWN: usize = 16;
 
-pub const WIDGET: Widget = Widget { name: "weapon", help: "The weapon in hand", modes: Modes::PLAYING, draw: icon };
+pub const WIDGET: Widget =
+    Widget { name: "weapon", help: "The weapon in hand, and its ammunition", modes: Modes::PLAYING, draw: icon };
 
 /// The weapons that this map can put in a player's hands, in the order of their held models. Each has its picture and
 /// its model in the first person.
@@ -102,11 +103,28 @@ fn place_in_play(game: &Game, weapon: Weapon) -> Option<usize> {
 }
 
 fn icon(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.picture(X::Middle(280), Y::Bottom(32), |game, view| {
+    bar.weapon(|game, view| {
         let weapon = game.players[view.subject].states.get::<Arsenal>().gun.weapon();
         let place = place_in_play(game, weapon).filter(|_| fire::works(weapon, game.level.msets()));
-        place.map_or(0, |place| game.states.get::<InPlay>().0[place].1.get())
-    })
+        place.map_or(0, |place| game.states.get::<InPlay>().0[place].1.get().into())
+    });
+    if bar.is_classic() {
+        bar.say(Topic::Ammo, Text::Of(ammo, |count, line| line.labelled("Ammo", count)));
+    }
+    let count = bar.number(|game, view| ammo(game, view).unwrap_or(0) as i32)?;
+    bar.when(count, |block| {
+        block.digits(X::Middle(254), Y::Bottom(58), 3, count);
+        block.label(X::Middle(272), Y::Bottom(68), "Ammo");
+    });
+    Ok(())
+}
+
+/// What the weapon in hand has left, if it works and can run out.
+fn ammo(game: &Game, view: &View) -> Option<i64> {
+    let (Arsenal { gun, inventory, .. }, msets) = (game.players[view.subject].states.get(), game.level.msets());
+    let (kind, _) = spec(gun.weapon()).ammo?;
+    let counts = fire::works(gun.weapon(), msets) && !fire::has_endless_ammo(gun.weapon(), msets);
+    counts.then(|| inventory.count(kind).into())
 }
 
 /// Shows a player's weapon and shots as they are in this frame.

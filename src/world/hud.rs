@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 use jump_ffi::{EntityEvent, Slot};
-use jump_hud::{BarFull, Line, X, Y};
+use jump_hud::{BarFull, Line, Topic};
 
 use super::Condition;
-use crate::display::{Bar, Modes, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::Game;
 use crate::player::Mode;
 
@@ -16,39 +16,29 @@ pub(super) const WIDGETS: &[Widget] = &[
 ];
 
 fn health(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let health = bar.number(|game, view| {
-        Some(view.health.into()).filter(|&health| health < game.level.msets().health).unwrap_or(0)
-    })?;
-    bar.when(health, |block| {
-        block.digits(X::Middle(310), Y::Bottom(32), 3, health);
-        block.label(X::Middle(310), Y::Bottom(8), "Health");
-    });
-    Ok(())
+    bar.health(|game, view| Some(view.health.into()).filter(|&health| health < game.level.msets().health).unwrap_or(0))
 }
 
 fn checkpoints(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    if game.level.msets().checkpoint_total <= 0 {
-        return Ok(());
-    }
-    bar.line(X::Middle(72), Y::Bottom(16), |game, view, line| {
+    let write = |game: &Game, view: &View, line: &mut Line| {
         let held = game.players[view.subject].states.get::<Condition>().gains.checkpoints();
-        tally(line, "Chkpts", held, game.level.msets().checkpoint_total);
-    })
+        line.labelled("Chkpts", format_args!("{held}/{}", game.level.msets().checkpoint_total));
+    };
+    if game.level.msets().checkpoint_total > 0 {
+        bar.say(Topic::Checkpoints, Text::Free(write));
+    }
+    Ok(())
 }
 
 fn laps(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    if game.level.msets().lap_total <= 0 {
-        return Ok(());
-    }
-    bar.line(X::Middle(72), Y::Bottom(8), |game, view, line| {
+    let write = |game: &Game, view: &View, line: &mut Line| {
         let done = game.players[view.subject].states.get::<Condition>().gains.laps;
-        tally(line, "Laps", done.into(), game.level.msets().lap_total);
-    })
-}
-
-fn tally(line: &mut Line, label: &str, count: i32, total: i32) {
-    write!(line, "{label:>6}: ");
-    line.green(format_args!("{count}/{total}"));
+        line.labelled("Laps", format_args!("{done}/{}", game.level.msets().lap_total));
+    };
+    if game.level.msets().lap_total > 0 {
+        bar.say(Topic::Laps, Text::Free(write));
+    }
+    Ok(())
 }
 
 /// How a hard landing bows the view.

@@ -58,7 +58,8 @@ fn assert_unharmed(mut mischief: impl FnMut(&mut Server, &mut PlayerId, &mut fas
         server.queue(ann, Input::IDLE, 500);
         server.queue(ann, Input::FORWARD, 3000);
         let frames = frames_until(&mut server, "Ann finished in 2.984");
-        assert!(frames.is_some_and(|frames| frames <= 38), "{frames:?} frames: {:#?}", server.inbox(ann).lines());
+        // 36 to run and save. The flood fills her link, so the line then waits its turn.
+        assert!(frames.is_some_and(|frames| frames <= 44), "{frames:?} frames: {:#?}", server.inbox(ann).lines());
         server.send(ann, "maptimes");
         let frames = frames_until(&mut server, "2.984");
         assert!(frames.is_some_and(|frames| frames <= 4), "{frames:?} frames: {:#?}", server.inbox(ann).lines());

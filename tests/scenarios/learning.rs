@@ -87,7 +87,7 @@ fn splits_compare_each_segment_and_sum_the_best() {
 
 fn jump_lines(server: &mut Server, player: PlayerId) -> Vec<String> {
     server.frames(2);
-    server.take_inbox(player).lines().into_iter().filter(|line| line.contains(" far ")).collect()
+    server.take_inbox(player).lines().into_iter().filter(|line| line.contains(" far")).collect()
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_jump_reads_the_same_to_its_player_a_chaser_and_a_replays_viewer() {
     server.run_to_finish(ann);
     let own = jump_lines(&mut server, ann);
     // In theory 202.5 far and 45.6 high. The engine cuts each of the 80 moves to eighths of a unit: 2.375 for 2.4.
-    assert_eq!(own, ["Jump    190.0 far  41.2 high, speed 300 to 300, strafes 0"]);
+    assert_eq!(own, ["Jump 190.0 far, 41.2 high, speed 300-300, 125 fps, strafes 0"]);
     assert_eq!(jump_lines(&mut server, bob), own);
 
     server.command(bob, "replay");

@@ -88,11 +88,11 @@ gsets! {
     nomapvotetime: i32 = 300, Number(0, 10800);
     /// Seconds into a map before a time vote, with over two players.
     notimevotetime: i32 = 300, Number(0, 10800);
-    /// The file in `sound/` that plays on a new record, if the server has it.
+    /// The file in `sound/` that plays on a new record.
     numberone_wav: String = "numberone.wav".to_owned(), Text;
-    /// Above 1, a first finish plays one of so many `sound/jump<n>.wav`, in place of `sound/jump.wav`.
+    /// Above 1, a personal best plays one of so many `sound/jump<n>.wav`, in place of `sound/jump.wav`.
     numsoundwavs: i32 = 1, Number(1, 9);
-    /// Plays the sounds for a first finish and a record.
+    /// Plays the sounds for a personal best and a record.
     playsound: bool = true, Switch;
     /// Names the admin who passes a vote.
     pvote_announce: bool = true, Switch;

@@ -29,6 +29,7 @@ const DISPLAY_FRAME_MS: u8 = 17;
 pub struct FpsMeter {
     /// The length of command that it reads.
     msec: u8,
+    held_for: u32,
     /// The commands since the rate last seemed to change.
     window: Window,
     slower: Drift,
@@ -53,11 +54,12 @@ struct Drift {
 }
 
 impl FpsMeter {
-    /// Counts a command. If that changes the reading, returns for how many commands the new rate has already held.
+    /// Counts a command, and says whether that changed the reading.
     #[inline]
-    pub fn count(&mut self, msec: u8) -> Option<u32> {
+    pub fn count(&mut self, msec: u8) -> bool {
+        self.held_for = self.held_for.saturating_add(1);
         if msec == 0 {
-            return None;
+            return false;
         }
         let excess = i32::from(msec) - i32::from(self.msec);
         self.slower.add(excess);
@@ -75,10 +77,17 @@ impl FpsMeter {
         if is_first_reading {
             (self.slower, self.faster) = Default::default();
         }
-        (self.window.is_readable() && self.window.contradicts(self.msec)).then(|| {
+        let has_changed = self.window.is_readable() && self.window.contradicts(self.msec);
+        if has_changed {
             self.msec = ((self.window.ms + (self.window.commands - 1) / 2) / self.window.commands) as u8;
-            self.window.commands.saturating_add(self.window.lead)
-        })
+            self.held_for = self.window.commands.saturating_add(self.window.lead);
+        }
+        has_changed
+    }
+
+    /// For how many commands the rate has been what it reads, counting those that it took to find that out.
+    pub fn held_for(&self) -> u32 {
+        self.held_for
     }
 
     /// Commands a second; 0 until enough have been seen.
@@ -167,8 +176,8 @@ impl Replay {
     fn fps_readings(&self) -> Vec<(u32, u16)> {
         let (mut meter, mut readings) = (FpsMeter::default(), Vec::new());
         for (counted, command) in (1u32..).zip(self.inputs.iter().flat_map(|inputs| inputs.commands.iter())) {
-            if let Some(held_for) = meter.count(command.msec) {
-                let first = if readings.is_empty() { 0 } else { counted.saturating_sub(held_for) };
+            if meter.count(command.msec) {
+                let first = if readings.is_empty() { 0 } else { counted.saturating_sub(meter.held_for()) };
                 readings.truncate(readings.partition_point(|&(earlier, _)| earlier < first));
                 readings.push((first, meter.fps()));
             }

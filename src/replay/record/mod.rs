@@ -11,7 +11,9 @@ use std::time::Duration;
 
 use jump_ffi::{EntityEvent, MoveFlags, Slot, UserCmd, units};
 use jump_runs::Team;
-use jump_runs::replay::{Beginning, Command as Input, EventKind, Keys, MARGIN_MS, Rates, Replay, Sample, Stance};
+use jump_runs::replay::{
+    Beginning, Command as Input, EventKind, FpsMeter, Keys, MARGIN_MS, Rates, Replay, Sample, Stance,
+};
 use jump_sql::finish::Finish;
 use jump_sql::replays::AppendTail;
 
@@ -29,9 +31,6 @@ use crate::run;
 
 /// How long after a finish the recorder waits for the commands of its tail. The frames allow for a jittery link.
 const TAIL_PATIENCE: Duration = Duration::from_millis(MARGIN_MS as u64).saturating_add(FRAME.saturating_mul(2));
-const FRAMES_PER_RATE_CHECK: u32 = 10;
-/// A measured frame rate wavers by less than this.
-const FPS_CHANGE: u16 = 4;
 
 /// Records what the rules leave of each command and frame.
 pub struct Recorder;
@@ -244,13 +243,9 @@ fn notice_teleport(game: &mut Game, slot: Slot) {
 
 fn end_frame(game: &mut Game, slot: Slot) {
     notice_teleport(game, slot);
-    if game.level.frame.is_multiple_of(FRAMES_PER_RATE_CHECK) {
-        let (new, old) = (rates(&game.players[slot]), tape(game, slot).rates);
-        let wavers = new.measured_fps.abs_diff(old.measured_fps) < FPS_CHANGE;
-        if !wavers || (new.declared_fps, new.is_async) != (old.declared_fps, old.is_async) {
-            tape(game, slot).rates = new;
-            note(game, slot, EventKind::Rates(new));
-        }
+    let rates = rates(&game.players[slot]);
+    if std::mem::replace(&mut tape(game, slot).rates, rates) != rates {
+        note(game, slot, EventKind::Rates(rates));
     }
     let Tape { recording, lead_in, .. } = game.players[slot].states.get();
     if recording.is_full() {
@@ -284,7 +279,7 @@ fn beginning(game: &Game, slot: Slot) -> Beginning {
 fn rates(player: &Player) -> Rates {
     Rates {
         declared_fps: player.userinfo.declared_fps,
-        measured_fps: player.frame_rate.fps().try_into().unwrap_or(u16::MAX),
+        measured_fps: player.states.get::<FpsMeter>().fps(),
         is_async: player.userinfo.is_async,
     }
 }

@@ -1,10 +1,10 @@
 //! What a replay adds to the timer, speed and keys.
 
-use jump_hud::{BarFull, Line, X, Y};
+use jump_hud::{BarFull, Line, Topic, X, Y};
 use jump_runs::replay::Tally;
 
 use super::{REPEAT, STATS, Session, session};
-use crate::display::{Bar, Modes, View, Widget};
+use crate::display::{Bar, Modes, Text, View, Widget};
 use crate::game::Game;
 
 pub const WIDGETS: &[Widget] = &[
@@ -18,47 +18,58 @@ pub const WIDGETS: &[Widget] = &[
 ];
 
 fn replay(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.line(X::Middle(72), Y::Bottom(44), |game, view, line| {
+    let title = Text::Free(|game, view, line| {
         write_about(game, view, |Session { playback, .. }| {
-            write!(line, "Replay: ");
-            line.green(format_args!("{} {}", playback.header.run.player, playback.header.run.time));
+            line.labelled("Replay", format_args!("{} {}", playback.header.run.player, playback.header.run.time));
         });
-    })?;
-    bar.line(X::Middle(72), Y::Bottom(32), |game, view, line| {
-        write_about(game, view, |Session { playhead, .. }| {
-            write!(line, "  Play: ");
-            line.green(playhead);
-        });
-    })?;
-    bar.line(X::Middle(72), Y::Bottom(54), |game, view, line| {
-        write!(line, "{}", if REPEAT.is_on(&game.players[view.viewer]) { "Repeating" } else { "" });
-    })?;
-    bar.line(X::Middle(72), Y::Bottom(16), |game, view, line| {
+    });
+    let play = Text::Free(|game, view, line| {
+        write_about(game, view, |Session { playhead, .. }| line.labelled("Play", playhead));
+    });
+    let repeat = Text::Free(|game, view, line| {
+        if REPEAT.is_on(&game.players[view.viewer]) {
+            line.labelled("Repeat", "on");
+        }
+    });
+    let checkpoints = Text::Free(|game, view, line| {
         write_about(game, view, |it| tally(line, "Chkpts", it.playback.status_at(it.playhead.now()).checkpoints));
-    })?;
-    bar.line(X::Middle(72), Y::Bottom(8), |game, view, line| {
-        write_about(game, view, |it| tally(line, "  Laps", it.playback.status_at(it.playhead.now()).laps));
-    })?;
-    bar.line(X::Middle(72), Y::Bottom(64), statistics)
+    });
+    let laps = Text::Free(|game, view, line| {
+        write_about(game, view, |it| tally(line, "Laps", it.playback.status_at(it.playhead.now()).laps));
+    });
+    bar.say(Topic::Mode, play);
+    bar.say(Topic::Checkpoints, checkpoints);
+    bar.say(Topic::Laps, laps);
+    bar.say(Topic::Playback, repeat);
+    if bar.is_classic() {
+        // A status line has no room for both figures.
+        let distance = Text::Of(|game, view| Some(progress(game, view)?.0), |units, line| line.labelled("Dist", units));
+        let height = |units, line: &mut Line| line.labelled("Height", format_args!("{units:+}"));
+        bar.say(Topic::Playback, distance);
+        bar.say(Topic::Playback, Text::Of(|game, view| Some(progress(game, view)?.1), height));
+    }
+    bar.line_or_say(X::Middle(72), Y::Bottom(44), Topic::Watched, title)?;
+    bar.line(X::Middle(72), Y::Bottom(54), Text::Free(statistics))
 }
 
 fn statistics(game: &Game, view: &View, line: &mut Line) {
-    if STATS.is_on(&game.players[view.viewer]) {
-        write_about(game, view, |Session { playback, playhead, .. }| {
-            let pose = playback.pose_at(playhead.now());
-            let height = (pose.origin[2] - playback.pose_at(0.0).origin[2]).round() as i32;
-            write!(line, "Distance {:.0}  Height {height:+}", playback.distance_at(playhead.now()));
-        });
+    if let Some((distance, height)) = progress(game, view) {
+        write!(line, "Distance {distance}  Height {height:+}");
     }
 }
 
+/// The distance and the height from the start, for a viewer who wants them.
+fn progress(game: &Game, view: &View) -> Option<(i64, i64)> {
+    let viewer = &game.players[view.viewer];
+    let Session { playback, playhead, .. } = session(viewer).filter(|_| STATS.is_on(viewer))?;
+    let height = playback.pose_at(playhead.now()).origin[2] - playback.pose_at(0.0).origin[2];
+    Some((playback.distance_at(playhead.now()).round() as i64, height.round() as i64))
+}
+
 fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    let is_uncovered =
-        bar.number(|game, view| (crate::display::free_columns(game, view.viewer) == usize::MAX).into())?;
-    bar.when(is_uncovered, |block| {
-        block.label(X::Middle(0), Y::Top(102), "forward/back speed   left/right seek");
-        block.label(X::Middle(0), Y::Top(111), "fire pause  jump repeat  crouch view");
-    });
+    let mut block = bar.always();
+    block.label(X::Middle(16), Y::Top(32), "forward/back speed   left/right seek");
+    block.label(X::Middle(16), Y::Top(40), "fire pause  jump repeat  crouch view");
     Ok(())
 }
 
@@ -70,7 +81,6 @@ fn write_about(game: &Game, view: &View, write: impl FnOnce(&Session)) {
 
 fn tally(line: &mut Line, label: &str, Tally { done, total }: Tally) {
     if total > 0 {
-        write!(line, "{label}: ");
-        line.green(format_args!("{done}/{total}"));
+        line.labelled(label, format_args!("{done}/{total}"));
     }
 }

@@ -8,6 +8,7 @@ mod shots;
 use std::sync::Arc;
 
 use jump_ffi::{Slot, UserCmd};
+use jump_hud::Figures;
 use jump_runs::RunTime;
 use jump_runs::replay::{EventKind, Playback};
 
@@ -85,10 +86,12 @@ impl Feature for Viewer {
         let (pose, rates) = (playback.pose_at(now), playback.status_at(now).rates);
         *view = View {
             mode: Modes::REPLAY,
-            elapsed: RunTime::from_ms(playback.timer_at(now)),
-            speed: pose.speed(),
-            keys: pose.keys,
-            fps: if rates.measured_fps > 0 { rates.measured_fps } else { rates.declared_fps }.into(),
+            figures: Figures {
+                elapsed: RunTime::from_ms(playback.timer_at(now)),
+                speed: pose.speed(),
+                keys: pose.keys,
+                fps: rates.fps(),
+            },
             is_async: rates.is_async,
             ..*view
         };

@@ -90,8 +90,7 @@ fn main() -> Result<()> {
             client.run(step)?;
         }
         let console = client.console();
-        let is_ours =
-            |line: &str| ["execing step.cfg", "step-", "Wrote "].iter().any(|start| line.starts_with(start));
+        let is_ours = |line: &str| ["execing step.cfg", "step-", "Wrote "].iter().any(|start| line.starts_with(start));
         console[lines_shown..].iter().filter(|line| !is_ours(line)).for_each(|line| println!("{line}"));
         lines_shown = console.len();
     }

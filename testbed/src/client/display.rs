@@ -58,7 +58,8 @@ impl Display {
     }
 
     fn xdotool(&self, arguments: &[&str]) -> Result<String> {
-        let output = Command::new("timeout").args(["60", "xdotool"]).args(arguments).env("DISPLAY", &self.name).output();
+        let output =
+            Command::new("timeout").args(["60", "xdotool"]).args(arguments).env("DISPLAY", &self.name).output();
         let output = output.context("cannot run xdotool")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "xdotool {} failed: {complaint}", arguments.join(" "));

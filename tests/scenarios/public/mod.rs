@@ -8,6 +8,7 @@ mod editor;
 mod old_commands;
 mod options;
 mod rotation;
+mod screen;
 mod statistics;
 mod votes;
 

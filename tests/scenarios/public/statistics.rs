@@ -56,7 +56,7 @@ fn lists_are_current_the_moment_that_a_run_is_saved() {
     server.command(ann, "score");
     assert!(
         jump_testbed::host::text::plain_lines(server.inbox(ann).layout())[0]
-            .contains("   3 Ann                 2.984    1    1  25 Hard")
+            .contains("Ann  2.984    1    1    1 25       3 Hard")
     );
 }
 

@@ -136,7 +136,7 @@ fn the_hud_and_the_hands_are_the_replays() {
     server.command(vic, "rpause");
     assert!(server.inbox(vic).line_with("Checkpoint 1/1 at 0.800 seconds (split 0.800)").is_some());
     let texts = hud_texts(&server, vic);
-    for text in ["Replay: Anni 2.000", "Play: paused", "Chkpts: 1/1", "FPS async 0", "Distance 250  Height +0"] {
+    for text in ["Replay: Anni 2.000", "Play: paused", "Chkpts: 1/1", "async 0", "Distance 250  Height +0"] {
         assert!(texts.iter().any(|shown| shown == text), "{text}: {texts:?}");
     }
     let state = server.state(vic);

@@ -129,8 +129,9 @@ impl Ann {
         !self.told("Ann finished in").is_empty() || !self.told("Practice time").is_empty()
     }
 
+    /// What the map has put in the middle of the screen, which a finish's time is not.
     fn messages(&self) -> Vec<String> {
-        self.server.inbox(self.id).centerprints.clone()
+        self.server.inbox(self.id).centerprints.iter().filter(|text| !text.contains(" seconds")).cloned().collect()
     }
 
     /// The one entity that shows this model.
