@@ -3,10 +3,10 @@
 #[path = "../../runs/tests/runs/fixture.rs"]
 pub mod fixture;
 
-use jump_runs::scene::Scene;
 use jump_host::wire::Decoder;
 use jump_runs::replay::{Event, FORMAT_VERSION, Header, Playback, Replay, Span};
 use jump_runs::review::{self, Handwriting};
+use jump_runs::scene::Scene;
 
 /// Parts an input into sections, each a tag and a body. Lengths and the checksum are added here, or hardly any
 /// mutation would reach a section's decoder.

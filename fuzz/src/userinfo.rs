@@ -14,6 +14,7 @@ pub fn check(bytes: &[u8]) {
     assert!(name.as_bytes().iter().all(|byte| byte & 0x7f != b'\n' && *byte != b'\\'));
     assert_eq!(name.to_text().parse::<PlayerName>(), Ok(name));
     crate::assert_printable(name);
+    assert_eq!(userinfo.with_answers([("cl_maxfps", Some(120.0))]).updated(bytes).name(), name);
 
     // Whole pairs from the client cannot hide the address that the engine adds after them.
     if bytes.starts_with(b"\\") && bytes.iter().filter(|&&byte| byte == b'\\').count() % 2 == 0 {

@@ -90,7 +90,7 @@ fn populate(tx: &mut Tx) -> Result<()> {
     for submission in [old.into(), whole(replay(1, "Ann")), whole(replay(2, "Bob"))] {
         submit::store(tx, &server, &submit::check(submission)?)?;
     }
-    overrides::publish(tx, &"lane".parse().unwrap(), &std::array::from_fn(|_| Some(OVERRIDE.to_vec())))?;
+    overrides::publish(tx, &"lane".parse().unwrap(), &vec![Some(OVERRIDE.to_vec()); 4])?;
 
     let (ann, now) = (players::require(tx, "Ann".parse().unwrap())?, Timestamp::now());
     let old = players::require(tx, "Old".parse().unwrap())?;
