@@ -186,12 +186,13 @@ fn a_run_of_over_six_hours_counts_and_its_replay_is_cut() {
     let mut server = Server::on(Course::lane());
     let ann = server.join("Ann", Team::Hard);
     server.hold(ann, Input::BACK, 100);
-    // The longest commands there are get through six hours soonest; they are too long to rank.
-    for _ in 0..6 * 3600 * 4 + 8 {
-        server.think(ann, jump_ffi::UserCmd { msec: 250, ..Default::default() });
+    // The longest commands there are get through six hours soonest. A client may send only so many in a frame.
+    for _ in 0..6 * 3600 * 4 / 180 {
+        server.think_all([(ann, jump_ffi::UserCmd { msec: 250, ..Default::default() }); 180]);
+        server.frame();
     }
     server.press(ann, Input::FORWARD);
-    server.until("the finish", |server| server.inbox(ann).line_with("Your time of 216").is_some());
+    server.until("the finish", |server| server.inbox(ann).line_with("Ann finished in 216").is_some());
     assert!(server.inbox(ann).line_with("The replay is cut here; your time counts.").is_some());
     assert!(server.inbox(ann).line_with("its replay was cut before the finish").is_some());
 }
