@@ -76,11 +76,17 @@ impl MapFiles {
                 files.push((format!("{folder}/{name}.{extension}"), fs::read(path)?));
             }
         }
-        // Yamagi itself takes a map's entities from such a file.
+        // Yamagi itself takes a map's entities from `<map>.ent`, and 8.70 first from `<map>@<checksum>.ent`.
         if let Location::Loose(path) = location
-            && let Ok(entities) = fs::read(path.with_extension("ent"))
+            && let (Some(folder), Some(stem)) = (path.parent(), path.file_stem().and_then(|stem| stem.to_str()))
         {
-            files.push((format!("maps/{name}.ent"), entities));
+            for entry in fs::read_dir(folder)?.flatten() {
+                if let Some(ending) = entry.file_name().to_string_lossy().strip_prefix(stem)
+                    && (ending == ".ent" || ending.starts_with('@') && ending.ends_with(".ent"))
+                {
+                    files.push((format!("maps/{name}{ending}"), fs::read(entry.path())?));
+                }
+            }
         }
         Ok(files)
     }

@@ -62,3 +62,12 @@ fn a_missing_bsp_leaves_the_fingerprint_unresolved() {
         "maps/lane.bsp: not found in any maps folder, .pak or .pkz; runs on it get an unresolved fingerprint"
     );
 }
+
+#[test]
+fn a_copy_of_a_map_has_the_entity_files_that_yamagi_reads() {
+    let folder = Folder::lane().file("maps/lane.ent", "").file("maps/lane@1a2b.ent", "").file("maps/lane2.ent", "");
+    let copy = folder.files().copy_as(&lane(), "new", Default::default()).unwrap();
+    let mut names: Vec<_> = copy.into_iter().map(|(name, _)| name).filter(|name| name.starts_with("maps/")).collect();
+    names.sort();
+    assert_eq!(names, ["maps/new.bsp", "maps/new.ent", "maps/new@1a2b.ent"]);
+}
