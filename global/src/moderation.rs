@@ -14,7 +14,7 @@ use crate::records::{bests, maps};
 use crate::verification;
 
 /// One thing that a moderator does.
-#[derive(Debug, Clone, Subcommand, Serialize, Deserialize)]
+#[derive(Debug, Clone, Subcommand, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(tag = "action", rename_all = "kebab-case")]
 pub enum Action {
     /// Take a run off the boards; its player's next best moves up

@@ -19,6 +19,7 @@ fn index(place: u32) -> Option<usize> {
 
 /// A player's places over all maps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Standing {
     /// How often the player holds each of places 1 to 15.
     pub places: [u32; SCORING_PLACES],

@@ -11,8 +11,8 @@ use crate::replay;
 pub fn seeds() -> Vec<Vec<u8>> {
     let sections = replay::divided(&world::replay(3, MARKUP));
     let scripts = [reading(), servers(), accounts(), review(), website(), refresh()].concat();
-    for (method, route) in jump_global::http::ROUTES {
-        let start = format!("{} {PREFIX}{}", method.to_uppercase(), route.split('{').next().unwrap());
+    for (method, route) in jump_global::http::routes() {
+        let start = format!("{method} {PREFIX}{}", route.split('{').next().unwrap());
         let end = route.rsplit('}').next().unwrap();
         let is_seeded = |request: &String| request.starts_with(&start) && request.contains(end);
         assert!(scripts.iter().flatten().any(is_seeded), "{method} {route} has no seed");

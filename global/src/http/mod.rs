@@ -13,7 +13,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
-pub use api::ROUTES;
+pub use api::routes;
 pub(crate) use app::{App, Settings};
 pub(crate) use guard::Caller;
 

@@ -13,7 +13,8 @@ use crate::error::Result;
 use crate::players::{self, PlayerId};
 
 /// Which of a map's boards is wanted, and whose row with it.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct BoardQuery {
     /// The start of a version's hash. By default, the scoring board.
     pub version: Option<String>,
@@ -33,7 +34,7 @@ impl BoardQuery {
 }
 
 /// Narrows a board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ClockFilter {
     /// Leaves out what earlier mods timed by the wall clock.

@@ -15,9 +15,12 @@ use jump_runs::api::{MAX_PER_PAGE, Page};
 use serde::Deserialize;
 
 /// Which part of a list is wanted. Numbers out of range are brought into it.
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Paging {
+    #[param(minimum = 1, default = 1)]
     pub page: Option<u32>,
+    #[param(minimum = 1, maximum = 100, default = 25)]
     pub per_page: Option<u32>,
 }
 

@@ -10,7 +10,7 @@ const MAX_POINTS: usize = 1500;
 const HEIGHT_WEIGHT: f32 = 0.15;
 
 /// `GET /runs/{id}/path`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Paths {
     pub path: Vec<Point>,
     /// The path of the run that it is compared with.
@@ -20,14 +20,14 @@ pub struct Paths {
 }
 
 /// The player at one moment of the timed run.
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, utoipa::ToSchema)]
 pub struct Point {
     pub ms: u32,
     pub origin: [f32; 3],
     /// Horizontal, in units a second.
     pub speed: u32,
     pub yaw: i16,
-    /// The bits of [`jump_runs::replay::Keys`].
+    /// Jump 1, crouch 2, left 4, right 8, forward 16, back 32, attack 64.
     pub keys: u8,
     /// Whether the player came here by teleport.
     pub snapped: bool,

@@ -14,6 +14,7 @@ mod operations;
 mod program;
 mod refresh;
 mod release;
+mod schema;
 mod submitting;
 mod tls;
 mod verification;

@@ -1,65 +1,62 @@
-use std::collections::BTreeSet;
-
 use jump_global::clients::Role;
-use jump_global::http::ROUTES;
 use jump_runs::api::*;
+use jump_testbed::release::Release;
 use serde_json::{Value, json};
 
 use crate::fixture::*;
+use crate::schema::{facts, fits, places};
 
-/// Whether a value has a schema's shape. Only if it is `newer` may it have fields that the schema leaves out.
-pub fn fits(document: &Value, schema: &Value, value: &Value, newer: bool) -> bool {
-    let fits = |schema, value| fits(document, schema, value, newer);
-    if let Some(target) = schema["$ref"].as_str() {
-        return fits(document.pointer(&target[1..]).unwrap(), value);
-    }
-    if let Some(choices) = schema["anyOf"].as_array() {
-        return choices.iter().any(|choice| fits(choice, value));
-    }
-    match (schema["type"].as_str(), value) {
-        (None, _) => schema["enum"].as_array().is_some_and(|words| words.contains(value)),
-        (Some("object"), Value::Object(fields)) => {
-            let mut required = schema["required"].as_array().into_iter().flatten();
-            let of = |name: &String| schema["properties"].get(name).unwrap_or(&schema["additionalProperties"]);
-            required.all(|name| fields.contains_key(name.as_str().unwrap()))
-                && fields.iter().all(|(name, field)| newer && of(name).is_null() || fits(of(name), field))
-        }
-        (Some("array"), Value::Array(items)) => items.iter().all(|item| fits(&schema["items"], item)),
-        (Some("integer"), Value::Number(number)) => !number.is_f64(),
-        (Some("number"), Value::Number(_)) | (Some("string"), Value::String(_)) => true,
-        (Some("boolean"), Value::Bool(_)) | (Some("null"), Value::Null) => true,
-        _ => false,
-    }
+const SNAPSHOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openapi.json");
+
+fn served() -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let service = serve(folder.path().join("global.sqlite3").to_str().unwrap(), Default::default());
+    client(&service, None).get("/openapi.json").unwrap()
 }
 
 #[test]
-fn the_document_lists_exactly_the_routes() {
-    let document: Value = serde_json::from_str(include_str!("../../openapi.json")).unwrap();
-    let paths = document["paths"].as_object().unwrap().iter();
-    let listed = paths
-        .flat_map(|(path, methods)| methods.as_object().unwrap().keys().map(|method| (method.as_str(), path.as_str())));
-    assert_eq!(listed.collect::<BTreeSet<_>>(), ROUTES.iter().copied().collect());
+fn the_checked_in_document_is_the_one_that_is_served() {
+    let text = serde_json::to_string_pretty(&served()).unwrap() + "\n";
+    if std::env::var_os("JUMP_WRITE_DOCS").is_some() {
+        std::fs::write(SNAPSHOT, &text).unwrap();
+    }
+    let stored = std::fs::read_to_string(SNAPSHOT).unwrap().replace("\r\n", "\n");
+    assert!(stored == text, "global/openapi.json is out of date: run this test with JUMP_WRITE_DOCS=1");
+}
+
+#[test]
+fn released_routes_fields_and_words_are_still_described() {
+    let present = facts(&served());
+    for release in Release::all() {
+        let released = facts(&serde_json::from_str(&release.text("service/openapi.json")).unwrap());
+        assert!(released.len() > 1000, "{}", released.len());
+        let gone: Vec<_> = released.difference(&present).collect();
+        assert!(gone.is_empty(), "{gone:#?}");
+    }
 }
 
 #[test]
 fn real_requests_and_answers_fit_the_document() {
     on_each_database(|world| {
         let document: Value = world.public.get("/openapi.json").unwrap();
+        let described = facts(&document);
         let (ann, verifier) = (run("Ann", "lane", 3000), world.admit("one", Role::Verifier));
         let (id, login) = (ann.id.to_string(), world.register("Bob").to_string());
         let check = |client: &jump_client::Client, route: &str, body: Option<Value>| {
             let template = route.split('?').next().unwrap();
-            let operation = &document["paths"][template][if body.is_some() { "post" } else { "get" }];
+            let method = if body.is_some() { "post" } else { "get" };
+            let operation = &document["paths"][template][method];
             let path = route.replace("{id}", if route.starts_with("/logins") { &login } else { &id });
             let path = path.replace("{map}", "lane").replace("{by}", "points");
             let answer: Value =
                 body.as_ref().map_or_else(|| client.get(&path), |body| client.post(&path, body)).unwrap();
-            for (part, value) in [(&operation["requestBody"], body), (&operation["responses"]["200"], Some(answer))] {
-                let schema = &part["content"]["application/json"]["schema"];
-                assert!(
-                    value.iter().all(|value| value.is_null() || fits(&document, schema, value, false)),
-                    "{route}: {value:?}"
-                );
+            let parts =
+                [("body", &operation["requestBody"], body), ("answer", &operation["responses"]["200"], Some(answer))];
+            for (name, part, value) in parts {
+                let Some(value) = value.filter(|value| !value.is_null()) else { continue };
+                assert!(fits(&document, &part["content"]["application/json"]["schema"], &value), "{route}: {value}");
+                let places = places(&value, &format!("{method} {template} {name}"));
+                assert_eq!(places.iter().find(|place| !described.contains(*place)), None);
             }
         };
         let bob = Visitor { name: "Bob".parse().unwrap(), login: login.parse().ok() };

@@ -30,6 +30,7 @@ impl fmt::Debug for Secret {
 
 /// `POST /accounts` and `POST /logins`. A one-time code from the website can stand for the password at login.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Credentials {
     pub name: PlayerName,
     pub password: Secret,
@@ -37,6 +38,7 @@ pub struct Credentials {
 
 /// The answer to `POST /accounts`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Registration {
     /// Whether the name has imported times, so that a moderator must approve the claim first.
     pub pending: bool,
@@ -45,6 +47,7 @@ pub struct Registration {
 
 /// A new login, which only the server that asked for it can use.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Login {
     pub token: Secret,
     pub account: Account,
@@ -54,6 +57,7 @@ pub struct Login {
 
 /// The answer to `POST /logins/{id}/resume`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Resumed {
     pub account: Account,
     /// How many held runs now count.
@@ -62,6 +66,7 @@ pub struct Resumed {
 
 /// What follows a player from server to server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Account {
     pub name: PlayerName,
     /// Whether the player is left out of the lists of who is playing.
@@ -72,6 +77,7 @@ pub struct Account {
 
 /// `POST /logins/{id}/account`. What is left out stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct AccountChange {
     pub hidden: Option<bool>,
     pub settings: Option<BTreeMap<String, String>>,
@@ -79,6 +85,7 @@ pub struct AccountChange {
 
 /// `POST /logins/{id}/password`, which ends the account's other logins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct PasswordChange {
     pub old: Secret,
     pub new: Secret,
@@ -86,6 +93,7 @@ pub struct PasswordChange {
 
 /// `POST /logins/{id}/delete-account`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct AccountDeletion {
     pub password: Secret,
 }

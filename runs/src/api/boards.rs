@@ -11,6 +11,7 @@ pub const MAX_PER_PAGE: u32 = 100;
 
 /// Part of a long list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Page<T> {
     /// Counted from 1.
     pub page: u32,
@@ -22,6 +23,7 @@ pub struct Page<T> {
 
 /// `GET /maps/{map}/board`: each player's best on a map.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Board {
     pub map: MapName,
     /// The map's version, if this is not the board that scores.
@@ -39,6 +41,7 @@ pub struct Board {
 
 /// A run on a board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct BoardRow {
     pub rank: u32,
     pub run: RunId,
@@ -60,6 +63,7 @@ pub struct BoardRow {
 
 /// What players are ranked by.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RankBy {
     #[default]
@@ -83,6 +87,7 @@ impl RankBy {
 
 /// `GET /rankings/{by}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Ranking {
     /// How many maps the service knows.
     pub map_count: u32,
@@ -92,6 +97,7 @@ pub struct Ranking {
 
 /// A player's totals.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RankingRow {
     pub rank: u32,
     pub player: PlayerName,
@@ -103,6 +109,7 @@ pub struct RankingRow {
 
 /// A row of `GET /maps`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MapSummary {
     pub map: MapName,
     pub players: u32,
@@ -111,6 +118,7 @@ pub struct MapSummary {
 
 /// `GET /maps/{map}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MapDetail {
     pub map: MapName,
     pub versions: Vec<MapVersion>,
@@ -120,6 +128,7 @@ pub struct MapDetail {
 
 /// One fingerprint that a map has been played with.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MapVersion {
     pub id: Digest,
     pub fingerprint: Fingerprint,
@@ -132,6 +141,7 @@ pub struct MapVersion {
 
 /// `GET /player?name=`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Profile {
     #[serde(flatten)]
     pub totals: RankingRow,
@@ -144,6 +154,7 @@ pub struct Profile {
 
 /// `GET /runs/{id}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RunDetail {
     pub run: Run,
     /// Whom the run counts for, which differs from its own name after a merge.
@@ -160,12 +171,14 @@ pub struct RunDetail {
 
 /// `GET /overrides`: the files that make the canonical versions of maps.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Overrides {
     pub files: Vec<OverrideFile>,
 }
 
 /// One published file; `GET /overrides/{hash}` has its bytes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct OverrideFile {
     pub map: MapName,
     pub kind: OverrideKind,
@@ -175,12 +188,14 @@ pub struct OverrideFile {
 
 /// `GET /readings`: the canonical versions' `ent/<map>.reading`. Earlier clients know no such [`OverrideKind`].
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Readings {
     pub files: Vec<ReadingFile>,
 }
 
 /// Like an [`OverrideFile`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ReadingFile {
     pub map: MapName,
     pub hash: Option<Digest>,
@@ -193,6 +208,7 @@ impl ReadingFile {
 
 /// The files that change how a map plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum OverrideKind {
     Cfg,

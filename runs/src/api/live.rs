@@ -10,6 +10,7 @@ pub const MAX_CHAT: usize = 150;
 
 /// `POST /heartbeat`: a game server says how it is, and hears the news.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 pub struct Heartbeat {
     /// The server's `hostname`.
@@ -24,6 +25,7 @@ pub struct Heartbeat {
 
 /// A player on a game server. Addresses stay there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Visitor {
     pub name: PlayerName,
     pub login: Option<LoginId>,
@@ -31,6 +33,7 @@ pub struct Visitor {
 
 /// The answer to a [`Heartbeat`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct News {
     /// The caller's name at the service.
     pub server: String,
@@ -52,6 +55,7 @@ pub struct News {
 
 /// Something that every server hears of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
     Record(WorldRecord),
@@ -67,6 +71,7 @@ pub enum Event {
 
 /// A new fastest time on a scoring board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct WorldRecord {
     pub run: RunId,
     pub server: String,
@@ -81,6 +86,7 @@ pub struct WorldRecord {
 
 /// `POST /chat`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ChatMessage {
     #[serde(flatten)]
     pub from: Visitor,
@@ -89,12 +95,14 @@ pub struct ChatMessage {
 
 /// `GET /servers`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Servers {
     pub servers: Vec<LiveServer>,
 }
 
 /// A game server that was heard from in the last minute.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct LiveServer {
     pub name: String,
     pub title: String,

@@ -9,6 +9,8 @@ mod boards;
 mod live;
 mod review;
 mod run;
+#[cfg(feature = "openapi")]
+mod schemas;
 mod submit;
 
 pub use accounts::*;
@@ -26,6 +28,7 @@ pub const PREFIX: &str = "/api/v1";
 
 /// The body of every answer whose status is not 200.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Problem {
     pub error: ProblemKind,
     /// One sentence for a person.
@@ -34,6 +37,7 @@ pub struct Problem {
 
 /// Why a request failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
     Invalid,
@@ -53,6 +57,7 @@ pub enum ProblemKind {
 
 /// The answer of a request that has nothing to report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Done {
     /// Always true; it tells this answer from any other JSON that a proxy might send.
     pub ok: bool,

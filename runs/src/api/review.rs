@@ -7,6 +7,7 @@ use crate::{MapName, PlayerName, Run, RunId, RunTime, Timestamp, Verdict};
 
 /// The answer to `POST /verifications/lease`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Lease {
     /// `None` while the queue is empty.
     pub job: Option<VerificationJob>,
@@ -16,6 +17,7 @@ pub struct Lease {
 
 /// A best that nobody has verified yet.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct VerificationJob {
     pub run: Run,
     /// The whole replay, inputs included.
@@ -24,6 +26,7 @@ pub struct VerificationJob {
 
 /// `POST /verifications/{run}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct VerificationReport {
     pub verdict: Verdict,
     #[serde(default)]
@@ -32,13 +35,15 @@ pub struct VerificationReport {
 
 /// `POST /scenes/{run}`, for a run that `POST /scenes/lease` gave.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SceneUpload {
-    /// An encoded [`crate::scene::Scene`].
+    /// An encoded `Scene`.
     pub scene: Base64,
 }
 
 /// A reason for a moderator to look at a run. It changes no board.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Flag {
     /// One word, such as `mismatch` or `copied_inputs`. A run has one flag of a kind.
     pub kind: String,
@@ -47,6 +52,7 @@ pub struct Flag {
 
 /// `GET /moderation`: what waits for a moderator.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ModerationQueue {
     pub flags: Vec<FlaggedRun>,
     /// Claims on names that have imported times.
@@ -55,6 +61,7 @@ pub struct ModerationQueue {
 
 /// A flag that nobody has dismissed, on a run that nobody has removed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FlaggedRun {
     pub run: RunId,
     pub map: MapName,
@@ -67,6 +74,7 @@ pub struct FlaggedRun {
 
 /// An account that waits for approval.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct PendingClaim {
     pub name: PlayerName,
     /// How many maps the name has finished.

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Board;
 use crate::{Clock, Extras, Fingerprint, MapName, PlayerName, Run, RunId, RunTime, Team, Timestamp, Unranked};
 
-/// A [`super::Submission`] or a [`super::RunDetail`] with its run's later fields, as `extras` among its own.
+/// A `Submission` or a `RunDetail` with its run's later fields, as `extras` among its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct WithExtras<T> {
     #[serde(flatten)]
     pub base: T,
@@ -24,6 +25,7 @@ impl<T> From<T> for WithExtras<T> {
 
 /// A board with the later fields of those of its runs that have any.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct BoardWithExtras {
     #[serde(flatten)]
     pub board: Board,
@@ -33,7 +35,7 @@ pub struct BoardWithExtras {
 
 /// One finish.
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Run")]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub(crate) struct RunJson {
     id: RunId,
     player: PlayerName,

@@ -10,12 +10,14 @@ pub const MAX_SUBMISSIONS: usize = 200;
 
 /// `POST /runs`. Sending a run again is harmless.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Submissions<S = Submission> {
     pub submissions: Vec<S>,
 }
 
 /// One Hard finish.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Submission {
     pub run: Run,
     /// The encoded replay, if the run was a best on its server.
@@ -37,12 +39,14 @@ impl From<Run> for Submission {
 
 /// The answer to [`Submissions`]: a receipt for each, in order, sent after a durable commit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Receipts {
     pub receipts: Vec<Receipt>,
 }
 
 /// What became of one run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Receipt {
     pub id: RunId,
     pub status: RunStatus,
@@ -52,8 +56,9 @@ pub struct Receipt {
     pub placing: Option<Placing>,
 }
 
-/// Whether a run counts, or why not. All but [`Self::Refused`] mean that it is stored.
+/// Whether a run counts, or why not. All but `refused` mean that it is stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RunStatus {
     Ranked,
@@ -69,6 +74,7 @@ pub enum RunStatus {
 
 /// A player's place on the board that a run went to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Placing {
     /// The rank of the player's best.
     pub rank: u32,
@@ -86,6 +92,7 @@ pub struct Placing {
 
 /// `POST /runs/{id}/replay`: the answer to a request for a replay.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ReplayUpload {
     /// `None` if the server no longer has it.
     pub replay: Option<Base64>,

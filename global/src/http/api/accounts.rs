@@ -13,6 +13,14 @@ use crate::http::extract::{Body, GameServer, Path};
 use crate::http::{App, Caller};
 use crate::sign_in;
 
+/// Claim a name. A password has 8 to 128 characters.
+#[utoipa::path(
+    post,
+    path = "/accounts",
+    request_body = Credentials,
+    responses((status = OK, body = Registration)),
+    security(("server" = [])),
+)]
 pub async fn register(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -27,6 +35,14 @@ pub async fn register(
     login.await.map(|login| Json(Registration { pending: login.is_none(), login }))
 }
 
+/// Log a player in on this server.
+#[utoipa::path(
+    post,
+    path = "/logins",
+    request_body = Credentials,
+    responses((status = OK, body = Login)),
+    security(("server" = [])),
+)]
 pub async fn log_in(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -38,6 +54,14 @@ pub async fn log_in(
     app.write(move |tx| sign_in::start(tx, player, server.id)).await.map(Json)
 }
 
+/// Take up a remembered login.
+#[utoipa::path(
+    post,
+    path = "/logins/{id}/resume",
+    params(("id" = LoginId, Path, description = "The hash of the login's token")),
+    responses((status = OK, body = Resumed)),
+    security(("server" = [])),
+)]
 pub async fn resume(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -46,6 +70,14 @@ pub async fn resume(
     app.write(move |tx| sign_in::resume(tx, login, server.id)).await.map(Json)
 }
 
+/// End a login.
+#[utoipa::path(
+    post,
+    path = "/logins/{id}/end",
+    params(("id" = LoginId, Path, description = "The hash of the login's token")),
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn log_out(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -54,6 +86,15 @@ pub async fn log_out(
     app.write(move |tx| logins::end(tx, login, server.id)).await.map(|()| Json(DONE))
 }
 
+/// Change presence, or add to the account's settings, which hold at most 8 KiB.
+#[utoipa::path(
+    post,
+    path = "/logins/{id}/account",
+    params(("id" = LoginId, Path, description = "The hash of the login's token")),
+    request_body = AccountChange,
+    responses((status = OK, body = Account)),
+    security(("server" = [])),
+)]
 pub async fn change(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -67,6 +108,15 @@ pub async fn change(
     account.await.map(Json)
 }
 
+/// Change the password, which ends the account's other logins.
+#[utoipa::path(
+    post,
+    path = "/logins/{id}/password",
+    params(("id" = LoginId, Path, description = "The hash of the login's token")),
+    request_body = PasswordChange,
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn change_password(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -80,6 +130,15 @@ pub async fn change_password(
     Ok(Json(DONE))
 }
 
+/// Delete the account.
+#[utoipa::path(
+    post,
+    path = "/logins/{id}/delete-account",
+    params(("id" = LoginId, Path, description = "The hash of the login's token")),
+    request_body = AccountDeletion,
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn delete(
     State(app): State<App>,
     GameServer(server): GameServer,

@@ -1,72 +1,109 @@
-//! Version 1 of the JSON API. `openapi.json` describes it, and a test keeps the two in step.
+//! Version 1 of the JSON API. Each handler declares its route, and the OpenAPI document is made from those declarations.
 
 mod accounts;
 mod reading;
 mod review;
 mod servers;
 
-use axum::http::{Method, Uri, header};
-use axum::response::IntoResponse;
-use axum::{Json, Router, routing};
+use axum::http::{Method, Uri};
+use axum::{Json, Router};
+use jump_runs::api::{PREFIX, Problem, RankBy};
+use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
+use utoipa::openapi::{Content, OpenApi, Ref, RefOr, ResponseBuilder, Server};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use super::App;
+use crate::clients::Role;
 use crate::error::{Error, Result};
+use crate::records::boards::ClockFilter;
 
 /// A JSON answer, or a problem.
 type Answer<T> = Result<Json<T>>;
 
-macro_rules! routes {
-    ($($method:ident $path:literal $handler:expr,)+) => {
-        /// The method and path of everything that the API answers.
-        pub const ROUTES: &[(&str, &str)] = &[$((stringify!($method), $path)),+];
+#[derive(utoipa::OpenApi)]
+#[openapi(
+    info(
+        title = "q2jump global time service",
+        version = "1",
+        description = "Times and dates are integer milliseconds. Ignore fields and kinds of event that you do not know.",
+    ),
+    components(schemas(Problem, RankBy, ClockFilter))
+)]
+struct Introduction;
 
-        pub fn router() -> Router<App> {
-            Router::new()$(.route($path, routing::$method($handler)))+.fallback(unknown).method_not_allowed_fallback(unknown)
+fn handlers() -> OpenApiRouter<App> {
+    OpenApiRouter::with_openapi(<Introduction as utoipa::OpenApi>::openapi())
+        .routes(routes!(openapi))
+        .routes(routes!(reading::maps))
+        .routes(routes!(reading::map))
+        .routes(routes!(reading::board))
+        .routes(routes!(reading::ranking))
+        .routes(routes!(reading::player))
+        .routes(routes!(reading::records))
+        .routes(routes!(reading::run))
+        .routes(routes!(reading::replay))
+        .routes(routes!(reading::path))
+        .routes(routes!(reading::servers))
+        .routes(routes!(reading::overrides))
+        .routes(routes!(reading::readings))
+        .routes(routes!(reading::override_file))
+        .routes(routes!(servers::submit))
+        .routes(routes!(servers::upload_replay))
+        .routes(routes!(servers::remove))
+        .routes(routes!(servers::restore))
+        .routes(routes!(servers::heartbeat))
+        .routes(routes!(servers::chat))
+        .routes(routes!(accounts::register))
+        .routes(routes!(accounts::log_in))
+        .routes(routes!(accounts::resume))
+        .routes(routes!(accounts::log_out))
+        .routes(routes!(accounts::change))
+        .routes(routes!(accounts::change_password))
+        .routes(routes!(accounts::delete))
+        .routes(routes!(review::lease))
+        .routes(routes!(review::report))
+        .routes(routes!(review::lease_scene))
+        .routes(routes!(review::upload_scene))
+        .routes(routes!(review::queue))
+        .routes(routes!(review::moderate))
+}
+
+pub fn router() -> Router<App> {
+    Router::from(handlers()).fallback(unknown).method_not_allowed_fallback(unknown)
+}
+
+/// The method, in upper case, and the path of everything that the API answers.
+pub fn routes() -> Vec<(&'static str, String)> {
+    let paths = handlers().into_openapi().paths.paths;
+    let methods =
+        paths.into_iter().flat_map(|(path, item)| [("GET", item.get, path.clone()), ("POST", item.post, path)]);
+    methods.filter_map(|(method, operation, path)| operation.map(|_| (method, path))).collect()
+}
+
+/// This document.
+#[utoipa::path(get, path = "/openapi.json", responses((status = OK, body = Object)))]
+async fn openapi() -> Json<OpenApi> {
+    let mut document = handlers().into_openapi();
+    document.servers = Some(vec![Server::new(PREFIX)]);
+
+    let components = document.components.get_or_insert_default();
+    for role in [Role::Server, Role::Verifier, Role::Moderator].map(Role::as_str) {
+        let description = format!("From `jump-global add-{role}`.");
+        let token = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
+        components.add_security_scheme(role, SecurityScheme::Http(token.build()));
+    }
+    let problem = ResponseBuilder::new()
+        .description("Not done. A 413, 429 or 503 has Retry-After.")
+        .content("application/json", Content::new(Some(Ref::from_schema_name("Problem"))));
+    components.responses.insert("Problem".to_owned(), problem.into());
+    for operation in document.paths.paths.values_mut().flat_map(|item| item.get.iter_mut().chain(&mut item.post)) {
+        if let Some(RefOr::T(success)) = operation.responses.responses.get_mut("200") {
+            success.description = "OK".to_owned();
         }
-    };
-}
-
-routes! {
-    get "/openapi.json" openapi,
-    get "/maps" reading::maps,
-    get "/maps/{map}" reading::map,
-    get "/maps/{map}/board" reading::board,
-    get "/rankings/{by}" reading::ranking,
-    get "/player" reading::player,
-    get "/records" reading::records,
-    get "/runs/{id}" reading::run,
-    get "/runs/{id}/replay" reading::replay,
-    get "/runs/{id}/path" reading::path,
-    get "/servers" reading::servers,
-    get "/overrides" reading::overrides,
-    get "/overrides/{hash}" reading::override_file,
-    get "/readings" reading::readings,
-
-    post "/runs" servers::submit,
-    post "/runs/{id}/replay" servers::upload_replay,
-    post "/runs/{id}/remove" servers::remove,
-    post "/runs/{id}/restore" servers::restore,
-    post "/heartbeat" servers::heartbeat,
-    post "/chat" servers::chat,
-
-    post "/accounts" accounts::register,
-    post "/logins" accounts::log_in,
-    post "/logins/{id}/resume" accounts::resume,
-    post "/logins/{id}/end" accounts::log_out,
-    post "/logins/{id}/account" accounts::change,
-    post "/logins/{id}/password" accounts::change_password,
-    post "/logins/{id}/delete-account" accounts::delete,
-
-    post "/verifications/lease" review::lease,
-    post "/verifications/{id}" review::report,
-    post "/scenes/lease" review::lease_scene,
-    post "/scenes/{id}" review::upload_scene,
-    get "/moderation" review::queue,
-    post "/moderation" review::moderate,
-}
-
-async fn openapi() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], include_str!("../../../openapi.json"))
+        operation.responses.responses.insert("default".to_owned(), RefOr::Ref(Ref::from_response_name("Problem")));
+    }
+    Json(document)
 }
 
 async fn unknown(method: Method, uri: Uri) -> Error {

@@ -8,6 +8,7 @@ use jump_runs::api::{
 };
 use jump_runs::{Digest, MapName, PlayerName, RunId};
 use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::Answer;
 use crate::clients::Role;
@@ -19,23 +20,29 @@ use crate::records::paths::Paths;
 use crate::records::{Paging, catalog, rankings, replays, runs};
 use crate::{live, overrides, players};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct MapFilter {
+    /// Part of the name.
     #[serde(default)]
     search: String,
     unfinished_by: Option<PlayerName>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Named {
     name: PlayerName,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Against {
     against: Option<RunId>,
 }
 
+/// Maps in alphabetical order.
+#[utoipa::path(get, path = "/maps", params(MapFilter, Paging), responses((status = OK, body = Page<MapSummary>)))]
 pub async fn maps(
     State(app): State<App>,
     Query(filter): Query<MapFilter>,
@@ -48,10 +55,19 @@ pub async fn maps(
     page.await.map(Json)
 }
 
+/// A map's versions and the history of its record.
+#[utoipa::path(get, path = "/maps/{map}", params(("map" = MapName, Path)), responses((status = OK, body = MapDetail)))]
 pub async fn map(State(app): State<App>, Path(map): Path<MapName>) -> Answer<MapDetail> {
     app.read(move |tx| catalog::detail(tx, &map)).await.map(Json)
 }
 
+/// One of a map's boards: by default the one that scores.
+#[utoipa::path(
+    get,
+    path = "/maps/{map}/board",
+    params(("map" = MapName, Path), BoardQuery, Paging),
+    responses((status = OK, body = BoardWithExtras)),
+)]
 pub async fn board(
     State(app): State<App>,
     Path(map): Path<MapName>,
@@ -65,10 +81,19 @@ pub async fn board(
     board.await.map(Json)
 }
 
+/// Players in order.
+#[utoipa::path(
+    get,
+    path = "/rankings/{by}",
+    params(("by" = RankBy, Path), Paging),
+    responses((status = OK, body = Ranking)),
+)]
 pub async fn ranking(State(app): State<App>, Path(by): Path<RankBy>, Query(paging): Query<Paging>) -> Answer<Ranking> {
     app.read(move |tx| rankings::ranking(tx, by, paging)).await.map(Json)
 }
 
+/// A player's totals and bests.
+#[utoipa::path(get, path = "/player", params(Named, Paging), responses((status = OK, body = Profile)))]
 pub async fn player(
     State(app): State<App>,
     Query(named): Query<Named>,
@@ -77,16 +102,31 @@ pub async fn player(
     app.read(move |tx| rankings::profile(tx, named.name, paging)).await.map(Json)
 }
 
+/// The latest world records, on one page.
+#[utoipa::path(get, path = "/records", params(Paging), responses((status = OK, body = Page<BoardRow>)))]
 pub async fn records(State(app): State<App>, Query(paging): Query<Paging>) -> Answer<Page<BoardRow>> {
     let rows = app.read(move |tx| boards::latest_records(tx, paging.limit())).await?;
     Ok(Json(Paging::first(paging.limit()).of(rows.len() as u32, rows)))
 }
 
+/// One run.
+#[utoipa::path(
+    get,
+    path = "/runs/{id}",
+    params(("id" = RunId, Path)),
+    responses((status = OK, body = WithExtras<RunDetail>)),
+)]
 pub async fn run(State(app): State<App>, Path(id): Path<RunId>) -> Answer<WithExtras<RunDetail>> {
     app.read(move |tx| runs::detail(tx, id)).await.map(Json)
 }
 
-/// The inputs go only to verifiers, moderators and the server that sent them.
+/// A replay file. Its inputs go only to verifiers, moderators and the server that sent them.
+#[utoipa::path(
+    get,
+    path = "/runs/{id}/replay",
+    params(("id" = RunId, Path)),
+    responses((status = OK, content_type = "application/octet-stream")),
+)]
 pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId>) -> Result<Vec<u8>> {
     let (stored, bytes) = app.read(move |tx| replays::load(tx, id)).await?;
     if caller.client.is_some_and(|client| client.role != Role::Server || client.id == stored.server) {
@@ -95,6 +135,13 @@ pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId
     app.render(move |_| Ok(replays::public(&bytes)?.encode())).await
 }
 
+/// A run's path, and its gap to another run.
+#[utoipa::path(
+    get,
+    path = "/runs/{id}/path",
+    params(("id" = RunId, Path), Against),
+    responses((status = OK, body = Paths)),
+)]
 pub async fn path(State(app): State<App>, Path(id): Path<RunId>, Query(query): Query<Against>) -> Answer<Paths> {
     let paths = app.render(move |database| {
         let other = query.against.map(|id| replays::load_public(database, id)).transpose()?;
@@ -103,18 +150,31 @@ pub async fn path(State(app): State<App>, Path(id): Path<RunId>, Query(query): Q
     paths.await.map(Json)
 }
 
+/// The game servers that are up, the busiest first.
+#[utoipa::path(get, path = "/servers", responses((status = OK, body = Servers)))]
 pub async fn servers(State(app): State<App>) -> Answer<Servers> {
     Ok(Json(Servers { servers: app.read(live::servers).await? }))
 }
 
+/// The files that make the canonical versions of maps.
+#[utoipa::path(get, path = "/overrides", responses((status = OK, body = Overrides)))]
 pub async fn overrides(State(app): State<App>) -> Answer<Overrides> {
     app.read(overrides::list).await.map(Json)
 }
 
+/// The canonical versions' `.reading` files.
+#[utoipa::path(get, path = "/readings", responses((status = OK, body = Readings)))]
 pub async fn readings(State(app): State<App>) -> Answer<Readings> {
     app.read(overrides::list_readings).await.map(Json)
 }
 
+/// One of the published files.
+#[utoipa::path(
+    get,
+    path = "/overrides/{hash}",
+    params(("hash" = Digest, Path)),
+    responses((status = OK, content_type = "application/octet-stream")),
+)]
 pub async fn override_file(State(app): State<App>, Path(hash): Path<Digest>) -> Result<Vec<u8>> {
     app.read(move |tx| overrides::file(tx, hash)).await
 }

@@ -23,7 +23,14 @@ use crate::records::submit::{self, Checked};
 const CHAT_PER_PLAYER: u32 = 6;
 const CHAT_PER_SERVER: u32 = 40;
 
-/// Each submission is read by itself, so that a bad one costs only itself.
+/// Send up to 200 runs. Sending one again is harmless, and a bad one costs only itself.
+#[utoipa::path(
+    post,
+    path = "/runs",
+    request_body = Submissions<WithExtras<Submission>>,
+    responses((status = OK, body = Receipts)),
+    security(("server" = [])),
+)]
 pub async fn submit(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -47,6 +54,15 @@ fn check(json: Value) -> Result<std::result::Result<Checked, Receipt>> {
     Ok(submission.and_then(submit::check).map_err(|error| submit::refusal(id, error.to_string())))
 }
 
+/// Send a replay that the news asked for.
+#[utoipa::path(
+    post,
+    path = "/runs/{id}/replay",
+    params(("id" = RunId, Path)),
+    request_body = ReplayUpload,
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn upload_replay(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -56,14 +72,38 @@ pub async fn upload_replay(
     app.compute(move |database| replays::receive(database, &server, id, upload.replay)).await.map(|()| Json(DONE))
 }
 
+/// Take one of this server's runs off the boards.
+#[utoipa::path(
+    post,
+    path = "/runs/{id}/remove",
+    params(("id" = RunId, Path)),
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn remove(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
     app.write(move |tx| runs::set_removed(tx, id, true, Authority::Server(server.id))).await.map(|_| Json(DONE))
 }
 
+/// Put back a run that this server removed.
+#[utoipa::path(
+    post,
+    path = "/runs/{id}/restore",
+    params(("id" = RunId, Path)),
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn restore(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
     app.write(move |tx| runs::set_removed(tx, id, false, Authority::Server(server.id))).await.map(|_| Json(DONE))
 }
 
+/// Say who is here, and hear the news.
+#[utoipa::path(
+    post,
+    path = "/heartbeat",
+    request_body = Heartbeat,
+    responses((status = OK, body = News)),
+    security(("server" = [])),
+)]
 pub async fn heartbeat(
     State(app): State<App>,
     GameServer(server): GameServer,
@@ -72,6 +112,14 @@ pub async fn heartbeat(
     app.compute(move |database| live::heartbeat(database, &server, &beat)).await.map(Json)
 }
 
+/// Talk to every server. The text is cut to 150 characters, made plain and filtered.
+#[utoipa::path(
+    post,
+    path = "/chat",
+    request_body = ChatMessage,
+    responses((status = OK, body = Done)),
+    security(("server" = [])),
+)]
 pub async fn chat(
     State(app): State<App>,
     GameServer(server): GameServer,

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 
 use jump_client::Client;
 use jump_global::db::is_postgres_url;
-use jump_global::http::ROUTES;
 use jump_runs::api::*;
 use jump_runs::replay::Replay;
 use jump_runs::{Field, Verdict};
@@ -109,7 +108,7 @@ fn pin_an_evening() {
     let session = session.lock().unwrap().clone();
     release.pin("service/session.jsonl", Exchange::write_all(&session));
     release.pin("service/openapi.json", client(&service, None).download("/openapi.json").unwrap());
-    let api = ROUTES.iter().map(|(method, path)| format!("{} {PREFIX}{path}", method.to_uppercase()));
+    let api = jump_global::http::routes().into_iter().map(|(method, path)| format!("{method} {PREFIX}{path}"));
     release
         .pin("offered/routes.txt", api.chain(PAGES.map(str::to_owned)).map(|route| route + "\n").collect::<String>());
     at_each_location(|location| pin_service(&release, location, &session));

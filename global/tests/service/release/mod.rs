@@ -15,7 +15,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use crate::fixture::{PASSWORD, at_each_location, client, credentials, serve};
-use crate::openapi::fits;
+use crate::schema::fits;
 
 const TABLES_OF_SQLITE: &str = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
 const TABLES_OF_POSTGRES: &str = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
@@ -99,7 +99,7 @@ fn released_requests_are_taken_and_get_answers_that_the_release_can_read() {
                 if old.status != 200 {
                     assert_eq!(new.answer["error"], old.answer["error"], "{}", old.head[0]);
                 } else if !schema.is_null() {
-                    assert!(fits(&document, schema, &new.answer, true), "{}: {}", old.head[0], new.answer);
+                    assert!(fits(&document, schema, &new.answer), "{}: {}", old.head[0], new.answer);
                 }
                 let refusals = |exchange: &Exchange| exchange.answer.to_string().matches("\"refused\"").count();
                 assert_eq!(refusals(&new), refusals(old), "{}", new.answer);
