@@ -1,6 +1,6 @@
 //! Who a name belongs to.
 
-use jump_runs::score::Standing;
+use jump_runs::score::Scorecard;
 use jump_runs::{PlayerName, text};
 
 use crate::db::{Json, Tx};
@@ -36,7 +36,7 @@ pub(crate) fn find_or_add(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
         Some(player) => Ok(player),
         None => tx.value(
             "INSERT INTO players (key, name, likeness, places) VALUES (?1, ?2, ?3, ?4) RETURNING id",
-            &[&name.key(), &name, &likeness(name), &Json(Standing::default().places)],
+            &[&name.key(), &name, &likeness(name), &Json(Scorecard::default().places)],
         ),
     }
 }

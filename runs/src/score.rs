@@ -20,14 +20,17 @@ fn index(place: u32) -> Option<usize> {
 /// A player's places over all maps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Standing {
+pub struct Scorecard {
     /// How often the player holds each of places 1 to 15.
     pub places: [u32; SCORING_PLACES],
     /// How many maps the player has finished, at any place.
     pub maps: u32,
 }
 
-impl Standing {
+/// The name that a [`Scorecard`] was released under.
+pub type Standing = Scorecard;
+
+impl Scorecard {
     /// Counts one more finished map, on which the player holds `place` (from 1).
     pub fn add(&mut self, place: u32) {
         self.maps += 1;

@@ -43,7 +43,7 @@ pub use database::{Database, FILE_NAME, OpenError};
 pub use error::{Error, Fault, Result};
 pub use lock::{FolderInUse, FolderLock};
 pub use page::{Page, Paged};
-pub use reply::{Pending, Progress};
+pub use reply::{Pending, ReplyState};
 pub use request::{Access, Request};
 pub use status::{Health, Status};
 pub use storage::{Handle, MAX_QUEUED_WRITES, Settings, StartError, Storage};

@@ -13,7 +13,7 @@ pub struct Pending<T>(Arc<Mailbox<T>>);
 
 /// How far a request has come.
 #[derive(Debug)]
-pub enum Progress<T> {
+pub enum ReplyState<T> {
     Waiting,
     /// The disk refused this write. It is kept and retried. Reported once.
     Delayed(Fault),
@@ -45,16 +45,16 @@ pub(crate) fn reply_channel<T>() -> (ReplyTo<T>, Pending<T>) {
 
 impl<T> Pending<T> {
     /// Takes the next piece of news, without blocking.
-    pub fn poll(&self) -> Progress<T> {
+    pub fn poll(&self) -> ReplyState<T> {
         let mut news = match self.0.news.try_lock() {
             Ok(news) => news,
             Err(TryLockError::Poisoned(news)) => news.into_inner(),
-            Err(TryLockError::WouldBlock) => return Progress::Waiting,
+            Err(TryLockError::WouldBlock) => return ReplyState::Waiting,
         };
         match news.delay.take() {
-            Some(fault) => Progress::Delayed(fault),
-            None if news.is_closed => Progress::Done(news.take_reply()),
-            None => Progress::Waiting,
+            Some(fault) => ReplyState::Delayed(fault),
+            None if news.is_closed => ReplyState::Done(news.take_reply()),
+            None => ReplyState::Waiting,
         }
     }
 
@@ -103,11 +103,11 @@ mod tests {
     #[test]
     fn a_delay_is_told_once_and_before_the_reply() {
         let (reply_to, pending) = reply_channel();
-        assert!(matches!(pending.poll(), Progress::Waiting));
+        assert!(matches!(pending.poll(), ReplyState::Waiting));
         reply_to.report_delay(Fault::Io);
         reply_to.send(Ok(7));
-        assert!(matches!(pending.poll(), Progress::Delayed(Fault::Io)));
-        assert!(matches!(pending.poll(), Progress::Done(Ok(7))));
+        assert!(matches!(pending.poll(), ReplyState::Delayed(Fault::Io)));
+        assert!(matches!(pending.poll(), ReplyState::Done(Ok(7))));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Keeps `bests` and `standings` equal to what `runs` implies, touching only what a change can reach.
 
 use jump_runs::rank_order;
-use jump_runs::score::{SCORING_PLACES, Standing};
+use jump_runs::score::{SCORING_PLACES, Scorecard};
 use rusqlite::{Connection, Row};
 
 use crate::Result;
@@ -67,24 +67,24 @@ pub(crate) fn rebuild(db: &Connection) -> Result<()> {
 /// Visits what `standings` must hold, computed from `bests`.
 pub(crate) fn each_expected_standing(
     db: &Connection,
-    mut visit: impl FnMut(i64, Standing) -> Result<()>,
+    mut visit: impl FnMut(i64, Scorecard) -> Result<()>,
 ) -> Result<()> {
     let places = "SELECT player_id, json_group_array(coalesce(place, 0)) FROM bests JOIN boards ON boards.id = board_id
                   WHERE scores AND command_clock = 0 GROUP BY player_id";
     db.each(places, &[], |row| {
-        let mut standing = Standing::default();
+        let mut standing = Scorecard::default();
         row.column::<Json<Vec<u32>>>(1)?.0.into_iter().for_each(|place| standing.add(place));
         visit(row.column(0)?, standing)
     })
 }
 
-pub(crate) fn standing(db: &Connection, player: i64) -> Result<Standing> {
+pub(crate) fn standing(db: &Connection, player: i64) -> Result<Scorecard> {
     let standing = db.first("SELECT places, maps FROM standings WHERE player_id = ?1", &[&player], read_standing)?;
     Ok(standing.unwrap_or_default())
 }
 
-pub(crate) fn read_standing(row: &Row) -> rusqlite::Result<Standing> {
-    Ok(Standing { places: row.column::<Json<_>>("places")?.0, maps: row.column("maps")? })
+pub(crate) fn read_standing(row: &Row) -> rusqlite::Result<Scorecard> {
+    Ok(Scorecard { places: row.column::<Json<_>>("places")?.0, maps: row.column("maps")? })
 }
 
 fn refresh_line(db: &Connection, Line { board, player }: Line) -> Result<()> {
@@ -157,7 +157,7 @@ fn adjust(db: &Connection, player: i64, maps: i32, places: &[(Option<u32>, i32)]
     store_standing(db, player, &standing)
 }
 
-fn store_standing(db: &Connection, player: i64, standing: &Standing) -> Result<()> {
+fn store_standing(db: &Connection, player: i64, standing: &Scorecard) -> Result<()> {
     if standing.maps == 0 {
         db.change("DELETE FROM standings WHERE player_id = ?1", &[&player])?;
     } else {

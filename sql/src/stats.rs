@@ -1,6 +1,6 @@
 //! Rankings, profiles and placings. Only maps that score count in them.
 
-use jump_runs::score::{SCORING_PLACES, Standing};
+use jump_runs::score::{SCORING_PLACES, Scorecard};
 use jump_runs::{MapName, PlayerName, RunTime, Timestamp};
 use rusqlite::{Connection, Row};
 
@@ -36,7 +36,7 @@ pub struct Ranking {
 pub struct Ranked {
     pub rank: u32,
     pub player: PlayerName,
-    pub standing: Standing,
+    pub standing: Scorecard,
 }
 
 impl RankBy {
@@ -85,7 +85,7 @@ pub struct GetProfile(pub PlayerName);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub player: PlayerName,
-    pub standing: Standing,
+    pub standing: Scorecard,
     pub rank_by_points: Option<u32>,
     pub rank_by_percent: Option<u32>,
     pub rank_by_maps: Option<u32>,

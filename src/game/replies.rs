@@ -1,6 +1,6 @@
 //! Answers that come later. They are applied at the start of a frame, and never waited for.
 
-use jump_sql::{Pending, Progress, Request};
+use jump_sql::{Pending, ReplyState, Request};
 
 use super::Game;
 use crate::command::Caller;
@@ -87,14 +87,14 @@ impl Game {
     ) {
         let mut then = Some(then);
         self.wait_for(caller, move |game| match pending.poll() {
-            Progress::Waiting => Poll::Waiting,
-            Progress::Delayed(fault) => {
+            ReplyState::Waiting => Poll::Waiting,
+            ReplyState::Delayed(fault) => {
                 if let Some(caller) = caller {
                     game.reply(caller, format!("That has to wait: {fault}."));
                 }
                 Poll::Stalled
             }
-            Progress::Done(reply) => {
+            ReplyState::Done(reply) => {
                 if let Some(then) = then.take() {
                     then(game, reply);
                 }

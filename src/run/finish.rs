@@ -7,7 +7,7 @@
 
 use jump_ffi::{Cvar, Slot};
 use jump_runs::{Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
-use jump_sql::Progress;
+use jump_sql::ReplyState;
 use jump_sql::finish::{Finish, Saved};
 
 use super::timer::Timing;
@@ -78,18 +78,18 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
     let (run, advice) = (finish.run.clone(), frame_rate_advice(&game.players[player.slot]));
     let pending = game.storage.save(finish);
     game.wait_for(None, move |game| match pending.poll() {
-        Progress::Waiting => Poll::Waiting,
-        Progress::Delayed(fault) => {
+        ReplyState::Waiting => Poll::Waiting,
+        ReplyState::Delayed(fault) => {
             let notice =
                 format!("Your time of {} is not saved yet: {fault}. It is kept and will be retried.", run.time);
             game.reply(player.into(), notice);
             Poll::Stalled
         }
-        Progress::Done(Ok(saved)) => {
+        ReplyState::Done(Ok(saved)) => {
             publish(game, player, &run, &saved, &advice);
             Poll::Done
         }
-        Progress::Done(Err(error)) => {
+        ReplyState::Done(Err(error)) => {
             game.reply(player.into(), format!("Your time of {} could not be saved: {error}.", run.time));
             Poll::Done
         }

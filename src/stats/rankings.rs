@@ -58,7 +58,7 @@ fn place_widths(rows: &[Ranked], mut room: usize) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use jump_runs::score::Standing;
+    use jump_runs::score::Scorecard;
     use jump_sql::Paged;
 
     use super::*;
@@ -68,7 +68,7 @@ mod tests {
         let ranked = |rank, count| Ranked {
             rank,
             player: PlayerName::truncated(b"fifteen_letters"),
-            standing: Standing { places: [count; SCORING_PLACES], maps: 3000 },
+            standing: Scorecard { places: [count; SCORING_PLACES], maps: 3000 },
         };
         let players = Paged { rows: vec![ranked(1, 200), ranked(2, 7)], page: 1, pages: 1, total: 2 };
         let text = describe(&Ranking { players, maps: 3000 }, RankBy::Points, None);

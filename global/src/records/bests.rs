@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jump_runs::score::{SCORING_PLACES, Standing};
+use jump_runs::score::{SCORING_PLACES, Scorecard};
 use jump_runs::{RunTime, Timestamp, rank, rank_order};
 
 use super::pending;
@@ -157,6 +157,6 @@ fn move_player(tx: &mut Tx, player: PlayerId, from: Option<usize>, to: Option<us
 }
 
 /// From the columns `places, maps`.
-pub(crate) fn read_standing(row: &mut Row) -> Result<Standing> {
-    Ok(Standing { places: row.take::<Json<_>>()?.0, maps: row.take()? })
+pub(crate) fn read_standing(row: &mut Row) -> Result<Scorecard> {
+    Ok(Scorecard { places: row.take::<Json<_>>()?.0, maps: row.take()? })
 }

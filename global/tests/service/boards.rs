@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use jump_runs::api::*;
-use jump_runs::score::Standing;
+use jump_runs::score::Scorecard;
 use jump_runs::{Fingerprint, PlayerName, Run, Timestamp};
 use serde_json::json;
 
@@ -115,7 +115,7 @@ fn incremental_rankings_equal_a_count_from_scratch() {
         world.moderate(json!({ "action": "merge", "from": "p4", "into": "p5" }));
 
         runs.sort_by_key(Run::rank_key);
-        let mut expected = BTreeMap::<PlayerName, Standing>::new();
+        let mut expected = BTreeMap::<PlayerName, Scorecard>::new();
         for map in ["m0", "m1", "m2"] {
             let mut order = Vec::new();
             for run in runs.iter().filter(|run| run.map.as_str() == map && run.player.to_text() != "p3") {

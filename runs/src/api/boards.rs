@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::RunStatus;
-use crate::score::Standing;
+use crate::score::Scorecard;
 use crate::{Clock, Digest, Fingerprint, MapName, PlayerName, Run, RunId, RunTime, Timestamp, Verdict};
 
 /// The most rows on a page.
@@ -104,7 +104,7 @@ pub struct RankingRow {
     pub points: u32,
     pub percent: Option<f64>,
     #[serde(flatten)]
-    pub standing: Standing,
+    pub standing: Scorecard,
 }
 
 /// A row of `GET /maps`.

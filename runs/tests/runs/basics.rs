@@ -1,4 +1,4 @@
-use jump_runs::{score::Standing, *};
+use jump_runs::{score::Scorecard, *};
 use proptest::prelude::*;
 
 use crate::fixture;
@@ -68,7 +68,7 @@ fn times_round_and_gaps_are_signed() {
 
 #[test]
 fn a_percent_score_needs_eleven_firsts() {
-    let mut standing = Standing::default();
+    let mut standing = Scorecard::default();
     [1; 10].into_iter().chain([2, 15, 16]).for_each(|place| standing.add(place));
     assert_eq!((standing.points(), standing.percent()), (271, None));
     standing.add(1);

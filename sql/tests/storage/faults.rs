@@ -9,7 +9,9 @@ use jump_sql::finish::{Finish, Saved};
 use jump_sql::maintenance::Check;
 use jump_sql::players::Visit;
 use jump_sql::replays::GetReplayBytes;
-use jump_sql::{Access, Error, FILE_NAME, Fault, Health, MAX_QUEUED_WRITES, Page, Pending, Progress, Request, Storage};
+use jump_sql::{
+    Access, Error, FILE_NAME, Fault, Health, MAX_QUEUED_WRITES, Page, Pending, ReplyState, Request, Storage,
+};
 use rusqlite::Connection;
 
 use crate::port::{PATIENCE, Port, map, name, recorded, replay, run};
@@ -18,8 +20,8 @@ pub fn delay_of(pending: &Pending<Saved>) -> Fault {
     let started = Instant::now();
     loop {
         match pending.poll() {
-            Progress::Delayed(fault) => return fault,
-            Progress::Waiting if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(2)),
+            ReplyState::Delayed(fault) => return fault,
+            ReplyState::Waiting if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(2)),
             other => panic!("expected a delay, got {other:?}"),
         }
     }
@@ -59,7 +61,7 @@ fn shutdown_under_a_lock_spools_the_run_with_its_replay() {
     let run = run("Ann", "lane", 3000);
     drop(port.storage.save(recorded(&run)));
     port.storage.shutdown();
-    assert!(matches!(port.storage.ask(Visit(name("Ann"))).poll(), Progress::Done(Err(Error::Stopped))));
+    assert!(matches!(port.storage.ask(Visit(name("Ann"))).poll(), ReplyState::Done(Err(Error::Stopped))));
     drop(lock);
     port.restart();
     assert_eq!(port.ask(GetReplayBytes(run.id)), Some(replay(&run, 30).encode()));
@@ -70,7 +72,7 @@ fn other_writes_are_bounded_while_runs_never_are() {
     let port = Port::new();
     let lock = write_lock(&port);
     let visits: Vec<_> = (0..2 * MAX_QUEUED_WRITES).map(|_| port.storage.ask(Visit(name("Ann")))).collect();
-    assert!(matches!(visits.last().unwrap().poll(), Progress::Done(Err(Error::Busy))));
+    assert!(matches!(visits.last().unwrap().poll(), ReplyState::Done(Err(Error::Busy))));
     let pending = port.storage.save(run("Ann", "lane", 3000).into());
     drop(lock);
     assert!(pending.wait(PATIENCE).unwrap().is_record());
