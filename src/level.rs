@@ -111,6 +111,7 @@ pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
     }
 
     game.engine.set_configstring(cs::MAX_CLIENTS, game.engine.max_clients().to_string().as_bytes());
+    crate::display::share_status_bar(game);
     game.notify("map_loaded", |feature, game| feature.map_loaded(game));
 }
 

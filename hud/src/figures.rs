@@ -45,6 +45,17 @@ impl Figures {
 }
 
 impl<G, V> StatusBar<G, V> {
+    /// A bar with all four figures, and the map's name.
+    pub fn of_a_run(map: &str) -> Self {
+        let mut bar = Self::default();
+        bar.timer();
+        bar.speed();
+        bar.keys();
+        bar.fps();
+        bar.map_name(0, map);
+        bar
+    }
+
     /// Draws the run's time.
     pub fn timer(&mut self) {
         let (seconds, tenths) = (self.figure(slots::SECONDS), self.figure(slots::TENTHS));

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
 
-use crate::Line;
+use crate::{Line, slots};
 
 const DIGESTS: usize = 32;
 
@@ -91,6 +91,19 @@ impl PrivateStrings {
             is_waiting
         });
         self.erasures.is_empty()
+    }
+
+    /// Has a configstring sent again, whatever the client is thought to have.
+    pub fn resend(&mut self, index: u16) {
+        if let Ok(place) = self.entries.binary_search_by_key(&index, |entry| entry.index) {
+            let entry = &mut self.entries[place];
+            (self.texts[usize::from(entry.text)].sent, entry.is_unsent, self.has_unsent) = (None, true, true);
+        }
+    }
+
+    /// Has the status lines sent again.
+    pub fn resend_status_lines(&mut self) {
+        slots::STATUS.into_iter().for_each(|slot| self.resend(slots::text_string(slot)));
     }
 
     /// Offers each unsent value to `send`, which says whether it went.

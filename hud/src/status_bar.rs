@@ -4,6 +4,8 @@ use crate::script::{Script, X, Y};
 use crate::slots::{self, Topic};
 use crate::{Line, PrivateStrings, classic};
 
+const STATUS_ROWS: [i16; 4] = [32, 24, 16, 8];
+
 /// Reads a value from the game `G`, as viewer `V` should see it.
 pub type Source<G, V, T> = fn(&G, &V) -> T;
 
@@ -151,12 +153,16 @@ impl<G, V> StatusBar<G, V> {
     /// Puts text in the place that classic has for its topic. Of those the standard bar has only the status lines.
     pub fn say(&mut self, topic: Topic, text: Text<G, V>) {
         if self.topics.is_empty() {
-            for (slot, y) in slots::STATUS.into_iter().zip([32, 24, 16, 8]) {
-                self.script.move_to(X::Middle(72), Y::Bottom(y));
-                self.script.command("stat_string", &[slot as i32]);
-            }
+            STATUS_ROWS.into_iter().zip(slots::STATUS).for_each(|(y, slot)| self.always().status_line(y, slot));
         }
         self.topics.insert(self.topics.partition_point(|&(earlier, _)| earlier <= topic), (topic, text));
+    }
+
+    /// Draws the status lines that another bar fills. They are hidden while the stats are nobody's, and so all 0.
+    pub fn borrow_status_lines(&mut self) {
+        self.when(Number(slots::STATUS[0]), |block| {
+            STATUS_ROWS.into_iter().zip(slots::STATUS).for_each(|(y, slot)| block.status_line(y, slot));
+        });
     }
 
     /// Takes a slot for text and draws it.
@@ -311,6 +317,11 @@ impl<G, V> Copy for Text<G, V> {}
 pub struct Block<'a>(&'a mut Script);
 
 impl Block<'_> {
+    fn status_line(&mut self, y: i16, slot: usize) {
+        self.0.move_to(X::Middle(72), Y::Bottom(y));
+        self.0.command("stat_string", &[slot as i32]);
+    }
+
     /// Draws a number in big digits, 16 by 24 pixels, right-aligned in 1 to 5 places.
     pub fn digits(&mut self, x: X, y: Y, places: u8, number: Number) {
         self.0.move_to(x, y);

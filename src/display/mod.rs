@@ -39,6 +39,14 @@ crate::game::states! {
     }
 }
 
+/// Gives recordings of the whole server a status bar that reads right on any player's stats. It must come before any
+/// client has its own.
+pub(crate) fn share_status_bar(game: &mut Game) {
+    let mut bar = Bar::of_a_run(game.level.name.as_str());
+    bar.borrow_status_lines();
+    crate::output::show_to_recorder(game, jump_ffi::cs::STATUS_BAR, bar.as_bytes());
+}
+
 /// Sets a player's stats, and queues whatever else of their HUD has changed.
 pub(crate) fn update(game: &mut Game, slot: Slot) {
     let view = View::of(game, slot);

@@ -2,6 +2,7 @@
 
 mod pacer;
 mod print;
+mod recorder;
 mod table;
 mod text;
 
@@ -15,6 +16,7 @@ pub use text::{one_line, spell_duration};
 
 use crate::game::Game;
 use pacer::Pacer;
+pub use recorder::show_to_recorder;
 
 /// Text beyond this, waiting for one client, is dropped.
 const MAX_QUEUED_BYTES: usize = 24 * 1024;
@@ -93,9 +95,10 @@ impl Output {
         self.pacer.heard_from();
     }
 
-    /// The client has loaded a map, and with that forgotten all but its prints.
-    pub(crate) fn restart(&mut self) {
+    /// The client has loaded a map, and with that forgotten all but its prints. It has the map's `status_bar`.
+    pub(crate) fn restart(&mut self, status_bar: &[u8]) {
         *self = Self { queue: std::mem::take(&mut self.queue), queued_bytes: self.queued_bytes, ..Self::default() };
+        self.status_bar.sent = status_bar.into();
     }
 
     fn queue(&mut self, kind: Kind, text: impl Into<Rc<[u8]>>) {
@@ -111,6 +114,7 @@ impl Output {
 
 /// Sends a client what there is room for. Something big holds back all behind it, or it might never get its turn.
 pub(crate) fn flush(game: &mut Game, slot: Slot) {
+    recorder::repeat_status_lines(game, slot);
     let (engine, output) = (&mut game.engine, &mut game.players[slot].output);
     let mut allowance = output.pacer.begin_frame(engine.ping(slot), engine.take_reliable_bytes(slot));
     let mut send = |message: Message<'_>| {

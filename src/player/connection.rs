@@ -37,7 +37,7 @@ pub(crate) fn begin(game: &mut Game, slot: Slot) {
     };
     player.presence = Presence::Present;
     player.input = jump_ffi::UserCmd::default();
-    player.output.restart();
+    player.output.restart(&game.engine.configstring(jump_ffi::cs::STATUS_BAR));
     game.engine.enter_player(slot);
     // What was registered while the client loaded came with the map.
     game.engine.take_reliable_bytes(slot);

@@ -7,8 +7,8 @@ use jump_ffi::{MAX_CLIENTS, Slot, cs};
 use jump_hud::Line;
 use jump_runs::Team;
 
-use crate::FEATURES;
 use crate::game::Game;
+use crate::{FEATURES, output};
 
 const EASY: &str = "female/ctf_r";
 const HARD: &str = "female/ctf_b";
@@ -22,6 +22,7 @@ pub(super) fn precache(game: &mut Game) {
 
 /// Tells everyone how a player looks.
 pub(crate) fn publish(game: &mut Game, subject: Slot) {
+    output::show_to_recorder(game, index_of(subject), name_and_skin(game, subject, None).as_bytes());
     game.players.present_slots().for_each(|viewer| send(game, viewer, subject));
 }
 
@@ -31,10 +32,18 @@ pub(crate) fn send_all_to(game: &mut Game, viewer: Slot) {
 }
 
 fn send(game: &mut Game, viewer: Slot, subject: Slot) {
-    let player = &game.players[subject];
-    let mut line = Line::default();
+    let line = name_and_skin(game, subject, super::audience::skin_instead(game, viewer, subject));
+    game.players[viewer].output.strings.set(index_of(subject), line);
+}
+
+fn name_and_skin(game: &Game, subject: Slot, instead: Option<&str>) -> Line {
+    let (player, mut line) = (&game.players[subject], Line::default());
     let team_skin = if player.team == Some(Team::Hard) { HARD } else { EASY };
-    let skin = FEATURES.iter().find_map(|feature| feature.skin_of(game, player)).unwrap_or(team_skin);
-    write!(line, "{}\\{}", player.name.to_text(), super::audience::skin_instead(game, viewer, subject).unwrap_or(skin));
-    game.players[viewer].output.strings.set(cs::PLAYER_SKINS + subject.index() as u16, line);
+    let own = || FEATURES.iter().find_map(|feature| feature.skin_of(game, player));
+    write!(line, "{}\\{}", player.name.to_text(), instead.or_else(own).unwrap_or(team_skin));
+    line
+}
+
+fn index_of(subject: Slot) -> u16 {
+    cs::PLAYER_SKINS + subject.index() as u16
 }

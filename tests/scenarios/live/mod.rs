@@ -6,6 +6,7 @@ mod lifetime;
 mod narrow;
 mod public;
 mod real_client;
+mod recordings;
 mod soak;
 mod timer;
 mod weapons;

@@ -1,5 +1,6 @@
 //! The same over UDP, and in the real client.
 
+use jump_mapfile::MapFiles;
 use jump_runs::replay::Playback;
 use jump_runs::scene::Scene;
 use jump_testbed::client::ClientSetup;
@@ -42,8 +43,11 @@ fn a_chaser_sees_the_beam_that_a_player_races() {
 #[test]
 fn the_real_client_plays_an_exported_demo_to_its_end() {
     let Some(client) = ClientSetup::find_or_skip() else { return };
-    let (setup, demo) = (with_fixture(), jump_dm2::export(&Playback::new(fixture::replay()), &Scene::default()));
-    let mut client = client.play_demo(setup.sandbox(), &demo).unwrap();
+    let setup = with_fixture();
+    let (files, replay) = (MapFiles::scan(&setup.sandbox().jump_dir(), &[]), fixture::replay());
+    let scene = Scene { checksum: files.checksum(&replay.header.run.map).ok(), ..Scene::default() };
+    let mut client = client.play_demo(setup.sandbox(), &jump_dm2::export(&Playback::new(replay), &scene)).unwrap();
     client.wait_for("finished in 2.000 seconds").unwrap();
-    client.wait_for("Server was killed").unwrap();
+    client.wait_for_the_demo_to_end().unwrap();
+    assert!(!client.console().iter().any(|line| line.contains("differs")), "{:#?}", client.console());
 }
