@@ -39,6 +39,7 @@ phases! {
         admin::Administration,
         maps::Rotation,
         player::Teams,
+        player::Holding,
         player::Preferences,
         player::ClientSettings,
     }
@@ -114,6 +115,11 @@ type Listeners<E> = &'static [fn(&mut Game, Slot, E)];
 impl Event for world::Notice {
     /// The replay holds a notice ahead of the events that it causes.
     const LISTENERS: Listeners<Self> = &[replay::note_notice, weapon::follow_notice];
+}
+
+impl Event for player::MovedBy {
+    const LISTENERS: Listeners<Self> =
+        &[world::settle, practice::let_go_of_hook, replay::note_move, learn::interrupt_jump, learn::lose_route];
 }
 
 impl Event for world::CheckpointPassed {

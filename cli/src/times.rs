@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
+use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RECALLS, RunId, RunTime, Timestamp, Verdict};
 use jump_sql::boards::{Board, Entry, GetBoard};
 use jump_sql::{Database, Page};
 use serde::Serialize;
@@ -87,6 +87,7 @@ fn print(map: &MapName, board: &Board) -> io::Result<()> {
     let row = |entry: &Entry| {
         let notes = [
             (entry.clock == Clock::Imported).then_some("wall clock"),
+            entry.extras.get(RECALLS).map(|_| "segments"),
             entry.other_version.then_some("other map version"),
             (entry.replay_bytes == 0).then_some("no replay"),
             entry.verdict.as_ref().map(Verdict::as_str),

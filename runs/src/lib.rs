@@ -20,7 +20,7 @@ mod verdict;
 pub mod verifying;
 
 pub use board_key::{BoardKey, Edition};
-pub use extras::{Extras, Field};
+pub use extras::{Extras, Field, RECALLS};
 pub use fingerprint::{Digest, Fingerprint, FingerprintPart, InvalidDigest};
 pub use map_name::{InvalidMapName, MapName};
 pub use player_name::{InvalidPlayerName, PlayerName};

@@ -64,8 +64,9 @@ pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     if !player.is_present() || player.team == Some(Team::Hard) {
         return Err(format!("{} is on Hard or still loading, and cannot be moved.", player.name.to_text()).into());
     }
-    practice::set_down(game, target, origin);
-    game.tell(target, format!("{} brought you here.", super::public_name(game, caller)));
+    let refusal = format!("There is no room for {} there.", player.name.to_text());
+    let why = format!("{} brought you here.", super::public_name(game, caller));
+    practice::set_down(game, target, origin, &why).ok_or(refusal)?;
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use super::route::{Follower, Runner};
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Bar, Modes, Text, View, Widget, has_screen_open};
 use crate::game::{Feature, Game};
-use crate::player::{Player, tell_with_chasers};
+use crate::player::{MovedBy, Player, tell_with_chasers};
 use crate::replay::{self, Choice};
 use crate::world::CheckpointPassed;
 
@@ -96,6 +96,13 @@ impl Feature for LiveGap {
 
     /// A start line begins the route afresh.
     fn run_started(&self, game: &mut Game, slot: Slot) {
+        *game.players[slot].states.get_mut() = GapSoFar::default();
+    }
+}
+
+/// A teleporter is part of the route. After any other move, the player's place on it has to be found afresh.
+pub fn lose_route(game: &mut Game, slot: Slot, by: MovedBy) {
+    if by == MovedBy::Order {
         *game.players[slot].states.get_mut() = GapSoFar::default();
     }
 }

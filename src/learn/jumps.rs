@@ -1,13 +1,13 @@
 //! `showjumps`: a line for each jump of whoever a player is, chases or watches.
 
-use jump_ffi::{EntityEvent, Slot};
+use jump_ffi::Slot;
 use jump_runs::RunId;
 use jump_runs::replay::FpsMeter;
 
 use super::jump_meter::{Jump, JumpMeter};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player::{self, Moved, Player, Switch};
+use crate::player::{self, Moved, MovedBy, Player, Switch};
 use crate::replay;
 
 const SHOW: Switch = Switch { name: "showjumps", default: false };
@@ -39,10 +39,6 @@ impl Feature for JumpStatistics {
         const { &[Command::player(&["showjumps"], "[on|off]", "Prints each jump's distance, speed, fps and sync", switch)] }
     }
 
-    fn spawned(&self, game: &mut Game, slot: Slot) {
-        game.players[slot].states.get_mut::<Own>().meter.interrupt();
-    }
-
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         let Player { states, body, .. } = &mut game.players[slot];
         let rate = *states.get::<FpsMeter>();
@@ -57,9 +53,8 @@ impl Feature for JumpStatistics {
 
     fn frame(&self, game: &mut Game) {
         for slot in game.players.present_slots() {
-            let teleported = game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT;
             let own = game.players[slot].states.get_mut::<Own>();
-            if !std::mem::take(&mut own.is_wanted) || teleported {
+            if !std::mem::take(&mut own.is_wanted) {
                 own.meter.interrupt();
             }
             if let Some(jump) = own.landed.take() {
@@ -75,6 +70,11 @@ impl Feature for JumpStatistics {
             measure_replay(game, slot);
         }
     }
+}
+
+/// Being put somewhere is no part of a jump.
+pub fn interrupt_jump(game: &mut Game, slot: Slot, _: MovedBy) {
+    game.players[slot].states.get_mut::<Own>().meter.interrupt();
 }
 
 fn switch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {

@@ -8,8 +8,8 @@ mod route;
 mod splits;
 
 pub use effort::Efforts;
-pub use gap::{LiveGap, report_checkpoint};
-pub use jumps::JumpStatistics;
+pub use gap::{LiveGap, lose_route, report_checkpoint};
+pub use jumps::{JumpStatistics, interrupt_jump};
 pub use splits::Splits;
 
 crate::game::states! {

@@ -9,7 +9,7 @@ use super::{add_time, choices, end_menu, find_loadable, redraw_next_maps, time_l
 use crate::display;
 use crate::game::Game;
 use crate::level::FRAME;
-use crate::player::{self, Player};
+use crate::player::{self, Body, Player, Spot};
 
 /// An engine that has not changed the map by then has refused.
 const ENGINE_PATIENCE: Duration = Duration::from_secs(15);
@@ -115,9 +115,8 @@ fn begin_intermission(game: &mut Game, map: MapName) {
             game.tell(slot, "The map could not wait any longer for your run.");
         }
         player::join(game, slot, None);
-        if let Some((origin, angles)) = spot {
-            game.teleport(slot, origin);
-            game.aim(slot, angles);
+        if let Some((origin, view_angles)) = spot {
+            player::put(game, slot, Spot::as_it_is(Body { origin, view_angles, ..game.players[slot].body }), "");
         }
         display::open_best_times(game, slot);
     }

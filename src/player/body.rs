@@ -1,7 +1,7 @@
 //! Where a player is, and everything else that their next move depends on.
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, EntityEvent, EntityId, MoveFlags, MoveResult, MoveState, Slot, UserCmd, units};
+use jump_ffi::{Bounds, Contents, EntityId, MoveFlags, MoveResult, MoveState, Slot, UserCmd, units};
 
 use crate::game::Game;
 
@@ -71,6 +71,13 @@ impl Body {
         self.movement.flags.contains(MoveFlags::DUCKED)
     }
 
+    /// The same as `PM_CheckDuck` leaves it. `Pmove` stands it up again as soon as there is room.
+    pub fn crouched(mut self) -> Self {
+        self.movement.flags |= MoveFlags::DUCKED;
+        (self.bounds.maxs.z, self.view_height) = (4.0, -2.0);
+        self
+    }
+
     /// Stops the player for `ms` of their own commands, as a teleporter does. At most 2,040.
     pub fn freeze(&mut self, ms: u32) {
         self.movement.flags |= MoveFlags::TIME_TELEPORT;
@@ -109,16 +116,6 @@ impl Game {
     pub fn place_player(&mut self, slot: Slot) {
         let body = &self.players[slot].body;
         self.engine.place_body(slot, body.origin, body.bounds);
-    }
-
-    /// Puts a player somewhere at once, so that nobody sees them slide there. Velocity and view stay.
-    pub fn teleport(&mut self, slot: Slot, origin: Vec3) {
-        let body = &mut self.players[slot].body;
-        (body.origin, body.ground) = (origin, None);
-        let mut state = self.engine.body_mut(slot);
-        (state.old_origin, state.event) = (origin, EntityEvent::OTHER_TELEPORT);
-        drop(state);
-        self.place_player(slot);
     }
 
     /// Turns a player's view to these angles.

@@ -8,6 +8,7 @@ mod connection;
 mod dropping;
 mod idle;
 mod movement;
+mod moving;
 mod naming;
 mod preferences;
 mod skin;
@@ -31,6 +32,7 @@ pub(crate) use idle::note_command;
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
+pub use moving::{Holding, MovedBy, Spot, put, release, teleported};
 pub use preferences::{Preferences, Switch};
 pub(crate) use skin::{publish as publish_skin, send_all_to as send_skins_to};
 pub use team::{HeldKeys, Teams, join, spawn, spawn_at, team_name};
@@ -45,6 +47,7 @@ crate::game::states! {
     OnPlayer is PlayerStates.player {
         animation: animation::Animation => Attempt,
         chased: Chased => Attempt,
+        held: moving::Held => Attempt,
         hidden: Hidden => Map,
         asking: client_settings::Asking => Forever,
         renames: connection::Renames => Forever,

@@ -4,7 +4,7 @@ use glam::Vec3;
 use jump_ffi::{Buttons, ModelIndex, MoveFlags, ServerFlags, Slot};
 use jump_runs::Team;
 
-use super::{Body, Mode, Player, movement, skin};
+use super::{Body, Mode, Player, movement, moving, skin};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope};
 use crate::run::{self, Timer};
@@ -153,7 +153,8 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3, hel
     *state = jump_ffi::EntityState::default();
     (state.model, state.skin) = (if plays { ModelIndex::PLAYER } else { ModelIndex::NONE }, slot.index() as i32);
     drop(state);
-    game.teleport(slot, origin);
+    game.players[slot].body.origin = origin;
     game.aim(slot, angles);
+    moving::spawned(game, slot);
     FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
 }

@@ -13,7 +13,7 @@ pub(crate) fn update_view(game: &mut Game, slot: Slot) {
     let mut movement = body.move_state();
     // The client has to predict a new mode before its next command has been run in it.
     movement.kind = match body.mode {
-        _ if movement.kind == MoveKind::FREEZE => MoveKind::FREEZE,
+        _ if movement.kind == MoveKind::FREEZE || player.is_held() => MoveKind::FREEZE,
         Mode::Walking => MoveKind::NORMAL,
         Mode::Flying => MoveKind::SPECTATOR,
         Mode::Dead => MoveKind::DEAD,

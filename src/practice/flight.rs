@@ -7,8 +7,8 @@ use jump_runs::Team;
 use super::{require_easy, rewind};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player::Mode;
-use crate::world::{Condition, Immunity};
+use crate::player::{self, Body, Mode, Spot};
+use crate::world::{self, Condition, Immunity};
 
 /// Flying through walls, past hazards and to other players.
 pub struct Flight;
@@ -27,14 +27,14 @@ impl Feature for Flight {
 
 fn noclip(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     require_easy(game, slot, "noclip")?;
-    let body = &mut game.players[slot].body;
-    let (mode, line) = match body.mode {
+    let body = game.players[slot].body;
+    let (mode, why) = match body.mode {
         Mode::Walking => (Mode::Flying, "Noclip is on."),
         Mode::Flying => (Mode::Walking, "Noclip is off."),
         Mode::Dead => return Err("You cannot fly while dead.".into()),
     };
-    body.mode = mode;
-    game.tell(slot, line);
+    let spot = room_for(game, slot, Body { mode, ..body }).ok_or("There is no room to land here.")?;
+    player::put(game, slot, spot, why);
     Ok(())
 }
 
@@ -53,15 +53,22 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     }
     let target = &game.players[game.players.named(&args.required::<String>(0)?)?];
     let origin = target.is_present().then_some(target.body.origin).ok_or("That player is still loading the map.")?;
-    rewind::allow_undo(game, slot);
-    set_down(game, slot, origin);
+    let name = target.name.to_text();
+    set_down(game, slot, origin, &format!("You are with {name}."))
+        .ok_or(format!("There is no room where {name} is."))?;
     Ok(())
 }
 
-/// Puts a player somewhere, at rest and without it counting as a fall.
-pub fn set_down(game: &mut Game, slot: Slot, origin: Vec3) {
-    game.players[slot].body.velocity = Vec3::ZERO;
-    game.teleport(slot, origin);
-    let player = &mut game.players[slot];
-    player.states.get_mut::<Condition>().settle(&player.body);
+/// Puts a player somewhere at rest, and tells them `why`. `undo` takes it back. `None` if there is no room.
+pub fn set_down(game: &mut Game, slot: Slot, origin: Vec3, why: &str) -> Option<()> {
+    let body = Body { origin, velocity: Vec3::ZERO, ground: None, ..game.players[slot].body };
+    let spot = room_for(game, slot, body)?;
+    rewind::allow_undo(game, slot);
+    player::put(game, slot, spot, why);
+    Some(())
+}
+
+fn room_for(game: &mut Game, slot: Slot, body: Body) -> Option<Spot> {
+    let gains = game.players[slot].states.get::<Condition>().gains.clone();
+    world::as_met_with(game, &gains, |game| Spot::near(game, body))
 }

@@ -5,7 +5,7 @@ use jump_runs::Team;
 
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player::{Mode, Step};
+use crate::player::{self, Mode, MovedBy, Step};
 use crate::weapon::{Aim, Line, LineStyle, Tether};
 use crate::world::Condition;
 
@@ -65,6 +65,13 @@ impl Feature for Hook {
     }
 }
 
+/// The line would drag a player back from where a command has put them.
+pub fn let_go_of_hook(game: &mut Game, slot: Slot, by: MovedBy) {
+    if by == MovedBy::Order && out(game, slot).is_some() {
+        set_line(game, slot, None);
+    }
+}
+
 fn out(game: &Game, slot: Slot) -> Option<Tether> {
     game.players[slot].states.get::<Out>().0
 }
@@ -86,6 +93,7 @@ fn hook(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     if player.body.mode != Mode::Walking || out(game, slot).is_some() {
         return Ok(());
     }
+    player::release(game, slot);
     let aim = Aim::of(game, slot);
     let velocity = aim.forward * game.gsets().hookspeed as f32;
     let (mut line, hit) = Tether::shoot(game, slot, aim.muzzle(8.0, STYLE.aside, -8.0), velocity);

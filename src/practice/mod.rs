@@ -9,17 +9,19 @@ mod snapshot;
 mod stored;
 mod stores;
 mod takeover;
+mod within_run;
 
 pub use flight::{Flight, set_down};
-pub use hook::Hook;
+pub use hook::{Hook, let_go_of_hook};
 use jump_ffi::Slot;
 use jump_runs::Team;
 pub use kill_guard::KillGuard;
 pub use named::NamedStores;
 pub use rewind::Rewind;
 pub use snapshot::Snapshot;
-pub use stores::{Stores, obey_within_run};
+pub use stores::Stores;
 pub use takeover::Takeover;
+pub use within_run::obey_within_run;
 
 use crate::command::Outcome;
 use crate::game::Game;
@@ -32,8 +34,9 @@ crate::game::states! {
         shelf: named::Shelf => Map,
         past: rewind::Past => Map,
         recent: stores::Recent => Map,
-        within_run: stores::WithinRun => Attempt,
+        within_run: within_run::WithinRun => Attempt,
         destination: stores::Destination => Map,
+        knows_the_way: stores::KnowsTheWay => Map,
         marker: stores::Marker => Map,
     }
 }

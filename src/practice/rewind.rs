@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
 use jump_ffi::Slot;
 use jump_runs::Team;
 
@@ -19,7 +20,7 @@ pub struct Rewind;
 
 #[derive(Default)]
 pub(super) struct Past {
-    /// One for each server frame in which the player was alive on Easy, oldest first.
+    /// One for each server frame in which the player was alive on Easy and not held, oldest first.
     frames: VecDeque<Snapshot>,
     /// Where they were before their last jump in place or time.
     undo: Option<Box<Snapshot>>,
@@ -37,7 +38,7 @@ impl Feature for Rewind {
 
     /// In the frame's second half, when everything has moved.
     fn after_frame(&self, game: &mut Game, slot: Slot) {
-        let Some(snapshot) = while_practising(game, slot) else { return };
+        let Some(snapshot) = while_practising(game, slot).filter(|_| !game.players[slot].is_held()) else { return };
         let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
         let capacity = frames_in(MEMORY_SECONDS) + 1;
         frames.reserve_exact(capacity - frames.len());
@@ -68,19 +69,19 @@ fn rewind(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if !(0.0..=MEMORY_SECONDS).contains(&seconds) {
         return Err(Refusal::Because(format!("You can rewind from 0 to {MEMORY_SECONDS} seconds.")));
     }
+    let frames = &game.players[slot].states.get::<Past>().frames;
+    let kept = frames.len().saturating_sub(frames_in(seconds)).max(1);
+    let snapshot = frames.get(kept - 1).cloned().ok_or("There is nothing to rewind to yet.")?;
+    let why = format!("You are {:.1} s back.", (FRAME * (frames.len() - kept) as u32).as_secs_f32());
+    stores::return_to(game, slot, Snapshot { is_in_play: true, ..snapshot }, &why)?;
     // What follows that moment is forgotten, so that another rewind goes further back.
-    let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
-    frames.truncate(frames.len().saturating_sub(frames_in(seconds)).max(1));
-    let snapshot = frames.back().cloned().ok_or("There is nothing to rewind to yet.")?;
-    allow_undo(game, slot);
-    stores::return_to(game, slot, snapshot);
+    game.players[slot].states.get_mut::<Past>().frames.truncate(kept);
     Ok(())
 }
 
 fn undo(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     require_easy(game, slot, "undo")?;
-    let snapshot = *game.players[slot].states.get_mut::<Past>().undo.take().ok_or("There is nothing to undo.")?;
-    allow_undo(game, slot);
-    stores::return_to(game, slot, snapshot);
-    Ok(())
+    let snapshot = *game.players[slot].states.get::<Past>().undo.clone().ok_or("There is nothing to undo.")?;
+    let is_in_play = snapshot.body.velocity != Vec3::ZERO;
+    stores::return_to(game, slot, Snapshot { is_in_play, ..snapshot }, "You are back where you were.")
 }

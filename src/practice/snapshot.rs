@@ -1,13 +1,13 @@
 //! One moment of an attempt, to return to.
 
 use glam::Vec3;
-use jump_ffi::Slot;
-use jump_runs::RunTime;
+use jump_ffi::{MoveFlags, Slot};
+use jump_runs::{Digest, RunTime};
 
 use crate::game::Game;
-use crate::player::Body;
+use crate::player::{self, Body, Spot};
 use crate::weapon::{self, Arsenal};
-use crate::world::Condition;
+use crate::world::{self, Condition};
 
 /// All that decides how an attempt goes on.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,10 @@ pub struct Snapshot {
     pub elapsed: RunTime,
     pub splits: Vec<RunTime>,
     pub is_finished: bool,
+    /// Whether it is from the midst of play. Going back to it then keeps its speed, and holds the player for a key.
+    pub is_in_play: bool,
+    /// Tells the BSP that it was made on from others of that name.
+    pub geometry: Option<u32>,
 }
 
 impl Snapshot {
@@ -31,6 +35,8 @@ impl Snapshot {
             elapsed: player.timer.elapsed(),
             splits: player.timer.splits().to_vec(),
             is_finished: player.timer.is_finished(),
+            is_in_play: false,
+            geometry: geometry(game),
         }
     }
 
@@ -47,9 +53,26 @@ impl Snapshot {
         self
     }
 
+    /// Takes over whether jump is down now, so that holding it does not count as a fresh press.
+    pub(super) fn keep_jump_of(&mut self, present: &Body) {
+        let is_held = present.movement.flags.contains(MoveFlags::JUMP_HELD);
+        self.body.movement.flags.set(MoveFlags::JUMP_HELD, is_held);
+    }
+
+    /// Whether the map's BSP is known to have changed since.
+    pub(super) fn is_of_another_bsp(&self, game: &Game) -> bool {
+        self.geometry.zip(geometry(game)).is_some_and(|(then, now)| then != now)
+    }
+
+    /// Where there is room for it now, if anywhere near.
+    pub(super) fn spot(&self, game: &mut Game) -> Option<Spot> {
+        let spot = world::as_met_with(game, &self.condition.gains, |game| Spot::near(game, self.body));
+        spot.map(|spot| spot.held(self.is_in_play))
+    }
+
     /// Makes this moment a player's present, as a practice attempt.
-    pub(super) fn resume(&self, game: &mut Game, slot: Slot) {
-        self.restore_all_but_the_clock(game, slot);
+    pub(super) fn resume(&self, game: &mut Game, slot: Slot, spot: Spot, why: &str) {
+        self.restore_all_but_the_clock(game, slot, spot, why);
         let timer = &mut game.players[slot].timer;
         timer.resume_practice(self.elapsed, &self.splits, game.engine.now_us());
         if self.is_finished {
@@ -57,15 +80,15 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn restore_all_but_the_clock(&self, game: &mut Game, slot: Slot) {
-        game.players[slot].body = self.body;
-        game.teleport(slot, self.body.origin);
-        game.players[slot].body.ground = self.body.ground;
-        game.aim(slot, self.body.view_angles);
+    pub(super) fn restore_all_but_the_clock(&self, game: &mut Game, slot: Slot, spot: Spot, why: &str) {
         let condition = game.players[slot].states.get_mut::<Condition>();
         condition.clone_from(&self.condition);
-        condition.settle(&self.body);
         condition.is_roped = false;
+        player::put(game, slot, spot, why);
         weapon::restore(game, slot, &self.arsenal);
     }
+}
+
+fn geometry(game: &Game) -> Option<u32> {
+    game.level.map.fingerprint.bsp.map(|Digest([a, b, c, d, ..])| u32::from_le_bytes([a, b, c, d]))
 }

@@ -14,6 +14,10 @@ frozen! {
         #[serde(rename = "standing")]
         condition: Condition,
         arsenal: Arsenal, elapsed: RunTime, splits: Vec<RunTime>, is_finished: bool,
+        #[serde(default)]
+        is_in_play: bool,
+        #[serde(default)]
+        geometry: Option<u32>,
     };
     struct Body of player::Body {
         mode: Mode, origin: Vec3, velocity: Vec3, view_angles: Vec3, view_height: f32, bounds: Bounds,

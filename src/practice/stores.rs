@@ -4,38 +4,37 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use jump_ffi::{EntityId, RenderFlags, Slot, Viewers};
-use jump_runs::Team;
+use jump_runs::{RECALLS, Team};
+use jump_sql::finish::Finish;
 
+use super::within_run::{WithinRun, ezmsg, obey_within_run};
 use super::{Snapshot, named, require_team, rewind};
 use crate::command::{Args, Command, Outcome, run_line};
 use crate::game::{Feature, Game};
-use crate::player::{self, Mode, Switch};
-use crate::replay::{Order, StoreOrder, note_order};
+use crate::player::{self, Mode, Spot, Switch};
+use crate::replay::StoreOrder;
 
 /// How many unnamed stores a player has.
 const DEPTH: usize = 6;
 const MARKER_MODEL: &str = "models/jump/smallmodel/tris.md2";
 
 const VELSTORE: Switch = Switch { name: "velstore", default: false };
-const EZMSG: Switch = Switch { name: "ezmsg", default: true };
+pub(super) const NO_ROOM: &str = "There is no room there now: something solid is in the way.";
 
 /// Places to come back to.
 pub struct Stores;
 
 /// A player's unnamed stores, newest first.
 #[derive(Default)]
-pub(super) struct Recent(pub VecDeque<Snapshot>);
+pub(super) struct Recent<Store = Snapshot>(pub VecDeque<Store>);
 
-/// The stores made during this very run, which are all that `ezmode` lets a Hard player recall.
+/// Where the spawn that is under way puts the player, and what they are told of it.
 #[derive(Default)]
-pub(super) struct WithinRun {
-    stores: Recent,
-    recalls: u32,
-}
+pub(super) struct Destination(Option<Box<(Snapshot, Spot, String)>>);
 
-/// Where the spawn that is under way puts the player.
+/// Whether a player has been told, since they joined Easy, why they spawn at a store.
 #[derive(Default)]
-pub(super) struct Destination(Option<Box<Snapshot>>);
+pub(super) struct KnowsTheWay(bool);
 
 #[derive(Default)]
 pub(super) struct Marker(Option<EntityId>);
@@ -67,13 +66,17 @@ impl Feature for Stores {
     }
 
     fn spawned(&self, game: &mut Game, slot: Slot) {
-        let destination = game.players[slot].states.get_mut::<Destination>().0.take().map(|snapshot| *snapshot);
-        if game.players[slot].team == Some(Team::Easy) {
-            let newest =
-                || game.players[slot].states.get::<Recent>().0.front().map(|store| recalled(game, slot, store));
-            if let Some(snapshot) = destination.or_else(newest) {
-                snapshot.resume(game, slot);
-            }
+        let destination = game.players[slot].states.get_mut::<Destination>().0.take();
+        match (game.players[slot].team, destination.as_deref()) {
+            (Some(Team::Easy), Some((snapshot, spot, why))) => snapshot.resume(game, slot, *spot, why),
+            (Some(Team::Easy), None) => spawn_at_newest(game, slot),
+            _ => *game.players[slot].states.get_mut() = KnowsTheWay(false),
+        }
+    }
+
+    fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
+        if let recalls @ 1.. = game.players[slot].timer.recalls() {
+            finish.extras.set(RECALLS, recalls);
         }
     }
 
@@ -83,10 +86,26 @@ impl Feature for Stores {
     }
 }
 
-/// Begins a new attempt of an Easy player at a snapshot.
-pub(super) fn return_to(game: &mut Game, slot: Slot, snapshot: Snapshot) {
-    game.players[slot].states.get_mut::<Destination>().0 = Some(Box::new(snapshot));
+fn spawn_at_newest(game: &mut Game, slot: Slot) {
+    const FORGET: &str = "\"clearstores\" forgets your stores.";
+    let newest = game.players[slot].states.get::<Recent>().0.front();
+    let Some(store) = newest.map(|store| recalled(game, slot, store)) else { return };
+    let age = if store.is_of_another_bsp(game) { ", which is from another version of this map" } else { "" };
+    let Some(spot) = store.spot(game) else {
+        return game.tell(slot, format!("You are at the start: there is no room at your last store{age}. {FORGET}"));
+    };
+    let KnowsTheWay(knows) = std::mem::replace(game.players[slot].states.get_mut(), KnowsTheWay(true));
+    let why = if knows { String::new() } else { format!("You are at your last store{age}. {FORGET}") };
+    store.resume(game, slot, spot, &why);
+}
+
+/// Begins a new attempt of an Easy player at a snapshot, and tells them `why`. `undo` takes it back.
+pub(super) fn return_to(game: &mut Game, slot: Slot, snapshot: Snapshot, why: &str) -> Outcome {
+    let spot = snapshot.spot(game).ok_or(NO_ROOM)?;
+    rewind::allow_undo(game, slot);
+    game.players[slot].states.get_mut::<Destination>().0 = Some(Box::new((snapshot, spot, why.to_owned())));
     player::spawn(game, slot);
+    Ok(())
 }
 
 /// Puts a player on Easy at a spawn point, whatever they have stored.
@@ -152,49 +171,14 @@ fn recall(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
         Err(_) => return Err("On Hard, only this run's stores can be recalled, by number.".into()),
     };
     let snapshot = recalled(game, slot, store);
-    rewind::allow_undo(game, slot);
-    return_to(game, slot, snapshot);
-    Ok(())
-}
-
-/// Carries out an order, if the map allows stores within a run and the player is in one.
-pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
-    let player = &game.players[slot];
-    if !game.level.msets().ezmode || player.team != Some(Team::Hard) {
-        return;
-    }
-    let (is_alive, is_running) = (player.body.mode != Mode::Dead, player.timer.is_running());
-    note_order(game, slot, Order::Store(order));
-    let now = Snapshot::of(game, slot).lasting();
-    let stores = &mut game.players[slot].states.get_mut::<WithinRun>().stores;
-    match order {
-        StoreOrder::Store if is_alive && is_running => stores.push(now),
-        StoreOrder::Recall { number, keeps_velocity } if is_alive => {
-            if let Ok(store) = stores.numbered(number).cloned() {
-                recall_within_run(game, slot, if keeps_velocity { store } else { store.at_rest() });
-            }
-        }
-        StoreOrder::Forget => stores.0.clear(),
-        _ => {}
-    }
-}
-
-/// The clock runs on.
-fn recall_within_run(game: &mut Game, slot: Slot, mut snapshot: Snapshot) {
-    snapshot.arsenal.keep_pace_of(game.players[slot].states.get());
-    snapshot.restore_all_but_the_clock(game, slot);
-    let player = &mut game.players[slot];
-    player.timer.keep_splits(snapshot.splits.len());
-    let run = player.states.get_mut::<WithinRun>();
-    run.recalls += 1;
-    let recalls = run.recalls;
-    if EZMSG.is_on(player) {
-        game.tell(slot, format!("Recalls in this run: {recalls}."));
-    }
+    return_to(game, slot, snapshot, "")
 }
 
 fn recalled(game: &Game, slot: Slot, store: &Snapshot) -> Snapshot {
-    if VELSTORE.is_on(&game.players[slot]) { store.clone() } else { store.clone().at_rest() }
+    let keeps_velocity = store.is_in_play || VELSTORE.is_on(&game.players[slot]);
+    let mut store = if keeps_velocity { store.clone() } else { store.clone().at_rest() };
+    store.keep_jump_of(&game.players[slot].body);
+    store
 }
 
 fn reset(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
@@ -211,25 +195,19 @@ fn velstore(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     Ok(())
 }
 
-fn ezmsg(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    let is_on = EZMSG.set_by(game, slot, args)?;
-    game.tell(slot, if is_on { "Recalls on Hard are counted out." } else { "Recalls on Hard are silent." });
-    Ok(())
-}
-
-impl Recent {
-    fn push(&mut self, snapshot: Snapshot) {
+impl<Store> Recent<Store> {
+    pub(super) fn push(&mut self, store: Store) {
         self.0.truncate(DEPTH - 1);
-        self.0.push_front(snapshot);
+        self.0.push_front(store);
     }
 
     /// Adds stores that are older than all the present ones.
-    pub(super) fn append(&mut self, older: Vec<Snapshot>) {
+    pub(super) fn append(&mut self, older: Vec<Store>) {
         self.0.extend(older);
         self.0.truncate(DEPTH);
     }
 
-    fn numbered(&self, number: usize) -> Result<&Snapshot, String> {
+    pub(super) fn numbered(&self, number: usize) -> Result<&Store, String> {
         let store = number.checked_sub(1).and_then(|index| self.0.get(index));
         store.ok_or_else(|| format!("There is no store {number}; you have {}.", self.0.len()))
     }

@@ -3,18 +3,31 @@
 use glam::Vec3;
 use jump_ffi::{MoveFlags, Slot};
 use jump_runs::RunTime;
-use jump_runs::replay::{EventKind, Playback, Stance};
+use jump_runs::replay::{EventKind, Playback, Projectile, Stance, Weapon};
 
 use super::{Snapshot, stores};
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
+use crate::level::FRAME;
 use crate::player::{Body, Mode};
-use crate::replay;
-use crate::weapon::Arsenal;
-use crate::world::{Condition, World};
+use crate::replay::{self, Order, Outside};
+use crate::weapon::{self, Arsenal, Launch};
+use crate::world::{self, Pickup};
+
+const FRAME_MS: f64 = FRAME.as_millis() as f64;
+/// No fuse burns longer.
+const LONGEST_FUSE_MS: f64 = 4000.0;
 
 /// Stepping into a replay.
 pub struct Takeover;
+
+/// What changed a run's gear.
+#[derive(Clone, Copy)]
+enum Change {
+    Pickup(Pickup),
+    Equip(Weapon),
+    SwitchJetpack,
+}
 
 impl Feature for Takeover {
     fn commands(&self) -> &'static [Command] {
@@ -24,60 +37,102 @@ impl Feature for Takeover {
 }
 
 fn takeover(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
-    let (playback, ms) = replay::watching(game, slot).ok_or("Watch a run first, with \"replay\".")?;
-    let playback = playback.clone();
+    let (run, ms) = replay::watching(game, slot).ok_or("Watch a run first, with \"replay\".")?;
+    let (run, sample) = (run.clone(), run.sample_at(ms));
     // Joining gives the fresh health and gear of this map, on which the replay's gains are laid.
     stores::join_easy_at_the_start(game, slot);
-    let snapshot = moment_of(game, slot, &playback, ms);
-    stores::keep_recent(game, slot, snapshot.clone().lasting());
-    stores::return_to(game, slot, snapshot);
-    game.tell(slot, "It is yours from here, and stored for \"recall\".");
-    Ok(())
+    let fresh = Snapshot::of(game, slot);
+    let moment = moment_of(game, slot, &run, sample);
+    let why = "It is yours from here, and stored for \"recall\".";
+    if stores::return_to(game, slot, moment.clone(), why).is_ok() {
+        stores::keep_recent(game, slot, moment);
+        return Ok(());
+    }
+    stores::return_to(game, slot, fresh, "You are at the start: something solid is where the replay was.")
 }
 
-fn moment_of(game: &Game, slot: Slot, playback: &Playback, ms: f64) -> Snapshot {
-    let states = &game.players[slot].states;
-    let (mut condition, mut arsenal) = (states.get::<Condition>().clone(), states.get::<Arsenal>().clone());
-    let (world, gravity) = (game.states.get::<World>(), game.level.msets().gravity);
-    let ms = playback.moment_of(playback.sample_at(ms));
-    let mut splits = Vec::new();
-    for event in playback.events_between(f64::NEG_INFINITY, ms) {
-        world.credit(&mut condition.gains, event.kind, gravity);
-        match event.kind {
-            EventKind::Equip { weapon: Some(weapon) } => arsenal.issue(weapon),
-            EventKind::Checkpoint { held, .. } => {
-                splits.resize(
-                    held.into(),
-                    RunTime::from_ms(playback.timer_at(playback.moment_of(event.sample as usize))),
-                );
+fn moment_of(game: &mut Game, slot: Slot, run: &Playback, sample: usize) -> Snapshot {
+    let pickups = world::act(game, |scene| scene.retrace(slot, run, sample));
+    let (mut moment, ms) = (Snapshot::of(game, slot), run.moment_of(sample));
+    relive_gear(&mut moment.arsenal, run, sample, pickups);
+    let (strength, gravity) = (weapon::strength(game, slot), game.level.msets().gravity as f32);
+    for shown in run.projectiles_at(ms) {
+        moment.arsenal.adopt(flight_of(shown, run, ms, gravity), strength);
+    }
+    Snapshot {
+        body: body_at(run, ms, moment.body),
+        elapsed: RunTime::from_ms(run.timer_at(ms)),
+        splits: splits_until(run, ms),
+        is_in_play: true,
+        ..moment
+    }
+}
+
+fn relive_gear(arsenal: &mut Arsenal, run: &Playback, last: usize, pickups: Vec<(usize, Pickup)>) {
+    let mut changes: Vec<_> = pickups.into_iter().map(|(sample, pickup)| (sample, Change::Pickup(pickup))).collect();
+    for event in run.events_between(f64::NEG_INFINITY, run.moment_of(last)) {
+        let change = match (event.kind, Outside::of_event(event.kind)) {
+            (EventKind::Equip { weapon: Some(weapon) }, _) => Change::Equip(weapon),
+            (_, Some((_, Outside::Order(Order::Weapon(weapon::Order::ToggleJetpack))))) => Change::SwitchJetpack,
+            _ => continue,
+        };
+        changes.push((last.min(event.sample as usize), change));
+    }
+    changes.sort_by_key(|&(sample, _)| sample);
+    let frames_between = |from, to| ((run.moment_of(to) - run.moment_of(from)) / FRAME_MS).round() as u16;
+    let mut latest = 0;
+    for (sample, change) in changes {
+        arsenal.jetpack().burn(frames_between(std::mem::replace(&mut latest, sample), sample));
+        match change {
+            Change::Pickup(Pickup::Weapon(weapon)) | Change::Equip(weapon) => arsenal.issue(weapon),
+            Change::Pickup(Pickup::Jetpack) => arsenal.jetpack().strap_on(),
+            Change::Pickup(Pickup::LoseAll) => {
+                arsenal.lose_all();
+                arsenal.issue(Weapon::Blaster);
             }
-            _ => {}
+            Change::Pickup(_) => {}
+            Change::SwitchJetpack => arsenal.jetpack().switch(),
         }
     }
-    playback.projectiles_at(ms).for_each(|projectile| arsenal.adopt(projectile));
-    Snapshot {
-        body: body_at(playback, ms, game.players[slot].body),
-        condition,
-        arsenal,
-        elapsed: RunTime::from_ms(playback.timer_at(ms)),
-        splits,
-        is_finished: false,
-    }
+    arsenal.jetpack().burn(frames_between(latest, last));
 }
 
-fn body_at(playback: &Playback, ms: f64, fresh: Body) -> Body {
-    let pose = playback.pose_at(ms);
-    let mut body = Body {
-        mode: Mode::Walking,
-        origin: Vec3::from(pose.origin),
-        velocity: Vec3::from(pose.velocity),
-        view_angles: Vec3::from(pose.view),
-        view_height: pose.view_height(),
-        ..fresh
+/// A replay shows where a grenade is. Its speed follows from its last bounce, and its fuse from when it went off.
+fn flight_of(shown: Projectile, run: &Playback, ms: f64, gravity: f32) -> Launch {
+    let Projectile { weapon, origin, velocity, .. } = shown;
+    let straight = Launch { weapon, origin: origin.into(), velocity: velocity.into(), frames: weapon::ROCKET_FRAMES };
+    if !matches!(weapon, Weapon::GrenadeLauncher | Weapon::HandGrenade) {
+        return straight;
+    }
+    let own_moments = |after, until| {
+        run.events_between(after, until)
+            .filter(|event| {
+                use EventKind::{Bounce, Explosion, Shot, Vanish};
+                matches!(event.kind, Shot { shot, .. } | Bounce { shot, .. } | Explosion { shot, .. } | Vanish { shot }
+                if shot == shown.shot)
+            })
+            .map(|event| run.moment_of(event.sample as usize))
     };
-    body.movement.flags = MoveFlags::empty();
-    body.movement.flags.set(MoveFlags::DUCKED, pose.stance.contains(Stance::DUCKED));
+    let flown_ms = own_moments(ms - LONGEST_FUSE_MS, ms).last().map_or(0.0, |bounced| ms - bounced);
+    let fuse_ms = own_moments(ms, ms + LONGEST_FUSE_MS).last().map_or(LONGEST_FUSE_MS, |ended| ended - ms);
+    let fall = if straight.velocity == Vec3::ZERO { 0.0 } else { gravity * flown_ms as f32 / 1000.0 };
+    Launch { velocity: straight.velocity - Vec3::Z * fall, frames: (fuse_ms / FRAME_MS).ceil() as u32, ..straight }
+}
+
+fn splits_until(run: &Playback, ms: f64) -> Vec<RunTime> {
+    let mut splits = Vec::new();
+    for event in run.events_between(0.0, ms) {
+        if let EventKind::Checkpoint { held, .. } = event.kind {
+            splits.resize(held.into(), RunTime::from_ms(run.timer_at(run.moment_of(event.sample as usize))));
+        }
+    }
+    splits
+}
+
+fn body_at(run: &Playback, ms: f64, fresh: Body) -> Body {
+    let pose = run.pose_at(ms);
+    let (origin, velocity, view_angles) = (pose.origin.into(), pose.velocity.into(), pose.view.into());
+    let mut body = Body { mode: Mode::Walking, origin, velocity, view_angles, ..fresh };
     body.movement.flags.set(MoveFlags::ON_GROUND, pose.stance.contains(Stance::ON_GROUND));
-    body.movement.time = 0;
-    body
+    if pose.stance.contains(Stance::DUCKED) { body.crouched() } else { body }
 }

@@ -9,8 +9,8 @@ pub use choice::Choice;
 use jump_sql::replays::Discard;
 pub use library::{GlobalSource, Library, OnDownload, fetch, load_run, title};
 pub use record::{
-    Opening, Order, Outside, Recorder, StoreOrder, Witness, belongings, latest_sample, note, note_notice, note_order,
-    record_whole, sample_of, setup_of, turn,
+    Opening, Order, Outside, Recorder, StoreOrder, Witness, belongings, latest_sample, note, note_move, note_notice,
+    note_order, record_whole, sample_of, setup_of, turn,
 };
 pub use watch::{Viewer, watching};
 

@@ -14,10 +14,22 @@ use crate::player::{self, Player, PlayerId, Switch};
 /// Whether others' finishes show when they are no personal best.
 pub const ALL_TIMES: Switch = Switch { name: "showtimes", default: true };
 
-pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, advice: &str) {
+/// What there is to say of a run beyond its [`Run`]. It is taken at the finish, as the player may be gone by the save.
+pub(super) struct Remarks {
+    advice: String,
+    recalls: u32,
+}
+
+impl Remarks {
+    pub fn on(player: &Player) -> Self {
+        Self { advice: super::frame_rate_advice(player), recalls: player.timer.recalls() }
+    }
+}
+
+pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, remarks: &Remarks) {
     let on_this_map = run.map.same_map(&game.level.name);
     if run.is_ranked() {
-        let line = finish_line(run, saved, on_this_map);
+        let line = finish_line(run, saved, remarks.recalls, on_this_map);
         game.print_to_console(&line);
         let is_concerned = |reader: &Player| reader.id == player || player::chased(reader) == Some(player.slot);
         let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || ALL_TIMES.is_on(reader);
@@ -25,13 +37,13 @@ pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Sav
             game.players.connected().filter(wants_it).map(Player::slot).collect();
         game.print_to_each(&readers, PrintLevel::High, &line);
     }
-    for note in private_notes(run, saved, advice) {
+    for note in private_notes(run, saved, &remarks.advice) {
         game.reply(player.into(), note);
     }
 }
 
 /// Players' scripts and bots read the start of this line, so it never changes.
-fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
+fn finish_line(run: &Run, saved: &Saved, recalls: u32, on_this_map: bool) -> String {
     let name = run.player.to_text();
     let mut text = String::with_capacity(128);
     let _ = write!(text, "{name} finished in {} seconds (", run.time);
@@ -43,6 +55,9 @@ fn finish_line(run: &Run, saved: &Saved, on_this_map: bool) -> String {
     }
     if let Some(best) = saved.best.as_ref().filter(|_| saved.is_best) {
         add(format_args!("rank {}/{}", best.rank, saved.players));
+    }
+    if recalls > 0 {
+        add(format_args!("in segments, {recalls} recall{}", if recalls == 1 { "" } else { "s" }));
     }
     if !on_this_map {
         add(format_args!("on {}", run.map));

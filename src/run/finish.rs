@@ -10,8 +10,9 @@ use jump_runs::{Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
 use jump_sql::ReplyState;
 use jump_sql::finish::{Finish, Saved};
 
+use super::announce::{self, Remarks};
 use super::timer::Timing;
-use super::{announce, frame_rate_advice, now, records};
+use super::{now, records};
 use crate::display;
 use crate::game::{Game, Poll, RateLimit};
 use crate::player::{Mode, Player, PlayerId};
@@ -75,7 +76,7 @@ fn run_of(game: &Game, slot: Slot, team: Team, timing: Timing) -> Run {
 }
 
 fn store(game: &mut Game, player: PlayerId, finish: Finish) {
-    let (run, advice) = (finish.run.clone(), frame_rate_advice(&game.players[player.slot]));
+    let (run, remarks) = (finish.run.clone(), Remarks::on(&game.players[player.slot]));
     let pending = game.storage.save(finish);
     game.wait_for(None, move |game| match pending.poll() {
         ReplyState::Waiting => Poll::Waiting,
@@ -86,7 +87,7 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
             Poll::Stalled
         }
         ReplyState::Done(Ok(saved)) => {
-            publish(game, player, &run, &saved, &advice);
+            publish(game, player, &run, &saved, &remarks);
             Poll::Done
         }
         ReplyState::Done(Err(error)) => {
@@ -96,9 +97,9 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
     });
 }
 
-fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, advice: &str) {
+fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, remarks: &Remarks) {
     display::show_finish(game, player, run, saved);
-    announce::announce(game, player, run, saved, advice);
+    announce::announce(game, player, run, saved, remarks);
     if run.is_ranked() && run.map.same_map(&game.level.name) {
         records::note_finish(game, run, saved);
     }

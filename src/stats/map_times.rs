@@ -1,6 +1,6 @@
 //! A map's board.
 
-use jump_runs::{BoardKey, Clock, Edition, MapName, Verdict};
+use jump_runs::{BoardKey, Clock, Edition, MapName, RECALLS, Verdict};
 use jump_sql::Page;
 use jump_sql::boards::{Board, Entry, GetBoard};
 
@@ -89,9 +89,10 @@ fn describe(request: &GetBoard, board: &Board) -> String {
 /// A letter after a row, when it applies, and its legend.
 type Mark = (char, fn(&Entry) -> bool, &'static str);
 
-const MARKS: [Mark; 3] = [
+const MARKS: [Mark; 4] = [
     ('+', |entry| entry.verdict == Some(Verdict::Verified), "verified: its inputs produce its time"),
     ('i', |entry| entry.clock == Clock::Imported, "imported: timed by an earlier mod's wall clock"),
+    ('s', |entry| entry.extras.get(RECALLS).is_some(), "made of segments: recalls put its clock back"),
     ('v', |entry| entry.other_version, "set on another version of the map"),
 ];
 

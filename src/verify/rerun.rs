@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use jump_ffi::{Buttons, Slot, UserCmd};
 use jump_runs::replay::{Command, Event, EventKind, Replay, Sample, Stance};
-use jump_runs::{RunTime, Unranked};
+use jump_runs::{RECALLS, RunTime, Unranked};
 
 use super::frame_debt::FrameDebt;
 use super::start::between;
@@ -110,7 +110,14 @@ fn repeat(game: &mut Game, slot: Slot, outside: Outside) {
     match outside {
         Outside::Interaction { interaction, is_ahead } => world::act(game, |scene| scene.replay(interaction, is_ahead)),
         Outside::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
-        Outside::Order(Order::Store(order)) => practice::obey_within_run(game, slot, order),
+        Outside::Order(Order::Store(order)) => {
+            let recalls = game.players[slot].timer.recalls();
+            practice::obey_within_run(game, slot, order);
+            // Where a recall takes time back, waiting for a mover is free anyway.
+            if game.players[slot].timer.recalls() > recalls {
+                forget_debt(game, slot);
+            }
+        }
     }
 }
 
@@ -165,6 +172,10 @@ fn compare_runs(ours: &Replay, least_time: RunTime, claimed: &Replay) -> Result<
     }
     if run.splits != their_run.splits {
         return fail(finish, "the checkpoints are not passed at the times that it claims".to_owned());
+    }
+    let recalls = ours.header.extras.get(RECALLS);
+    if recalls != claimed.header.extras.get(RECALLS) {
+        return fail(finish, format!("it does not say that it has {} recalls", recalls.unwrap_or(0)));
     }
     if their_run.time < least_time {
         return fail(

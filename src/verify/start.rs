@@ -64,6 +64,7 @@ fn spawn_point(game: &Game, case: &Case) -> Result<SpawnPoint, Fault> {
     let distance = |point: &SpawnPoint| between(units::to_eighths(point.origin), beginning.spawn);
     let turn = |point: &SpawnPoint| units::angle_to_short(point.angles.y).wrapping_sub(yaw).unsigned_abs();
     let points = game.states.get::<World>().spawn_points(case.opening.side.thaw());
+    let points = points.map(|point| SpawnPoint { origin: world::spawn_origin(game, Some(Team::Hard), point), ..point });
     let nearest =
         points.min_by(|a, b| distance(a).total_cmp(&distance(b)).then(turn(a).cmp(&turn(b)))).unwrap_or_default();
     if distance(&nearest) > 0.0 {

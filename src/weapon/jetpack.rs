@@ -38,6 +38,24 @@ impl Jetpack {
         self.fuel = self.fuel.saturating_add(FRAMES_PER_TANK);
     }
 
+    /// A map's jetpack starts by itself, as items do under the engine's default `dmflags`.
+    pub fn strap_on(&mut self) {
+        self.refuel();
+        self.is_on = true;
+    }
+
+    pub fn switch(&mut self) {
+        self.is_on = !self.is_on && self.has_fuel();
+    }
+
+    /// Passes so many server frames.
+    pub fn burn(&mut self, frames: u16) {
+        if self.is_on {
+            self.fuel = self.fuel.saturating_sub(frames);
+            self.is_on = self.has_fuel();
+        }
+    }
+
     pub fn lose_if_stowed(&mut self) {
         if !self.is_on {
             self.fuel = 0;
@@ -45,18 +63,21 @@ impl Jetpack {
     }
 }
 
-/// A map's jetpack starts by itself, as items do under the engine's default `dmflags`.
 pub fn strap_on(game: &mut Game, slot: Slot) {
     let jetpack = &mut arsenal(game, slot).jetpack;
-    jetpack.refuel();
-    if !jetpack.is_on {
-        toggle(game, slot);
+    let was_on = jetpack.is_on;
+    jetpack.strap_on();
+    if !was_on {
+        note_switch(game, slot);
     }
 }
 
 pub fn toggle(game: &mut Game, slot: Slot) {
-    let jetpack = &mut arsenal(game, slot).jetpack;
-    jetpack.is_on = !jetpack.is_on && jetpack.has_fuel();
+    arsenal(game, slot).jetpack.switch();
+    note_switch(game, slot);
+}
+
+fn note_switch(game: &mut Game, slot: Slot) {
     game.players[slot].timer.affected_by_world();
     looks::play(game, slot, Channel::Item, looks::JETPACK_SWITCH_SOUND);
 }
@@ -76,8 +97,8 @@ pub fn burn(game: &mut Game, slot: Slot) {
     if !jetpack.is_on {
         return;
     }
-    jetpack.fuel = jetpack.fuel.saturating_sub(1);
-    (jetpack.is_on, jetpack.has_thrusted) = (jetpack.has_fuel() && body.mode != Mode::Dead, false);
+    jetpack.burn(1);
+    (jetpack.is_on, jetpack.has_thrusted) = (jetpack.is_on && body.mode != Mode::Dead, false);
     if body.water_level == 3 {
         world::act(game, |scene| scene.kill(slot, Cause::Blast));
     }

@@ -17,6 +17,7 @@ pub mod stored;
 mod tether;
 
 pub use commands::{Order, obey};
+pub use contact::strength;
 pub use fire::{Aim, Hand};
 use jump_ffi::{Buttons, Slot};
 use jump_runs::replay::{EventKind, Weapon};
@@ -24,6 +25,7 @@ use jump_runs::{PlayerName, Rules};
 use jump_sql::finish::Finish;
 pub use looks::{Line, LineStyle};
 pub use pickup::give;
+pub use projectile::{Launch, ROCKET_FRAMES};
 pub use tether::Tether;
 
 use self::gun::{Action, Gun, Pace};
@@ -95,6 +97,17 @@ impl Arsenal {
         self.gun.take_up(weapon);
     }
 
+    /// Leaves only the blaster. A jetpack that is in use goes on.
+    pub fn lose_all(&mut self) {
+        self.inventory = Inventory::default();
+        self.jetpack.lose_if_stowed();
+    }
+
+    /// The jetpack, which may be empty.
+    pub fn jetpack(&mut self) -> &mut Jetpack {
+        &mut self.jetpack
+    }
+
     /// The hand that holds the weapon.
     pub fn hand(&self) -> Hand {
         self.hand
@@ -146,7 +159,7 @@ impl Feature for Gear {
     }
 
     fn frame(&self, game: &mut Game) {
-        for slot in game.players.present_slots() {
+        for slot in game.players.unheld_slots() {
             arsenal(game, slot).clock += 1;
             jetpack::burn(game, slot);
             step_gun(game, slot, Gun::server_frame);
@@ -186,7 +199,7 @@ impl Feature for Shots {
     }
 
     fn frame(&self, game: &mut Game) {
-        for slot in game.players.present_slots() {
+        for slot in game.players.unheld_slots() {
             if !arsenal(game, slot).projectiles.is_empty() {
                 projectile::run_all(game, slot);
             }

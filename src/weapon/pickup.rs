@@ -4,7 +4,6 @@ use jump_ffi::Slot;
 use jump_runs::replay::Weapon;
 
 use super::catalog::{Ammo, Bag, spec};
-use super::inventory::Inventory;
 use super::{Arsenal, arsenal, jetpack, pace, take_up};
 use crate::game::Game;
 use crate::world::Pickup;
@@ -12,7 +11,7 @@ use crate::world::Pickup;
 /// Changes what a player carries. A weapon comes with one box of its ammunition, and is taken up.
 pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
     let pace = pace(game);
-    let Arsenal { inventory, gun, jetpack, .. } = arsenal(game, slot);
+    let Arsenal { inventory, gun, .. } = arsenal(game, slot);
     match pickup {
         Pickup::Weapon(weapon) => {
             inventory.set_held(weapon, true);
@@ -42,8 +41,7 @@ pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
         }
         // Shots in flight go on, and so does a jetpack that is in use.
         Pickup::LoseAll => {
-            *inventory = Inventory::default();
-            jetpack.lose_if_stowed();
+            arsenal(game, slot).lose_all();
             take_up(game, slot, Weapon::Blaster);
         }
     }

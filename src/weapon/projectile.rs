@@ -10,7 +10,8 @@ use crate::game::Game;
 use crate::world::{self, Explosion};
 
 pub(super) const FRAME_SECONDS: f32 = 0.1;
-pub(super) const ROCKET_FRAMES: u32 = 120;
+/// How long a rocket flies if it hits nothing.
+pub const ROCKET_FRAMES: u32 = 120;
 /// A grenade comes to rest on a floor from which it would rise slower than this.
 const RESTING_SPEED: f32 = 60.0;
 
@@ -39,13 +40,10 @@ pub struct Launch {
 }
 
 impl Arsenal {
-    /// Takes on a rocket or BFG shot that a replay has in the air. Of a grenade, a replay does not say enough.
-    pub fn adopt(&mut self, shown: jump_runs::replay::Projectile) {
-        if matches!(shown.weapon, Weapon::RocketLauncher | Weapon::Bfg) {
-            let (origin, velocity) = (shown.origin.into(), shown.velocity.into());
-            let projectile = self.load(Launch { weapon: shown.weapon, origin, velocity, frames: ROCKET_FRAMES }, 1);
-            self.projectiles.push(projectile);
-        }
+    /// Takes on a shot that is already in the air, with its damage multiplied by `strength`.
+    pub fn adopt(&mut self, launch: Launch, strength: i32) {
+        let projectile = self.load(launch, strength);
+        self.projectiles.push(projectile);
     }
 
     fn load(&mut self, Launch { weapon, origin, velocity, frames }: Launch, strength: i32) -> Projectile {

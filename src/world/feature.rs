@@ -7,10 +7,10 @@ use jump_runs::{Team, Timestamp};
 
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Condition, Side, World, act, hud, report, spawn};
+use super::{Condition, Gains, Side, World, act, hud, report, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
-use crate::player::{self, Mode, Moved, Step};
+use crate::player::{self, Mode, Moved, MovedBy, Step};
 use crate::run::TopTimes;
 
 /// The map's entities.
@@ -103,6 +103,22 @@ impl Feature for Respawns {
             }
         }
     }
+}
+
+/// A move by command must not count as a fall, nor may a barrier send the player back. A teleporter sees to that itself.
+pub fn settle(game: &mut Game, slot: Slot, by: MovedBy) {
+    let player = &mut game.players[slot];
+    if by == MovedBy::Order {
+        player.states.get_mut::<Condition>().settle(&player.body);
+    }
+}
+
+/// Looks at the map while its checkpoint walls are as they are for a player with these gains.
+pub fn as_met_with<T>(game: &mut Game, gains: &Gains, look: impl FnOnce(&Game) -> T) -> T {
+    game.states.get::<World>().set_brushes_for(Some(gains), &mut game.engine);
+    let seen = look(game);
+    game.states.get::<World>().set_brushes_for(None, &mut game.engine);
+    seen
 }
 
 /// Takes the map's entities away, and spawns those of `game.level.map` as if the map had just loaded.

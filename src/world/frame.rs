@@ -17,7 +17,7 @@ impl Scene<'_> {
         self.world.fuse.reset();
         let now = self.world.frame;
         self.world.activity.retain(|&(_, frame)| now.wrapping_sub(frame) < LATELY);
-        let slots = self.players.present_slots();
+        let slots = self.players.unheld_slots();
         slots.clone().for_each(|slot| self.greet_frame(slot));
 
         for index in 0..self.world.index.actors.len() {

@@ -45,7 +45,7 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Restarted => run::cross_start_line(game, slot),
         Notice::Checkpoint { held, fanfare, .. } => checkpoint(game, slot, held, fanfare),
         Notice::Lap { done, .. } => lap(game, slot, done),
-        Notice::Teleported(_) => game.teleport(slot, game.players[slot].body.origin),
+        Notice::Teleported(_) => player::teleported(game, slot),
         Notice::Carried => {
             game.place_player(slot);
             game.players[slot].timer.affected_by_world();

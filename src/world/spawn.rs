@@ -1,13 +1,14 @@
 //! Where players start.
 
 use glam::Vec3;
-use jump_ffi::Slot;
+use jump_ffi::{Contents, Slot};
 use jump_mapfile::{Class, Entity, Role};
-use jump_runs::Team;
+use jump_runs::{Rules, Team};
 
 use super::time::Dice;
 use super::{Side, World};
 use crate::game::Game;
+use crate::player::Body;
 
 /// An `info_teleport_destination` stands this far above its origin.
 pub(super) const DESTINATION_LIFT: Vec3 = Vec3::new(0.0, 0.0, 16.0);
@@ -89,7 +90,17 @@ pub fn spawn_point(game: &mut Game, slot: Slot) -> (Vec3, Vec3) {
     let own = if side == Side::Red { red } else { blue };
     let choices = if prefers_own && !own.is_empty() { own } else { usual };
     let point = choices.get(dice.below(choices.len().max(1))).copied().unwrap_or_default();
-    (point.origin, point.angles)
+    (spawn_origin(game, team, point), point.angles)
+}
+
+/// Where a spawn point puts a player. With `ezmode`, classic's `Kill_Hard` drops them as `M_droptofloor` does.
+pub fn spawn_origin(game: &Game, team: Option<Team>, point: SpawnPoint) -> Vec3 {
+    if game.level.rules < Rules::V2 || !game.level.msets().ezmode || team != Some(Team::Hard) {
+        return point.origin;
+    }
+    let from = point.origin + Vec3::Z;
+    let floor = game.engine.trace(from, Body::STANDING, from - Vec3::Z * 256.0, None, Contents::MASK_PLAYER_SOLID);
+    if floor.fraction == 1.0 || floor.all_solid { from } else { floor.end }
 }
 
 /// Notes the side that a player asks for, if any. True if that means something here: on a flag map, both rank.

@@ -1,11 +1,13 @@
 //! The pages that list records, maps and players.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 use axum::extract::State;
 use jump_runs::api::{
     self, Board, BoardRow, LiveServer, MapDetail, MapSummary, Profile, RankBy, Ranking, RankingRow, url_escaped,
 };
-use jump_runs::{BoardKey, Edition, MapName, PlayerName, Timestamp};
+use jump_runs::{BoardKey, Edition, Extras, MapName, PlayerName, RECALLS, RunId, Timestamp};
 use serde::Deserialize;
 
 use super::drawing::HistoryChart;
@@ -106,6 +108,7 @@ pub async fn maps(State(app): State<App>, query: Given<Query<SearchQuery>>, pagi
 #[template(path = "map.html")]
 struct Map {
     board: Board,
+    extras: BTreeMap<RunId, Extras>,
     detail: MapDetail,
     chart: Option<HistoryChart>,
     command_clock_only: bool,
@@ -114,6 +117,10 @@ struct Map {
 }
 
 impl Map {
+    fn is_in_segments(&self, row: &BoardRow) -> bool {
+        self.extras.get(&row.run).is_some_and(|extras| extras.get(RECALLS).is_some())
+    }
+
     /// How a version differs from the one that scores.
     fn difference(&self, version: &api::MapVersion) -> String {
         let canonical = self.detail.versions.iter().find(|other| other.canonical);
@@ -136,15 +143,18 @@ pub async fn map(
     let (name, query, paging) = (name?.0, query?.0, paging?.0);
     let key = query.key(name);
     let command_clock_only = key.command_clock;
-    let (detail, board) = app
-        .read(move |tx| Ok((catalog::detail(tx, &key.map)?, boards::board(tx, &key, query.player, paging)?)))
-        .await?;
+    let found = app.read(move |tx| {
+        let (detail, board) = (catalog::detail(tx, &key.map)?, boards::board(tx, &key, query.player, paging)?);
+        Ok((detail, boards::with_extras(tx, board)?))
+    });
+    let (detail, api::BoardWithExtras { board, extras }) = found.await?;
     let edition = Edition::chosen(board.other_version.map(|version| version.to_string()), None);
     let shown = BoardKey { map: board.map.clone(), edition, command_clock: command_clock_only };
     let here = format!("{}?{}", view::map_url(&board.map), shown.query());
     render(&Map {
         chart: HistoryChart::of(&detail.history, Timestamp::now().ms()),
         board,
+        extras,
         detail,
         command_clock_only,
         here,

@@ -6,7 +6,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use jump_runs::api::{BoardRow, RunDetail, RunStatus};
 use jump_runs::replay::Playback;
-use jump_runs::{Clock, RunId, RunTime, Verdict};
+use jump_runs::{Clock, RECALLS, RunId, RunTime, Verdict};
 use serde::Deserialize;
 
 use super::account::Session;
@@ -30,6 +30,7 @@ pub struct RunQuery {
 #[template(path = "run.html")]
 struct RunPage {
     detail: RunDetail,
+    recalls: Option<u32>,
     record: Option<RunTime>,
     /// The other bests that have a replay.
     rivals: Vec<BoardRow>,
@@ -89,8 +90,10 @@ pub async fn page(
         let mut rivals = boards::rows(tx, board, Paging::first(15))?;
         rivals.retain(|row| row.has_replay && row.run != id);
         let against = asked.map_or(rivals.first().map(|row| row.run), |text| text.parse().ok());
+        let detail = runs::detail(tx, id)?;
         Ok(RunPage {
-            detail: runs::detail(tx, id)?.base,
+            recalls: detail.extras.get(RECALLS),
+            detail: detail.base,
             record: boards::record(tx, board)?,
             rivals,
             against: against

@@ -71,6 +71,22 @@ fn every_page_shows_names_as_text_and_links_to_them_without_loss() {
 }
 
 #[test]
+fn a_run_that_is_made_of_segments_is_marked_on_its_board_and_its_page() {
+    on_each_database(|world| {
+        let ann = run("Ann", "lane", 3000);
+        let mut recorded = crate::fixture::replay(&ann);
+        recorded.header.extras.set(jump_runs::RECALLS, 4);
+        let replay = Some(jump_runs::api::Base64(recorded.encode()));
+        world.submit(jump_runs::api::Submission { replay, ..ann.clone().into() });
+        let whole = world.submit(run("Bob", "lane", 4000)).id;
+
+        assert_eq!(world.fetch("/maps/lane").1.matches(">segments<").count(), 1);
+        assert!(world.fetch(&format!("/runs/{}", ann.id)).1.contains("Recalls that put the clock back: 4."));
+        assert!(!world.fetch(&format!("/runs/{whole}")).1.contains("segments"));
+    });
+}
+
+#[test]
 fn a_run_offers_its_picture_and_demo() {
     on_each_database(|world| {
         let id = world.submit(with_replay(&run("A/\"n", "lane", 3000))).id;

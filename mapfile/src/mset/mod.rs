@@ -82,7 +82,7 @@ msets! {
     PLAY droptofloor: bool = true, Switch;
     /// The admin who last changed the settings.
     LOOK edited_by: String = "NA".to_owned(), Text;
-    /// `recall` works on Hard, with the clock running on.
+    /// `recall` works on Hard, and puts the clock back.
     PLAY ezmode: bool = false, Switch;
     /// Hard landings hurt.
     PLAY falldamage: bool = true, Switch;

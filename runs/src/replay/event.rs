@@ -96,6 +96,10 @@ pub enum EventKind {
         code: u8,
         argument: i32,
     },
+    /// A recall took back all that followed an earlier command, which is counted from the starting one as 0.
+    Recall {
+        command: u32,
+    },
 }
 
 /// How fast the client sends commands.

@@ -11,6 +11,7 @@ mod looks;
 mod playback;
 mod pose;
 mod public;
+mod segments;
 mod step;
 mod track;
 
@@ -62,11 +63,15 @@ pub struct Inputs {
 }
 
 impl Replay {
-    /// The command clock as the recorded commands give it. `None` without inputs, or if the replay was cut.
+    /// The command clock as the recorded commands give it, less those that a recall took back.
+    /// `None` without inputs, or if the replay was cut.
     pub fn command_time(&self) -> Option<RunTime> {
         let commands = &self.inputs.as_ref()?.commands;
         let (start, finish) = (self.header.span.start as usize, self.header.span.finish? as usize);
-        let timed = commands.iter_from(start + 1).take(finish.checked_sub(start)?);
+        let run = start + 1..=start + finish.checked_sub(start)?;
+        let kept =
+            self.kept_samples().into_iter().flat_map(|segment| segment.clone().zip(commands.iter_from(segment.start)));
+        let timed = kept.filter(|(index, _)| run.contains(index)).map(|(_, command)| command);
         let first = commands.get(start)?.msec.saturating_sub(FREE_START_MS);
         Some(RunTime::from_ms(timed.map(|command| u32::from(command.msec)).sum::<u32>() + u32::from(first)))
     }

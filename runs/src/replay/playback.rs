@@ -63,8 +63,9 @@ struct Leg {
 }
 
 impl Playback {
-    /// Indexes a replay.
+    /// Indexes a replay, without what recalls took back.
     pub fn new(replay: Replay) -> Self {
+        let replay = replay.joined().unwrap_or(replay);
         let (statuses, legs) = (statuses(&replay), legs(&replay));
         let mut splits = Vec::new();
         let mut before = Status::default();

@@ -11,6 +11,9 @@ impl Replay {
     /// A copy that can be watched and raced, but not fed to a client as a cheat: it has no commands,
     /// and the path is thinned to at most about 25 samples a second.
     pub fn without_inputs(&self) -> Self {
+        if let Some(joined) = self.joined() {
+            return joined.without_inputs();
+        }
         if self.inputs.is_none() {
             return self.clone();
         }

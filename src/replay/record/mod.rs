@@ -9,7 +9,7 @@ mod witness;
 
 use std::time::Duration;
 
-use jump_ffi::{EntityEvent, MoveFlags, Slot, UserCmd, units};
+use jump_ffi::{MoveFlags, Slot, UserCmd, units};
 use jump_runs::Team;
 use jump_runs::replay::{
     Beginning, Command as Input, EventKind, FpsMeter, Keys, MARGIN_MS, Rates, Replay, Sample, Stance,
@@ -26,7 +26,7 @@ pub use self::witness::{Turns, Witness, note_notice, note_order, turn};
 use crate::command::Command;
 use crate::game::{Feature, Game};
 use crate::level::FRAME;
-use crate::player::{Body, Moved, Player, Step};
+use crate::player::{Body, Moved, MovedBy, Player, Step};
 use crate::run;
 
 /// How long after a finish the recorder waits for the commands of its tail. The frames allow for a jittery link.
@@ -68,6 +68,12 @@ pub fn note(game: &mut Game, slot: Slot, kind: EventKind) {
     if matches!(tape.phase, Phase::Armed | Phase::Rolling | Phase::Tail { .. }) {
         tape.recording.note(kind);
     }
+}
+
+/// Tells viewers not to blend from the last sample to the next.
+pub fn note_move(game: &mut Game, slot: Slot, _: MovedBy) {
+    let origin = units::to_eighths(game.players[slot].body.origin);
+    tape(game, slot).recording.teleported_to(origin);
 }
 
 /// Begins the player's recording anew from this moment, and cuts nothing out of it. For a verifier.
@@ -128,7 +134,6 @@ impl Feature for Recorder {
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, _: &mut Step) {
-        notice_teleport(game, slot);
         tape(game, slot).recording.begin_command();
     }
 
@@ -233,16 +238,7 @@ fn cut(game: &mut Game, slot: Slot) {
     game.tell(slot, "This run has outgrown a replay, which holds six hours. The replay is cut here; your time counts.");
 }
 
-/// A command or a frame may have put the player somewhere since their last sample.
-fn notice_teleport(game: &mut Game, slot: Slot) {
-    if game.engine.body(slot).event == EntityEvent::OTHER_TELEPORT {
-        let origin = units::to_eighths(game.players[slot].body.origin);
-        tape(game, slot).recording.teleported_to(origin);
-    }
-}
-
 fn end_frame(game: &mut Game, slot: Slot) {
-    notice_teleport(game, slot);
     let rates = rates(&game.players[slot]);
     if std::mem::replace(&mut tape(game, slot).rates, rates) != rates {
         note(game, slot, EventKind::Rates(rates));

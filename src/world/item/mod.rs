@@ -2,6 +2,7 @@
 
 mod course;
 mod gift;
+mod retrace;
 mod survey;
 mod table;
 

@@ -1,7 +1,9 @@
 //! Stores, rewinding and the other aids to practice.
 
+mod moving;
 mod ranked;
 mod rewind;
+mod segments;
 mod stores;
 mod takeover;
 

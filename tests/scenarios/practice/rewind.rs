@@ -82,6 +82,7 @@ fn a_rewind_brings_back_a_rocket_in_flight() {
     server.hold(ann, ROCKET_JUMP, 10);
     server.frame();
     assert!(server.velocity(ann).z < 0.0, "the rocket has yet to land");
+    server.press(ann, Input::JUMP);
     let height = apex(&mut server, ann);
 
     server.send(ann, "rewind 2");

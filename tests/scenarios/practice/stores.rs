@@ -81,7 +81,7 @@ fn on_hard_recall_starts_again_and_the_store_waits_for_easy() {
 }
 
 #[test]
-fn with_ezmode_hard_recalls_its_own_stores_and_the_clock_runs_on() {
+fn with_ezmode_hard_recalls_its_own_stores_only() {
     let mut server = Setup::new(Course::lane()).file("ent/lane.cfg", "ezmode 1\n").start();
     let ann = server.join("Ann", Team::Easy);
     store_further_on(&mut server, ann, "store");
@@ -95,7 +95,7 @@ fn with_ezmode_hard_recalls_its_own_stores_and_the_clock_runs_on() {
     server.hold(ann, Input::BACK, 800);
     server.send(ann, "recall");
 
-    assert_eq!(server.run_to_finish(ann).time, "3.784");
+    assert_eq!(server.run_to_finish(ann).time, "2.984");
     assert!(server.inbox(ann).line_with("Recalls in this run: 1.").is_some());
 }
 

@@ -15,7 +15,7 @@ use jump_sql::runs::ListBests;
 use jump_verifier::{Settings, Verifier};
 
 /// A verifier that has the maps of a server.
-fn verifier_for(sandbox: &Sandbox) -> Verifier {
+pub fn verifier_for(sandbox: &Sandbox) -> Verifier {
     Verifier::new(Settings {
         jump_dir: sandbox.jump_dir(),
         library: jump_testbed::built_library("q2jump"),

@@ -140,6 +140,7 @@ twin_enums! {
         Outside { turn: u32, entity: u16, action: u8, points: i32, during: Option<u16>, is_ahead: bool },
         Gravity { gravity: i16 },
         Order { turn: u32, code: u8, argument: i32 },
+        Recall { command: u32 },
     }
 }
 
