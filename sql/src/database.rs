@@ -70,11 +70,10 @@ impl Database {
         Self::from(opened, path).map(|database| Self { older, ..database })
     }
 
-    /// Opens a port's database, creating or migrating it as a server would.
+    /// Opens a port's database, creating or migrating it as a server would. The caller holds the [`FolderLock`].
     pub fn create(port_dir: &Path) -> Result<Self, OpenError> {
         let path = port_dir.join(FILE_NAME);
-        let is_older = matches!(identify(&path), Ok(Contents::Older));
-        Self::from(if is_older { upgrade(port_dir) } else { open_for_writing(&path, None) }, path)
+        Self::from(open_for_writing(&path, None), path)
     }
 
     /// Runs a request in a transaction of its own.
