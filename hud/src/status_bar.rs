@@ -116,7 +116,7 @@ impl<G, V> StatusBar<G, V> {
         Ok(if self.is_classic() { Number(slot) } else { self.bind(slot, source) })
     }
 
-    /// Draws the health. `source` gives 0 while none is missing.
+    /// Draws the health. `source` gives 0 while it is the full amount.
     pub fn health(&mut self, source: Source<G, V, i32>) -> Result<(), BarFull> {
         let health = if self.is_classic() { self.bind(slots::HEALTH, source) } else { self.number(source)? };
         self.when(health, |block| {

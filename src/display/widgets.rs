@@ -131,7 +131,7 @@ fn map(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 fn time_left(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
     bar.time_left(|game, _| {
         let seconds = game.level.ends_at.map_or(0, |end| end.saturating_sub(game.engine.now()).as_secs());
-        if seconds < 60 { seconds as i32 } else { seconds.div_ceil(60).min(999) as i32 }
+        if seconds < 60 { seconds as i32 } else { (seconds / 60).min(999) as i32 }
     });
     Ok(())
 }

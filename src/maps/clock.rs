@@ -59,6 +59,7 @@ pub(super) fn reward_record(game: &mut Game) {
     let has_red_key = game.states.get::<World>().has_red_key();
     if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !has_red_key {
         add_time(game, RECORD_MINUTES);
+        game.announce(format!("The record adds {RECORD_MINUTES} minutes to the map."));
     }
 }
 

@@ -10,13 +10,13 @@ use crate::game::Game;
 use crate::player::Mode;
 
 pub(super) const WIDGETS: &[Widget] = &[
-    Widget { name: "health", help: "Health, while some is missing", modes: Modes::PLAYING, draw: health },
+    Widget { name: "health", help: "Health, while it is not the full amount", modes: Modes::PLAYING, draw: health },
     Widget { name: "checkpoints", help: "Checkpoints held", modes: Modes::PLAYING, draw: checkpoints },
     Widget { name: "laps", help: "Laps done", modes: Modes::PLAYING, draw: laps },
 ];
 
 fn health(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
-    bar.health(|game, view| Some(view.health.into()).filter(|&health| health < game.level.msets().health).unwrap_or(0))
+    bar.health(|game, view| Some(view.health.into()).filter(|&health| health != game.level.msets().health).unwrap_or(0))
 }
 
 fn checkpoints(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {

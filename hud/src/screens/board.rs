@@ -3,6 +3,8 @@ use crate::{Layout, X, Y, green};
 
 const ROW_HEIGHT: i16 = 10;
 const MAX_ROWS: usize = 16;
+/// Any wider, and a board would reach the map's clock on a screen 640 wide.
+const ROOMY_COLUMNS: usize = 64;
 /// Stands in for the page number while pages are measured.
 const WIDEST_PAGE_NOTE: &str = " (99/99)";
 
@@ -50,20 +52,26 @@ impl Board {
 
     /// Draws every page; there is at least one.
     pub fn pages(&self) -> Vec<Layout> {
-        let lines = self.lines();
-        let (whole, rows) = self.page(&lines, &lines.rows, "");
+        let tight = self.pages_of(&self.lines(" "));
+        let roomy = ["   ", "  "].into_iter().map(|gap| self.lines(gap)).filter(|lines| lines.width <= ROOMY_COLUMNS);
+        // Spaces cost bytes, so columns stand apart only as far as takes no further page.
+        roomy.map(|lines| self.pages_of(&lines)).find(|pages| pages.len() == tight.len()).unwrap_or(tight)
+    }
+
+    fn pages_of(&self, lines: &Lines) -> Vec<Layout> {
+        let (whole, rows) = self.page(lines, &lines.rows, "");
         if rows == self.rows.len() {
             return vec![whole];
         }
         let (mut parts, mut rest) = (Vec::new(), &lines.rows[..]);
-        while let Some(part) = rest.split_off(..self.page(&lines, rest, WIDEST_PAGE_NOTE).1.max(1)) {
+        while let Some(part) = rest.split_off(..self.page(lines, rest, WIDEST_PAGE_NOTE).1.max(1)) {
             parts.push(part);
         }
         let note = |number| format!(" ({number}/{})", parts.len());
-        (1..).zip(&parts).map(|(number, part)| self.page(&lines, part, &note(number)).0).collect()
+        (1..).zip(&parts).map(|(number, part)| self.page(lines, part, &note(number)).0).collect()
     }
 
-    fn lines(&self) -> Lines {
+    fn lines(&self, gap: &str) -> Lines {
         let headings: Vec<String> =
             self.columns.iter().map(|&(Column::Left(name) | Column::Right(name))| name.into()).collect();
         let all = || self.rows.iter().map(|row| &row.cells).chain([&headings]);
@@ -75,7 +83,7 @@ impl Board {
                 Column::Left(_) => format!("{cell:<width$}"),
                 Column::Right(_) => format!("{cell:>width$}"),
             });
-            padded.collect::<Vec<String>>().join(" ")
+            padded.collect::<Vec<String>>().join(gap)
         };
         let rows = self.rows.iter().map(|row| if row.is_own { green(line(&row.cells)) } else { line(&row.cells) });
         let heading = line(&headings);
@@ -128,6 +136,6 @@ mod tests {
     fn columns_are_as_wide_as_their_cells_and_never_touch() {
         let rows = [["Ann", "9.000"], ["Roberta", "14.608"]];
         let text = text(&board(rows.into_iter().map(|cells| cells.map(String::from))));
-        assert!(text.contains("Ann      9.000") && text.contains("Roberta 14.608"), "{text}");
+        assert!(text.contains("Ann        9.000") && text.contains("Roberta   14.608"), "{text}");
     }
 }

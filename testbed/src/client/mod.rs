@@ -185,6 +185,7 @@ impl RealClient {
 
     /// Runs `action`, and returns each prediction miss that the client reported meanwhile.
     pub fn prediction_misses(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<String>> {
+        ensure!(self.home.engine().kind() == EngineKind::Yamagi, "only Yamagi's client reports prediction misses");
         self.run("cl_showmiss 1")?;
         let start = self.console().len();
         action(self)?;

@@ -1,11 +1,24 @@
-//! What only Yamagi's own client can show.
+//! What only a real client can show.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use jump_runs::replay::{Playback, Replay};
+use jump_sql::Database;
+use jump_sql::replays::{GetReplayBytes, LoadReplay, Which};
 use jump_testbed::client::{ClientSetup, RealClient};
 use jump_testbed::course::{Brush, Rise};
+use jump_testbed::host::EngineKind;
 use jump_testbed::{Course, LiveServer};
+
+fn client_of_kind(kind: EngineKind, program: &str) -> Option<ClientSetup> {
+    let setup = ClientSetup::find_or_skip()?;
+    if setup.kind() != kind {
+        jump_skip::skip(program);
+        return None;
+    }
+    Some(setup)
+}
 
 /// The client runs in real time, so a test waits for a place and not for a moment.
 fn reach(client: &mut RealClient, place: &str, is_there: impl Fn([i32; 3]) -> bool) {
@@ -18,7 +31,8 @@ fn reach(client: &mut RealClient, place: &str, is_there: impl Fn([i32; 3]) -> bo
 
 #[test]
 fn it_predicts_still_geometry_and_jump_boxes_without_a_miss() {
-    let Some(setup) = ClientSetup::find_or_skip() else { return };
+    // Only a debug build of Q2PRO reports misses.
+    let Some(setup) = client_of_kind(EngineKind::Yamagi, "quake2") else { return };
     // Off a large box, over a ramp, against a small one and over it, and into the side of a medium one.
     let course = Course::new("boxes")
         .walls([-200, -200, 0], [900, 200, 400])
@@ -50,4 +64,30 @@ fn it_predicts_still_geometry_and_jump_boxes_without_a_miss() {
     client.wait_for("prediction miss").unwrap();
     let settings = client.run("cl_maxfps").unwrap();
     assert!(settings.iter().any(|line| line.contains(r#"is "30""#)), "the server changed a setting: {settings:?}");
+}
+
+#[test]
+fn q2pro_ranks_a_run_with_a_minimise_and_a_switch_of_frame_rate() {
+    let Some(setup) = client_of_kind(EngineKind::Q2pro, "q2pro") else { return };
+    let server = LiveServer::on(Course::lane());
+    let setup = setup.size(320, 240).cvar("name", "Ann").cvar("cl_maxfps", "120");
+    let mut client = setup.connect(server.sandbox()).unwrap();
+    client.run("team hard").unwrap();
+    sleep(Duration::from_secs(1));
+    client.hold(&["forward"], Duration::from_millis(400)).unwrap();
+    sleep(Duration::from_secs(1));
+    client.minimise(Duration::from_secs(2)).unwrap();
+    client.run("cl_maxfps 30").unwrap();
+    client.hold(&["forward"], Duration::from_millis(600)).unwrap();
+    client.run("cl_maxfps 120; +forward").unwrap();
+    client.wait_for("Ann finished in").unwrap();
+
+    let mut database = Database::open(&server.sandbox().port_dir()).unwrap();
+    let (record, _) = database.run(LoadReplay { map: "lane".parse().unwrap(), which: Which::Rank(1) }).unwrap();
+    let replay = Playback::new(Replay::decode(&database.run(GetReplayBytes(record.run)).unwrap().unwrap()).unwrap());
+    let mut rates: Vec<u16> = (0..record.time.ms()).step_by(50).map(|ms| replay.fps_at(ms.into())).collect();
+    rates.dedup();
+    println!("{} by the {} clock, at {rates:?} fps", record.time, record.clock.as_str());
+    let mut later = rates.iter();
+    assert!([10, 30, 125].iter().all(|fps| later.any(|shown| shown == fps)), "{rates:?}");
 }

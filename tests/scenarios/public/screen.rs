@@ -28,6 +28,11 @@ fn plain(text: &str) -> String {
     plain_lines(text).join("\n")
 }
 
+/// With each run of spaces as one.
+pub fn words(text: &str) -> String {
+    plain(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn bar(server: &Server, player: PlayerId) -> String {
     plain(server.inbox(player).configstring(STATUS_BAR))
 }
@@ -112,7 +117,6 @@ fn the_rate_is_steady_on_any_display() {
 #[test]
 fn the_classic_hud_has_classics_tokens_in_every_mode() {
     let mut server = with_maps(&["moat"]).start();
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let ann = server.join("Ann", Team::Hard);
     assert_eq!(server.command(ann, "hud classic"), ["HUD: classic."]);
     server.gamemap("moat");
@@ -138,7 +142,7 @@ fn the_classic_hud_fills_classics_slots() {
     server.frame();
     for viewer in [ann, bob] {
         let stats = server.state(viewer).stats;
-        assert_eq!([1, 7, 17, 20, 22, 23, 25, 28].map(|slot| stats[slot]), [0, 300, 1, 0, 0, 125, 0, 20]);
+        assert_eq!([1, 7, 17, 20, 22, 23, 25, 28].map(|slot| stats[slot]), [0, 300, 1, 0, 0, 125, 0, 19]);
         assert_eq!(server.configstring(jump_ffi::cs::IMAGES + stats[21] as u16), "forward");
         assert_eq!(status_lines(&server, viewer), ["Team: Hard", "Chkpts: 0/1", "Record: 9.000", ""]);
         assert_eq!(
@@ -225,11 +229,8 @@ fn the_players_board_ranks_on_this_map_even_those_who_were_overtaken() {
     let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
     server.run_to_finish(ann);
     server.command(bob, "score");
-    let board = plain(server.inbox(bob).layout());
-    assert!(
-        ["Name  Best Rank", "Ann  2.984    2", "Bob  3.500    3"].iter().all(|part| board.contains(part)),
-        "{board}"
-    );
+    let board = words(server.inbox(bob).layout());
+    assert!(["Name Best Rank", "Ann 2.984 2", "Bob 3.500 3"].iter().all(|part| board.contains(part)), "{board}");
 }
 
 #[test]

@@ -54,10 +54,7 @@ fn lists_are_current_the_moment_that_a_run_is_saved() {
         ["Ann", "Points 25, rank 3", "Score  none yet", "Maps   1 of 4 (25.0%), rank 3"]
     );
     server.command(ann, "score");
-    assert!(
-        jump_testbed::host::text::plain_lines(server.inbox(ann).layout())[0]
-            .contains("Ann  2.984    1    1    1 25       3 Hard")
-    );
+    assert!(super::screen::words(server.inbox(ann).layout()).contains("Ann 2.984 1 1 1 25 3 Hard"));
 }
 
 #[test]
