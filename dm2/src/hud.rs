@@ -1,7 +1,6 @@
 //! The demo's HUD: the game's own timer, speed, keys and frame rate, with whose run it is and how far it has come.
 
 use jump_hud::{Figures, KEY_PICTURES, Line, PrivateStrings, StatusBar, Text, Topic, X, Y, slots};
-use jump_runs::RunTime;
 use jump_runs::replay::{Playback, Tally};
 use jump_wire::{PrintLevel, Writer, cs, svc};
 
@@ -37,16 +36,16 @@ impl<'a> Hud<'a> {
     /// The configstrings that never change.
     pub fn opening(&self) -> impl Iterator<Item = Writer> {
         let pictures = PICTURES.into_iter().zip(KEY_PICTURES);
-        let pictures = pictures.map(|(index, (_, name))| configstring(cs::IMAGES + u16::from(index), name.as_bytes()));
+        let pictures = pictures.map(|(index, name)| configstring(cs::IMAGES + u16::from(index), name.as_bytes()));
         pictures.chain([configstring(cs::STATUS_BAR, self.bar.as_bytes())])
     }
 
     /// Writes the text that changed, and returns the stats.
     pub fn update(&mut self, ms: f64, out: &mut Writer) -> [i16; 32] {
         let (playback, mut stats) = (self.playback, [0; 32]);
-        let (pose, elapsed) = (playback.pose_at(ms), RunTime::from_ms(playback.timer_at(ms)));
+        let (pose, timer_ms) = (playback.pose_at(ms), playback.timer_at(ms));
         stats[slots::HEALTH] = HEALTH;
-        Figures { elapsed, speed: pose.speed(), keys: pose.keys, fps: playback.fps_at(ms) }
+        Figures { timer_ms, speed: pose.speed(), keys: pose.keys.bits(), fps: playback.fps_at(ms) }
             .write(&PICTURES, &mut stats);
         self.bar.fill(playback, &ms, &mut stats, &mut self.strings);
         self.strings.flush(|index, text| {

@@ -1,31 +1,21 @@
 //! The timer, speed, keys and frame rate. They are in the same slots whatever the bar, so one bar can be run on any
 //! player's stats, as a recording of the whole server does.
 
-use jump_runs::RunTime;
-use jump_runs::replay::Keys;
-
 use crate::{StatusBar, X, Y, slots};
 
-/// Each key's picture under `pics/`.
-pub const KEY_PICTURES: [(Keys, &str); 7] = [
-    (Keys::FORWARD, "forward"),
-    (Keys::BACK, "back"),
-    (Keys::LEFT, "left"),
-    (Keys::RIGHT, "right"),
-    (Keys::JUMP, "jump"),
-    (Keys::CROUCH, "duck"),
-    (Keys::ATTACK, "attack"),
-];
+/// The picture under `pics/` for each bit of [`Figures::keys`], from the lowest.
+pub const KEY_PICTURES: [&str; 7] = ["jump", "duck", "left", "right", "forward", "back", "attack"];
 /// Opposite keys cannot both show, so each pair shares a slot. These are places in [`KEY_PICTURES`].
-const KEYS_OF_SLOTS: [&[usize]; 4] = [&[2, 3], &[0, 1], &[4, 5], &[6]];
+const KEYS_OF_SLOTS: [&[usize]; 4] = [&[2, 3], &[4, 5], &[0, 1], &[6]];
 
 /// What a HUD shows of any run, live or replayed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Figures {
-    pub elapsed: RunTime,
+    pub timer_ms: u32,
     /// Horizontal, in units a second.
     pub speed: f32,
-    pub keys: Keys,
+    /// The keys held, as the bits that replays have for them.
+    pub keys: u8,
     /// 0 if unknown.
     pub fps: u16,
 }
@@ -33,12 +23,12 @@ pub struct Figures {
 impl Figures {
     /// Sets their stats. `key_pictures` are the image indices of [`KEY_PICTURES`].
     pub fn write(&self, key_pictures: &[u8; 7], stats: &mut [i16; 32]) {
-        stats[slots::SECONDS] = (self.elapsed.ms() / 1000).min(9999) as i16;
-        stats[slots::TENTHS] = (self.elapsed.ms() / 100 % 10) as i16;
+        stats[slots::SECONDS] = (self.timer_ms / 1000).min(9999) as i16;
+        stats[slots::TENTHS] = (self.timer_ms / 100 % 10) as i16;
         stats[slots::SPEED] = self.speed as i16;
         stats[slots::FPS] = self.fps.min(999) as i16;
         for (slot, keys) in slots::KEYS.into_iter().zip(KEYS_OF_SLOTS) {
-            let held = keys.iter().find(|&&key| self.keys.contains(KEY_PICTURES[key].0));
+            let held = keys.iter().find(|&&key| self.keys & 1 << key != 0);
             stats[slot] = held.map_or(0, |&key| key_pictures[key].into());
         }
     }

@@ -40,9 +40,9 @@ impl View {
                 None => Modes::SPECTATING,
             },
             figures: Figures {
-                elapsed: player.timer.elapsed(),
+                timer_ms: player.timer.elapsed().ms(),
                 speed: player.body.speed(),
-                keys: keys_held(&player.input),
+                keys: keys_held(&player.input).bits(),
                 fps: player.states.get::<FpsMeter>().fps(),
             },
             is_async: player.userinfo.is_async,

@@ -71,7 +71,7 @@ impl Feature for Hud {
     }
 
     fn map_loaded(&self, game: &mut Game) {
-        game.states.get_mut::<KeyPictures>().0 = KEY_PICTURES.map(|(_, name)| game.engine.image(name).get());
+        game.states.get_mut::<KeyPictures>().0 = KEY_PICTURES.map(|name| game.engine.image(name).get());
         toggles::check_default_style(game);
     }
 }

@@ -71,7 +71,7 @@ fn a_ports_bests_get_verdicts_that_its_boards_show() {
         server.command(ann, "score");
         jump_runs::text::plain(&jump_runs::text::to_bytes_lossy(server.inbox(ann).layout()))
     });
-    assert_has(&pages.concat(), &[&format!("{}+", honest.header.run.time)]);
+    assert_has(&pages.concat(), &[&honest.header.run.time.to_string(), " +\"", "+ verified"]);
 
     let forged = forge(&honest);
     save(forged.header.run.clone(), Some(forged.encode()));

@@ -87,9 +87,9 @@ impl Feature for Viewer {
         *view = View {
             mode: Modes::REPLAY,
             figures: Figures {
-                elapsed: RunTime::from_ms(playback.timer_at(now)),
+                timer_ms: playback.timer_at(now),
                 speed: pose.speed(),
-                keys: pose.keys,
+                keys: pose.keys.bits(),
                 fps: rates.fps(),
             },
             is_async: rates.is_async,

@@ -39,9 +39,12 @@ impl Display {
         self.xdotool(&["key", key]).map(drop)
     }
 
-    /// Gives the client's window the keyboard, as no window manager does so. Q2PRO runs at 60 fps without it.
-    pub fn focus_window(&self) -> Result<()> {
-        self.xdotool(&["windowfocus", "--sync", &self.window()?]).map(drop)
+    /// Does what a window manager does with a new window. Q2PRO draws at 640x480 until it is moved, and runs at 60 fps
+    /// until it has the focus.
+    pub fn adopt_window(&self) -> Result<()> {
+        let window = self.window()?;
+        self.xdotool(&["windowmove", &window, "1", "1", "windowmove", &window, "0", "0"])?;
+        self.xdotool(&["windowfocus", "--sync", &window]).map(drop)
     }
 
     /// Does to the client's window what a window manager does to minimise and then restore it.

@@ -222,7 +222,7 @@ impl RealClient {
     fn wait_for_the_map(&mut self) -> Result<()> {
         let (dialect, deadline) = (self.dialect, Instant::now() + PATIENCE);
         self.process.wait_for(dialect.started)?;
-        self.display.focus_window()?;
+        self.display.adopt_window()?;
         while self.process.is_running() && Instant::now() < deadline {
             (dialect.ask_position)(self)?;
             thread::sleep(10 * POLL);

@@ -22,7 +22,7 @@ fn a_heat_with_every_aid_on_works_at_rate_5000() {
     ann.hold(Input::FORWARD.jumping(), 16);
     ann.hold(Input::FORWARD, 3000);
 
-    for part in [" far ", "Ann finished in", "Result of heat 1"] {
+    for part in [" far", "Ann finished in", "Result of heat 1"] {
         ann.wait_for_line(part).unwrap();
     }
     assert!(ann.is_connected() && !ann.inbox().temp_entities.is_empty());

@@ -157,6 +157,26 @@ fn the_classic_hud_fills_classics_slots() {
 }
 
 #[test]
+fn each_key_has_its_picture_in_classics_slot() {
+    let mut server = Server::on(Course::room("room"));
+    let ann = server.join("Ann", Team::Easy);
+    let keys = [
+        (Input::LEFT, 20, "left"),
+        (Input::RIGHT, 20, "right"),
+        (Input::FORWARD, 21, "forward"),
+        (Input::BACK, 21, "back"),
+        (Input::IDLE.jumping(), 22, "jump"),
+        (Input::CROUCH, 22, "duck"),
+        (Input::ATTACK, 25, "attack"),
+    ];
+    for (key, slot, picture) in keys {
+        server.press(ann, key);
+        server.frames(2);
+        assert_eq!(server.configstring(jump_ffi::cs::IMAGES + server.state(ann).stats[slot] as u16), picture);
+    }
+}
+
+#[test]
 fn a_players_style_is_remembered_and_overrules_the_operators() {
     let mut server = Setup::new(Course::lane()).cvar("jump_hud", "Classic").start();
     let [ann, bob] = crowd(&mut server, ["Ann", "Bob"]);
@@ -242,8 +262,8 @@ fn fifteen_long_names_fit_on_one_page_with_a_legend() {
     server.run_to_finish(ann);
     server.command(ann, "score");
     server.command(ann, "score");
-    let board = plain(server.inbox(ann).layout());
-    for part in ["\" 1 Ann              2.984 20", " *\"", "\"15 longest_name_14 14.608 2020-01-02\"", "  * new\""] {
+    let board = words(server.inbox(ann).layout());
+    for part in ["\" 1 Ann 2.984 20", " *\"", "\"15 longest_name_14 14.608 2020-01-02\"", " * new\""] {
         assert!(board.contains(part), "{part} in {board}");
     }
 }

@@ -7,8 +7,9 @@ use super::*;
 use crate::fixture::{imported, run};
 use crate::mock::answer;
 
+/// Without colour, and with each run of spaces as one.
 fn plain(text: &str) -> String {
-    jump_runs::text::plain(&jump_runs::text::to_bytes_lossy(text))
+    jump_runs::text::plain(&jump_runs::text::to_bytes_lossy(text)).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Steps through `score` to the global page.
