@@ -59,8 +59,8 @@ fn a_fast_clock_gains_nothing() {
 fn a_slow_clock_is_ranked_by_the_servers_and_told_so() {
     let server = LiveServer::on(Course::lane());
     let ann = server.join_with("Ann", Team::Hard, Link { speed: 0.6, ..Link::default() });
-    let (finish, commands) = run_lane(&ann, "Ann");
-    assert_eq!(commands.as_deref(), Some("2.984"));
+    let (finish, _) = run_lane(&ann, "Ann");
+    ann.wait_for_line("Your commands added up to 2.984 s").unwrap();
     assert!(finish.ms > 3500, "{}", finish.line);
 }
 

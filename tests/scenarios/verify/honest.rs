@@ -113,8 +113,10 @@ fn wanderings_on_real_maps_verify() {
         }
         server.press(ann, Input::IDLE);
         server.rename(ann, "Eve");
-        server.command(ann, "kill");
-        server.finish_with(ann, Input::CROUCH);
+        // She spawns on the finish, so her first command has to be long enough to take any time.
+        server.send(ann, "kill");
+        server.think(ann, Input::CROUCH.command(60, Default::default(), [0; 3]));
+        server.settle();
         assert_eq!(all_verified(server.sandbox()).len(), 2, "{map}");
     }
 }
