@@ -49,6 +49,7 @@ phases! {
         weapon::Gear,
         world::Entities,
         weapon::Shots,
+        world::Aftermath,
     }
     /// What moves a player at their own wish, overruling the map.
     Practice {

@@ -31,6 +31,14 @@ impl Entity {
         self
     }
 
+    /// Sets keys written as `speed=50 angle=-1`. An underscore at the start of a value makes the others spaces.
+    pub fn keys(self, keys: &str) -> Self {
+        keys.split_whitespace().fold(self, |entity, pair| {
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            entity.key(key, value.strip_prefix('_').map_or(value.to_owned(), |words| words.replace('_', " ")))
+        })
+    }
+
     /// Adds a brush to the entity's model.
     pub fn brush(mut self, brush: Brush) -> Self {
         self.brushes.push(brush);

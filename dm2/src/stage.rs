@@ -1,9 +1,9 @@
 //! What a demo shows of the run itself: the view, the projectiles and their effects.
 
 use glam::Vec3;
-use jump_runs::replay::{EventKind, Playback, Weapon};
+use jump_runs::replay::{Event, EventKind, Playback, Weapon};
 use jump_runs::scene::{Look, Scene};
-use jump_wire::{Beam, Burst, Impact, Writer, cs, svc};
+use jump_wire::{Beam, Impact, Writer, cs, svc};
 
 use crate::frame::{Entity, View, angle_to_short, from_eighths, to_eighths};
 
@@ -80,7 +80,8 @@ impl<'a> Stage<'a> {
 
     /// Writes the flashes and explosions between two moments.
     pub fn write_effects(&self, out: &mut Writer, after_ms: f64, until_ms: f64) {
-        let effects = self.playback.events_between(after_ms, until_ms).filter_map(|event| effect(event.kind));
+        let effects =
+            self.playback.events_between(after_ms, until_ms).filter_map(|event| effect(&self.playback, event));
         for effect in effects.take(EFFECTS_PER_FRAME) {
             out.bytes(&effect.0);
         }
@@ -97,9 +98,9 @@ impl<'a> Stage<'a> {
     }
 }
 
-fn effect(event: EventKind) -> Option<Writer> {
+fn effect(playback: &Playback, event: &Event) -> Option<Writer> {
     let mut out = Writer::default();
-    match event {
+    match event.kind {
         EventKind::Shot { weapon, .. } => write_flash(&mut out, weapon),
         EventKind::Hitscan { weapon, origin, end } => {
             write_flash(&mut out, weapon);
@@ -109,14 +110,12 @@ fn effect(event: EventKind) -> Option<Writer> {
                 _ => out.u8(svc::TEMP_ENTITY).u8(Impact::Gunshot as u8).position(end).direction(origin - end),
             };
         }
-        EventKind::Explosion { weapon, origin, .. } => {
+        EventKind::Explosion { origin, .. } => {
             let origin = from_eighths(origin);
             out.u8(svc::TEMP_ENTITY);
-            match weapon {
-                Weapon::RocketLauncher => out.u8(Burst::Rocket as u8).position(origin),
-                Weapon::GrenadeLauncher | Weapon::HandGrenade => out.u8(Burst::Grenade as u8).position(origin),
-                Weapon::Bfg => out.u8(Burst::BigBfg as u8).position(origin),
-                _ => out.u8(Impact::Blaster as u8).position(origin).direction(Vec3::Z),
+            match playback.burst_of(event) {
+                Some(burst) => out.u8(burst as u8).position(origin),
+                None => out.u8(Impact::Blaster as u8).position(origin).direction(Vec3::Z),
             };
         }
         _ => return None,

@@ -89,6 +89,13 @@ pub enum TempEntity {
     },
 }
 
+impl TempEntity {
+    /// A projectile's end: its burst, or without one, a bolt's sparks off a surface.
+    pub fn explosion(burst: Option<Burst>, at: Vec3, normal: Vec3) -> Self {
+        burst.map_or(Self::Impact { kind: Impact::Blaster, at, normal }, |burst| Self::Burst(burst, at))
+    }
+}
+
 /// One value on the wire.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Field<'a> {

@@ -96,6 +96,11 @@ impl EntityState {
         self.packed_solid
     }
 
+    /// Keeps clients from predicting against the entity, until its next link.
+    pub fn hide_solid(&mut self) {
+        self.packed_solid = 0;
+    }
+
     /// For a client's decoder: the same state with the two fields that, on a server, only the engine sets.
     pub fn as_received(self, number: u16, packed_solid: i32) -> Self {
         Self { number: number.into(), packed_solid, ..self }

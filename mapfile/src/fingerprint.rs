@@ -10,14 +10,10 @@ use glam::Vec3;
 use jump_runs::{Digest, Fingerprint};
 
 use crate::bsp::{Bsp, BspError};
+use crate::entity::keys::{Hashed, KEYS};
 use crate::{Class, Entity, Msets, Role};
 
 const VERSION: u16 = 1;
-
-const INT_KEYS: [&str; 8] = ["count", "distance", "dmg", "health", "height", "lip", "style", "weapon"];
-const FLOAT_KEYS: [&str; 7] = ["accel", "decel", "delay", "pausetime", "random", "speed", "wait"];
-const VECTOR_KEYS: [&str; 3] = ["maxs", "mins", "origin"];
-const NAME_KEYS: [&str; 5] = ["item", "killtarget", "pathtarget", "target", "targetname"];
 
 /// The cvars that change how things move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,25 +99,25 @@ struct Canonical(String);
 
 impl Canonical {
     fn entity(&mut self, class: Class, entity: &Entity) {
-        self.word("classname", Some(class.name()));
-        self.int("spawnflags", entity.flags().into());
-        self.int("model", entity.inline_model().unwrap_or(0).into());
-        self.vector("angles", entity.angles());
-        self.word("team", entity.get("team"));
-        for key in INT_KEYS {
-            self.int(key, entity.int(key).into());
+        for &(key, _, hashed) in KEYS {
+            match hashed {
+                Hashed::AsWritten => self.word(key, entity.get(key)),
+                Hashed::Name => self.name(key, entity),
+                Hashed::Int => self.int(key, entity.int(key).into()),
+                Hashed::Float => self.float(key, entity.float(key)),
+                Hashed::Vector => self.vector(key, entity.vector(key)),
+                Hashed::Flags => self.int(key, entity.flags().into()),
+                Hashed::InlineModel => self.int(key, entity.inline_model().unwrap_or(0).into()),
+                Hashed::Angles => self.vector(key, entity.angles()),
+                Hashed::Gravity if class == Class::Gravity => self.float(key, entity.float(key)),
+                Hashed::Message => self.message(class, entity),
+                Hashed::Gravity | Hashed::Elsewhere | Hashed::Never => {}
+            }
         }
-        for key in FLOAT_KEYS {
-            self.float(key, entity.float(key));
-        }
-        for key in VECTOR_KEYS {
-            self.vector(key, entity.vector(key));
-        }
-        for key in NAME_KEYS {
-            self.name(key, entity);
-        }
+    }
+
+    fn message(&mut self, class: Class, entity: &Entity) {
         match class {
-            Class::Gravity => self.float("gravity", entity.float("gravity")),
             Class::TriggerFinish => self.name("message", entity),
             Class::JumpClip => self.int("checkpoint", entity.is("message", "checkpoint").into()),
             Class::TriggerTeleport => self.int("telehack", entity.is("message", "telehack").into()),

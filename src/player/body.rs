@@ -91,6 +91,14 @@ impl Body {
             std::array::from_fn(|axis| units::angle_to_short(angles[axis]).wrapping_sub(input.angles[axis]));
     }
 
+    /// The same as `teleporter_touch` and `PutClientInServer` do it. They round the turn, so the view can be one
+    /// 65,536th of a circle off.
+    pub fn face(&mut self, angles: Vec3, input: &UserCmd) {
+        self.view_angles = angles;
+        self.movement.delta_angles =
+            std::array::from_fn(|axis| units::angle_to_short(angles[axis] - units::short_to_angle(input.angles[axis])));
+    }
+
     /// The state that a move starts from, and that the client predicts from.
     pub fn move_state(&self) -> MoveState {
         let mut state = self.movement;

@@ -153,8 +153,9 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3, hel
     *state = jump_ffi::EntityState::default();
     (state.model, state.skin) = (if plays { ModelIndex::PLAYER } else { ModelIndex::NONE }, slot.index() as i32);
     drop(state);
-    game.players[slot].body.origin = origin;
-    game.aim(slot, angles);
+    let player = &mut game.players[slot];
+    player.body.origin = origin;
+    player.body.face(angles, &player.input);
     moving::spawned(game, slot);
     FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
 }

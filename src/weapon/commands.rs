@@ -4,12 +4,13 @@ use jump_ffi::Slot;
 use jump_runs::replay::Weapon;
 
 use super::catalog::{self, spec};
-use super::{Arsenal, Hand, arsenal, is_armed, jetpack, pace};
+use super::{Arsenal, Hand, arsenal, is_armed, jetpack, pace, power_armor};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::Game;
+use crate::world::Condition;
 
 pub(super) const ALL: &[Command] = &[
-    Command::player(&["use"], "<weapon|jetpack>", "Takes up a weapon, or switches the jetpack on or off", use_item),
+    Command::player(&["use"], "<item>", "Takes up a weapon, or switches the jetpack or power armour", use_item),
     Command::player(&["weapnext"], "", "Takes up the next weapon", next),
     Command::player(&["weapprev"], "", "Takes up the previous weapon", previous),
     Command::player(&["weaplast"], "", "Takes up the weapon that you held before", last),
@@ -22,6 +23,7 @@ pub enum Order {
     Choose(Weapon),
     Hand(Hand),
     ToggleJetpack,
+    TogglePowerArmor,
 }
 
 /// Carries out an order, if the player has what it takes.
@@ -33,6 +35,7 @@ pub fn obey(game: &mut Game, slot: Slot, order: Order) {
         Order::Choose(_) => {}
         Order::Hand(hand) => arsenal.hand = hand,
         Order::ToggleJetpack => jetpack::toggle(game, slot),
+        Order::TogglePowerArmor => power_armor::toggle(game, slot),
     }
 }
 
@@ -49,6 +52,7 @@ pub(super) fn follow_hand_setting(game: &mut Game, slot: Slot) {
 
 fn use_item(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (name, arsenal) = (args.text_from(0), game.players[slot].states.get::<Arsenal>());
+    let powers = game.players[slot].states.get::<Condition>().powers;
     let order = match catalog::named(name) {
         _ if name.is_empty() => return Err(Refusal::Usage),
         // As in `Use_Weapon`, this does not call off a switch to another.
@@ -58,6 +62,7 @@ fn use_item(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
             return Err(format!("You have too little ammunition for the {}.", spec(weapon).name).into());
         }
         None if name.eq_ignore_ascii_case("jetpack") && arsenal.jetpack.has_fuel() => Order::ToggleJetpack,
+        None if power_armor::named(name).is_some_and(|armor| powers.holds(armor)) => Order::TogglePowerArmor,
         _ => return Err(format!("You have no {name}.").into()),
     };
     order_if_armed(game, slot, order)

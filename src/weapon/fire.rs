@@ -8,9 +8,10 @@ use jump_runs::replay::Weapon;
 use super::gun::Action;
 use super::hitscan::{self, Pellets};
 use super::projectile::{self, Launch, ROCKET_FRAMES};
-use super::{Arsenal, arsenal, grapple, looks};
+use super::{Arsenal, arsenal, grapple, looks, power_armor};
 use crate::game::Game;
 use crate::player::{self, Gesture, flash_from_player};
+use crate::world::Condition;
 
 const BULLET_SPREAD: Vec2 = Vec2::new(300.0, 500.0);
 
@@ -37,7 +38,7 @@ impl Aim {
     /// Along a player's view.
     pub fn of(game: &Game, slot: Slot) -> Self {
         let (body, arsenal) = (&game.players[slot].body, game.players[slot].states.get::<Arsenal>());
-        let [forward, right, _] = units::axes(body.view_angles);
+        let [forward, right, _] = units::axes(angles(game, slot));
         Self { forward, right, origin: body.origin, view_height: body.view_height, hand: arsenal.hand }
     }
 
@@ -59,6 +60,11 @@ impl Aim {
     }
 }
 
+/// The angles that a player aims by.
+pub(super) fn angles(game: &Game, slot: Slot) -> Vec3 {
+    game.players[slot].states.get::<Condition>().aim(&game.players[slot].body)
+}
+
 /// Does what the gun's step asks.
 pub(super) fn act(game: &mut Game, slot: Slot, weapon: Weapon, action: Action) {
     let rounds = match action {
@@ -69,6 +75,7 @@ pub(super) fn act(game: &mut Game, slot: Slot, weapon: Weapon, action: Action) {
     };
     if !has_endless_ammo(weapon, game.level.msets()) {
         arsenal(game, slot).inventory.spend(weapon, rounds);
+        power_armor::count_cells(game, slot);
     }
     if !works(weapon, game.level.msets()) {
         return;
@@ -123,7 +130,7 @@ fn fire(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16, frame: u8) {
         Weapon::Shotgun => hitscan::spray(game, slot, aim, pellets(12, 4, Vec2::splat(500.0), Impact::Shotgun)),
         Weapon::SuperShotgun => {
             for degrees in [-5.0, 5.0] {
-                let [forward, ..] = units::axes(game.players[slot].body.view_angles + Vec3::Y * degrees);
+                let [forward, ..] = units::axes(angles(game, slot) + Vec3::Y * degrees);
                 let barrel = pellets(10, 6, Vec2::new(1000.0, 500.0), Impact::Shotgun);
                 hitscan::spray(game, slot, Aim { forward, ..aim }, barrel);
             }
@@ -144,8 +151,11 @@ fn flash(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16) {
         Weapon::Chaingun => Some(MuzzleFlash::CHAINGUN[usize::from(rounds - 1)]),
         _ => weapon.looks().flash.map(MuzzleFlash),
     };
-    if let Some(flash) = flash {
-        flash_from_player(game, slot, flash);
+    if let Some(MuzzleFlash(flash)) = flash {
+        const SILENCED: u8 = 128;
+        let left = &mut game.players[slot].states.get_mut::<Condition>().powers.silenced_shots;
+        let is_silenced = std::mem::replace(left, left.saturating_sub(1)) > 0;
+        flash_from_player(game, slot, MuzzleFlash(if is_silenced { flash | SILENCED } else { flash }));
     }
 }
 

@@ -1,12 +1,14 @@
 //! The grapple, with which flag maps are played.
 
+use glam::Vec3;
 use jump_ffi::{Channel, Slot, Solid, SurfaceFlags, Trace};
+use jump_runs::Rules;
 use jump_runs::replay::Weapon;
 
 use super::projectile::FRAME_SECONDS;
 use super::{Aim, Arsenal, Tether, arsenal, contact, is_armed, looks, take_up};
 use crate::game::Game;
-use crate::world::{Condition, World};
+use crate::world::{self, Condition, Missile, World};
 
 /// Of the hook in flight, and of the player on it.
 const SPEED: f32 = 650.0;
@@ -29,7 +31,12 @@ pub fn fly(game: &mut Game, slot: Slot) {
     let Some(mut line) = arsenal(game, slot).grapple.filter(|_| is_armed(game, slot)) else {
         return release(game, slot);
     };
+    let is_flying = !line.is_anchored();
     let hit = line.fly(game, slot);
+    if is_flying && game.level.rules >= Rules::V2 {
+        let mut hook = Missile { origin: line.tip, velocity: Vec3::ZERO, gravity: 0.0, is_thrown_by_pads: false };
+        world::act(game, |scene| scene.after_shot_moves(slot, &mut hook));
+    }
     match after_hit(game, line, hit).and_then(|line| line.followed(game)) {
         None => release(game, slot),
         line => arsenal(game, slot).grapple = line,

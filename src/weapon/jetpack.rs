@@ -4,7 +4,7 @@ use glam::Vec3;
 use jump_ffi::{Channel, Contents, Slot, UserCmd, units};
 use jump_runs::Team;
 
-use super::{arsenal, looks};
+use super::{arsenal, fire, looks};
 use crate::game::Game;
 use crate::player::{Mode, Moved, Step};
 use crate::world::World;
@@ -111,7 +111,7 @@ pub fn before_move(game: &mut Game, slot: Slot, step: &mut Step) {
     }
     step.gravity = 0.0;
     if !std::mem::replace(&mut jetpack.has_thrusted, true) {
-        let thrust = thrust(game.players[slot].body.view_angles, &step.command);
+        let thrust = thrust(fire::angles(game, slot), &step.command);
         let velocity = &mut game.players[slot].body.velocity;
         let free = ((*velocity - *velocity / DRAG_PARTS + thrust) * 8.0).trunc() / 8.0;
         *velocity = free.clamp(Vec3::splat(-TOP_SPEED), Vec3::splat(TOP_SPEED)).with_z(free.z);

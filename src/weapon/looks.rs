@@ -40,6 +40,8 @@ pub(super) struct InPlay(Vec<(Weapon, ImageIndex, ModelIndex)>);
 pub(super) struct Props {
     projectiles: Vec<(u16, EntityId)>,
     grapple: Line,
+    /// As in `Think_Weapon`, the dead lose their gun at the start of the next frame.
+    pub is_gun_put_away: bool,
 }
 
 /// The entity that draws a tether.
@@ -157,7 +159,7 @@ pub fn clear(game: &mut Game, slot: Slot) {
 
 fn show_gear(game: &mut Game, slot: Slot) {
     let &mut Arsenal { gun, jetpack, .. } = arsenal(game, slot);
-    let is_armed = is_armed(game, slot);
+    let is_armed = is_armed(game, slot) || !game.players[slot].states.get::<Props>().is_gun_put_away;
     let hum = gun.hum().or(jetpack.is_on().then_some(JETPACK_HUM)).filter(|_| is_armed);
     let hum = hum.map_or(SoundIndex::NONE, |name| game.engine.sound(name));
     let place = place_in_play(game, gun.weapon());

@@ -11,6 +11,7 @@ mod inventory;
 mod jetpack;
 mod looks;
 mod pickup;
+mod power_armor;
 mod projectile;
 mod random;
 pub mod stored;
@@ -37,8 +38,8 @@ use crate::command::Command;
 use crate::display::Widget;
 use crate::game::{Feature, Game};
 use crate::player::{Mode, Moved, Step};
-use crate::world::Notice;
 use crate::world::stored::Frozen;
+use crate::world::{Notice, World};
 
 crate::game::states! {
     OnGame is GameStates.weapon {
@@ -125,6 +126,7 @@ pub fn restore(game: &mut Game, slot: Slot, saved: &Arsenal) {
     let gone: Vec<u16> = present.projectiles.iter().map(|projectile| projectile.shot).collect();
     *present = Arsenal { hand: present.hand, ..saved.clone() };
     gone.into_iter().for_each(|shot| game.raise(slot, EventKind::Vanish { shot }));
+    power_armor::count_cells(game, slot);
     note_weapon(game, slot);
 }
 
@@ -161,9 +163,12 @@ impl Feature for Gear {
     fn frame(&self, game: &mut Game) {
         for slot in game.players.unheld_slots() {
             arsenal(game, slot).clock += 1;
+            game.players[slot].states.get_mut::<looks::Props>().is_gun_put_away = !is_armed(game, slot);
             jetpack::burn(game, slot);
             step_gun(game, slot, Gun::server_frame);
         }
+        game.states.get_mut::<World>().forget_lent();
+        game.players.present_slots().for_each(|slot| projectile::lend_all(game, slot));
     }
 }
 
@@ -171,6 +176,8 @@ impl Feature for Gear {
 pub fn follow_notice(game: &mut Game, slot: Slot, notice: Notice) {
     match notice {
         Notice::Pickup(pickup) => give(game, slot, pickup),
+        Notice::TookPowerArmor(armor) => power_armor::take(game, slot, armor),
+        Notice::SpentCells(count) => power_armor::spend_cells(game, slot, count),
         Notice::Teleported(_) => grapple::release(game, slot),
         _ => {}
     }

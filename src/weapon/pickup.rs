@@ -4,7 +4,7 @@ use jump_ffi::Slot;
 use jump_runs::replay::Weapon;
 
 use super::catalog::{Ammo, Bag, spec};
-use super::{Arsenal, arsenal, jetpack, pace, take_up};
+use super::{Arsenal, arsenal, jetpack, pace, power_armor, take_up};
 use crate::game::Game;
 use crate::world::Pickup;
 
@@ -45,4 +45,5 @@ pub fn give(game: &mut Game, slot: Slot, pickup: Pickup) {
             take_up(game, slot, Weapon::Blaster);
         }
     }
+    power_armor::count_cells(game, slot);
 }

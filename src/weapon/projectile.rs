@@ -1,13 +1,14 @@
 //! Bolts, rockets, grenades and BFG shots: points that move once a server frame.
 
 use glam::Vec3;
-use jump_ffi::{Burst, Contents, Impact, Slot, SurfaceFlags, TempEntity, Trace, units};
+use jump_ffi::{Contents, Slot, SurfaceFlags, TempEntity, Trace, units};
+use jump_runs::Rules;
 use jump_runs::replay::{EventKind, Weapon};
 
 use super::tether::Anchor;
 use super::{Arsenal, arsenal, contact, looks};
 use crate::game::Game;
-use crate::world::{self, Explosion};
+use crate::world::{self, Explosion, Lent, Missile, World};
 
 pub(super) const FRAME_SECONDS: f32 = 0.1;
 /// How long a rocket flies if it hits nothing.
@@ -27,6 +28,8 @@ pub struct Projectile {
     ends_at: u32,
     /// What quad multiplied its damage by when it was fired.
     strength: i32,
+    /// What multiplies the map's gravity for it.
+    gravity: f32,
     resting_on: Option<Anchor>,
 }
 
@@ -49,7 +52,7 @@ impl Arsenal {
     fn load(&mut self, Launch { weapon, origin, velocity, frames }: Launch, strength: i32) -> Projectile {
         self.shots_fired = self.shots_fired.wrapping_add(1);
         let (shot, ends_at) = (self.shots_fired, self.clock.saturating_add(frames));
-        Projectile { shot, weapon, origin, velocity, ends_at, strength, resting_on: None }
+        Projectile { shot, weapon, origin, velocity, ends_at, strength, gravity: 1.0, resting_on: None }
     }
 }
 
@@ -82,6 +85,17 @@ pub fn launch(game: &mut Game, slot: Slot, launch: Launch) {
     arsenal(game, slot).projectiles.push(projectile);
 }
 
+/// Puts a player's projectiles in the way of this frame's movers. [`run_all`] takes them back.
+pub fn lend_all(game: &mut Game, owner: Slot) {
+    if game.level.rules < Rules::V2 {
+        return;
+    }
+    for projectile in &game.players[owner].states.get::<Arsenal>().projectiles {
+        let (shot, body, ground) = (projectile.shot, projectile.body(), projectile.resting_on.map(Anchor::entity));
+        game.states.get_mut::<World>().lend(Lent { owner, shot, body, ground, is_crushed: false });
+    }
+}
+
 /// Gives each of a player's projectiles its frame.
 pub fn run_all(game: &mut Game, slot: Slot) {
     let mut projectiles = std::mem::take(&mut arsenal(game, slot).projectiles);
@@ -94,8 +108,26 @@ impl Projectile {
         matches!(self.weapon, Weapon::GrenadeLauncher | Weapon::HandGrenade)
     }
 
+    fn body(&self) -> Missile {
+        let Self { origin, velocity, gravity, weapon, .. } = *self;
+        Missile { origin, velocity, gravity, is_thrown_by_pads: weapon == Weapon::GrenadeLauncher }
+    }
+
+    fn follow(&mut self, body: Missile) {
+        (self.origin, self.velocity, self.gravity) = (body.origin, body.velocity, body.gravity);
+    }
+
     fn run(&mut self, game: &mut Game, slot: Slot) -> Fate {
-        if let Some(anchor) = self.resting_on {
+        if let Some(lent) = game.states.get_mut::<World>().take_back(slot, self.shot) {
+            self.follow(lent.body);
+            if lent.is_crushed {
+                // `door_blocked` and its like make a harmless explosion of it.
+                self.show_end(game, slot, None);
+                return Fate::Gone;
+            }
+            let holds_still = |ground| game.states.get::<World>().holds_still(&game.engine, ground);
+            self.resting_on = self.resting_on.filter(|_| lent.ground.is_some_and(holds_still));
+        } else if let Some(anchor) = self.resting_on {
             match anchor.place(game) {
                 Some(place) => self.origin = place,
                 None => self.resting_on = None,
@@ -112,11 +144,15 @@ impl Projectile {
         Fate::Gone
     }
 
+    /// `SV_Physics_Toss`.
     fn fly(&mut self, game: &mut Game, slot: Slot) -> Fate {
-        let limit = Vec3::splat(game.level.physics.max_velocity.abs());
-        self.velocity = self.velocity.min(limit).max(-limit);
-        if self.is_grenade() {
-            self.velocity.z -= game.level.msets().gravity as f32 * FRAME_SECONDS;
+        self.velocity = game.states.get::<World>().limit(self.velocity);
+        let gravity = self.gravity * game.level.msets().gravity as f32;
+        if self.is_grenade() && game.level.rules >= Rules::V2 {
+            // `SV_AddGravity` works in double precision.
+            self.velocity.z = (f64::from(self.velocity.z) - f64::from(gravity) * 0.1) as f32;
+        } else if self.is_grenade() {
+            self.velocity.z -= gravity * FRAME_SECONDS;
         }
         let hit = contact::trace(game, slot, self.origin, self.origin + self.velocity * FRAME_SECONDS, None);
         self.origin = hit.end;
@@ -129,19 +165,20 @@ impl Projectile {
             self.explode(game, slot, Some(&hit));
             return Fate::Gone;
         }
-        let pad = world::act(game, |scene| scene.after_shot_moves(slot, self.origin));
-        let thrown = pad.filter(|_| self.weapon == Weapon::GrenadeLauncher);
-        self.velocity = thrown.unwrap_or(self.velocity);
+        let mut body = self.body();
+        let was_thrown = world::act(game, |scene| scene.after_shot_moves(slot, &mut body));
+        self.follow(body);
         if has_hit {
             self.bounce(game, &hit);
         }
-        if has_hit || thrown.is_some() {
+        if has_hit || was_thrown {
             let (origin, velocity) = (units::to_eighths(self.origin), units::to_eighths(self.velocity));
             game.raise(slot, EventKind::Bounce { shot: self.shot, origin, velocity });
         }
         Fate::Stays
     }
 
+    /// `ClipVelocity`, and the end of `SV_Physics_Toss`.
     fn bounce(&mut self, game: &mut Game, hit: &Trace) {
         let rebound = self.velocity - hit.normal * (self.velocity.dot(hit.normal) * 1.5);
         self.velocity = rebound.map(|speed| if speed.abs() < 0.1 { 0.0 } else { speed });
@@ -155,22 +192,25 @@ impl Projectile {
         let struck = hit.map(|hit| hit.entity);
         let blast =
             |damage: i32, radius, spares| Explosion { center: self.origin, damage: damage as f32, radius, spares };
+        // In `Grenade_Explode`, what was hit takes its share whatever its size, and whatever hides its middle.
+        let middle = struck.and_then(|entity| game.states.get::<World>().center_of(entity));
+        let middle = middle.filter(|_| game.level.rules >= Rules::V2);
+        let grenade = |damage: i32, radius| {
+            let direct = middle.map_or(0, |middle| (damage as f32 - 0.5 * middle.distance(self.origin)) as i32);
+            (direct, Some(blast(damage, radius, middle.and(struck))))
+        };
         let (direct, blast) = match self.weapon {
             Weapon::RocketLauncher => {
                 let direct = 100 + (arsenal(game, slot).random.fraction() * 20.0) as i32;
                 (direct * self.strength, Some(blast(120 * self.strength, 120.0, struck)))
             }
-            Weapon::GrenadeLauncher => (0, Some(blast(120 * self.strength, 160.0, None))),
-            Weapon::HandGrenade => (0, Some(blast(125 * self.strength, 165.0, None))),
+            Weapon::GrenadeLauncher => grenade(120 * self.strength, 160.0),
+            Weapon::HandGrenade => grenade(125 * self.strength, 165.0),
             Weapon::Bfg => (200, Some(blast(200, 100.0, struck))),
             _ => (15 * self.strength, None),
         };
-        let effect = self.explosion_effect(game, hit);
-        let drawn_at = if let TempEntity::Burst(_, at) = effect { at } else { self.origin };
-        let (shot, weapon, origin) = (self.shot, self.weapon, units::to_eighths(drawn_at));
-        game.raise(slot, EventKind::Explosion { shot, weapon, origin });
-        looks::effect(game, self.origin, effect);
-        if let Some(entity) = struck.filter(|_| direct > 0) {
+        self.show_end(game, slot, hit);
+        if let Some(entity) = struck.filter(|_| direct != 0) {
             contact::damage(game, slot, entity, direct);
         }
         if let Some(blast) = blast {
@@ -182,21 +222,17 @@ impl Projectile {
         }
     }
 
-    fn explosion_effect(&self, game: &Game, hit: Option<&Trace>) -> TempEntity {
-        // Drawn a little back, clear of the wall.
-        let at = self.origin - self.velocity * 0.02;
-        let is_wet = game.engine.contents(self.origin).intersects(Contents::MASK_WATER);
-        let kind = match (self.weapon, self.resting_on.is_some(), is_wet) {
-            (Weapon::Blaster | Weapon::Hyperblaster, ..) => {
-                let normal = hit.map_or(Vec3::Z, |hit| hit.normal);
-                return TempEntity::Impact { kind: Impact::Blaster, at: self.origin, normal };
-            }
-            (Weapon::Bfg, ..) => Burst::BigBfg,
-            (_, true, true) => Burst::GrenadeInWater,
-            (_, true, false) => Burst::Grenade,
-            (_, false, true) => Burst::RocketInWater,
-            (_, false, false) => Burst::Rocket,
-        };
-        TempEntity::Burst(kind, at)
+    /// Shows its explosion, and records how that looked.
+    fn show_end(&self, game: &mut Game, slot: Slot, hit: Option<&Trace>) {
+        let (shot, weapon, is_at_rest) = (self.shot, self.weapon, self.resting_on.is_some());
+        let is_under_water = game.engine.contents(self.origin).intersects(Contents::MASK_WATER);
+        if (is_at_rest || is_under_water) && game.level.rules >= Rules::V2 {
+            game.raise(slot, EventKind::Surroundings { shot, is_at_rest, is_under_water });
+        }
+        let burst = weapon.burst(is_at_rest, is_under_water);
+        // A burst is drawn a little back, clear of the wall.
+        let at = if burst.is_some() { self.origin - self.velocity * 0.02 } else { self.origin };
+        game.raise(slot, EventKind::Explosion { shot, weapon, origin: units::to_eighths(at) });
+        looks::effect(game, self.origin, TempEntity::explosion(burst, at, hit.map_or(Vec3::Z, |hit| hit.normal)));
     }
 }

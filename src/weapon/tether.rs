@@ -63,6 +63,10 @@ impl Anchor {
         Self { entity, offset: place - origin_of(game, entity) }
     }
 
+    pub(super) fn entity(self) -> EntityId {
+        self.entity
+    }
+
     /// Where it is now, unless the solid has gone.
     pub(super) fn place(self, game: &Game) -> Option<Vec3> {
         let is_there = self.entity == EntityId::WORLD || game.engine.solid(self.entity) != Solid::Not;

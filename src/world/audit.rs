@@ -49,7 +49,7 @@ impl World {
         {
             return Err(Objection::Impossible("a firing is pending from something that has no delay".to_owned()));
         }
-        Ok(())
+        self.audit_bolts(&shared.bolts)
     }
 
     /// As in "the func_door at 64 0 128".

@@ -1,7 +1,10 @@
 //! Brushes that appear, vanish, fall or break.
 
-use jump_ffi::{Contents, Solid, Trace};
+use glam::Vec3;
+use jump_ffi::{Solid, Trace};
+use jump_runs::Rules;
 
+use super::damage::FATAL;
 use super::draft::{Built, Draft};
 use super::fall::Fall;
 use super::kind::{Kind, kind};
@@ -91,19 +94,17 @@ impl Scene<'_> {
         let blast = kind!(self, id, Breakable).blast;
         self.world.things[id.index()].health = None;
         self.set_presence(id, Presence::Hidden);
-        self.explode(self.world.center(id), blast, activator);
+        // `func_explosive_explode` measures from the linked box, which begins a unit lower on each axis.
+        let offset = if self.world.rules >= Rules::V2 { Vec3::NEG_ONE } else { Vec3::ZERO };
+        self.explode(self.world.center(id) + offset, blast, activator);
         self.fire(id, activator);
         if blast == 0 { self.set_presence(id, Presence::Removed) } else { self.blow_up(id) }
     }
 
-    /// Destroys the first solid inside the thing's box, if that can be damaged.
+    /// Destroys what can be damaged inside the thing's box.
     pub(super) fn kill_inside(&mut self, id: ThingId) {
-        const FATAL: i32 = 100_000;
         let (at, fixture) = (self.world.things[id.index()].origin, &self.world.fixtures[id.index()]);
-        let inside = self.engine.trace(at, fixture.bounds, at, fixture.entity, Contents::MASK_PLAYER_SOLID);
-        if let Some(victim) = self.world.thing_of(inside.entity) {
-            self.damage(victim, FATAL, None);
-        }
+        self.kill_box(at, fixture.bounds, fixture.entity, |scene, victim| scene.damage(victim, FATAL, None));
     }
 
     /// Shows a hidden thing. False if it was not hidden.

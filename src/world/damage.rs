@@ -2,10 +2,16 @@
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, EntityId, Slot};
+use jump_runs::Rules;
 
 use super::kind::Kind;
+use super::scenery::Scenery;
 use super::thing::{Activator, Presence};
+use super::visitor::Blow;
 use super::{Cause, Notice, Scene, Stimulus, ThingId, World};
+
+/// What `KillBox` deals.
+pub(super) const FATAL: i32 = 100_000;
 
 /// An explosion. Of the players it reaches only the one who caused it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +28,16 @@ impl World {
     /// Whether a shot that hits this entity does something to it.
     pub fn can_damage(&self, entity: EntityId) -> bool {
         self.thing_of(entity).is_some_and(|id| self.things[id.index()].health.is_some())
+    }
+
+    /// A monster takes no damage, except that a kill box clears it away.
+    fn is_monster(&self, id: ThingId) -> bool {
+        self.rules >= Rules::V2 && self.things[id.index()].kind == Kind::Scenery(Scenery::Appears)
+    }
+
+    /// The middle of an entity's box, by which blasts measure.
+    pub fn center_of(&self, entity: EntityId) -> Option<Vec3> {
+        self.thing_of(entity).map(|id| self.center(id))
     }
 }
 
@@ -68,6 +84,49 @@ impl Scene<'_> {
         }
     }
 
+    /// Destroys what stands where a teleporter has put a player.
+    pub(super) fn clear_destination(&mut self, slot: Slot) {
+        self.kill_box_of(slot, |scene, victim| _ = scene.interact(slot, victim, Stimulus::Damage(FATAL)));
+    }
+
+    /// The same where they have spawned. No blast throws them, since a run begins at rest.
+    pub(super) fn clear_spawn(&mut self, slot: Slot) {
+        self.kill_box_of(slot, |scene, victim| {
+            scene.world.fuse.reset();
+            scene.damage(victim, FATAL, None);
+            scene.note_interaction(slot, victim, Stimulus::Damage(FATAL));
+        });
+    }
+
+    fn kill_box_of(&mut self, slot: Slot, kill: impl FnMut(&mut Self, ThingId)) {
+        if let Some(&mut body) = self.players.visitor(slot).map(|visitor| visitor.body)
+            && self.world.rules >= Rules::V2
+        {
+            self.kill_box(body.origin, body.bounds, None, kill);
+        }
+    }
+
+    /// `KillBox`: gives each solid in a box to `kill`, and stops at the first that it leaves standing.
+    pub(super) fn kill_box(
+        &mut self,
+        at: Vec3,
+        bounds: Bounds,
+        skip: Option<EntityId>,
+        mut kill: impl FnMut(&mut Self, ThingId),
+    ) {
+        // A breakable's targets may show another in its place.
+        let most = if self.world.rules >= Rules::V2 { 64 } else { 1 };
+        for _ in 0..most {
+            let inside = self.engine.trace(at, bounds, at, skip, Contents::MASK_PLAYER_SOLID).entity;
+            let is_mortal = |&id: &ThingId| self.world.can_damage(inside) || self.world.is_monster(id);
+            let Some(victim) = self.world.thing_of(inside).filter(is_mortal) else { return };
+            kill(self, victim);
+            if self.world.exists(victim) {
+                return;
+            }
+        }
+    }
+
     /// One of the map's own explosions.
     pub(super) fn explode(&mut self, center: Vec3, damage: i32, activator: Activator) {
         if damage <= 0 {
@@ -80,7 +139,11 @@ impl Scene<'_> {
         self.for_things_in(explosion, |scene, id, points| scene.damage(id, points, activator));
     }
 
+    /// `T_Damage`, for a thing.
     pub(super) fn damage(&mut self, id: ThingId, points: i32, activator: Activator) {
+        if points >= FATAL && self.world.msets.damage && self.world.is_monster(id) {
+            return self.blow_up(id);
+        }
         let thing = &mut self.world.things[id.index()];
         let takes_it = self.world.msets.damage && points != 0 && thing.presence == Presence::Present;
         let Some(health) = thing.health.as_mut().filter(|_| takes_it) else { return };
@@ -110,6 +173,7 @@ impl Scene<'_> {
         }
     }
 
+    /// `CanDamage`.
     fn is_exposed(&self, id: ThingId, to: Vec3) -> bool {
         let thing = &self.world.things[id.index()];
         // The original looks for a button at its origin, which for most is the middle of the map.
@@ -134,9 +198,12 @@ impl Scene<'_> {
             visitor.body.velocity += push;
         }
         self.world.notices.extend([(slot, Notice::Knocked(push)), (slot, Notice::MetMover)]);
-        self.hurt(slot, points, Cause::Blast);
+        if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
+            meeting.suffer(Blow { from: Some(explosion.center), ..Blow::new(points, Cause::Blast) });
+        }
     }
 
+    /// The fall-off of `T_RadiusDamage`.
     fn points_at(&self, victim: Vec3, explosion: Explosion) -> Option<f32> {
         const SWEET_SPOT: std::ops::Range<f32> = 28.1..48.3;
         let distance = Some(victim.distance(explosion.center)).filter(|&distance| distance <= explosion.radius)?;

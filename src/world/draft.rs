@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 use jump_ffi::{Bounds, Effects, Engine, EntityId, EntityState, Solid, SoundIndex, units};
 use jump_mapfile::{Class, Entity, Msets};
+use jump_runs::Rules;
 
 use super::kind::Kind;
 use super::scenery::Show;
@@ -32,6 +33,7 @@ pub(super) struct Draft<'a> {
     pub engine: &'a mut Engine,
     pub thing: Thing,
     pub fixture: Fixture,
+    pub rules: Rules,
     pub is_flag_map: bool,
     pub id: ThingId,
     pub show: &'a mut Show,

@@ -26,7 +26,7 @@ pub enum Footing {
 const FLOOR: f32 = 0.7;
 
 impl Scene<'_> {
-    /// Lets a thing fall for one frame, unless it is at rest.
+    /// Lets a thing fall for one frame, unless it is at rest, as `SV_Physics_Toss` does.
     pub(super) fn fall(&mut self, id: ThingId) {
         let thing = &self.world.things[id.index()];
         let Some(mut fall) =
@@ -34,8 +34,7 @@ impl Scene<'_> {
         else {
             return;
         };
-        let limit = Vec3::splat(self.world.max_velocity);
-        fall.velocity = fall.velocity.min(limit).max(-limit);
+        fall.velocity = self.world.limit(fall.velocity);
         fall.velocity.z -= (f64::from(self.world.msets.gravity) * FRAME) as f32;
         let trace = self.trace_thing(id, thing.origin, thing.origin + fall.velocity * FRAME as f32);
         if trace.end != thing.origin {
@@ -53,6 +52,7 @@ impl Scene<'_> {
         if let Some(act) = self.world.things[id.index()].kind.behaviour().fell {
             act(self, id, &trace);
         }
+        self.spend_pads_under(id);
     }
 
     /// Moves a thing's box through what is solid to it.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{Buttons, Slot};
 use jump_runs::replay::EventKind;
-use jump_runs::{Team, Timestamp};
+use jump_runs::{Rules, Team, Timestamp};
 
 use super::scenery::Figures;
 use super::time::SECOND;
@@ -46,16 +46,20 @@ impl Feature for Entities {
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let condition = Condition::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
         *game.players[slot].states.get_mut() = condition;
+        act(game, |scene| scene.clear_spawn(slot));
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
-        let gains = &mut game.players[slot].states.get_mut::<Condition>().gains;
-        step.gravity = gains.take_gravity(step.gravity);
-        game.states.get::<World>().set_brushes_for(Some(gains), &mut game.engine);
+        let (world, states) = (game.states.get::<World>(), &mut game.players[slot].states);
+        let Condition { gains, has_lost_aim, .. } = states.get_mut();
+        (step.gravity, *has_lost_aim) = (gains.take_gravity(step.gravity), false);
+        world.set_brushes_for(Some(gains), &mut game.engine);
+        world.set_bolts_for(Some(states.get()), &mut game.engine);
     }
 
     fn after_move(&self, game: &mut Game, slot: Slot, moved: &Moved) {
         game.states.get::<World>().set_brushes_for(None, &mut game.engine);
+        game.states.get::<World>().set_bolts_for(None, &mut game.engine);
         if let Some(gravity) = moved.new_gravity {
             game.raise(slot, EventKind::Gravity { gravity });
         }
@@ -86,6 +90,17 @@ impl Feature for Entities {
     fn hud_view(&self, game: &Game, view: &mut View) {
         let health = game.players[view.subject].states.get::<Condition>().vitals.health;
         view.health = health.clamp(0, i16::MAX.into()) as i16;
+    }
+}
+
+/// Ends the players' frame once their projectiles have flown, so that a blast counts as a fall and at a speed gate.
+pub struct Aftermath;
+
+impl Feature for Aftermath {
+    fn frame(&self, game: &mut Game) {
+        if game.level.rules >= Rules::V2 {
+            act(game, |scene| scene.end_players_frames());
+        }
     }
 }
 

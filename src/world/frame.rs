@@ -2,9 +2,11 @@
 
 use glam::Vec3;
 use jump_ffi::{EntityId, Slot};
+use jump_runs::Rules;
 
 use super::kind::Kind;
 use super::snapshot::SETTLED_FRAME;
+use super::target::Bolt;
 use super::time::SECOND;
 use super::{Notice, Scene, ThingId, World};
 
@@ -17,23 +19,35 @@ impl Scene<'_> {
         self.world.fuse.reset();
         let now = self.world.frame;
         self.world.activity.retain(|&(_, frame)| now.wrapping_sub(frame) < LATELY);
-        let slots = self.players.unheld_slots();
-        slots.clone().for_each(|slot| self.greet_frame(slot));
+        self.players.unheld_slots().for_each(|slot| self.begin_frame(slot));
 
         for index in 0..self.world.index.actors.len() {
             self.take_turn(self.world.index.actors[index]);
         }
         self.world.acting = None;
-        self.fly_bolts();
-        self.fire_delayed();
+        // In `G_RunFrame` a new bolt comes after whatever fired it, and so flies in the same frame.
+        if self.world.rules >= Rules::V2 {
+            self.fire_delayed();
+            self.fly_bolts();
+        } else {
+            self.fly_bolts();
+            self.fire_delayed();
+        }
         if now == SETTLED_FRAME {
             self.world.note_settled_items();
         }
 
-        slots.for_each(|slot| self.end_frame(slot));
+        if self.world.rules < Rules::V2 {
+            self.end_players_frames();
+        }
         self.put_on_show();
         self.replay_interactions_during(ThingId::MAP, true);
         self.world.script.clear();
+    }
+
+    /// `ClientEndServerFrames`: liquids, falls, and the speed that gates go by until the next frame.
+    pub(super) fn end_players_frames(&mut self) {
+        self.players.unheld_slots().for_each(|slot| self.end_frame(slot));
     }
 
     fn take_turn(&mut self, id: ThingId) {
@@ -42,11 +56,15 @@ impl Scene<'_> {
         if is_idle || !self.world.exists(id) || self.world.leader(id) != id {
             return;
         }
+        // `G_RunEntity` picks the physics before the turn, so a thing that lets go in it falls from the next one.
+        let may_fall = thing.fall.is_some() || self.world.rules < Rules::V2;
         self.world.acting = Some(id);
         if self.move_team(id) {
             self.for_team(id, Self::act_if_due);
         }
-        self.fall(id);
+        if may_fall {
+            self.fall(id);
+        }
     }
 
     fn act_if_due(&mut self, id: ThingId) {
@@ -60,8 +78,9 @@ impl Scene<'_> {
     }
 
     /// As in the original, a mover leaves behind a rider who sent no command for a whole frame.
-    fn greet_frame(&mut self, slot: Slot) {
+    fn begin_frame(&mut self, slot: Slot) {
         if let Some(visitor) = self.players.visitor(slot) {
+            visitor.condition.powers.begin_frame();
             visitor.condition.last_frame.origin = visitor.body.origin;
             visitor.body.ground = visitor.body.ground.filter(|_| !visitor.condition.last_frame.lost_footing);
         }
@@ -96,7 +115,8 @@ impl World {
         const BESIDE: f32 = 96.0;
         /// Within this, holding commands back could time a passage.
         const AROUND: f32 = 256.0;
-        let mut notice = None;
+        let is_around = |bolt: Bolt| (bolt.origin - origin).abs().max_element() < AROUND;
+        let mut notice = self.bolts().any(|(_, bolt, _)| is_around(bolt)).then_some(Notice::NearMover);
         for &(id, frame) in &self.activity {
             let thing = &self.things[id.index()];
             let bounds = self.fixtures[id.index()].bounds.at(thing.origin);
@@ -112,7 +132,7 @@ impl World {
     }
 
     /// Whether an entity moved, appeared or vanished in the latest frame.
-    fn has_just_moved(&self, entity: EntityId) -> bool {
+    pub(super) fn has_just_moved(&self, entity: EntityId) -> bool {
         self.thing_of(entity).is_some_and(|id| self.activity.contains(&(id, self.frame)))
     }
 }

@@ -1,4 +1,4 @@
-//! Health, checkpoints and laps on the HUD, and what falls and death do to the view.
+//! Health, checkpoints and laps on the HUD, and what falls, power-ups and death do to the view.
 
 use glam::Vec3;
 use jump_ffi::{EntityEvent, Slot};
@@ -73,6 +73,7 @@ pub(super) fn tilt_view(game: &mut Game, slot: Slot) {
     jolt.frames_left = jolt.frames_left.saturating_sub(1);
     state.kick_angles.x += degrees.min(31.0);
     state.view_offset.z -= 0.4 * degrees;
+    state.blend = player.states.get::<Condition>().powers.tint().unwrap_or(state.blend);
     if player.body.mode == Mode::Dead {
         state.view_angles = Vec3::new(-15.0, player.body.view_angles.y, 40.0);
     }

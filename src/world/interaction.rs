@@ -21,6 +21,8 @@ pub enum Stimulus {
     Damage(i32),
     /// The player stood in a mover's way.
     Block,
+    /// Their projectile did.
+    Jam,
 }
 
 impl Scene<'_> {
@@ -59,7 +61,8 @@ impl Scene<'_> {
 
     pub(super) fn replay_interactions_during(&mut self, mover: ThingId, ahead: bool) {
         let is_due = |&(interaction, is_ahead): &(Interaction, bool)| {
-            (interaction.during, is_ahead) == (Some(mover), ahead) && interaction.stimulus != Stimulus::Block
+            (interaction.during, is_ahead) == (Some(mover), ahead)
+                && !matches!(interaction.stimulus, Stimulus::Block | Stimulus::Jam)
         };
         while let Some(index) = self.world.script.iter().position(is_due) {
             let (interaction, _) = self.world.script.remove(index);
@@ -77,7 +80,7 @@ impl Scene<'_> {
                 self.damage(id, points, activator);
                 true
             }
-            Stimulus::Block => false,
+            Stimulus::Block | Stimulus::Jam => false,
         }
     }
 }
@@ -88,8 +91,8 @@ impl World {
         matches!(self.things[interaction.thing.index()].kind, Kind::Pad(_)) || self.can_move_anything(interaction.thing)
     }
 
-    pub(super) fn take_scripted_block(&mut self, mover: ThingId, ahead: bool) -> bool {
-        let wanted = (mover, Stimulus::Block, ahead);
+    pub(super) fn take_scripted(&mut self, mover: ThingId, stimulus: Stimulus, ahead: bool) -> bool {
+        let wanted = (mover, stimulus, ahead);
         let index = self
             .script
             .iter()

@@ -351,7 +351,11 @@ impl Kind {
                 used: Some(|scene, id, _| scene.use_scenery(id)),
                 can_become: later_state!(Scenery),
                 toggles: if *scenery == Scenery::Appears { When::Used } else { When::Never },
-                vanishes: if *scenery == Scenery::Vanishes { When::Used } else { When::Never },
+                vanishes: if *scenery == Scenery::Vanishes {
+                    When::Used
+                } else {
+                    only_if(*scenery == Scenery::Appears)
+                },
                 ..NOTHING
             },
         }

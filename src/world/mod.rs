@@ -18,6 +18,7 @@ mod hud;
 mod interaction;
 mod item;
 mod kind;
+mod missile;
 mod mover;
 mod notice;
 mod report;
@@ -34,18 +35,20 @@ mod visitor;
 pub use audit::Objection;
 pub use build::box_shape;
 pub use damage::Explosion;
-pub use feature::{Entities, Respawns, adopt_msets, as_met_with, reload, settle};
+pub use feature::{Aftermath, Entities, Respawns, adopt_msets, as_met_with, reload, settle};
 use glam::Vec3;
 pub use interaction::{Interaction, Stimulus};
 use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
 use jump_mapfile::{Class, Msets};
+use jump_runs::Rules;
+pub use missile::{Lent, Missile};
 pub use notice::{Cause, Fanfare, Notice, Pickup, Remark};
 pub use report::{CheckpointPassed, MAP_MESSAGES};
 pub use spawn::{SpawnPoint, choose_side, spawn_origin};
 pub use thing::ThingId;
 use thing::{Fixture, Presence, Thing};
 use visitor::Meeting;
-pub use visitor::{Condition, Gains, Immunity, Side, UsedTriggers};
+pub use visitor::{Condition, Gains, Immunity, PowerArmor, Side, UsedTriggers};
 
 use crate::game::Game;
 use crate::player::Players;
@@ -63,6 +66,7 @@ crate::game::states! {
         arrival: spawn::Arrival => Map,
         condition: visitor::Condition => Attempt,
         immunity: visitor::Immunity => Attempt,
+        spent_bolts: target::SpentBolts => Attempt,
         used_triggers: visitor::UsedTriggers => Map,
     }
 }
@@ -82,6 +86,7 @@ pub struct World {
     frame: u32,
     seed: u64,
 
+    rules: Rules,
     msets: Msets,
     max_velocity: f32,
     has_red_key: bool,
@@ -97,6 +102,8 @@ pub struct World {
     activity: Vec<(ThingId, u32)>,
     /// Recorded interactions that wait for their moment in the coming frame, and whether they come before the player's.
     script: Vec<(Interaction, bool)>,
+    /// The players' projectiles, while the movers of a frame may push them.
+    lent: Vec<Lent>,
     notices: Vec<(Slot, Notice)>,
     /// Kept for their memory.
     displaced: Vec<mover::Displaced>,
@@ -144,6 +151,11 @@ impl World {
     /// The thing that an engine's entity is.
     pub fn thing_of(&self, entity: EntityId) -> Option<ThingId> {
         *self.index.by_entity.get(entity.index())?
+    }
+
+    /// `SV_CheckVelocity`: each axis is capped on its own.
+    pub fn limit(&self, velocity: Vec3) -> Vec3 {
+        velocity.min(Vec3::splat(self.max_velocity)).max(Vec3::splat(-self.max_velocity))
     }
 
     fn exists(&self, id: ThingId) -> bool {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use jump_mapfile::Class;
 use jump_runs::replay::Weapon;
 
-use super::{Interaction, ThingId};
+use super::{Interaction, PowerArmor, ThingId};
 
 /// Something that happened to one player. Notices come in the order in which things happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +41,9 @@ pub enum Notice {
     /// The player changed the world that all share.
     Interacted(Interaction),
     Pickup(Pickup),
+    TookPowerArmor(PowerArmor),
+    /// Power armour used so many cells.
+    SpentCells(i32),
     /// A landing, from 1 for a step to 55 and more for a long fall.
     Landed(f32),
     Died(Cause),
@@ -84,6 +87,7 @@ pub enum Pickup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Blast,
+    Bolt,
     Crushed,
     Drowned,
     Fall,
@@ -98,6 +102,7 @@ impl Cause {
     pub fn obituary(self) -> &'static str {
         match self {
             Self::Blast => "blew up",
+            Self::Bolt => "ran into a blaster's bolt",
             Self::Crushed => "was crushed",
             Self::Drowned => "drowned",
             Self::Fall => "fell too far",
@@ -126,6 +131,7 @@ pub enum Remark {
     FlagTaken,
     MoreToGo(i32),
     NeedsItem(Class),
+    ComesBackIn(u32),
 }
 
 impl fmt::Display for Remark {
@@ -152,6 +158,7 @@ impl fmt::Display for Remark {
             Self::FlagTaken => f.write_str("You have the flag! Take it to your own."),
             Self::MoreToGo(0) => f.write_str("That was the last one!"),
             Self::MoreToGo(left) => write!(f, "{left} more to go"),
+            Self::ComesBackIn(seconds) => write!(f, "You took this already. It counts again in {seconds} s."),
             Self::NeedsItem(class) => write!(f, "This needs {}", class.name()),
         }
     }

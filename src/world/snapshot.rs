@@ -92,6 +92,7 @@ impl Scene<'_> {
         moved.into_iter().for_each(|id| self.world.sync(self.engine, id));
         shared.delayed.iter_mut().for_each(|firing| firing.activator = recast(firing.activator));
         self.world.shared = shared;
+        self.place_bolts();
         self.world.script.clear();
         self.world.activity.clear();
         self.audit_loose_things()

@@ -70,6 +70,8 @@ pub(super) struct Fixture {
     pub is_sent: bool,
     /// Its box around its origin.
     pub bounds: Bounds,
+    /// Its spawn flags.
+    pub flags: u32,
     pub is_named: bool,
     pub target: Option<Name>,
     pub kill_target: Option<Name>,

@@ -30,7 +30,10 @@ fn the_phases_keep_their_order() {
 /// Another order gives other paths, so it needs a new version of the rules.
 #[test]
 fn what_moves_and_records_a_run_keeps_its_order() {
-    assert_eq!(phase("Rules"), ["world::Respawns", "weapon::Gear", "world::Entities", "weapon::Shots"]);
+    assert_eq!(
+        phase("Rules"),
+        ["world::Respawns", "weapon::Gear", "world::Entities", "weapon::Shots", "world::Aftermath"]
+    );
     assert_eq!(phase("Recording"), ["replay::Witness", "replay::Recorder", "verify::Verifying"]);
 }
 

@@ -23,7 +23,7 @@ super::classes! {
             "A finish, unless its mset makes it a weapon.";
         Item Invulnerability = "item_invulnerability", Silencer = "item_silencer", Breather = "item_breather",
             Enviro = "item_enviro", PowerScreen = "item_power_screen", PowerShield = "item_power_shield":
-            "A finish on Hard. It needs the checkpoints, but not the laps.";
+            "A finish on Hard. It needs the checkpoints, but not the laps. It also gives its [power](weapons.md#power-ups).";
         Brush TriggerWeapon = "trigger_weapon": "Gives a weapon, and is never a finish."
             keys { weapon: "its number key, 1 to 9; 0 is the BFG and 11 hand grenades" };
         Item WeaponClear = "weapon_clear": "Takes all weapons, ammo, armour and quad away.";
@@ -63,7 +63,7 @@ super::classes! {
         Brush OneWayWall = "one_way_wall": "Turns back a player who is not moving along its angle."
             keys { speed: "see flag 1" } flags { 1: "also passes a player at `speed` or more" };
         Brush TriggerSlower = "trigger_slower": "Turns back a player who is too fast." keys { speed: "the fastest that passes" };
-        Point Teleporter = "misc_teleporter": "A teleporter on a solid pad. Players arrive 10 units above its `target`."
+        Point Teleporter = "misc_teleporter": "A teleporter on a solid pad. Players arrive 10 units above its `target`, and destroy a breakable there."
             keys { count: "exactly this many checkpoints needed",
                 style: "1337 makes `count` a minimum; 1000 + id refuses holders of that box; 2000 + id needs it" }
             flags { 1: "keeps velocity and view", 2: "keeps the view", 128: "ignores Easy" };
@@ -107,7 +107,7 @@ super::classes! {
         Brush Explosive = "func_explosive": "A solid that breaks and fires its targets: when used if named, else when shot."
             keys { health: "(100)", dmg: "blast" } flags { 1: "appears when used", 2: "animated", 4: "animated fast" };
         Brush Conveyor = "func_conveyor": "A still solid. The currents of its brushes move players.";
-        Brush KillBox = "func_killbox": "Use destroys a breakable inside it. Players are not solid, so it misses them.";
+        Brush KillBox = "func_killbox": "Use destroys the breakables inside it. Players are not solid, so it misses them.";
         Brush Character = "target_character": "One digit of a `target_string`." keys { count: "its position from 1", team: "that of the string" };
         Cosmetic AreaPortal = "func_areaportal": "Hides what is behind a shut door." keys { style: "portal number, set by the compiler" };
     }
@@ -127,18 +127,18 @@ super::classes! {
             flags { 1: "starts on" };
         Brush Push = "trigger_push": "Throws players and grenades along its angle."
             keys { speed: "a tenth of the velocity; at most 320 (320)", target: "`checkpoint` spares a player with `count` checkpoints" }
-            flags { 1: "works once" };
+            flags { 1: "works once; a shot, a mover or a falling item uses it up too" };
         Brush Hurt = "trigger_hurt": "Hurts each player inside, every frame."
             keys { dmg: "1 also takes the rocket launcher; below 0 heals (5)" }
-            flags { 1: "starts off", 2: "use toggles it", 4: "silent", 16: "once a second" };
-        Brush Gravity = "trigger_gravity": "Changes a player's gravity." keys { gravity: "800 is the map's own" }
+            flags { 1: "starts off", 2: "use toggles it", 4: "silent", 8: "hurts the invulnerable too", 16: "once a second" };
+        Brush Gravity = "trigger_gravity": "Changes a player's gravity. With flag 1 it changes a grenade's for good." keys { gravity: "800 is the map's own" }
             flags { 1: "while inside", 2: "until another, or a respawn" };
         Brush TriggerQuad = "trigger_quad", TriggerQuadClear = "trigger_quad_clear": "Gives quad, or takes it away." flags { 1: "silent" };
     }
     "Targets" {
         Point Explosion = "target_explosion": "Explodes after its `delay`, then fires its targets." keys { dmg: "to its activator and to breakables" };
         Point Splash = "target_splash": "Sprays particles." keys { count: "(32)", sounds: "colour, 1 to 6", dmg: "blast" };
-        Point Blaster = "target_blaster": "Shoots a bolt, which passes through players." keys { dmg: "(15)", speed: "(1000)" };
+        Point Blaster = "target_blaster": "Shoots a bolt, which hits a player whose move runs into it." keys { dmg: "(15)", speed: "(1000)" };
         Point Laser = "target_laser": "A beam along its angle or at its `target`. It passes through players. Use toggles it."
             keys { dmg: "each frame (1)" } flags { 1: "starts on", 2: "red", 4: "green", 8: "blue", 16: "yellow", 32: "orange", 64: "wide" };
         Point Earthquake = "target_earthquake": "Throws every player who is on the ground." keys { count: "seconds (5)", speed: "strength (200)" };

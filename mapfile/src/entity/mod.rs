@@ -1,6 +1,6 @@
 //! One block of entity text, and its keys read as the game reads them.
 
-mod keys;
+pub(crate) mod keys;
 mod parse;
 mod strict;
 mod tokens;
@@ -63,8 +63,9 @@ impl Entity {
         Class::from_name(self.classname())
     }
 
-    /// The value of a lower-case key as written.
+    /// The value of one of the game's keys, as written. [`Self::pairs`] has any others.
     pub fn get(&self, key: &str) -> Option<&str> {
+        debug_assert!(keys::form_of(key).is_some(), "\"{key}\" is read, but is not in KEYS");
         self.pairs().find(|&(name, _)| name == key).map(|(_, value)| value)
     }
 

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::keys::{self, VECTORS};
+use super::keys::{self, Form};
 use super::tokens::{Token, Tokens};
 use super::{Entity, Source};
 use crate::warning::{FileWarnings, quoted};
@@ -103,7 +103,7 @@ impl Parser<'_, '_, '_> {
     fn unquoted_value(&mut self, line: u32, key: &str) -> String {
         let most = match key {
             "message" | "mset" => usize::MAX,
-            _ if VECTORS.contains(&key) => 3,
+            _ if keys::form_of(key) == Some(Form::Vector) => 3,
             _ => 1,
         };
         let mut words = Vec::new();

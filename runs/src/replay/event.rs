@@ -100,6 +100,12 @@ pub enum EventKind {
     Recall {
         command: u32,
     },
+    /// Comes before the explosion of a projectile that lay still or was under water. Version 1 of the rules lacks it.
+    Surroundings {
+        shot: u16,
+        is_at_rest: bool,
+        is_under_water: bool,
+    },
 }
 
 /// How fast the client sends commands.

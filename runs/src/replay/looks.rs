@@ -1,6 +1,9 @@
 //! The stock models, frames and effects that show a weapon, in the game and in an exported demo alike.
 
-use super::{Projectile, Weapon};
+use jump_wire::Burst;
+
+use super::{Event, EventKind, Playback, Projectile, Weapon};
+use crate::Rules;
 
 /// How a weapon appears.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,6 +83,42 @@ impl Weapon {
             Self::HandGrenade | Self::Grapple => None,
         };
         Looks { view_model, shot_frame, idle_frame, projectile, flash }
+    }
+
+    /// How its projectile explodes, as in `Grenade_Explode` and `rocket_touch`. A bolt only makes sparks.
+    pub fn burst(self, is_at_rest: bool, is_under_water: bool) -> Option<Burst> {
+        Some(match (self, is_at_rest, is_under_water) {
+            (Self::Blaster | Self::Hyperblaster, ..) => return None,
+            (Self::Bfg, ..) => Burst::BigBfg,
+            (_, true, true) => Burst::GrenadeInWater,
+            (_, true, false) => Burst::Grenade,
+            (_, false, true) => Burst::RocketInWater,
+            (_, false, false) => Burst::Rocket,
+        })
+    }
+}
+
+impl Playback {
+    /// The [`Weapon::burst`] that an explosion in this replay had.
+    pub fn burst_of(&self, explosion: &Event) -> Option<Burst> {
+        /// No grenade lives longer.
+        const LONGEST_FUSE_MS: f64 = 4000.0;
+        let EventKind::Explosion { shot: exploded, weapon, .. } = explosion.kind else { return None };
+        // Without the surroundings, a bounce that left a grenade no speed is the only sign that it lay still.
+        let goes_by_bounces = self.header.setup.as_ref().is_none_or(|setup| setup.rules() == Ok(Rules::V1));
+        let (ms, mut surroundings) = (self.moment_of(explosion.sample as usize), (false, false));
+        for event in self.events_between(ms - LONGEST_FUSE_MS, ms) {
+            surroundings = match event.kind {
+                EventKind::Surroundings { shot, is_at_rest, is_under_water } if shot == exploded => {
+                    (is_at_rest, is_under_water)
+                }
+                EventKind::Bounce { shot, velocity, .. } if shot == exploded && goes_by_bounces => {
+                    (velocity == [0; 3], false)
+                }
+                _ => continue,
+            };
+        }
+        weapon.burst(surroundings.0, surroundings.1)
     }
 }
 

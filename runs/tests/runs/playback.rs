@@ -28,3 +28,18 @@ fn each_event_and_teleport_falls_in_exactly_one_frame() {
     assert!(frames().flat_map(|ms| playback.events_between(ms, ms + 100.0)).eq(playback.events.iter()));
     assert_eq!(frames().filter(|&ms| playback.snaps_between(ms + 100.0, ms)).collect::<Vec<_>>(), [1400.0]);
 }
+
+#[test]
+fn an_old_replays_grenade_bursts_in_the_air_unless_it_had_come_to_rest() {
+    let burst = |last_bounce| {
+        let (shot, weapon, origin) = (1, Weapon::GrenadeLauncher, [0; 3]);
+        let events = [
+            (150, EventKind::Shot { shot, weapon, origin, velocity: [800; 3] }),
+            (200, EventKind::Bounce { shot, origin, velocity: last_bounce }),
+            (300, EventKind::Explosion { shot, weapon, origin }),
+        ];
+        let events = events.map(|(sample, kind)| Event { sample, kind });
+        Playback::new(Replay { events: events.into_iter().collect(), ..fixture::replay() }).burst_of(&events[2])
+    };
+    assert_eq!([burst([0; 3]), burst([0, 0, 900])], [Some(jump_wire::Burst::Grenade), Some(jump_wire::Burst::Rocket)]);
+}

@@ -41,6 +41,7 @@ const HANDS: [Hand; 3] = [Hand::Right, Hand::Left, Hand::Centre];
 const TOUCH: u8 = 0;
 const DAMAGE: u8 = 1;
 const BLOCK: u8 = 2;
+const JAM: u8 = 3;
 
 impl Outside {
     pub(super) fn to_event(self, turn: u32) -> EventKind {
@@ -50,6 +51,7 @@ impl Outside {
                     Stimulus::Touch => (TOUCH, 0),
                     Stimulus::Damage(points) => (DAMAGE, points),
                     Stimulus::Block => (BLOCK, 0),
+                    Stimulus::Jam => (JAM, 0),
                 };
                 EventKind::Outside { turn, entity: thing.0, action, points, during: during.map(|id| id.0), is_ahead }
             }
@@ -68,6 +70,7 @@ impl Outside {
                     TOUCH => Stimulus::Touch,
                     DAMAGE => Stimulus::Damage(points),
                     BLOCK => Stimulus::Block,
+                    JAM => Stimulus::Jam,
                     _ => return None,
                 };
                 let interaction = Interaction { thing: ThingId(entity), stimulus, during: during.map(ThingId) };
@@ -87,6 +90,7 @@ impl Order {
                 (1, HANDS.iter().take_while(|&&other| other != hand).count() as i32)
             }
             Self::Weapon(weapon::Order::ToggleJetpack) => (2, 0),
+            Self::Weapon(weapon::Order::TogglePowerArmor) => (16, 0),
             Self::Store(StoreOrder::Store) => (3, 0),
             Self::Store(StoreOrder::Recall { number, keeps_velocity }) => (4 + u8::from(keeps_velocity), number as i32),
             Self::Store(StoreOrder::Forget) => (6, 0),
@@ -102,6 +106,7 @@ impl Order {
             3 => Self::Store(StoreOrder::Store),
             4 | 5 => Self::Store(StoreOrder::Recall { number, keeps_velocity: code == 5 }),
             6 => Self::Store(StoreOrder::Forget),
+            16 => Self::Weapon(weapon::Order::TogglePowerArmor),
             _ => return None,
         })
     }

@@ -153,7 +153,7 @@ impl Session {
                 self.playback
                     .events_between(from, now)
                     .take(shots::EVENTS_PER_FRAME)
-                    .for_each(|event| shots::play(game, slot, event.kind));
+                    .for_each(|event| shots::play(game, slot, &self.playback, event));
                 self.tell_splits(game, slot, from);
             }
             Motion::Played { .. } => {}

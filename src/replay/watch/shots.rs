@@ -5,8 +5,8 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use jump_ffi::{Beam, Burst, Effects, EntityId, Impact, Message, MuzzleFlash, Slot, TempEntity, Viewers, units};
-use jump_runs::replay::{EventKind, Playback, Projectile, Weapon};
+use jump_ffi::{Beam, Effects, EntityId, Impact, Message, MuzzleFlash, Slot, TempEntity, Viewers, units};
+use jump_runs::replay::{Event, EventKind, Playback, Projectile, Weapon};
 
 use crate::game::Game;
 
@@ -61,8 +61,8 @@ impl Shots {
 }
 
 /// Shows the flash or the impact of an event, if it has one.
-pub fn play(game: &mut Game, viewer: Slot, event: EventKind) {
-    let (fired, effect) = match event {
+pub fn play(game: &mut Game, viewer: Slot, playback: &Playback, event: &Event) {
+    let (fired, effect) = match event.kind {
         EventKind::Shot { weapon, .. } => (Some(weapon), None),
         EventKind::Hitscan { weapon, origin, end } => {
             let (from, to) = (units::from_eighths(origin), units::from_eighths(end));
@@ -72,7 +72,9 @@ pub fn play(game: &mut Game, viewer: Slot, event: EventKind) {
             };
             (Some(weapon), Some(effect))
         }
-        EventKind::Explosion { weapon, origin, .. } => (None, Some(explosion(weapon, units::from_eighths(origin)))),
+        EventKind::Explosion { origin, .. } => {
+            (None, Some(TempEntity::explosion(playback.burst_of(event), units::from_eighths(origin), Vec3::Z)))
+        }
         _ => return,
     };
     let flash = fired.and_then(|weapon| weapon.looks().flash);
@@ -90,14 +92,5 @@ fn draw_with_particles(game: &mut Game, viewer: Slot, projectile: &Projectile) {
     let trail = TempEntity::Beam { kind: Beam::Bubbles, from: at - heading * TRAIL_UNITS, to: at };
     for effect in [sparks, trail] {
         game.engine.unicast(viewer, Message::Effect(effect));
-    }
-}
-
-fn explosion(weapon: Weapon, at: Vec3) -> TempEntity {
-    match weapon {
-        Weapon::RocketLauncher => TempEntity::Burst(Burst::Rocket, at),
-        Weapon::GrenadeLauncher | Weapon::HandGrenade => TempEntity::Burst(Burst::Grenade, at),
-        Weapon::Bfg => TempEntity::Burst(Burst::BigBfg, at),
-        _ => TempEntity::Impact { kind: Impact::Blaster, at, normal: Vec3::Z },
     }
 }

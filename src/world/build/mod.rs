@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use jump_ffi::{Bounds, Engine, MAX_EDICTS, Solid};
 use jump_mapfile::{Class, Entity, LoadedMap, Role, Warning, bearing_on_play, broken_targets, describe_unknown_class};
-use jump_runs::MapName;
+use jump_runs::{MapName, Rules};
 
 use super::draft::{Built, Draft};
 use super::item::Appears;
@@ -38,6 +38,7 @@ pub(super) struct Index {
     pub loose: Vec<ThingId>,
     pub damageable: Vec<ThingId>,
     pub checkpoint_brushes: Vec<ThingId>,
+    pub has_one_shot_pads: bool,
     pub is_flag_map: bool,
 }
 
@@ -54,10 +55,15 @@ struct Builder<'a> {
 impl World {
     /// Spawns a map. Also returns what to tell the admin.
     pub(super) fn load(engine: &mut Engine, players: &mut Players, level: &Level) -> (Self, Vec<Warning>) {
-        let Level { name, map, physics, .. } = level;
+        let Level { name, map, physics, rules, .. } = level;
         let seed = engine.now().as_nanos() as u64;
-        let mut world =
-            Self { msets: map.msets.clone(), max_velocity: physics.max_velocity.abs(), seed, ..Self::default() };
+        let mut world = Self {
+            rules: *rules,
+            msets: map.msets.clone(),
+            max_velocity: physics.max_velocity.abs(),
+            seed,
+            ..Self::default()
+        };
         world.index.is_flag_map =
             map.entities.iter().any(|entity| matches!(entity.class(), Some(Class::FlagTeam1 | Class::FlagTeam2)));
         world.has_red_key = map.entities.iter().any(|entity| entity.class() == Some(Class::KeyRed));
@@ -164,7 +170,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Makes one thing. If that fails it still takes its id, as something removed.
+    /// Makes one thing. If that fails it still takes its id.
     fn add(&mut self, keys: &Entity, build: impl FnOnce(&mut Draft) -> Built) -> Option<ThingId> {
         let id = ThingId(self.scene.world.things.len() as u16);
         let fixture = self.fixture(keys);
@@ -185,6 +191,7 @@ impl Builder<'_> {
                 fall: None,
             },
             fixture,
+            rules: world.rules,
             is_flag_map: world.index.is_flag_map,
             id,
             show: &mut world.show,
@@ -198,7 +205,11 @@ impl Builder<'_> {
                 debug_assert_eq!(kind.behaviour().omission(&thing, &fixture), None, "a hook of {}", keys.classname());
             }
             Err(_) => {
-                (thing.presence, thing.origin) = (Presence::Removed, Vec3::ZERO);
+                // Scenery that cannot be seen or heard still has its place, and so is a destination.
+                let is_scenery = fixture.class.is_some_and(|class| class.role() == Role::Cosmetic);
+                if !is_scenery || world.rules < Rules::V2 {
+                    (thing.presence, thing.origin) = (Presence::Removed, Vec3::ZERO);
+                }
                 if let Some(entity) = fixture.entity.take() {
                     engine.free(entity);
                     self.room += 1;
@@ -218,6 +229,7 @@ impl Builder<'_> {
         let class = keys.class();
         Fixture {
             class,
+            flags: keys.flags(),
             is_named: keys.get("targetname").is_some(),
             target: self.name_in(keys, "target").filter(|_| !class.is_some_and(Class::target_is_keyword)),
             kill_target: self.name_in(keys, "killtarget"),
@@ -243,6 +255,7 @@ impl Builder<'_> {
             index.actors.extend(thing.kind.takes_turns().then_some(id));
             index.loose.extend(thing.kind.behaviour().fell.and(Some(id)));
             index.damageable.extend(thing.health.and(Some(id)));
+            index.has_one_shot_pads |= matches!(thing.kind, Kind::Pad(pad) if pad.works_once);
             index.checkpoint_brushes.extend(matches!(thing.kind, Kind::CheckpointBrush(_)).then_some(id));
         }
     }

@@ -3,7 +3,7 @@
 use crate::world::visitor::Meeting;
 use crate::world::{Fanfare, Notice, Pickup, Remark, Side};
 
-pub(super) const CHIME: &str = "items/pkup.wav";
+pub const CHIME: &str = "items/pkup.wav";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Checkpoint {
@@ -16,7 +16,7 @@ pub struct Checkpoint {
 }
 
 impl Meeting<'_> {
-    pub(super) fn finish(&mut self, counts_laps: bool) {
+    pub fn finish(&mut self, counts_laps: bool) {
         let (held, done) = (self.gains().checkpoints(), self.gains().laps.into());
         let (checkpoints, laps) = (self.msets.checkpoint_total, self.msets.lap_total);
         if counts_laps && done < laps {
@@ -63,6 +63,8 @@ impl Meeting<'_> {
         self.gains().has_quad = false;
         self.gains().items.clear();
         self.vitals().armor = None;
+        let powers = &mut self.visitor.condition.powers;
+        (powers.has_screen, powers.has_shield) = (false, false);
         self.notify(Notice::Pickup(Pickup::LoseAll));
     }
 

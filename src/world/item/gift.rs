@@ -5,14 +5,15 @@ use jump_runs::Team;
 
 use super::course::{CHIME, Checkpoint};
 use crate::world::time::SECOND;
-use crate::world::visitor::{Armor, Meeting};
+use crate::world::visitor::{Armor, Meeting, PowerUp};
 use crate::world::{Notice, Pickup, Remark, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gift {
     Nothing,
     Finish,
-    /// A power-up: it finishes a run on Hard, however many laps are left.
+    PowerUp(PowerUp),
+    /// A power-up under version 1 of the rules, which only finishes a run.
     HardFinish,
     Checkpoint(Checkpoint),
     StartLine,
@@ -52,6 +53,7 @@ impl Gift {
         match self {
             Self::Finish if is_running => meeting.finish(true),
             Self::HardFinish if is_running && meeting.visitor.team == Team::Hard => meeting.finish(false),
+            Self::PowerUp(power_up) if meeting.visitor.team == Team::Hard => return meeting.take_power_up(power_up),
             Self::Checkpoint(checkpoint) if is_running => meeting.reach(checkpoint),
             Self::StartLine if is_running => meeting.cross_start_line(),
             Self::ClearCheckpoints if is_running => meeting.clear_checkpoints(),
@@ -65,7 +67,9 @@ impl Gift {
                 (gains.lasting_gravity, gains.passing_gravity) = (lasts.then_some(factor), (!lasts).then_some(factor));
             }
             Self::Gear { .. } | Self::Health { .. } | Self::Adrenaline | Self::Armor(_) => return self.supply(meeting),
-            _ => {}
+            Self::Nothing | Self::PowerUp(_) | Self::HardFinish | Self::Finish | Self::Checkpoint(_) => {}
+            Self::StartLine | Self::ClearCheckpoints | Self::LapCheckpoint(_) | Self::Lap(_) => {}
+            Self::Flag(_) | Self::ClearGear => {}
         }
         false
     }
@@ -79,6 +83,7 @@ impl Gift {
     fn sound(self) -> Option<&'static str> {
         match self {
             Self::Checkpoint(_) | Self::LapCheckpoint(_) | Self::Flag(_) | Self::Adrenaline => Some(CHIME),
+            Self::PowerUp(_) => Some(CHIME),
             Self::Gear { pickup: Pickup::Ammo { .. }, .. } => Some("misc/am_pkup.wav"),
             Self::Gear { pickup: Pickup::Weapon(_), .. } => None,
             Self::Gear { .. } => Some(CHIME),

@@ -10,7 +10,7 @@ use glam::Vec3;
 use jump_ffi::{Effects, RenderFlags, Slot, Solid};
 use jump_mapfile::{Class, Role};
 
-pub(super) use course::Checkpoint;
+pub(super) use course::{CHIME, Checkpoint};
 pub(super) use gift::Gift;
 pub(super) use table::{checkpoint_box, giver};
 
@@ -38,7 +38,7 @@ pub enum Appears {
 impl Item {
     pub fn build(draft: &mut Draft, class: Class) -> Built {
         let (file, effects) = table::looks(class)?;
-        let gift = table::gift(class, draft.keys, draft.msets, draft.is_flag_map)?;
+        let gift = table::gift(class, draft)?;
         let is_health = matches!(gift, Gift::Health { .. });
         if draft.keys.inline_model().is_some() && !is_health {
             draft.brush(Solid::Trigger)?;
@@ -77,7 +77,7 @@ impl Item {
 }
 
 impl Scene<'_> {
-    /// Puts an item on the floor as the map starts.
+    /// Puts an item on the floor as the map starts, as `droptofloor` does.
     pub(super) fn item_is_due(&mut self, id: ThingId) {
         const DROP: Vec3 = Vec3::new(0.0, 0.0, -128.0);
         let item = *kind!(self, id, Item);

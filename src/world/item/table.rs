@@ -2,6 +2,7 @@
 
 use jump_ffi::{Bounds, Effects, Solid};
 use jump_mapfile::{Class, Entity, Msets};
+use jump_runs::Rules;
 use jump_runs::replay::Weapon;
 
 use super::Gift;
@@ -9,7 +10,7 @@ use super::course::Checkpoint;
 use crate::world::draft::{Built, Draft, Refusal};
 use crate::world::kind::Kind;
 use crate::world::time::SECOND;
-use crate::world::visitor::Armor;
+use crate::world::visitor::{Armor, PowerArmor, PowerUp};
 use crate::world::{Fanfare, Pickup, Side};
 
 /// A brush trigger that does something for the player alone.
@@ -18,7 +19,7 @@ pub fn giver(draft: &mut Draft, class: Class) -> Built {
     let gift = match class {
         Class::TriggerFinish => {
             let weapon = keys.acts_as().ok_or(Refusal::Keys("its \"message\" must be a weapon's class name"))?;
-            gift(weapon, keys, draft.msets, draft.is_flag_map).unwrap_or(Gift::Nothing)
+            gift(weapon, draft).unwrap_or(Gift::Nothing)
         }
         Class::TriggerWeapon => weapon_gift(weapon_by_key(keys)?, draft.msets),
         Class::LapCheckpoint => {
@@ -59,8 +60,10 @@ pub fn checkpoint_box(draft: &mut Draft, bounds: Bounds) -> Built {
 }
 
 /// On a flag map nothing counts but the flags and quad.
-pub(super) fn gift(class: Class, keys: &Entity, msets: &Msets, is_flag_map: bool) -> Result<Gift, Refusal> {
+pub(super) fn gift(class: Class, draft: &Draft) -> Result<Gift, Refusal> {
     use Class::*;
+    let Draft { keys, msets, rules, is_flag_map, .. } = *draft;
+    let power_up = |power_up| if rules >= Rules::V2 { Gift::PowerUp(power_up) } else { Gift::HardFinish };
     let gear = |pickup, seconds| Gift::Gear { pickup, rest: seconds * SECOND, hard_only: pickup != Pickup::Bandolier };
     let ammo = |weapon, usual| gear(Pickup::Ammo { weapon, count: keys.int_or("count", usual) }, 30);
     Ok(match class {
@@ -68,7 +71,12 @@ pub(super) fn gift(class: Class, keys: &Entity, msets: &Msets, is_flag_map: bool
         FlagTeam2 => Gift::Flag(Side::Blue),
         Quad => Gift::Quad { gives: true, is_silent: false },
         _ if is_flag_map => Gift::Nothing,
-        Invulnerability | Silencer | Breather | Enviro | PowerScreen | PowerShield => Gift::HardFinish,
+        Invulnerability => power_up(PowerUp::Invulnerability),
+        Silencer => power_up(PowerUp::Silencer),
+        Breather => power_up(PowerUp::Breather),
+        Enviro => power_up(PowerUp::Suit),
+        PowerScreen => power_up(PowerUp::Armor(PowerArmor::Screen)),
+        PowerShield => power_up(PowerUp::Armor(PowerArmor::Shield)),
         _ if class.finishes(msets) => Gift::Finish,
         RocketLauncher => weapon_gift(Weapon::RocketLauncher, msets),
         GrenadeLauncher => weapon_gift(Weapon::GrenadeLauncher, msets),

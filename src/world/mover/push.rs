@@ -1,19 +1,31 @@
 //! Moves a team of movers by one frame, with everything that rides on them or is in their way.
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, EntityId, Slot, Solid, units};
+use jump_ffi::{Bounds, Contents, Engine, EntityId, Slot, Solid, units};
+use jump_runs::Rules;
 
 use crate::world::fall::Footing;
 use crate::world::kind::{Kind, Mover};
 use crate::world::thing::Presence;
 use crate::world::time::FRAME;
-use crate::world::{Cause, Notice, Scene, Stimulus, ThingId, World};
+use crate::world::{Cause, Condition, Lent, Notice, Scene, Stimulus, ThingId, World};
 
 /// Something that a mover can shift.
 #[derive(Clone, Copy, Debug)]
 enum Load {
     Player(Slot),
     Thing(ThingId),
+    /// By its place among the lent ones.
+    Projectile(usize),
+    Bolt(usize),
+}
+
+/// What blocks a mover.
+#[derive(Clone, Copy, Debug)]
+enum Obstacle {
+    Present(Load),
+    /// Another player, or their projectile, as a replay tells of it.
+    Recorded(Stimulus),
 }
 
 /// Where something was before this frame's push, in case the team is blocked.
@@ -39,7 +51,7 @@ struct Push {
 const BETWEEN_BLOWS: u32 = 5;
 
 impl Scene<'_> {
-    /// Moves the team of `leader`. False if it was blocked, and so stays where it was.
+    /// Moves the team of `leader`. False if it was blocked, and so stays where it was: `SV_Physics_Pusher`.
     pub(in crate::world) fn move_team(&mut self, leader: ThingId) -> bool {
         self.world.displaced.clear();
         let mut block = None;
@@ -68,8 +80,8 @@ impl Scene<'_> {
         false
     }
 
-    /// The error is what blocks it; `None` is a player in a recording.
-    fn move_part(&mut self, mover: ThingId) -> Result<(), Option<Load>> {
+    /// `SV_Push`.
+    fn move_part(&mut self, mover: ThingId) -> Result<(), Obstacle> {
         let Some(push) = self.plan_push(mover) else { return Ok(()) };
         let thing = &mut self.world.things[mover.index()];
         self.world.displaced.push(Displaced { load: Load::Thing(mover), origin: thing.origin, angles: thing.angles });
@@ -77,26 +89,53 @@ impl Scene<'_> {
         let origin = thing.origin + push.shift;
         self.place(mover, origin);
         self.world.note_activity(mover);
-        let block = |world: &mut World, ahead| if world.take_scripted_block(mover, ahead) { Err(None) } else { Ok(()) };
-
         if self.world.fixtures[mover.index()].solid == Solid::Brush {
-            block(self.world, true)?;
-            for slot in self.engine.slots() {
-                self.shift_load(&push, Load::Player(slot)).map_err(Some)?;
-            }
-            block(self.world, false)?;
-            for index in 0..self.world.index.loose.len() {
-                self.shift_load(&push, Load::Thing(self.world.index.loose[index])).map_err(Some)?;
-            }
+            self.shift_all(&push)?;
         }
         self.replay_interactions_during(mover, false);
         for index in (0..self.world.displaced.len()).rev() {
-            if let Load::Player(slot) = self.world.displaced[index].load {
-                self.touch_triggers(slot);
-            }
+            self.touch_triggers_with(self.world.displaced[index].load);
         }
         self.replay_interactions_during(mover, true);
         Ok(())
+    }
+
+    fn shift_all(&mut self, push: &Push) -> Result<(), Obstacle> {
+        let recorded = |world: &mut World, stimulus, ahead| {
+            let is_blocked = world.take_scripted(push.mover, stimulus, ahead);
+            if is_blocked { Err(Obstacle::Recorded(stimulus)) } else { Ok(()) }
+        };
+        let shift = |scene: &mut Self, load| scene.shift_load(push, load).map_err(Obstacle::Present);
+
+        recorded(self.world, Stimulus::Block, true)?;
+        self.engine.slots().try_for_each(|slot| shift(self, Load::Player(slot)))?;
+        recorded(self.world, Stimulus::Block, false)?;
+        (0..self.world.index.loose.len())
+            .try_for_each(|index| shift(self, Load::Thing(self.world.index.loose[index])))?;
+        if self.world.rules >= Rules::V2 {
+            (0..self.world.shared.bolts.len()).try_for_each(|index| shift(self, Load::Bolt(index)))?;
+            recorded(self.world, Stimulus::Jam, true)?;
+            (0..self.world.lent.len()).try_for_each(|index| shift(self, Load::Projectile(index)))?;
+            recorded(self.world, Stimulus::Jam, false)?;
+        }
+        Ok(())
+    }
+
+    fn touch_triggers_with(&mut self, load: Load) {
+        match load {
+            Load::Player(slot) => self.touch_triggers(slot),
+            Load::Thing(id) => self.spend_pads_under(id),
+            Load::Projectile(index) => {
+                let Lent { owner, mut body, .. } = self.world.lent[index];
+                self.after_shot_moves(owner, &mut body);
+                self.world.lent[index].body = body;
+            }
+            Load::Bolt(index) => {
+                if let Some(bolt) = self.world.shared.bolts[index] {
+                    self.spend_pads_in(Bounds::POINT.at(bolt.origin));
+                }
+            }
+        }
     }
 
     fn plan_push(&mut self, mover: ThingId) -> Option<Push> {
@@ -148,6 +187,11 @@ impl Scene<'_> {
                 let fall = thing.fall.filter(|_| thing.presence == Presence::Present)?;
                 Some((thing.origin, self.world.fixtures[id.index()].bounds, fall.footing == Footing::Thing(push.mover)))
             }
+            Load::Projectile(index) => {
+                let lent = Some(self.world.lent[index]).filter(|lent| !lent.is_crushed)?;
+                Some((lent.body.origin, Bounds::POINT, lent.ground == push.entity))
+            }
+            Load::Bolt(index) => Some((self.world.shared.bolts[index]?.origin, Bounds::POINT, false)),
         }
     }
 
@@ -159,6 +203,11 @@ impl Scene<'_> {
                 })
             }),
             Load::Thing(id) => self.trace_thing(id, at, at).start_solid,
+            Load::Projectile(index) => {
+                let gains = &self.players[self.world.lent[index].owner].states.get::<Condition>().gains;
+                self.world.as_met_by(gains, self.engine, |engine| is_in_solid(engine, at))
+            }
+            Load::Bolt(_) => is_in_solid(self.engine, at),
         }
     }
 
@@ -178,6 +227,11 @@ impl Scene<'_> {
                     fall.footing = if rides { fall.footing } else { Footing::Air };
                 }
             }
+            Load::Projectile(index) => {
+                let ground = &mut self.world.lent[index].ground;
+                *ground = ground.filter(|_| rides);
+            }
+            Load::Bolt(_) => {}
         }
     }
 
@@ -189,14 +243,33 @@ impl Scene<'_> {
                 }
             }
             Load::Thing(id) => self.place(id, origin),
+            Load::Projectile(index) => self.world.lent[index].body.origin = origin,
+            Load::Bolt(index) => self.world.shared.bolts[index].iter_mut().for_each(|bolt| bolt.origin = origin),
         }
     }
 
-    /// What a blocked mover does about it.
-    fn press_on(&mut self, mover: ThingId, obstacle: Option<Load>) {
-        if let Some(Load::Thing(id)) = obstacle {
-            return self.grind(mover, id);
+    /// What a blocked mover does about it: `door_blocked` and its like.
+    fn press_on(&mut self, mover: ThingId, obstacle: Obstacle) {
+        let grinds = self.world.things[mover.index()].kind.mover().is_some_and(|mover| match mover {
+            Mover::Door(door) => door.damage.is_some(),
+            Mover::Plat(_) | Mover::Train(_) | Mover::SecretDoor(_) => true,
+            Mover::Button(_) | Mover::Rotator(_) => false,
+        });
+        match obstacle {
+            Obstacle::Present(Load::Player(slot)) => self.press_on_player(mover, Some(slot)),
+            Obstacle::Recorded(Stimulus::Block) => self.press_on_player(mover, None),
+            Obstacle::Present(Load::Projectile(index)) => {
+                self.world.lent[index].is_crushed = grinds;
+                self.note_interaction(self.world.lent[index].owner, mover, Stimulus::Jam);
+            }
+            Obstacle::Present(Load::Thing(id)) if grinds => self.grind(id),
+            Obstacle::Present(Load::Bolt(index)) if grinds => self.world.shared.bolts[index] = None,
+            Obstacle::Present(Load::Thing(_) | Load::Bolt(_)) | Obstacle::Recorded(_) => {}
         }
+    }
+
+    /// `None` is a player in a recording.
+    fn press_on_player(&mut self, mover: ThingId, player: Option<Slot>) {
         let now = self.world.frame;
         let at_intervals = |spares_until: &mut u32, damage| {
             (now >= *spares_until).then(|| *spares_until = now + BETWEEN_BLOWS).and(Some(damage))
@@ -209,7 +282,7 @@ impl Scene<'_> {
             Mover::SecretDoor(door) => at_intervals(&mut door.spares_until, door.damage),
             Mover::Button(_) => None,
         });
-        if let Some(Load::Player(slot)) = obstacle {
+        if let Some(slot) = player {
             self.note_interaction(slot, mover, Stimulus::Block);
             self.hurt(slot, damage.unwrap_or(0), Cause::Crushed);
         }
@@ -217,20 +290,19 @@ impl Scene<'_> {
         self.turn_plat_back(mover);
     }
 
-    /// Doors, lifts and trains destroy a thing in their way. A flag stays where it is.
-    fn grind(&mut self, mover: ThingId, obstacle: ThingId) {
-        let grinds = self.world.things[mover.index()].kind.mover().is_some_and(|mover| match mover {
-            Mover::Door(door) => door.damage.is_some(),
-            Mover::Plat(_) | Mover::Train(_) | Mover::SecretDoor(_) => true,
-            Mover::Button(_) | Mover::Rotator(_) => false,
-        });
+    /// Destroys a thing in a mover's way. A flag stays where it is.
+    fn grind(&mut self, obstacle: ThingId) {
         let thing = &mut self.world.things[obstacle.index()];
-        match thing.kind {
-            _ if !grinds => {}
-            Kind::Item(item) if item.is_flag() => thing.fall = None,
-            _ => self.blow_up(obstacle),
+        if matches!(thing.kind, Kind::Item(item) if item.is_flag()) {
+            thing.fall = None;
+        } else {
+            self.blow_up(obstacle);
         }
     }
+}
+
+fn is_in_solid(engine: &Engine, point: Vec3) -> bool {
+    engine.trace(point, Bounds::POINT, point, None, Contents::MASK_SHOT).start_solid
 }
 
 /// Boxes that only touch do not overlap.

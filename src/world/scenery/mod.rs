@@ -8,7 +8,7 @@ mod stage;
 use std::ops::Range;
 
 use glam::Vec3;
-use jump_ffi::{Audience, Burst, Channel, Effects, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
+use jump_ffi::{Audience, Burst, Channel, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
 use jump_mapfile::Class;
 
 pub(super) use boards::Figures;
@@ -17,7 +17,6 @@ pub(super) use stage::set_stage;
 
 use super::draft::{Built, Draft, Refusal};
 use super::kind::{Kind, kind};
-use super::target::MOST_BOLTS;
 use super::thing::Presence;
 use super::{Scene, ThingId};
 
@@ -65,7 +64,8 @@ pub(super) struct Show {
     pub figures: Figures,
     pub area_portals: usize,
     pub bolt_model: ModelIndex,
-    bolts: [Option<EntityId>; MOST_BOLTS],
+    /// The bolts' entities, in the order of the bolts.
+    pub bolts: Vec<Option<EntityId>>,
     announced: Vec<ThingId>,
     /// Effects and sounds since the last frame. Too many would crowd that frame out of clients' packets.
     effects_sent: u32,
@@ -259,25 +259,6 @@ impl Scene<'_> {
             let frame = (frames.start + step).cast_signed();
             self.restyle(thing, |state| state.frame = frame);
         }
-        self.show_bolts();
-    }
-
-    fn show_bolts(&mut self) {
-        let show = &mut self.world.show;
-        for (bolt, entity) in self.world.shared.bolts.iter().zip(&mut show.bolts) {
-            let Some(bolt) = bolt else {
-                entity.take().into_iter().for_each(|entity| self.engine.free(entity));
-                continue;
-            };
-            *entity = entity.or_else(|| self.engine.spawn());
-            let Some(entity) = *entity else { continue };
-            if let Some(mut state) = self.engine.state_mut(entity) {
-                let Vec3 { x, y, z } = bolt.velocity;
-                state.angles = Vec3::new(-z.atan2(x.hypot(y)).to_degrees(), y.atan2(x).to_degrees(), 0.0);
-                (state.model, state.effects, state.old_origin) =
-                    (show.bolt_model, Effects::BLASTER, bolt.origin - bolt.velocity * 0.1);
-            }
-            self.engine.place(entity, bolt.origin);
-        }
+        self.place_bolts();
     }
 }

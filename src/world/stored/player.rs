@@ -13,6 +13,13 @@ frozen! {
         #[serde(rename = "progress")]
         gains: Gains,
         vitals: Vitals, is_roped: bool, rests: ArrayVec<(ThingId, u32), 32>, last_frame: LastFrame, quiet_frames: u32,
+        #[serde(default)]
+        powers: Powers,
+    } without { has_lost_aim };
+    #[derive(Default)]
+    struct Powers of visitor::Powers {
+        invulnerability: u32, breather: u32, suit: u32, silenced_shots: u32, has_screen: bool, has_shield: bool,
+        is_armor_on: bool, cells: i32,
     };
     struct Gains of visitor::Gains {
         checkpoints: u128, lap_checkpoints: u64, laps: u16, has_quad: bool, lap_began: RunTime, side: Side,

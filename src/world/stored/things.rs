@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::player::{Armor, Side, Weapon};
 use super::{Frozen, frozen};
-use crate::world::{self, brush, fall, item, kind, mover, scenery, target, thing, trigger};
+use crate::world::{self, brush, fall, item, kind, mover, scenery, target, thing, trigger, visitor};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ThingId(u16);
@@ -163,7 +163,10 @@ frozen! {
         Health { amount: i32, exceeds: bool },
         Adrenaline,
         Armor(Option<Armor>),
+        PowerUp(PowerUp),
     };
+    enum PowerUp of visitor::PowerUp { Invulnerability, Breather, Suit, Silencer, Armor(PowerArmor) };
+    enum PowerArmor of visitor::PowerArmor { Screen, Shield };
     struct Checkpoint of item::Checkpoint {
         id: u8, is_ordered: bool, takes_away: bool, takes_shots: bool, fanfare: Fanfare,
     };

@@ -1,17 +1,14 @@
-//! Lasers, blasters and earthquakes. Players are not solid, so beams and bolts pass through them.
+//! Lasers and earthquakes. Players are not solid, so beams pass through them.
 
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, Impact, ModelIndex, RenderFlags, Solid, SurfaceFlags, TempEntity};
+use jump_ffi::{Bounds, Contents, ModelIndex, RenderFlags, Solid, TempEntity};
 
 use crate::world::draft::{Built, Draft, upright};
 use crate::world::kind::{Kind, kind};
 use crate::world::scenery::beam_colors;
 use crate::world::thing::Presence;
-use crate::world::time::{FRAME, SECOND};
+use crate::world::time::SECOND;
 use crate::world::{Notice, Scene, ThingId};
-
-/// Bolts in flight on the whole map.
-pub const MOST_BOLTS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Laser {
@@ -21,20 +18,6 @@ pub struct Laser {
     /// It ignores use for the map's first second.
     pub is_ready: bool,
     pub colors: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gun {
-    pub velocity: Vec3,
-    pub damage: i32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bolt {
-    pub origin: Vec3,
-    pub velocity: Vec3,
-    pub damage: i32,
-    pub ends: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,15 +47,6 @@ impl Laser {
     pub fn is_later_state_of(self, loaded: Self) -> bool {
         let Self { is_on, is_ready, .. } = self;
         self == Self { is_on, is_ready, ..loaded }
-    }
-}
-
-impl Gun {
-    pub fn build(draft: &mut Draft) -> Kind {
-        draft.sounds(["weapons/laser2.wav", "", ""]);
-        draft.show.bolt_model = draft.engine.model("models/objects/laser/tris.md2");
-        let velocity = draft.take_direction() * draft.keys.float_or("speed", 1000.0);
-        Kind::Gun(Self { velocity, damage: draft.keys.int_or("dmg", 15) })
     }
 }
 
@@ -125,44 +99,6 @@ impl Scene<'_> {
         }
         if let Some(victim) = self.world.thing_of(hit.entity) {
             self.damage(victim, laser.damage, None);
-        }
-    }
-
-    pub(in crate::world) fn use_gun(&mut self, id: ThingId) {
-        let Gun { velocity, damage } = *kind!(self, id, Gun);
-        let bolt = Bolt {
-            origin: self.world.things[id.index()].origin,
-            velocity,
-            damage,
-            ends: self.world.frame + 2 * SECOND,
-        };
-        let bolts = &mut self.world.shared.bolts;
-        match bolts.iter().position(Option::is_none) {
-            Some(free) => bolts[free] = Some(bolt),
-            None if bolts.len() < MOST_BOLTS => bolts.push(Some(bolt)),
-            None => {}
-        }
-        self.play(id, self.world.fixtures[id.index()].sounds.start, 1.0, 1.0);
-    }
-
-    pub(in crate::world) fn fly_bolts(&mut self) {
-        for index in 0..self.world.shared.bolts.len() {
-            let Some(bolt) = self.world.shared.bolts[index].take().filter(|bolt| bolt.ends > self.world.frame) else {
-                continue;
-            };
-            let to = bolt.origin + bolt.velocity * FRAME as f32;
-            let hit = self.engine.trace(bolt.origin, Bounds::POINT, to, None, Contents::MASK_SHOT);
-            if hit.fraction == 1.0 {
-                self.world.shared.bolts[index] = Some(Bolt { origin: to, ..bolt });
-            } else if !hit.surface.contains(SurfaceFlags::SKY) {
-                self.show_effect(
-                    hit.end,
-                    TempEntity::Impact { kind: Impact::Blaster, at: hit.end, normal: hit.normal },
-                );
-                if let Some(victim) = self.world.thing_of(hit.entity) {
-                    self.damage(victim, bolt.damage, None);
-                }
-            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! How things set each other off.
 
 mod blast;
+mod bolt;
 mod clock;
 mod hazard;
 mod logic;
@@ -9,8 +10,9 @@ use jump_ffi::Slot;
 use jump_mapfile::Class;
 
 pub(super) use blast::{Blast, Spray, bomb};
+pub(super) use bolt::{Bolt, Gun, SpentBolts};
 pub(super) use clock::Clock;
-pub(super) use hazard::{Bolt, Earthquake, Gun, Laser, MOST_BOLTS};
+pub(super) use hazard::{Earthquake, Laser};
 pub(super) use logic::{Counter, Timer, always, key_lock, level_flags, level_flags_test};
 
 use super::kind::{Kind, Use};

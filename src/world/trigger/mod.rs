@@ -5,7 +5,6 @@ mod switch;
 mod teleporter;
 mod zone;
 
-use glam::Vec3;
 use jump_ffi::{Bounds, EntityId, Slot};
 
 pub(super) use barrier::{Barrier, CheckpointBrush};
@@ -13,8 +12,6 @@ pub(super) use switch::Switch;
 pub(super) use teleporter::Teleporter;
 pub(super) use zone::{Hurt, Pad};
 
-use super::item::Gift;
-use super::kind::Kind;
 use super::thing::Presence;
 use super::{Scene, ThingId};
 
@@ -31,24 +28,14 @@ impl Scene<'_> {
         self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
         self.touch_triggers(slot);
         for &solid in solids {
-            if let Some(id) = self.world.thing_of(solid) {
-                self.bump(slot, id);
+            match self.world.thing_of(solid) {
+                Some(id) => self.bump(slot, id),
+                None => self.bump_bolt(slot, solid),
             }
         }
         if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
             meeting.regain();
         }
-    }
-
-    /// Follows the move of a player's projectile. Returns the velocity that a pad gives a launcher's grenade.
-    pub fn after_shot_moves(&mut self, owner: Slot, at: Vec3) -> Option<Vec3> {
-        let mut thrown = None;
-        self.for_triggers_in(None, Bounds::POINT.at(at), |scene, id| match scene.world.things[id.index()].kind {
-            Kind::Pad(pad) => thrown = Some(pad.velocity),
-            Kind::Giver(gift @ Gift::Checkpoint(checkpoint)) if checkpoint.takes_shots => scene.give(owner, id, gift),
-            _ => {}
-        });
-        thrown
     }
 
     pub(super) fn touch_triggers(&mut self, slot: Slot) {
@@ -59,7 +46,12 @@ impl Scene<'_> {
     }
 
     /// Goes by the engine's order, which decides what happens where triggers overlap.
-    fn for_triggers_in(&mut self, body_of: Option<Slot>, bounds: Bounds, mut action: impl FnMut(&mut Self, ThingId)) {
+    pub(super) fn for_triggers_in(
+        &mut self,
+        body_of: Option<Slot>,
+        bounds: Bounds,
+        mut action: impl FnMut(&mut Self, ThingId),
+    ) {
         let mut found = std::mem::take(&mut self.world.found);
         match body_of {
             Some(slot) => self.engine.triggers_around(slot, bounds.grown(REACH), &mut found),

@@ -60,10 +60,9 @@ impl Scene<'_> {
         }
         *numbers |= bit;
         let Some(visitor) = self.players.visitor(slot) else { return };
-        // It is the body that must face the right way, and that leans a third as far as the view.
-        let view = visitor.condition.last_frame.view;
-        if switch.facing != Vec3::ZERO && units::axes(Vec3::new(view.x / 3.0, view.y, 0.0))[0].dot(switch.facing) < 0.0
-        {
+        // In `Touch_Multi` it is the body that must face the right way.
+        let angles = visitor.condition.last_frame.body_angles();
+        if switch.facing != Vec3::ZERO && units::axes(angles)[0].dot(switch.facing) < 0.0 {
             return;
         }
         let announces = switch.announces && self.world.msets.announcements;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{Bounds, Effects, Slot, Solid};
 use jump_mapfile::{Class, Entity};
-use jump_runs::Team;
+use jump_runs::{Rules, Team};
 
 use crate::world::draft::{Built, Draft, Refusal, upright};
 use crate::world::kind::{Kind, kind};
@@ -76,6 +76,7 @@ impl Teleporter {
 }
 
 impl Scene<'_> {
+    /// `teleporter_touch`.
     pub(in crate::world) fn teleport(&mut self, id: ThingId, slot: Slot) {
         const FREEZE_MS: u32 = 160;
         let teleporter = *kind!(self, id, Teleporter);
@@ -89,12 +90,16 @@ impl Scene<'_> {
         if !teleporter.keeps_velocity {
             body.velocity = Vec3::ZERO;
         }
-        if !teleporter.keeps_view {
+        if !teleporter.keeps_view && self.world.rules >= Rules::V2 {
+            body.face(destination.angles, &visitor.input);
+            (visitor.condition.has_lost_aim, visitor.condition.last_frame.view) = (true, Vec3::ZERO);
+        } else if !teleporter.keeps_view {
             body.aim(destination.angles, &visitor.input);
         }
         if !self.world.msets.fasttele {
             body.freeze(FREEZE_MS);
         }
         self.world.notices.push((slot, Notice::Teleported(id)));
+        self.clear_destination(slot);
     }
 }

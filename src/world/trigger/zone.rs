@@ -1,16 +1,19 @@
 //! Pads that throw, and zones that hurt.
 
 use glam::Vec3;
-use jump_ffi::Slot;
+use jump_ffi::{Bounds, Slot};
+use jump_runs::Rules;
 
 use crate::world::draft::{Built, Draft};
 use crate::world::kind::{Kind, kind};
 use crate::world::thing::Presence;
 use crate::world::time::SECOND;
+use crate::world::visitor::Blow;
 use crate::world::{Cause, Notice, Pickup, Remark, Scene, Stimulus, ThingId};
 
 const WIND: &str = "misc/windfly.wav";
 const BUZZ: &str = "world/electro.wav";
+const NO_PROTECTION: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pad {
@@ -86,8 +89,24 @@ impl Scene<'_> {
         works_once
     }
 
+    /// Has something of the map's own touch the one-shot pads. `trigger_push_touch` spends them on anything.
+    pub(in crate::world) fn spend_pads_in(&mut self, bounds: Bounds) {
+        if self.world.rules >= Rules::V2 && self.world.index.has_one_shot_pads {
+            self.for_triggers_in(None, bounds, |scene, id| _ = scene.spend_pad(id));
+        }
+    }
+
+    /// The same for a thing that has moved.
+    pub(in crate::world) fn spend_pads_under(&mut self, id: ThingId) {
+        let linked = self.world.fixtures[id.index()].entity.and_then(|entity| self.engine.linked_bounds(entity));
+        if let Some(bounds) = linked {
+            self.spend_pads_in(bounds.grown(-super::REACH));
+        }
+    }
+
     pub(in crate::world) fn touch_hurt(&mut self, id: ThingId, slot: Slot) {
         let hurt = *kind!(self, id, Hurt);
+        let pierces = self.world.fixtures[id.index()].flags & NO_PROTECTION != 0;
         let buzzes = !hurt.is_silent && self.world.frame.is_multiple_of(SECOND);
         let Some(mut meeting) = self.meet(slot, id) else { return };
         if hurt.damage > 0 {
@@ -102,7 +121,7 @@ impl Scene<'_> {
         if hurt.damage == 1 {
             meeting.notify(Notice::Pickup(Pickup::LoseRocketLauncher));
         }
-        meeting.hurt(hurt.damage, Cause::Hazard);
+        meeting.suffer(Blow { pierces, ..Blow::new(hurt.damage, Cause::Hazard) });
     }
 
     pub(in crate::world) fn use_hurt(&mut self, id: ThingId) {

@@ -2,7 +2,7 @@
 
 use jump_ffi::Contents;
 
-use super::Meeting;
+use super::{Meeting, Powers};
 use crate::world::time::SECOND;
 use crate::world::{Cause, Notice};
 
@@ -18,6 +18,8 @@ pub const SOUNDS: [&str; 6] = [SPLASH_IN, SPLASH_OUT, DIVE, GASP, BREATHE, CHOKE
 /// The water level at which the eyes are under.
 const SUBMERGED: u8 = 3;
 const AIR: u32 = 12 * SECOND;
+/// What a player still has when a breather or a suit gives out.
+const SUPPLIED_AIR: u32 = 10 * SECOND;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Breath {
@@ -26,10 +28,16 @@ pub struct Breath {
 }
 
 impl Meeting<'_> {
+    /// `P_WorldEffects`.
     pub fn suffer_liquids(&mut self) {
         let (level, liquid) = (self.visitor.body.water_level, self.visitor.body.liquid);
         let before = self.vitals().breath;
-        let frames_under = if level == SUBMERGED { before.frames_under.saturating_add(1) } else { 0 };
+        let Powers { breather, suit, .. } = self.visitor.condition.powers;
+        let frames_under = match level {
+            SUBMERGED if breather > 0 || suit > 0 => AIR - SUPPLIED_AIR,
+            SUBMERGED => before.frames_under.saturating_add(1),
+            _ => 0,
+        };
         self.vitals().breath = Breath { water_level: level, frames_under };
 
         let sound = match (before.water_level, level) {
@@ -44,14 +52,15 @@ impl Meeting<'_> {
             self.notify(Notice::Sound(sound));
         }
         self.drown(frames_under);
-        for (contents, damage, cause) in [(Contents::LAVA, 3, Cause::Lava), (Contents::SLIME, 1, Cause::Slime)] {
+        let (lava, slime) = if suit > 0 { (1, 0) } else { (3, 1) };
+        for (contents, damage, cause) in [(Contents::LAVA, lava, Cause::Lava), (Contents::SLIME, slime, Cause::Slime)] {
             if level > 0 && liquid.contains(contents) {
                 self.hurt(damage * i32::from(level), cause);
             }
         }
     }
 
-    /// A fall is measured by how much the vertical speed changed since the last frame.
+    /// `P_FallingDamage`. A fall is measured by how much the vertical speed changed since the last frame.
     pub fn suffer_landing(&mut self) {
         const HARMLESS: f32 = 30.0;
         let body = &self.visitor.body;

@@ -2,6 +2,7 @@
 
 mod gains;
 mod hazards;
+mod powers;
 mod vitals;
 
 use arrayvec::ArrayVec;
@@ -12,8 +13,10 @@ use jump_runs::Team;
 
 pub use gains::{Gains, Side};
 pub(super) use hazards::{Breath, SOUNDS};
-pub(super) use vitals::Armor;
+pub(super) use powers::PowerUp;
+pub use powers::{PowerArmor, Powers};
 pub use vitals::Vitals;
+pub(super) use vitals::{Armor, Blow};
 
 use super::time::SECOND;
 use super::{Notice, Remark, ThingId};
@@ -24,6 +27,9 @@ use crate::player::{Body, Mode, Players};
 pub struct Condition {
     pub gains: Gains,
     pub vitals: Vitals,
+    pub powers: Powers,
+    /// Set from a teleport until the next move. See [`Self::aim`].
+    pub has_lost_aim: bool,
     /// Set while a hook or grapple pulls the player: it breaks any fall.
     pub is_roped: bool,
     /// Things that ignore this player, each for so many frames more.
@@ -55,6 +61,13 @@ pub struct LastFrame {
     pub lost_footing: bool,
 }
 
+impl LastFrame {
+    /// The body leans a third as far as the view.
+    pub(super) fn body_angles(&self) -> Vec3 {
+        Vec3::new(self.view.x / 3.0, self.view.y, 0.0)
+    }
+}
+
 impl Condition {
     /// A player who has just spawned in `body`.
     pub fn new(body: &Body, side: Side, msets: &Msets) -> Self {
@@ -67,8 +80,13 @@ impl Condition {
     /// Forgets the last frame, after the player was put somewhere by a command: it must not count as a fall, nor
     /// may a barrier send them back there.
     pub fn settle(&mut self, body: &Body) {
-        let (origin, velocity, view) = (body.origin, body.velocity, body.view_angles);
+        let (origin, velocity, view) = (body.origin, body.velocity, self.aim(body));
         self.last_frame = LastFrame { origin, velocity, view, speed: body.speed() as u32 as f32, lost_footing: false };
+    }
+
+    /// The angles that shots and the jetpack go by. `teleporter_touch` zeroes them when it turns the view.
+    pub fn aim(&self, body: &Body) -> Vec3 {
+        if self.has_lost_aim { Vec3::ZERO } else { body.view_angles }
     }
 
     pub(super) fn pass_frame(&mut self) {
@@ -142,7 +160,13 @@ impl Meeting<'_> {
 
     /// Whether the thing ignores this player for now.
     pub fn is_resting(&self) -> bool {
-        self.visitor.condition.rests.iter().any(|&(thing, _)| thing == self.thing)
+        self.rest_left() > 0
+    }
+
+    /// For how many frames more it does.
+    pub fn rest_left(&self) -> u32 {
+        let mut rests = self.visitor.condition.rests.iter();
+        rests.find(|&&(thing, _)| thing == self.thing).map_or(0, |&(_, frames)| frames.max(1))
     }
 
     /// Has the thing ignore this player for a while. False if it does so already.

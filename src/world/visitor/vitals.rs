@@ -1,5 +1,6 @@
 //! Health and armour.
 
+use glam::Vec3;
 use jump_mapfile::Msets;
 
 use super::Meeting;
@@ -22,6 +23,23 @@ pub enum Armor {
     Jacket,
     Combat,
     Body,
+}
+
+/// Damage on its way to a player.
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub damage: i32,
+    pub cause: Cause,
+    /// Where it comes from, if from anywhere. A power screen covers only the front.
+    pub from: Option<Vec3>,
+    /// Invulnerability does not stop it.
+    pub pierces: bool,
+}
+
+impl Blow {
+    pub fn new(damage: i32, cause: Cause) -> Self {
+        Self { damage, cause, from: None, pierces: false }
+    }
 }
 
 impl Armor {
@@ -79,7 +97,7 @@ impl Vitals {
         Self { frames_to_regain: 0, ..self }
     }
 
-    /// What is left of a blow after the armour.
+    /// What is left of a blow after the armour, as in `CheckArmor`.
     fn absorb(&mut self, damage: i32) -> i32 {
         let Some((suit, points)) = self.armor.filter(|_| damage > 0) else { return damage };
         let absorbed = points.min((suit.figures().2 * damage as f32).ceil() as i32);
@@ -89,11 +107,18 @@ impl Vitals {
 }
 
 impl Meeting<'_> {
-    /// Negative damage heals.
+    /// A plain blow. Negative damage heals.
     pub fn hurt(&mut self, damage: i32, cause: Cause) {
-        if self.msets.damage && self.vitals().is_alive() {
-            let damage = if cause == Cause::Drowned { damage } else { self.vitals().absorb(damage) };
-            self.lose_health(damage, cause);
+        self.suffer(Blow::new(damage, cause));
+    }
+
+    /// `T_Damage`, for a player: invulnerability, then power armour, then armour.
+    pub fn suffer(&mut self, blow: Blow) {
+        let is_protected = self.visitor.condition.powers.invulnerability > 0 && !blow.pierces;
+        if self.msets.damage && self.vitals().is_alive() && !is_protected {
+            let damage = self.deflect(blow);
+            let damage = if blow.cause == Cause::Drowned { damage } else { self.vitals().absorb(damage) };
+            self.lose_health(damage, blow.cause);
         }
     }
 

@@ -10,6 +10,7 @@ use jump_host::Engine;
 use jump_runs::Verdict;
 use jump_runs::replay::Replay;
 use jump_testbed::release::Release;
+use jump_testbed::{Course, Input, Setup, Team};
 use jump_verifier::{Settings, Verifier};
 
 #[test]
@@ -30,5 +31,20 @@ fn released_replays_still_verify() {
             }
         }
         assert!(failures.is_empty(), "of release {}: {failures:#?}", release.version());
+    }
+}
+
+#[test]
+fn released_stores_can_still_be_recalled() {
+    for release in Release::all() {
+        let database = fs::read(release.path("port").join(jump_sql::FILE_NAME)).unwrap();
+        let mut server = Setup::new(Course::lane()).port_file(jump_sql::FILE_NAME, database).start();
+        let ann = server.join("Ann", Team::Easy);
+        server.settle();
+        for line in ["recall ledge", "recall 2"] {
+            server.hold(ann, Input::BACK, 500);
+            server.command(ann, line);
+            assert_eq!(server.origin(ann).x, 277.25, "{line} of release {}", release.version());
+        }
     }
 }

@@ -257,3 +257,28 @@ fn a_damaged_replay_gives_a_message() {
     }
     assert_eq!(server.run_to_finish(ann).time, "2.984");
 }
+
+#[test]
+fn explosions_replay_as_they_happened() {
+    const GRENADE_EXPLOSION: u8 = 8;
+    const ROCKET_IN_WATER: u8 = 17;
+    let course = range("rocket 1 damage 0", &["weapon_grenadelauncher"])
+        .brush(jump_testbed::course::Brush::cuboid([-2048, 400, 0], [2048, 2048, 1024]).water())
+        .point("weapon_railgun", [-200, 0, 24]);
+    let (mut server, ann) = crate::weapons::armed(course, Team::Hard);
+    for (pitch, yaw) in [(89.0, 0.0), (-40.0, 0.0), (-40.0, 90.0)] {
+        server.hold(ann, Input::ATTACK.looking(pitch, yaw), 100);
+        server.wait(2800);
+    }
+    server.finish_with(ann, Input::BACK.looking(0.0, 0.0));
+    let bursts = |server: &Server, player| {
+        let kinds = server.inbox(player).temp_entities.iter().map(|effect| effect.kind);
+        kinds.filter(|kind| [7, 8, 17, 18].contains(kind)).collect::<Vec<u8>>()
+    };
+    assert_eq!(bursts(&server, ann), [GRENADE_EXPLOSION, ROCKET_EXPLOSION, ROCKET_IN_WATER]);
+
+    let vic = server.connect("Vic");
+    server.command(vic, "replay");
+    server.wait(10_000);
+    assert_eq!(bursts(&server, vic), bursts(&server, ann));
+}

@@ -243,3 +243,14 @@ fn what_cannot_be_checked_is_not_held_against_a_run() {
         (replay.header.run.fingerprint, setup(replay).engine) = (fingerprint, "R1Q2 b8012".to_owned());
     });
 }
+
+#[test]
+fn a_bolt_that_no_blaster_fires_is_caught() {
+    let course = |damage: i32| {
+        let gun = Entity::new("target_blaster").at([0, 100, 200]).keys("targetname=gun speed=100").key("dmg", damage);
+        Course::lane()
+            .entity(Entity::new("func_timer").keys("spawnflags=1 wait=0.1 pausetime=-1 target=gun"))
+            .entity(gun)
+    };
+    Case::on(course(5)).catches_run_on("no blaster fires", course(500));
+}

@@ -1,5 +1,6 @@
 //! No honest run may fail to verify.
 
+use jump_mapfile::{Class, Role};
 use jump_runs::replay::{EventKind, Replay, Stance, Weapon};
 use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input, Server, Setup, Team, Vec3, test_data};
@@ -68,6 +69,45 @@ fn random_runs_with_rockets_and_grenades_verify() {
     assert!(with(&replays, |kind| matches!(kind, EventKind::Explosion { weapon: Weapon::GrenadeLauncher, .. })) >= 10);
     assert!(with(&replays, |kind| matches!(kind, EventKind::Knockback { .. })) >= 10);
     assert!(with(&replays, |kind| matches!(kind, EventKind::Order { .. })) >= 10);
+}
+
+#[test]
+fn random_runs_whose_grenades_jam_movers_verify() {
+    let replays = random_runs(circuit("presses", "rocket 1", &[armoury, press]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Outside { action: 3, .. })) >= 5);
+}
+
+#[test]
+fn random_runs_among_bolts_and_power_ups_verify() {
+    let replays = random_runs(circuit("gauntlet", "checkpoint_total 1", &[gauntlet, checkpoint]));
+    assert!(with(&replays, |kind| matches!(kind, EventKind::Knockback { .. })) >= 20);
+}
+
+/// A new class is in this at once. The failure names it if a table lacks it, or if the audit does not allow what its
+/// use has done to it.
+#[test]
+fn a_run_verifies_after_every_class_has_been_used() {
+    use Class::*;
+    let moves_the_start = [Worldspawn, PlayerStart, PlayerDeathmatch, PlayerTeam1, PlayerTeam2, FlagTeam1, FlagTeam2];
+    let room = Course::room("all").point("weapon_railgun", [200, 0, 24]);
+    let mut course = room.entity(Entity::new("trigger_always").keys("target=all delay=1.5"));
+    course = course.entity(Entity::new("path_corner").at([0, 1500, 600]).keys("targetname=far"));
+    for (place, class) in (0..).zip(Class::all().filter(|class| !moves_the_start.contains(class))) {
+        let [x, y] = [place % 20 * 190 - 1900, -400 - place / 20 * 170];
+        let entity = Entity::new(class.name()).keys("targetname=all target=far count=2 noise=x");
+        course = course.entity(match class.role() {
+            Role::Brush => entity.volume([x, y, 100], [x + 32, y + 32, 132]),
+            // This flag keeps a monster hidden until it is used.
+            _ => entity.at([x, y, 100]).key("spawnflags", 2),
+        });
+    }
+    let mut server = Server::on(course);
+    let console = server.console_lines().join("\n");
+    assert!(!console.contains("is missing from") && !console.contains("more entities have faults"), "{console}");
+    server.wait(2000);
+    let ann = server.join("Ann", Team::Hard);
+    server.finish_with(ann, Input::FORWARD);
+    assert_eq!(all_verified(server.sandbox()).len(), 1);
 }
 
 #[test]

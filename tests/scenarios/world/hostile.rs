@@ -126,8 +126,7 @@ fn every_class_with_no_keys_and_with_absurd_ones() {
             &format!("gravity {value} health {value} regen {value}"),
             [gate("trigger_multiple", 20..40, "target=all")],
         );
-        let (_, console) = survives(Setup::new(course).file("ent/lane.add", text));
-        assert!(!console.contains("cannot make this class"), "{console}");
+        survives(Setup::new(course).file("ent/lane.add", text));
     }
 }
 

@@ -10,6 +10,7 @@ mod live;
 mod movers;
 pub mod oracle;
 mod scenery;
+mod shared;
 mod standing_still;
 mod targets;
 mod weapons;
@@ -20,12 +21,9 @@ use jump_ffi::{EntityState, MoveKind};
 use jump_testbed::course::{Entity, Point};
 use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team, Vec3};
 
-/// An entity with keys written as `speed=50 angle=-1`. An underscore at the start of a value makes the others spaces.
+/// An entity with keys, as [`Entity::keys`] takes them.
 pub fn entity(class: &str, keys: &str) -> Entity {
-    keys.split_whitespace().fold(Entity::new(class), |entity, pair| {
-        let (key, value) = pair.split_once('=').unwrap();
-        entity.key(key, value.strip_prefix('_').map_or(value.to_owned(), |words| words.replace('_', " ")))
-    })
+    Entity::new(class).keys(keys)
 }
 
 /// A brush entity across the whole width of the lane.

@@ -141,6 +141,7 @@ twin_enums! {
         Gravity { gravity: i16 },
         Order { turn: u32, code: u8, argument: i32 },
         Recall { command: u32 },
+        Surroundings { shot: u16, is_at_rest: bool, is_under_water: bool },
     }
 }
 

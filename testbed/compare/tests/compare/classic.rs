@@ -1,12 +1,9 @@
 //! What the comparison found, with classic's figures. `JUMP_TEST_LIBRARY` plays these on another library, to check them.
 
-use std::path::PathBuf;
-
-use jump_compare::{Trace, play};
 use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input};
 
-use crate::script::Script;
+use crate::script::{Script, attempt, played};
 
 /// A room with things to pick up, one every 100 units ahead of the start.
 fn room(msets: &str, pickups: &[&str]) -> Course {
@@ -14,15 +11,6 @@ fn room(msets: &str, pickups: &[&str]) -> Course {
     placed.fold(Course::room("room").world_key("mset", msets), |room, (place, class)| {
         room.point(class, [place * 100, 0, 24])
     })
-}
-
-/// As nearly every record was set: after a `kill`.
-fn attempt(course: Course) -> Script {
-    Script::on(course).command("kill").hold(Input::IDLE, 1000).compared_from_here()
-}
-
-fn played(script: Script) -> Trace {
-    play(std::env::var_os("JUMP_TEST_LIBRARY").map(PathBuf::from).as_deref(), &script.end())
 }
 
 /// Each weapon that came to hand, in order.

@@ -5,3 +5,4 @@ mod classic;
 mod program;
 mod script;
 mod verdicts;
+mod world;

@@ -1,6 +1,8 @@
 //! Scenarios written by hand.
 
-use jump_compare::{Row, Scenario};
+use std::path::PathBuf;
+
+use jump_compare::{Row, Scenario, Trace, play};
 use jump_ffi::UserCmd;
 use jump_testbed::{Course, Input};
 
@@ -35,4 +37,14 @@ impl Script {
     pub fn end(self) -> Scenario {
         self.0
     }
+}
+
+/// As nearly every record was set: after a `kill`.
+pub fn attempt(course: Course) -> Script {
+    Script::on(course).command("kill").hold(Input::IDLE, 1000).compared_from_here()
+}
+
+/// `JUMP_TEST_LIBRARY` plays it on another library, to check a test's figures.
+pub fn played(script: Script) -> Trace {
+    play(std::env::var_os("JUMP_TEST_LIBRARY").map(PathBuf::from).as_deref(), &script.end())
 }
