@@ -82,7 +82,8 @@ impl MapFiles {
         contents
     }
 
-    pub(crate) fn contents_as(&self, map: &MapName, own_text: &[u8], defaults: &Msets, reading: Reading) -> Contents {
+    /// The same under this reading, whichever the map has.
+    pub fn contents_as(&self, map: &MapName, own_text: &[u8], defaults: &Msets, reading: Reading) -> Contents {
         let mut warnings = Vec::new();
         let mut entities = self.own_entities(map, own_text, &mut warnings);
         let mut msets = self.msets(map, &entities[0], defaults, &mut warnings);

@@ -1,6 +1,7 @@
 //! Has a real engine play replays again. The judging and the filming are the game library's: see its
 //! `verify` module.
 
+mod outdated;
 mod session;
 mod stage;
 
@@ -129,13 +130,17 @@ impl Verifier {
         self.stage_with(replay, setup)
     }
 
+    fn default_msets(&self) -> jump_mapfile::Msets {
+        jump_mapfile::Settings::load(&self.settings.jump_dir).0.default_msets
+    }
+
     fn stage_with(&self, replay: &Replay, setup: &Setup) -> Result<Stage, String> {
         let map = &replay.header.run.map;
         if !self.files.contains(map) {
             return Err(format!("the map {map} is not in the verifier's folder"));
         }
         // A map may have been given another reading since the run was set.
-        let defaults = jump_mapfile::Settings::load(&self.settings.jump_dir).0.default_msets;
+        let defaults = self.default_msets();
         let reading = self.files.reading_of_run(map, &defaults, replay.header.run.fingerprint);
         Stage::choose(map, reading, setup, &self.settings.engines)
     }

@@ -1,5 +1,6 @@
 //! `jumpctl verify`.
 
+mod outdated;
 mod port;
 mod report;
 mod service;
@@ -11,6 +12,7 @@ use anyhow::Context;
 use jump_runs::replay::Replay;
 use jump_runs::{MapName, review};
 use jump_verifier::Verifier;
+use outdated::{Best, Survey};
 use report::Report;
 
 use crate::tools::Tools;
@@ -33,6 +35,9 @@ pub struct Args {
     /// Only the bests that have no verdict yet
     #[arg(long, requires = "dir", conflicts_with = "file")]
     new: bool,
+    /// Judge nothing, and list the bests that earlier rules may have made faster than is now possible
+    #[arg(long, conflicts_with_all = ["file", "new"])]
+    outdated: bool,
     /// Work on the queue of the global service at this URL
     #[arg(long, value_name = "URL", requires = "jump_dir")]
     service: Option<String>,
@@ -52,6 +57,9 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if args.outdated {
+        return list_outdated(&args).and(Ok(ExitCode::SUCCESS));
+    }
     let mut report = Report::new(args.json);
     match (&args.file, &args.dir, &args.service) {
         (Some(file), ..) => verify_file(file, &args, &mut report)?,
@@ -60,6 +68,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (None, None, None) => unreachable!("the arguments require one of them"),
     }
     Ok(report.conclude()?)
+}
+
+fn list_outdated(args: &Args) -> anyhow::Result<()> {
+    let mut survey = Survey::new(args)?;
+    match (&args.dir, &args.service) {
+        (Some(dir), _) => port::survey(dir, args, &mut survey)?,
+        (_, Some(url)) => service::survey(url, args, &mut survey)?,
+        (None, None) => unreachable!("the arguments require one of them"),
+    }
+    Ok(survey.conclude()?)
 }
 
 fn verify_file(file: &Path, args: &Args, report: &mut Report) -> anyhow::Result<()> {

@@ -4,32 +4,21 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::ensure;
-use jump_runs::Verdict;
 use jump_runs::replay::{DecodeError, Replay};
 use jump_runs::review::{self, Handwriting};
+use jump_runs::{Clock, Verdict};
 use jump_sql::Database;
 use jump_sql::replays::GetReplayBytes;
 use jump_sql::runs::{GetRun, ListBests, SetVerdict, StoredRun};
 use jump_verifier::Verifier;
 
-use super::{Args, COMPARED_RUNS, Report};
+use super::{Args, Best, COMPARED_RUNS, Report, Survey};
 
 pub fn verify(dir: &Path, args: &Args, report: &mut Report) -> anyhow::Result<()> {
     let mut database = Database::open(dir)?;
-    let mut boards: BTreeMap<String, Vec<StoredRun>> = BTreeMap::new();
-    for id in database.run(ListBests { judged_too: true })? {
-        if let Some(best) = database.run(GetRun(id))? {
-            boards.entry(best.run.map.key()).or_default().push(best);
-        }
-    }
-    if let Some(map) = &args.map {
-        boards.retain(|key, _| *key == map.key());
-        ensure!(!boards.is_empty(), "{} has no times on {map}", dir.display());
-    }
-
+    let boards = boards(&mut database, dir, args)?;
     let mut verifier = args.verifier()?;
-    for bests in boards.values_mut() {
-        bests.sort_by_key(|best| best.run.rank_key());
+    for bests in boards.values() {
         let due: Vec<_> = bests.iter().filter(|best| !args.new || best.verdict.is_none()).collect();
         let mut rivals = Vec::new();
         for best in bests.iter().take(if due.is_empty() { 0 } else { COMPARED_RUNS }) {
@@ -40,6 +29,35 @@ pub fn verify(dir: &Path, args: &Args, report: &mut Report) -> anyhow::Result<()
         }
     }
     Ok(())
+}
+
+pub fn survey(dir: &Path, args: &Args, survey: &mut Survey) -> anyhow::Result<()> {
+    let mut database = Database::open(dir)?;
+    for StoredRun { run, .. } in boards(&mut database, dir, args)?.into_values().flatten() {
+        if run.clock != Clock::Imported {
+            let replay = database.run(GetReplayBytes(run.id))?;
+            survey.add(Best { run_id: run.id, map: run.map, name: run.player, time_ms: run.time }, replay)?;
+        }
+    }
+    Ok(())
+}
+
+/// Each map's bests, fastest first.
+fn boards(database: &mut Database, dir: &Path, args: &Args) -> anyhow::Result<BTreeMap<String, Vec<StoredRun>>> {
+    let mut boards: BTreeMap<String, Vec<StoredRun>> = BTreeMap::new();
+    for id in database.run(ListBests { judged_too: true })? {
+        if let Some(best) = database.run(GetRun(id))? {
+            boards.entry(best.run.map.key()).or_default().push(best);
+        }
+    }
+    if let Some(map) = &args.map {
+        boards.retain(|key, _| *key == map.key());
+        ensure!(!boards.is_empty(), "{} has no times on {map}", dir.display());
+    }
+    for bests in boards.values_mut() {
+        bests.sort_by_key(|best| best.run.rank_key());
+    }
+    Ok(boards)
 }
 
 fn verify_best(

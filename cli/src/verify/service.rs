@@ -9,14 +9,16 @@ use std::{fs, thread};
 use anyhow::{Context, bail};
 use jump_client::{Client, Failure};
 use jump_runs::api::{
-    Base64, Board, Done, Flag, Lease, ProblemKind, SceneUpload, Secret, VerificationJob, VerificationReport,
+    Base64, Board, Done, Flag, Lease, MAX_PER_PAGE, MapSummary, Page, ProblemKind, SceneUpload, Secret,
+    VerificationJob, VerificationReport,
 };
 use jump_runs::replay::Replay;
 use jump_runs::review::{self, Handwriting};
-use jump_runs::{BoardKey, RunId, Verdict};
+use jump_runs::{BoardKey, Clock, RunId, Verdict};
 use jump_verifier::{TOKEN_VARIABLE, Verifier};
+use serde::de::DeserializeOwned;
 
-use super::{COMPARED_RUNS, Report};
+use super::{Best, COMPARED_RUNS, Report, Survey};
 
 const IDLE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(10);
@@ -38,10 +40,7 @@ pub struct Args {
 }
 
 pub fn work(url: &str, args: &super::Args, report: &mut Report) -> anyhow::Result<()> {
-    let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    let authority = args.queue.ca_file.as_ref().map(read).transpose()?;
-    let client =
-        Client::new(url, Some(token(args.queue.token_file.as_ref().map(read).transpose()?)?), authority.as_deref())?;
+    let client = connect(url, &args.queue)?;
     let mut worker = Worker { client, once: args.queue.once, verifier: args.verifier()?, known: HashMap::new() };
     let mut was_idle = false;
     loop {
@@ -68,6 +67,42 @@ fn lease_scene(client: &Client) -> Result<Option<VerificationJob>, Failure> {
         Err(failure) if failure.kind() == Some(ProblemKind::NoRoute) => Ok(None),
         lease => Ok(lease?.job),
     }
+}
+
+/// Goes through every board of the service. Only a verifier's or a moderator's token gets the replays' inputs.
+pub fn survey(url: &str, args: &super::Args, survey: &mut Survey) -> anyhow::Result<()> {
+    let client = connect(url, &args.queue)?;
+    for MapSummary { map, .. } in all_rows(&client, "/maps?", |page| page)? {
+        let path = BoardKey::scoring(map).api_path();
+        for row in all_rows(&client, &path, |board: Board| board.page)? {
+            if row.clock != Clock::Imported {
+                let download = |client: &Client| unless_gone(client.download(&format!("/runs/{}/replay", row.run)));
+                let replay = insist(&client, true, download)?;
+                survey.add(Best { run_id: row.run, map: row.map, name: row.player, time_ms: row.time }, replay)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn all_rows<A: DeserializeOwned, T>(client: &Client, path: &str, page_of: fn(A) -> Page<T>) -> anyhow::Result<Vec<T>> {
+    let mut rows = Vec::new();
+    for number in 1.. {
+        let path = format!("{path}page={number}&per_page={MAX_PER_PAGE}");
+        let page = page_of(insist(client, true, |client| client.get(&path))?);
+        rows.extend(page.rows);
+        if number >= page.pages {
+            break;
+        }
+    }
+    Ok(rows)
+}
+
+fn connect(url: &str, args: &Args) -> anyhow::Result<Client> {
+    let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let authority = args.ca_file.as_ref().map(read).transpose()?;
+
+    Ok(Client::new(url, Some(token(args.token_file.as_ref().map(read).transpose()?)?), authority.as_deref())?)
 }
 
 fn token(file: Option<Vec<u8>>) -> anyhow::Result<Secret> {
@@ -139,21 +174,23 @@ impl Worker {
         Ok(Handwriting::of(replay).copied_from(rivals.iter().filter_map(|id| self.known.get(id))))
     }
 
-    /// Asks again while the service is away or busy.
     fn insist<T>(&self, request: impl Fn(&Client) -> Result<T, Failure>) -> anyhow::Result<T> {
-        loop {
-            match request(&self.client) {
-                Ok(answer) => return Ok(answer),
-                Err(Failure::Refused { retry_after: Some(wait), .. }) => thread::sleep(wait.clamp(IDLE, RETRY)),
-                Err(failure)
-                    if self.once || failure.is_final() || failure.kind() == Some(ProblemKind::Unauthorized) =>
-                {
-                    return Err(failure).context(self.client.url().to_owned());
-                }
-                Err(failure) => {
-                    eprintln!("jumpctl: {failure}; trying again in {} s", RETRY.as_secs());
-                    thread::sleep(RETRY);
-                }
+        insist(&self.client, self.once, request)
+    }
+}
+
+/// Asks again while the service is busy, and unless it is to stop at `once`, while it is away.
+fn insist<T>(client: &Client, once: bool, request: impl Fn(&Client) -> Result<T, Failure>) -> anyhow::Result<T> {
+    loop {
+        match request(client) {
+            Ok(answer) => return Ok(answer),
+            Err(Failure::Refused { retry_after: Some(wait), .. }) => thread::sleep(wait.clamp(IDLE, RETRY)),
+            Err(failure) if once || failure.is_final() || failure.kind() == Some(ProblemKind::Unauthorized) => {
+                return Err(failure).context(client.url().to_owned());
+            }
+            Err(failure) => {
+                eprintln!("jumpctl: {failure}; trying again in {} s", RETRY.as_secs());
+                thread::sleep(RETRY);
             }
         }
     }

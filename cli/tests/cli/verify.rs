@@ -156,3 +156,45 @@ fn a_verifier_works_off_the_services_queue_and_only_flags_a_mismatch() {
     flags.sort();
     assert_eq!(flags, ["Eve copied_inputs", "Eve mismatch"]);
 }
+
+#[test]
+fn the_old_runs_that_a_mended_fault_may_have_helped_are_listed_on_a_port_and_on_the_service() {
+    let release = jump_testbed::release::Release::all().remove(0);
+    let jump_dir = release.path("jump");
+    let maps = ["lane", "rocket", "grenade-on-a-lift", "bolts-and-a-laser"];
+    let replays = release.files("replays").into_iter().map(|file| Replay::decode(&fs::read(file).unwrap()).unwrap());
+    let mut replays: Vec<_> = replays.filter(|replay| maps.contains(&replay.header.run.map.as_str())).collect();
+    let mut server = Server::on(Course::lane());
+    replays.push(finish(&mut server, "New"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut port = Database::create(&folder.path().join("port")).unwrap();
+    let database = jump_global::db::Database::open(folder.path().join("global.sqlite3").to_str().unwrap()).unwrap();
+    let [north, checker] = [("north", Role::Server), ("checker", Role::Verifier)]
+        .map(|(name, role)| database.write(|tx| clients::add(tx, name, role)).unwrap());
+    let service = Service::start(database, ([127, 0, 0, 1], 0).into(), Options::default()).unwrap();
+    let url = format!("http://{}", service.address());
+    let north = jump_client::Client::new(&url, Some(north), None).unwrap();
+    for replay in &replays {
+        let run = replay.header.run.clone();
+        port.run(SaveRun { replay: Some(replay.encode().into()), ..run.clone().into() }).unwrap();
+        let submission = Submission { replay: Some(Base64(replay.encode())), ..run.into() };
+        north.post::<Receipts>("/runs", &Submissions { submissions: vec![submission] }).unwrap();
+    }
+
+    let port_dir = folder.path().join("port");
+    for source in [["--dir", port_dir.to_str().unwrap()], ["--service", &url]] {
+        let arguments = [&source[..], &["--outdated", "--jump-dir", jump_dir.to_str().unwrap()]].concat();
+        let (succeeded, text) = verify(&server, &arguments, &checker.0);
+        assert!(succeeded, "{text}");
+        let listed: Vec<_> = maps.into_iter().filter(|map| text.contains(&format!("{map:20} "))).collect();
+        assert_eq!(listed, ["grenade-on-a-lift", "bolts-and-a-laser"], "{text}");
+        assert_has(
+            &text,
+            &["projectiles passed through movers", "bolts passed through the player", "0 cannot be told"],
+        );
+    }
+    let (_, text) =
+        verify(&server, &["--dir", port_dir.to_str().unwrap(), "--outdated", "--json", "--map", "rocket"], "");
+    assert_has(&text, &[r#""map":"rocket""#, r#""faults":[],"unknown":"rocket: "#]);
+}
