@@ -93,6 +93,7 @@ fn require_fresh_spawn(fresh: MoveState, beginning: &Beginning) -> Result<(), Fa
 /// Makes up for the wait that the recording leaves out, and puts the player on the very spot that it names.
 fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, angles: [i16; 3]) -> Result<(), Fault> {
     let frames = beginning.skipped_ms.div_ceil(FRAME.as_millis() as u32).min(MOST_FRAMES);
+    game.states.get_mut::<World>().spare_waiting_player();
     let mut still_for = 0;
     for _ in 0..frames {
         for _ in 0..FRAME.as_millis() / u128::from(IDLE_MSEC) {

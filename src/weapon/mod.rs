@@ -168,7 +168,7 @@ impl Feature for Gear {
             step_gun(game, slot, Gun::server_frame);
         }
         game.states.get_mut::<World>().forget_lent();
-        game.players.present_slots().for_each(|slot| projectile::lend_all(game, slot));
+        game.players.unheld_slots().for_each(|slot| projectile::lend_all(game, slot));
     }
 }
 

@@ -16,9 +16,12 @@ use crate::run::TopTimes;
 /// The map's entities.
 pub struct Entities;
 
-/// A dead player has pressed attack since the last frame.
+/// As in `ClientBeginServerFrame`, it takes a fresh press of attack to come back, however early after the death.
 #[derive(Default)]
-pub(super) struct WantsRespawn(bool);
+pub(super) struct WantsRespawn {
+    was_attacking: bool,
+    has_pressed: bool,
+}
 
 impl Feature for Entities {
     fn widgets(&self) -> &'static [Widget] {
@@ -64,10 +67,14 @@ impl Feature for Entities {
             game.raise(slot, EventKind::Gravity { gravity });
         }
         let player = &mut game.players[slot];
+        let (wish, is_attacking) =
+            (player.states.get_mut::<WantsRespawn>(), moved.command.buttons.contains(Buttons::ATTACK));
+        let is_fresh_press = !std::mem::replace(&mut wish.was_attacking, is_attacking) && is_attacking;
+        wish.has_pressed = player.body.mode == Mode::Dead && (wish.has_pressed || is_fresh_press);
         match player.body.mode {
             Mode::Walking => act(game, |scene| scene.after_move(slot, &moved.touched)),
             Mode::Flying => player.states.get_mut::<Condition>().settle(&player.body),
-            Mode::Dead => player.states.get_mut::<WantsRespawn>().0 |= moved.command.buttons.contains(Buttons::ATTACK),
+            Mode::Dead => {}
         }
     }
 
@@ -110,10 +117,8 @@ pub struct Respawns;
 impl Feature for Respawns {
     fn frame(&self, game: &mut Game) {
         for slot in game.players.present_slots() {
-            let states = &mut game.players[slot].states;
-            if std::mem::take(&mut states.get_mut::<WantsRespawn>().0)
-                && states.get::<Condition>().vitals.frames_dead >= SECOND
-            {
+            let states = &game.players[slot].states;
+            if states.get::<WantsRespawn>().has_pressed && states.get::<Condition>().vitals.frames_dead >= SECOND {
                 player::spawn(game, slot);
             }
         }

@@ -105,6 +105,8 @@ pub struct World {
     /// The players' projectiles, while the movers of a frame may push them.
     lent: Vec<Lent>,
     notices: Vec<(Slot, Notice)>,
+    /// See [`World::spare_waiting_player`].
+    spares_players: bool,
     /// Kept for their memory.
     displaced: Vec<mover::Displaced>,
     found: Vec<EntityId>,

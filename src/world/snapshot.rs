@@ -39,6 +39,12 @@ impl World {
         }
     }
 
+    /// Keeps earthquakes and bolts off players until the next restore. The verifier makes up for a wait that a replay
+    /// leaves out by playing on from its snapshot, and nothing struck the player in the real one.
+    pub fn spare_waiting_player(&mut self) {
+        self.spares_players = true;
+    }
+
     /// Every item moves in a map's first frames. Where it comes to lie is the map's own, and stays out of snapshots.
     pub(super) fn note_settled_items(&mut self) {
         for (settled, thing) in self.as_settled.iter_mut().zip(&self.things) {
@@ -65,7 +71,7 @@ impl Scene<'_> {
     /// Where things overlap, the engine goes by the order in which they last moved, which a snapshot does not hold.
     /// `backwards` gives the other order.
     pub fn restore(&mut self, player: Slot, snapshot: &Snapshot, backwards: bool) -> Result<(), Objection> {
-        self.world.seed = snapshot.seed;
+        (self.world.seed, self.world.spares_players) = (snapshot.seed, false);
         while self.world.frame < snapshot.frame.min(SETTLED_FRAME) {
             self.run_frame();
         }

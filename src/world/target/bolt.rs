@@ -151,7 +151,7 @@ impl World {
 
     /// The bolts that can hit a player, each with its place in the list and its entity.
     pub(in crate::world) fn bolts(&self) -> impl Iterator<Item = (usize, Bolt, EntityId)> {
-        let bolts = if self.rules >= Rules::V2 { &self.shared.bolts[..] } else { &[] };
+        let bolts = if self.rules >= Rules::V2 && !self.spares_players { &self.shared.bolts[..] } else { &[] };
         let placed = bolts.iter().zip(&self.show.bolts).enumerate();
         placed.filter_map(|(index, (bolt, entity))| Some((index, (*bolt)?, (*entity)?)))
     }

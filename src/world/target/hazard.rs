@@ -119,7 +119,7 @@ impl Scene<'_> {
         let (x, y) = (dice.signed() * SHOVE, dice.signed() * SHOVE);
         for slot in self.engine.slots() {
             let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) else { continue };
-            if body.ground.take().is_some() {
+            if !self.world.spares_players && body.ground.take().is_some() {
                 let before = body.velocity;
                 body.velocity = Vec3::new(before.x + x, before.y + y, quake.lift);
                 self.world.notices.extend([(slot, Notice::Knocked(body.velocity - before)), (slot, Notice::MetMover)]);

@@ -263,10 +263,10 @@ fn explosions_replay_as_they_happened() {
     const GRENADE_EXPLOSION: u8 = 8;
     const ROCKET_IN_WATER: u8 = 17;
     let course = range("rocket 1 damage 0", &["weapon_grenadelauncher"])
-        .brush(jump_testbed::course::Brush::cuboid([-2048, 400, 0], [2048, 2048, 1024]).water())
+        .brush(jump_testbed::course::Brush::cuboid([-2048, 200, 0], [2048, 2048, 1024]).water())
         .point("weapon_railgun", [-200, 0, 24]);
     let (mut server, ann) = crate::weapons::armed(course, Team::Hard);
-    for (pitch, yaw) in [(89.0, 0.0), (-40.0, 0.0), (-40.0, 90.0)] {
+    for (pitch, yaw) in [(89.0, 0.0), (-60.0, 0.0), (-60.0, 90.0)] {
         server.hold(ann, Input::ATTACK.looking(pitch, yaw), 100);
         server.wait(2800);
     }

@@ -163,11 +163,11 @@ pub fn hatch(course: Course, x: i32) -> Course {
 /// A press overhead that crushes grenades, and a paddle that they jam.
 pub fn press(course: Course, x: i32) -> Course {
     let ram = Entity::new("func_door").volume([x + 40, 20, 100], [x + 340, HALF_WIDTH, 160]).key("dmg", 1);
-    let paddle = Entity::new("func_rotating").at([x + 192, -60, 0]).volume([-90, -10, 0], [90, 10, 12]);
+    let paddle = Entity::new("func_rotating").at([x + 192, 0, 0]).volume([-90, -30, 0], [90, 30, 12]);
     course
         .entity(ram.keys("angle=-2 lip=-38 speed=60 wait=0.1 targetname=ram"))
         .entity(Entity::new("func_timer").at([x, 0, 380]).keys("spawnflags=1 wait=2 target=ram"))
-        .entity(paddle.keys("spawnflags=33 speed=90 dmg=1"))
+        .entity(paddle.keys("spawnflags=33 speed=200 dmg=1"))
 }
 
 /// Bolts along the corridor, power-ups against them, and a pad that works once.
@@ -175,8 +175,11 @@ pub fn gauntlet(course: Course, x: i32) -> Course {
     let gun = |y| Entity::new("target_blaster").at([x + 380, y, 30]).keys("angle=180 speed=150 targetname=guns");
     [
         Entity::new("func_timer").at([x, 0, 380]).keys("spawnflags=1 wait=0.4 target=guns"),
-        gun(-40),
-        gun(10),
+        gun(-70),
+        gun(-35),
+        gun(0),
+        gun(35),
+        gun(70),
         Entity::new("item_pack").at([x, 0, 24]),
         Entity::new("item_power_shield").at([x + 40, 0, 24]),
         Entity::new("item_invulnerability").at([x + 200, 60, 24]),

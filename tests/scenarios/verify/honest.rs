@@ -74,13 +74,15 @@ fn random_runs_with_rockets_and_grenades_verify() {
 #[test]
 fn random_runs_whose_grenades_jam_movers_verify() {
     let replays = random_runs(circuit("presses", "rocket 1", &[armoury, press]));
-    assert!(with(&replays, |kind| matches!(kind, EventKind::Outside { action: 3, .. })) >= 5);
+    let jammed = with(&replays, |kind| matches!(kind, EventKind::Outside { action: 3, .. }));
+    assert!(jammed >= 5, "{jammed}");
 }
 
 #[test]
 fn random_runs_among_bolts_and_power_ups_verify() {
     let replays = random_runs(circuit("gauntlet", "checkpoint_total 1", &[gauntlet, checkpoint]));
-    assert!(with(&replays, |kind| matches!(kind, EventKind::Knockback { .. })) >= 20);
+    let hit = with(&replays, |kind| matches!(kind, EventKind::Knockback { .. }));
+    assert!(hit >= 20, "{hit}");
 }
 
 /// A new class is in this at once. The failure names it if a table lacks it, or if the audit does not allow what its
@@ -89,7 +91,7 @@ fn random_runs_among_bolts_and_power_ups_verify() {
 fn a_run_verifies_after_every_class_has_been_used() {
     use Class::*;
     let moves_the_start = [Worldspawn, PlayerStart, PlayerDeathmatch, PlayerTeam1, PlayerTeam2, FlagTeam1, FlagTeam2];
-    let room = Course::room("all").point("weapon_railgun", [200, 0, 24]);
+    let room = Course::room("all").entity(Entity::new("trigger_finish").volume([200, -300, 0], [232, 2048, 200]));
     let mut course = room.entity(Entity::new("trigger_always").keys("target=all delay=1.5"));
     course = course.entity(Entity::new("path_corner").at([0, 1500, 600]).keys("targetname=far"));
     for (place, class) in (0..).zip(Class::all().filter(|class| !moves_the_start.contains(class))) {

@@ -76,10 +76,10 @@ fn a_lock_opens_for_an_item_but_never_for_a_key() {
 }
 
 #[test]
-fn lasers_bolts_and_blasts_break_things_and_pass_through_players() {
+fn lasers_bolts_and_blasts_break_things_and_spare_players() {
     for breaker in [
         post("target_laser", -100, "targetname=go angle=360 dmg=60"),
-        post("target_blaster", -100, "targetname=go angle=360 dmg=100"),
+        spot("target_blaster", [-100, 0, 100], "targetname=go angle=360 dmg=100"),
         post("target_splash", 780, "targetname=go dmg=200"),
         spot("misc_viper_bomb", [780, 0, 60], "targetname=go dmg=200"),
         entity("func_killbox", "targetname=go").volume([790, -8, 8], [820, 8, 24]),
