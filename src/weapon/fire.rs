@@ -42,7 +42,7 @@ impl Aim {
         Self { forward, right, origin: body.origin, view_height: body.view_height, hand: arsenal.hand }
     }
 
-    /// The point so far ahead of the eyes, toward the weapon hand, and straight up.
+    /// The point so far ahead of the eyes, toward the weapon hand, and straight up. As `P_ProjectSource`.
     pub fn muzzle(&self, ahead: f32, aside: f32, up: f32) -> Vec3 {
         let aside = match self.hand {
             Hand::Right => aside,
@@ -53,6 +53,7 @@ impl Aim {
     }
 
     /// The axes by which a shot is scattered or lobbed. The original game rounds them down to whole degrees.
+    /// As `vectoangles`.
     pub(super) fn coarse_axes(&self) -> [Vec3; 3] {
         let Vec3 { x, y, z } = self.forward;
         let degrees = |rise: f32, run: f32| f64::from(rise).atan2(run.into()).to_degrees().trunc() as f32;
@@ -159,7 +160,7 @@ fn flash(game: &mut Game, slot: Slot, weapon: Weapon, rounds: u16) {
     }
 }
 
-/// The longer a grenade is held, the harder it is thrown.
+/// The longer a grenade is held, the harder it is thrown. As `weapon_grenade_fire`.
 fn throw(game: &mut Game, slot: Slot, fuse: u8) {
     let aim = Aim::of(game, slot);
     let [_, right, up] = aim.coarse_axes();

@@ -60,7 +60,7 @@ pub fn follow_trigger(game: &mut Game, slot: Slot) {
     }
 }
 
-/// Sets the velocity with which the player's next command begins.
+/// Sets the velocity with which the player's next command begins. As `CTFGrapplePull`.
 pub fn pull(game: &mut Game, slot: Slot) {
     if let Some(line) = arsenal(game, slot).grapple.filter(Tether::is_anchored) {
         game.players[slot].states.get_mut::<Condition>().is_roped = true;
@@ -71,6 +71,7 @@ pub fn pull(game: &mut Game, slot: Slot) {
 }
 
 /// The sky swallows the hook, what can be damaged gives it no hold, and a box holds it at its centre.
+/// As `CTFGrappleTouch`.
 fn after_hit(game: &mut Game, mut line: Tether, hit: Option<Trace>) -> Option<Tether> {
     let Some(hit) = hit else { return Some(line) };
     if hit.surface.contains(SurfaceFlags::SKY) {

@@ -163,7 +163,7 @@ impl Gun {
         action
     }
 
-    /// Takes one step.
+    /// Takes one step. As `Weapon_Generic`.
     pub fn step(&mut self, inventory: &Inventory, pace: Pace) -> Option<Action> {
         let skips_reload = self.skips_reload(pace);
         match (self.phase, self.wanted) {
@@ -235,6 +235,7 @@ impl Gun {
         }
     }
 
+    /// As `Weapon_Grenade`.
     fn handle_grenade(&mut self) -> Option<Action> {
         if (self.phase, self.frame) == (Phase::Attacking, 11) {
             (self.phase, self.countdown) = (Phase::Cooking, FUSE_FRAMES);

@@ -23,6 +23,7 @@ pub struct Pellets {
     pub impact: Impact,
 }
 
+/// As `fire_lead`.
 pub fn spray(game: &mut Game, slot: Slot, aim: Aim, pellets: Pellets) {
     let (muzzle, [forward, right, up]) = (aim.muzzle(0.0, 8.0, -8.0), aim.coarse_axes());
     let damage = pellets.damage * contact::strength(game, slot);
@@ -45,7 +46,7 @@ pub fn spray(game: &mut Game, slot: Slot, aim: Aim, pellets: Pellets) {
     game.raise(slot, EventKind::Hitscan { weapon: pellets.weapon, origin, end });
 }
 
-/// A slug goes through boxes, and stops at the first brush.
+/// A slug goes through boxes, and stops at the first brush. As `fire_rail`.
 pub fn rail(game: &mut Game, slot: Slot, aim: Aim) {
     let muzzle = aim.muzzle(0.0, 7.0, -8.0);
     let damage = RAIL_DAMAGE * contact::strength(game, slot);

@@ -67,7 +67,7 @@ impl Inventory {
         self.holds(weapon) && self.shots(weapon) > 0
     }
 
-    /// What replaces an empty weapon.
+    /// What replaces an empty weapon. As `NoAmmoWeaponChange`.
     pub fn fallback(&self) -> Weapon {
         FALLBACKS.into_iter().find(|&weapon| self.can_fire(weapon)).unwrap_or(Weapon::Blaster)
     }

@@ -104,6 +104,7 @@ pub fn burn(game: &mut Game, slot: Slot) {
     }
 }
 
+/// As `Jet_ApplyJet`.
 pub fn before_move(game: &mut Game, slot: Slot, step: &mut Step) {
     let jetpack = &mut arsenal(game, slot).jetpack;
     if !jetpack.is_on {

@@ -188,6 +188,7 @@ impl Projectile {
         looks::play_at(game, self.origin, looks::BOUNCE_SOUND);
     }
 
+    /// As `rocket_touch`, `Grenade_Explode` and `bfg_touch`.
     fn explode(&self, game: &mut Game, slot: Slot, hit: Option<&Trace>) {
         let struck = hit.map(|hit| hit.entity);
         let blast =

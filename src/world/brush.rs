@@ -61,6 +61,7 @@ pub(super) fn kill_box(draft: &mut Draft) -> Built {
 }
 
 impl Scene<'_> {
+    /// As `func_wall_use`.
     pub(super) fn use_wall(&mut self, id: ThingId) {
         if !kind!(self, id, Wall).toggles {
             self.world.things[id.index()].kind = Kind::Inert;

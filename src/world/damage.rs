@@ -56,6 +56,7 @@ impl Scene<'_> {
     }
 
     /// A BFG shot's afterglow: it damages the things that both it and its owner can see, far and wide.
+    /// As `bfg_explode`.
     pub fn irradiate(&mut self, by: Slot, center: Vec3, damage: f32) {
         const REACH: f32 = 1000.0;
         let owner = self.players[by].body.origin;
@@ -184,6 +185,7 @@ impl Scene<'_> {
         line.fraction == 1.0 || Some(line.entity) == self.world.fixtures[id.index()].entity
     }
 
+    /// As `T_RadiusDamage` and `T_Damage`.
     fn throw_player(&mut self, slot: Slot, explosion: Explosion) {
         /// Units a second for each point of one's own blast.
         const KNOCKBACK: f32 = 8.0;

@@ -51,7 +51,7 @@ impl Draft<'_> {
         self.keys.flags() & bits != 0
     }
 
-    /// The direction that its angles give. They no longer turn it.
+    /// The direction that its angles give. They no longer turn it. As `G_SetMovedir`.
     pub fn take_direction(&mut self) -> Vec3 {
         match std::mem::take(&mut self.thing.angles).to_array() {
             [0.0, -1.0, 0.0] => Vec3::Z,
@@ -60,7 +60,7 @@ impl Draft<'_> {
         }
     }
 
-    /// A trigger has no direction at all if its angles are zero.
+    /// A trigger has no direction at all if its angles are zero. As `InitTrigger`.
     pub fn take_trigger_direction(&mut self) -> Vec3 {
         if self.thing.angles == Vec3::ZERO { Vec3::ZERO } else { self.take_direction() }
     }

@@ -7,7 +7,7 @@ pub(super) const SECOND: u32 = 10;
 /// Seconds in a frame. Movers must round as they always have, which is with this as a double.
 pub(super) const FRAME: f64 = 0.1;
 
-/// The frames that pass until something set for `seconds` from now happens.
+/// The frames that pass until something set for `seconds` from now happens. As `SV_RunThink`.
 pub(super) fn frames(seconds: f32) -> u32 {
     const EARLY: f64 = 0.001;
     /// Longer than any map runs, and short enough to add to a frame number.

@@ -118,7 +118,7 @@ impl Scene<'_> {
         }
     }
 
-    /// An item fires its targets at the first touch on the map. True if this was it.
+    /// An item fires its targets at the first touch on the map. True if this was it. As `Touch_Item`.
     pub(super) fn fire_item_once(&mut self, id: ThingId, activator: Activator) -> bool {
         let is_first = !std::mem::replace(&mut kind!(self, id, Item).has_fired, true);
         if is_first {

@@ -24,6 +24,7 @@ pub struct Button {
 }
 
 impl Button {
+    /// As `SP_func_button`.
     pub fn build(draft: &mut Draft) -> Built {
         let keys = draft.keys;
         let direction = draft.take_direction();
@@ -60,7 +61,7 @@ impl Scene<'_> {
         kind!(self, id, Button).answers_touch && self.press_button(id, activator)
     }
 
-    /// True if the button was out, and now moves in.
+    /// True if the button was out, and now moves in. As `button_fire`.
     pub(in crate::world) fn press_button(&mut self, id: ThingId, activator: Activator) -> bool {
         let button = kind!(self, id, Button);
         if matches!(button.stage, Stage::Leaving | Stage::Away) {
@@ -82,6 +83,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `button_return`.
     fn release_button(&mut self, id: ThingId) {
         let button = kind!(self, id, Button);
         button.stage = Stage::Returning;
@@ -97,6 +99,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `button_wait` and `button_done`.
     fn button_arrives(&mut self, id: ThingId) {
         let button = kind!(self, id, Button);
         if button.stage == Stage::Returning {

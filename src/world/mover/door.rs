@@ -51,6 +51,7 @@ impl DoorSensor {
 }
 
 impl Door {
+    /// As `SP_func_door`.
     pub fn sliding(draft: &mut Draft) -> Built {
         let (keys, msets) = (draft.keys, draft.msets);
         let top = 2.0 * if msets.fastdoors { 1000.0 } else { keys.float_or("speed", 100.0) };
@@ -61,6 +62,7 @@ impl Door {
         Ok(Kind::Door(Self { full_health: draft.take_health(), ..door }))
     }
 
+    /// As `SP_func_water`.
     pub fn water(draft: &mut Draft) -> Built {
         let keys = draft.keys;
         let wait = keys.float_or("wait", -1.0);
@@ -71,6 +73,7 @@ impl Door {
         Ok(Kind::Door(Self { toggles: door.toggles || wait == -1.0, damage: None, ..door }))
     }
 
+    /// As `SP_func_door_rotating`.
     pub fn hinged(draft: &mut Draft) -> Built {
         let keys = draft.keys;
         let axis = super::rotator::axis(draft.flag(64), draft.flag(128), draft.flag(REVERSED));
@@ -128,7 +131,7 @@ fn ends(draft: &Draft, drawn: Vec3, moved: Vec3) -> [Vec3; 2] {
 }
 
 impl World {
-    /// Scales the speeds of the doors that `leader` leads, so that all arrive together.
+    /// Scales the speeds of the doors that `leader` leads, so that all arrive together. As `Think_CalcMoveSpeed`.
     pub(in crate::world) fn match_door_speeds(&mut self, leader: ThingId) {
         let Some(pacer) = self.door(leader).filter(|door| door.damage.is_some()) else { return };
         let distances = self.team(leader).filter_map(|id| self.door(id)).map(|door| door.distance);
@@ -143,6 +146,7 @@ impl World {
     }
 
     /// The sensor that the door `leader` needs, if nothing else opens it, given the bounds of its team.
+    /// As `Think_SpawnDoorTrigger`.
     pub(in crate::world) fn door_sensor(&self, leader: ThingId, team: Bounds) -> Option<(Kind, Bounds)> {
         const REACH: Vec3 = Vec3::new(60.0, 60.0, 0.0);
         let (door, fixture) = (self.door(leader)?, &self.fixtures[leader.index()]);
@@ -160,7 +164,7 @@ impl World {
 }
 
 impl Scene<'_> {
-    /// A player is near the door. True if that set it off.
+    /// A player is near the door. True if that set it off. As `Touch_DoorTrigger`.
     pub(in crate::world) fn sense_at_door(&mut self, id: ThingId, activator: Activator) -> bool {
         let now = self.world.frame;
         let sensor = kind!(self, id, DoorSensor);
@@ -193,6 +197,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `door_use`.
     pub(in crate::world) fn use_door(&mut self, id: ThingId, activator: Activator) {
         let door = *kind!(self, id, Door);
         if self.world.leader(id) != id {
@@ -205,6 +210,7 @@ impl Scene<'_> {
         });
     }
 
+    /// As `door_killed`.
     pub(in crate::world) fn shoot_door_open(&mut self, id: ThingId, activator: Activator) {
         self.for_team(id, |scene, part| scene.world.things[part.index()].health = None);
         self.use_door(self.world.leader(id), activator);
@@ -218,6 +224,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `door_blocked`.
     pub(super) fn turn_door_back(&mut self, id: ThingId) {
         let door = *kind!(self, id, Door);
         if door.crushes || door.wait.is_none() || door.damage.is_none() {
@@ -234,6 +241,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `door_go_up`.
     fn open_door(&mut self, id: ThingId, activator: Activator) {
         let door = kind!(self, id, Door);
         match door.stage {
@@ -249,6 +257,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `door_go_down`.
     fn shut_door(&mut self, id: ThingId) {
         let door = kind!(self, id, Door);
         door.stage = Stage::Returning;

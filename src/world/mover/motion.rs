@@ -82,6 +82,7 @@ impl Motion {
     }
 
     /// One frame's move. Players' positions are in eighths, so whatever carries them must move in eighths.
+    /// As `SV_Push`.
     pub(super) fn shift(&self) -> Vec3 {
         (self.velocity * FRAME as f32 * 8.0).round() / 8.0
     }
@@ -90,6 +91,7 @@ impl Motion {
         *self = Self::new(self.speeds);
     }
 
+    /// As `Move_Calc` and `AngleMove_Calc`.
     pub(super) fn begin(&mut self, goal: Goal, origin: Vec3, angles: Vec3, at_once: bool) -> Option<NextStep> {
         self.halt();
         let (way, leg) = match goal {
@@ -123,7 +125,7 @@ impl Motion {
         Some(NextStep::After(frames))
     }
 
-    /// Goes at top speed for as many whole frames as fit, if any do.
+    /// Goes at top speed for as many whole frames as fit, if any do. As `Move_Begin` and `AngleMove_Begin`.
     fn cruise(&mut self, way: &mut Way, angles: Vec3) -> Option<(Leg, u32)> {
         let top = self.speeds.top;
         let whole_frames = |seconds: f32| (f64::from(seconds) / FRAME).floor() as f32;
@@ -144,6 +146,7 @@ impl Motion {
         Some((Leg::Cruising, frames as u32))
     }
 
+    /// As `Think_AccelMove`.
     fn ramp(&mut self, mut ramp: Ramp, direction: Vec3, left: &mut f32) -> Option<(Leg, u32)> {
         *left -= ramp.pace;
         ramp.adjust(self.speeds, *left);
@@ -151,6 +154,7 @@ impl Motion {
         (*left > ramp.pace).then_some((Leg::Ramping(ramp), 1))
     }
 
+    /// As `Move_Final` and `AngleMove_Final`.
     fn cover_the_rest(&mut self, way: Way, angles: Vec3) -> Option<(Leg, u32)> {
         match way {
             Way::Line { direction, left } => self.velocity = direction * (f64::from(left) / FRAME) as f32,
@@ -173,6 +177,7 @@ pub struct Ramp {
 }
 
 impl Ramp {
+    /// As `plat_Accelerate`.
     fn adjust(&mut self, speeds: Speeds, left: f32) {
         if self.pace == 0.0 {
             self.plan(speeds, left);
@@ -194,6 +199,7 @@ impl Ramp {
         }
     }
 
+    /// As `plat_CalcAcceleratedMove`.
     fn plan(&mut self, Speeds { top, accel, decel }: Speeds, left: f32) {
         let distance_to_reach = |pace: f32, rate: f32| pace * (pace / rate + 1.0) / 2.0;
         self.peak = top;

@@ -23,6 +23,7 @@ pub struct Plat {
 }
 
 impl Plat {
+    /// As `SP_func_plat`.
     pub fn build(draft: &mut Draft) -> Built {
         let keys = draft.keys;
         draft.thing.angles = Vec3::ZERO;
@@ -54,6 +55,7 @@ impl Plat {
     }
 }
 
+/// As `plat_spawn_inside_trigger`.
 fn sensor(plat: Bounds, height: f32, only_at_bottom: bool) -> Bounds {
     const INSET: f32 = 25.0;
     let mut sensor = plat.grown(-INSET);
@@ -69,7 +71,7 @@ fn sensor(plat: Bounds, height: f32, only_at_bottom: bool) -> Bounds {
 }
 
 impl Scene<'_> {
-    /// A player is on the lift. True if that changed its plans.
+    /// A player is on the lift. True if that changed its plans. As `Touch_Plat_Center`.
     pub(in crate::world) fn sense_on_plat(&mut self, sensor: ThingId) -> bool {
         let Kind::PlatSensor { plat: id } = self.world.things[sensor.index()].kind else { return false };
         if !self.world.exists(id) {
@@ -98,6 +100,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `plat_blocked`.
     pub(super) fn turn_plat_back(&mut self, id: ThingId) {
         match kind!(self, id, Plat).stage {
             Some(Stage::Leaving) => self.move_plat(id, Stage::Returning),
@@ -116,6 +119,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `plat_hit_top` and `plat_hit_bottom`.
     fn plat_arrives(&mut self, id: ThingId) {
         self.sound_arrival(id);
         let plat = kind!(self, id, Plat);

@@ -20,6 +20,7 @@ pub struct Rotator {
 }
 
 impl Rotator {
+    /// As `SP_func_rotating`.
     pub fn build(draft: &mut Draft) -> Built {
         draft.solid_brush()?;
         draft.animate(64, 128)?;
@@ -56,6 +57,7 @@ impl Scene<'_> {
         kind!(self, id, Rotator).toggle();
     }
 
+    /// As `rotating_touch`.
     pub(in crate::world) fn bump_rotator(&mut self, id: ThingId, slot: Slot) {
         let rotator = *kind!(self, id, Rotator);
         if rotator.hurts_on_touch && rotator.motion.is_moving() {

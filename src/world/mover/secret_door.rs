@@ -22,6 +22,7 @@ pub struct SecretDoor {
 }
 
 impl SecretDoor {
+    /// As `SP_func_door_secret`.
     pub fn build(draft: &mut Draft) -> Built {
         let [forward, right, up] = units::axes(std::mem::take(&mut draft.thing.angles));
         let size = draft.solid_brush()?;
@@ -58,6 +59,7 @@ impl SecretDoor {
 }
 
 impl Scene<'_> {
+    /// As `door_secret_use`.
     pub(in crate::world) fn use_secret_door(&mut self, id: ThingId) {
         if self.world.things[id.index()].origin == Vec3::ZERO {
             self.slide_secret_door(id, 0);

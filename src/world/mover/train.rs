@@ -78,6 +78,7 @@ impl Train {
 }
 
 impl Scene<'_> {
+    /// As `train_use`.
     pub(in crate::world) fn use_train(&mut self, id: ThingId, activator: Activator) {
         self.world.things[id.index()].activator = activator;
         self.set_presence(id, Presence::Present);
@@ -91,6 +92,7 @@ impl Scene<'_> {
     }
 
     /// Sends the elevator's train, if it is idle, to the `pathtarget` of whatever used the elevator.
+    /// As `trigger_elevator_use`.
     pub(in crate::world) fn use_elevator(&mut self, id: ThingId, user: ThingId) {
         let train = self.world.pick(id, self.world.fixtures[id.index()].target);
         let corner = self.world.pick(id, self.world.fixtures[user.index()].path_target);
@@ -111,6 +113,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `func_train_find`.
     fn put_on_track(&mut self, id: ThingId) {
         if let Some(first) = self.next_corner(id) {
             self.place(id, self.origin_at(id, first));
@@ -126,6 +129,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `train_next`.
     fn set_off(&mut self, id: ThingId) {
         for may_jump in [true, false] {
             let Some(corner) = self.next_corner(id) else { return };
@@ -165,6 +169,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `train_wait`.
     fn train_arrives(&mut self, id: ThingId) {
         let train = *kind!(self, id, Train);
         if let Some(corner) = train.heading {

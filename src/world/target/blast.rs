@@ -57,6 +57,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `target_explosion_explode`.
     pub(in crate::world) fn blast_is_due(&mut self, id: ThingId) {
         let blast = *kind!(self, id, Blast);
         let (at, activator) = (self.world.things[id.index()].origin, self.world.things[id.index()].activator);
@@ -68,7 +69,7 @@ impl Scene<'_> {
         }
     }
 
-    /// It leaves with the velocity of the map's first viper.
+    /// It leaves with the velocity of the map's first viper. As `misc_viper_bomb_use`.
     pub(in crate::world) fn drop_bomb(&mut self, id: ThingId, activator: Activator) {
         if self.world.things[id.index()].fall.is_some() {
             return;

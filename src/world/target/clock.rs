@@ -63,6 +63,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `func_clock_think`.
     pub(in crate::world) fn clock_is_due(&mut self, id: ThingId) {
         let clock = *kind!(self, id, Clock);
         let Some(sign) = self.world.named(self.world.fixtures[id.index()].target).next() else { return };

@@ -73,6 +73,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `target_laser_think`.
     pub(in crate::world) fn laser_is_due(&mut self, id: ThingId) {
         const REACH: f32 = 2048.0;
         let laser = kind!(self, id, Laser);
@@ -109,6 +110,7 @@ impl Scene<'_> {
         self.world.schedule(id, Some(1));
     }
 
+    /// As `target_earthquake_think`.
     pub(in crate::world) fn earthquake_is_due(&mut self, id: ThingId) {
         const SHOVE: f32 = 150.0;
         let quake = *kind!(self, id, Earthquake);

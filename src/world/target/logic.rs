@@ -74,6 +74,7 @@ impl Timer {
 }
 
 impl Scene<'_> {
+    /// As `trigger_counter_use`.
     pub(in crate::world) fn use_counter(&mut self, id: ThingId, activator: Activator) {
         let counter = kind!(self, id, Counter);
         if counter.left <= 0 {
@@ -89,6 +90,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `trigger_key_use`.
     pub(in crate::world) fn use_key_lock(&mut self, id: ThingId, activator: Activator) {
         let Some(key) = self.world.fixtures[id.index()].key else { return };
         let slot = self.slot_of(activator);
@@ -113,6 +115,7 @@ impl Scene<'_> {
         true
     }
 
+    /// As `func_timer_use`.
     pub(in crate::world) fn use_timer(&mut self, id: ThingId, activator: Activator) {
         let timer = &mut self.world.things[id.index()];
         timer.activator = activator;
@@ -123,6 +126,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `func_timer_think`.
     pub(in crate::world) fn timer_is_due(&mut self, id: ThingId) {
         let timer = kind!(self, id, Timer);
         let (head_start, timer) = (timer.head_start.take(), *timer);

@@ -64,6 +64,7 @@ impl Fuse {
 
 impl Scene<'_> {
     /// Shows the thing's message, removes its kill targets and uses its targets, now or after its delay.
+    /// As `G_UseTargets`.
     pub(super) fn fire(&mut self, source: ThingId, activator: Activator) {
         self.fire_later_or_now(Delayed { source, along_path: false, due: 0, activator });
     }
@@ -176,7 +177,7 @@ impl World {
         name.map_or(&[][..], |Name(list)| &self.index.lists[list]).iter().copied().filter(|&id| self.exists(id))
     }
 
-    /// One of the first eight things of that name, by the dice of `picker`.
+    /// One of the first eight things of that name, by the dice of `picker`. As `G_PickTarget`.
     pub(super) fn pick(&self, picker: ThingId, name: Option<Name>) -> Option<ThingId> {
         let mut choices = self.named(name).take(8);
         let count = Some(choices.clone().count()).filter(|&count| count > 0)?;

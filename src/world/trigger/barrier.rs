@@ -60,6 +60,7 @@ impl Barrier {
         }
     }
 
+    /// As `cpwall_touch` and `one_way_wall_touch`.
     fn meet(self, meeting: &mut Meeting) {
         let (body, condition) = (&mut *meeting.visitor.body, &*meeting.visitor.condition);
         let speed = condition.last_frame.speed;

@@ -38,6 +38,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `G_TouchTriggers`.
     pub(super) fn touch_triggers(&mut self, slot: Slot) {
         if let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) {
             let bounds = body.bounds.at(body.origin);

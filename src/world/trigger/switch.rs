@@ -80,7 +80,7 @@ impl Scene<'_> {
         }
     }
 
-    /// Fires, unless it is resting.
+    /// Fires, unless it is resting. As `multi_trigger`.
     pub(in crate::world) fn trip_switch(&mut self, id: ThingId, activator: Activator) -> bool {
         let rest = kind!(self, id, Switch).rest;
         let is_ready = self.world.things[id.index()].due.is_none();

@@ -62,6 +62,7 @@ impl Hurt {
 }
 
 impl Scene<'_> {
+    /// As `trigger_push_touch`.
     pub(in crate::world) fn touch_pad(&mut self, id: ThingId, slot: Slot) {
         const BETWEEN_GUSTS: u32 = 15;
         let pad = *kind!(self, id, Pad);
@@ -104,6 +105,7 @@ impl Scene<'_> {
         }
     }
 
+    /// As `hurt_touch`.
     pub(in crate::world) fn touch_hurt(&mut self, id: ThingId, slot: Slot) {
         let hurt = *kind!(self, id, Hurt);
         let pierces = self.world.fixtures[id.index()].flags & NO_PROTECTION != 0;

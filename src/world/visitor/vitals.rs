@@ -74,6 +74,7 @@ impl Vitals {
     }
 
     /// Puts on a suit, or a shard. The weaker of two suits adds to the stronger. False if that gains nothing.
+    /// As `Pickup_Armor`.
     pub(in crate::world) fn wear(&mut self, suit: Option<Armor>) -> bool {
         let Some(suit) = suit else {
             self.armor.get_or_insert((Armor::Jacket, 0)).1 += 2;
@@ -123,6 +124,7 @@ impl Meeting<'_> {
     }
 
     /// Runs with every command, as in classic, so the first step after a wound comes at once.
+    /// As `CTFApplyRegeneration2`.
     pub fn regain(&mut self) {
         /// Classic waits until more than half a second has passed.
         const PAUSE: u32 = 6;
