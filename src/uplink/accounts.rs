@@ -63,10 +63,10 @@ pub(super) struct Identity {
 struct Session {
     login: LoginId,
     name: PlayerName,
-    standing: Standing,
+    login_state: LoginState,
 }
 
-enum Standing {
+enum LoginState {
     /// Only this server has accepted the login so far.
     Remembered,
     Confirming,
@@ -116,7 +116,7 @@ pub(super) fn visitor(player: &Player) -> Visitor {
 
 /// Takes up a login that this server remembers. The service hears of it as soon as it can.
 pub(super) fn resume(game: &mut Game, slot: Slot, login: LoginId, name: PlayerName) {
-    identity(game, slot).session = Some(Session { login, name, standing: Standing::Remembered });
+    identity(game, slot).session = Some(Session { login, name, login_state: LoginState::Remembered });
     game.tell(slot, format!("Logged in as {}.", shown(name)));
     link::get_mut(game).into_iter().for_each(|link| link.pulse.hurry());
 }
@@ -129,7 +129,7 @@ pub(super) fn hear(game: &mut Game, news: &News) {
             Some(session) if news.revoked.contains(&session.login) => {
                 end(game, slot, "Your login has ended; log in again.")
             }
-            Some(&Session { login, standing: Standing::Remembered, .. }) => confirm(game, slot, login),
+            Some(&Session { login, login_state: LoginState::Remembered, .. }) => confirm(game, slot, login),
             Some(session) if session.name.same_player(&name) => send_settings(game, slot),
             _ if news.must_log_in.contains(&name) => remind(game, slot, name),
             _ => {}
@@ -241,11 +241,11 @@ fn begin(game: &mut Game, slot: Slot, Login { token, account, credited }: Login)
 fn confirm(game: &mut Game, slot: Slot, login: LoginId) {
     let (Some(link), player) = (link::get(game), game.players[slot].id) else { return };
     let answer = link.questions.give(move |client| client.post(&format!("/logins/{login}/resume"), &()));
-    set_standing(game, slot, Standing::Confirming);
+    set_login_state(game, slot, LoginState::Confirming);
     link::when_answered(game, None, answer, move |game, answer| match answer {
         _ if game.players.find(player).is_none_or(|player| visitor(player).login != Some(login)) => {}
         Ok(resumed) => adopt(game, slot, login, resumed),
-        Err(_) => set_standing(game, slot, Standing::Remembered),
+        Err(_) => set_login_state(game, slot, LoginState::Remembered),
     });
 }
 
@@ -262,7 +262,7 @@ fn adopt(game: &mut Game, slot: Slot, login: LoginId, Resumed { account, credite
         }
         game.notify("preferences_loaded", |feature, game| feature.preferences_loaded(game, slot));
     }
-    identity(game, slot).session = Some(Session { login, name, standing: Standing::Confirmed(account.settings) });
+    identity(game, slot).session = Some(Session { login, name, login_state: LoginState::Confirmed(account.settings) });
     if credited > 0 {
         game.tell(slot, format!("Held runs that now count: {credited}."));
     }
@@ -272,7 +272,7 @@ fn adopt(game: &mut Game, slot: Slot, login: LoginId, Resumed { account, credite
 /// Sends the preferences that the service does not have yet.
 fn send_settings(game: &mut Game, slot: Slot) {
     let (Some(link), player) = (link::get(game), &game.players[slot]) else { return };
-    let Some(&Session { login, name, standing: Standing::Confirmed(ref known) }) = session(player) else { return };
+    let Some(&Session { login, name, login_state: LoginState::Confirmed(ref known) }) = session(player) else { return };
     let changed = player.preferences().iter().filter(|&(setting, value)| known.get(setting) != Some(value));
     let changed: BTreeMap<_, _> = changed.map(|(setting, value)| (setting.clone(), value.clone())).collect();
     if changed.is_empty() || !name.same_player(&player.name) {
@@ -285,7 +285,7 @@ fn send_settings(game: &mut Game, slot: Slot) {
     link::when_answered(game, None, answer, move |game, answer| {
         let is_settled = answer.err().is_none_or(|failure| failure.is_final());
         if is_settled && game.players.find(id).is_some_and(|player| visitor(player).login == Some(login)) {
-            set_standing(game, slot, Standing::Confirmed(settings));
+            set_login_state(game, slot, LoginState::Confirmed(settings));
         }
     });
 }
@@ -303,9 +303,9 @@ fn end(game: &mut Game, slot: Slot, notice: &str) {
     game.tell(slot, notice);
 }
 
-fn set_standing(game: &mut Game, slot: Slot, standing: Standing) {
+fn set_login_state(game: &mut Game, slot: Slot, login_state: LoginState) {
     if let Some(session) = &mut identity(game, slot).session {
-        session.standing = standing;
+        session.login_state = login_state;
     }
 }
 

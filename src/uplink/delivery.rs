@@ -57,7 +57,7 @@ pub(super) fn tell_receipts(game: &mut Game) {
         for slot in game.players.connected_slots() {
             let mut sent = game.players[slot].states.get_mut::<SentRuns>().0.iter_mut();
             let Some(run) = sent.find(|run| run.id == receipt.id && run.news.is_none()) else { continue };
-            let line = format!("Global: {} {}.", run.time, run.news.insert(describe(&receipt)));
+            let line = format!("Global: {} {}.", run.time, run.news.insert(describe(&receipt, run.time)));
             if receipt.status != RunStatus::Unranked {
                 game.tell(slot, line);
             }
@@ -65,9 +65,9 @@ pub(super) fn tell_receipts(game: &mut Game) {
     }
 }
 
-fn describe(receipt: &Receipt) -> String {
+fn describe(receipt: &Receipt, time: RunTime) -> String {
     match (receipt.status, receipt.placing) {
-        (RunStatus::Ranked, Some(placing)) => standing(placing),
+        (RunStatus::Ranked, Some(placing)) => describe_rank(placing, time),
         (RunStatus::Held, _) => "is held, since this name is registered. Type \"login\" to have it count".into(),
         (RunStatus::Banned, _) => "does not count, since this name is banned".into(),
         (RunStatus::Removed, _) => "has been removed".into(),
@@ -76,9 +76,10 @@ fn describe(receipt: &Receipt) -> String {
     }
 }
 
-fn standing(placing: Placing) -> String {
+fn describe_rank(placing: Placing, time: RunTime) -> String {
     let Placing { rank, players, best, record, .. } = placing;
-    let lead = if placing.is_best { "is".to_owned() } else { format!("is delivered; your best of {best} is") };
+    let lead =
+        if placing.is_best { "is".to_owned() } else { format!("({}). Your global best is {best},", time - best) };
     let gap = if rank > 1 { format!(" ({})", best - record) } else { String::new() };
     let apart = if placing.other_version.is_some() { " on this version of the map, which earns no points" } else { "" };
     format!("{lead} rank {rank} of {players}{gap}{apart}")

@@ -17,7 +17,7 @@ use crate::moderation::{self, Action};
 
 #[derive(Template)]
 #[template(path = "moderation.html")]
-struct Desk {
+struct ModerationPage {
     session: Session,
     queue: ModerationQueue,
     log: Vec<(Timestamp, String, String)>,
@@ -34,7 +34,10 @@ pub struct Request {
 
 pub async fn page(State(app): State<App>, session: Session) -> Page {
     require_moderator(&session)?;
-    render(&app.read(|tx| Ok(Desk { session, queue: moderation::queue(tx)?, log: moderation::log(tx, 30)? })).await?)
+    render(
+        &app.read(|tx| Ok(ModerationPage { session, queue: moderation::queue(tx)?, log: moderation::log(tx, 30)? }))
+            .await?,
+    )
 }
 
 pub async fn act(State(app): State<App>, session: Session, Form(request): Form<Request>) -> Page<Redirect> {

@@ -178,7 +178,7 @@ fn an_admins_removal_reaches_the_service_which_gets_the_next_bests_replay() {
     server.run_to_finish(ann);
     server.command(ann, "kill");
     dawdle(&mut server, ann, 300);
-    await_line(&mut server, ann, "is delivered; your best of 2.984 is rank 1 of 1.");
+    await_line(&mut server, ann, "). Your global best is 2.984, rank 1 of 1.");
     let sent = network.proxy.requests().into_iter().filter(|request| request.is_for("/runs "));
     let sent = sent.flat_map(|request| serde_json::from_slice::<Submissions>(&request.body).unwrap().submissions);
     assert_eq!(sent.map(|submission| submission.replay.is_some()).collect::<Vec<_>>(), [true, false]);
