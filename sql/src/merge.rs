@@ -118,7 +118,12 @@ fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
         merged.added += 1;
         merged.removed += u32::from(removal.is_some());
     }
-    removals.into_values().try_for_each(|removal| outbox::add_removal(db, removal, Kind::Removed))?;
+    // A run on an earlier board was never removed from the global one.
+    for ((_, was_removed), removal) in removals {
+        if was_removed.is_some() {
+            outbox::add_removal(db, removal, Kind::Removed)?;
+        }
+    }
     Ok(merged)
 }
 

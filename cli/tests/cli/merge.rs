@@ -57,6 +57,20 @@ fn a_port_without_a_database_gets_one_and_removed_runs_stay_removed() {
 }
 
 #[test]
+fn a_run_on_an_earlier_board_is_kept_off_this_board_but_not_off_the_global_one() {
+    let mut server = Server::on(Course::lane());
+    let ann = server.join("Ann", Team::Hard);
+    server.run_to_finish(ann);
+    server.sv("newboard");
+    server.quit();
+    let scratch = Scratch::new();
+    let report = scratch.run(&format!("merge {} --into {PORT}", server.sandbox().port_dir().display()));
+    assert!(report.contains("earlier board: 1.") && scratch.board(PORT, "lane").is_empty(), "{report}");
+    let outbox = scratch.run(&format!("outbox list --dir {PORT}"));
+    assert!(outbox.contains("2.984") && !outbox.contains("removed"), "{outbox}");
+}
+
+#[test]
 fn what_is_no_other_q2jump_database_is_refused() {
     let scratch = Scratch::with_classic();
     scratch.finish("Ann", 3000);
