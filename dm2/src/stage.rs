@@ -80,8 +80,7 @@ impl<'a> Stage<'a> {
 
     /// Writes the flashes and explosions between two moments.
     pub fn write_effects(&self, out: &mut Writer, after_ms: f64, until_ms: f64) {
-        let effects =
-            self.playback.events_between(after_ms, until_ms).filter_map(|event| effect(self.playback, event));
+        let effects = self.playback.events_between(after_ms, until_ms).filter_map(|event| effect(self.playback, event));
         for effect in effects.take(EFFECTS_PER_FRAME) {
             out.bytes(&effect.0);
         }

@@ -46,9 +46,14 @@ impl Engine {
         Self { program, kind }
     }
 
-    /// Debian's build of the original game, whichever engine is in use.
+    /// Debian's Yamagi, whichever engine is in use.
+    pub fn debian() -> Result<Self> {
+        run_find_script(&["--debian"]).map(Self::at)
+    }
+
+    /// Debian's build of the original game.
     pub fn stock_game() -> Result<PathBuf> {
-        Ok(run_find_script(&["--debian"])?.with_file_name("baseq2/game.so"))
+        Ok(Self::debian()?.program.with_file_name("baseq2/game.so"))
     }
 
     /// Yamagi's graphical client: the one that `Q2_CLIENT` names, else Debian's.

@@ -19,7 +19,8 @@ fn released_replays_still_verify() {
         let mut verifier = Verifier::new(Settings {
             jump_dir: release.path("jump"),
             library: jump_testbed::built_library("q2jump"),
-            engines: vec![Engine::find().unwrap()],
+            // They were set on Yamagi. Q2PRO plays a few of those with movers differently, so it cannot stand in.
+            engines: vec![Engine::find().unwrap(), Engine::debian().unwrap()],
             cvars: Vec::new(),
         });
         let (files, mut failures) = (release.files("replays"), BTreeSet::new());
