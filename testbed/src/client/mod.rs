@@ -84,6 +84,16 @@ impl ClientSetup {
         found.inspect_err(|_| jump_skip::skip("Q2_CLIENT")).ok()
     }
 
+    /// The same for a test that needs one of the two clients.
+    pub fn of_kind_or_skip(kind: EngineKind) -> Option<Self> {
+        let setup = Self::find_or_skip()?;
+        if setup.kind() != kind {
+            jump_skip::skip(if kind == EngineKind::Q2pro { "q2pro" } else { "quake2" });
+            return None;
+        }
+        Some(setup)
+    }
+
     /// Which client it is: Q2PRO if its file name says so.
     pub fn kind(&self) -> EngineKind {
         self.program.kind()
@@ -183,7 +193,7 @@ impl RealClient {
         self.display.hide_window(duration)
     }
 
-    /// Runs `action`, and returns each prediction miss that the client reported meanwhile.
+    /// Runs `action`, and returns each prediction miss that the client reported meanwhile. Only Yamagi's does.
     pub fn prediction_misses(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<String>> {
         ensure!(self.home.engine().kind() == EngineKind::Yamagi, "only Yamagi's client reports prediction misses");
         self.run("cl_showmiss 1")?;

@@ -11,15 +11,6 @@ use jump_testbed::course::{Brush, Rise};
 use jump_testbed::host::EngineKind;
 use jump_testbed::{Course, LiveServer};
 
-fn client_of_kind(kind: EngineKind, program: &str) -> Option<ClientSetup> {
-    let setup = ClientSetup::find_or_skip()?;
-    if setup.kind() != kind {
-        jump_skip::skip(program);
-        return None;
-    }
-    Some(setup)
-}
-
 /// The client runs in real time, so a test waits for a place and not for a moment.
 fn reach(client: &mut RealClient, place: &str, is_there: impl Fn([i32; 3]) -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
@@ -31,8 +22,7 @@ fn reach(client: &mut RealClient, place: &str, is_there: impl Fn([i32; 3]) -> bo
 
 #[test]
 fn it_predicts_still_geometry_and_jump_boxes_without_a_miss() {
-    // Only a debug build of Q2PRO reports misses.
-    let Some(setup) = client_of_kind(EngineKind::Yamagi, "quake2") else { return };
+    let Some(setup) = ClientSetup::of_kind_or_skip(EngineKind::Yamagi) else { return };
     // Off a large box, over a ramp, against a small one and over it, and into the side of a medium one.
     let course = Course::new("boxes")
         .walls([-200, -200, 0], [900, 200, 400])
@@ -68,7 +58,7 @@ fn it_predicts_still_geometry_and_jump_boxes_without_a_miss() {
 
 #[test]
 fn q2pro_ranks_a_run_with_a_minimise_and_a_switch_of_frame_rate() {
-    let Some(setup) = client_of_kind(EngineKind::Q2pro, "q2pro") else { return };
+    let Some(setup) = ClientSetup::of_kind_or_skip(EngineKind::Q2pro) else { return };
     let server = LiveServer::on(Course::lane());
     let setup = setup.size(320, 240).cvar("name", "Ann").cvar("cl_maxfps", "120");
     let mut client = setup.connect(server.sandbox()).unwrap();

@@ -28,7 +28,7 @@ fn a_player_on_udp_passes_a_checkpoint_a_door_and_a_teleporter() {
 
 #[test]
 fn the_real_client_predicts_still_geometry_and_boxes_without_a_miss() {
-    let Some(client) = ClientSetup::find_or_skip() else { return };
+    let Some(client) = ClientSetup::of_kind_or_skip(jump_testbed::host::EngineKind::Yamagi) else { return };
     // The tops are 16, 32 and 48 above the floor: a stair that ends at a box too tall to climb.
     let solids = [
         spot("jumpbox_small", [150, 0, 0], ""),
