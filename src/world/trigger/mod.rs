@@ -33,8 +33,9 @@ impl Scene<'_> {
                 None => self.bump_bolt(slot, solid),
             }
         }
+        let rules = self.world.rules;
         if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
-            meeting.regain();
+            meeting.regain(rules);
         }
     }
 

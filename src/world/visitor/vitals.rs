@@ -2,10 +2,15 @@
 
 use glam::Vec3;
 use jump_mapfile::Msets;
+use jump_runs::Rules;
 
 use super::Meeting;
 use super::hazards::Breath;
 use crate::world::{Cause, Notice};
+
+/// Frames that a step of regained health or armour adds to the wait for the next.
+const REGAIN_PAUSE: u32 = 5;
+const ARMOR_REGAINED_TO: i32 = 100;
 
 /// What keeps a player alive.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -125,20 +130,25 @@ impl Meeting<'_> {
 
     /// Runs with every command, as in classic, so the first step after a wound comes at once.
     /// As `CTFApplyRegeneration2`.
-    pub fn regain(&mut self) {
-        /// Classic waits until more than half a second has passed.
-        const PAUSE: u32 = 6;
-        const ARMOR_REGAINED_TO: i32 = 100;
+    pub fn regain(&mut self, rules: Rules) {
         let (most, step) = (self.msets.health, self.msets.regen);
         let vitals = self.vitals();
-        if vitals.frames_to_regain > 0 {
-            return;
+        let is_due = vitals.frames_to_regain == 0;
+        let is_wounded = vitals.health < most;
+        if is_due {
+            vitals.frames_to_regain = if is_wounded { 1 + REGAIN_PAUSE } else { 1 };
         }
-        vitals.frames_to_regain = if vitals.health < most { PAUSE } else { 1 };
-        if let Some((_, points @ ..ARMOR_REGAINED_TO)) = &mut vitals.armor {
+        // Armour grows with every command, and each time health has to wait longer.
+        if let Some((_, points @ ..ARMOR_REGAINED_TO)) = &mut vitals.armor
+            && (is_due || rules >= Rules::V2)
+        {
             *points = points.saturating_add(step).clamp(0, ARMOR_REGAINED_TO);
+            if rules >= Rules::V2 {
+                vitals.frames_to_regain = vitals.frames_to_regain.saturating_add(REGAIN_PAUSE);
+                vitals.armor.take_if(|(_, points)| *points == 0);
+            }
         }
-        if vitals.health < most {
+        if is_due && is_wounded {
             let gain = step.min(most - vitals.health);
             self.lose_health(gain.saturating_neg(), Cause::Hazard);
         }
