@@ -93,8 +93,10 @@ impl EarlierMod<'_> {
                 return entity.get("targetname").is_some();
             }
             let mut changes = Vec::from_iter(adapt_checkpoint(who, class, entity));
-            if who == Reading::Refresh {
-                changes.extend(adapt_to_refresh(class, entity, msets, touches_solid));
+            match who {
+                Reading::Refresh => changes.extend(adapt_to_refresh(class, entity, msets, touches_solid)),
+                Reading::Ger => changes.extend(adapt_to_ger(class, entity, msets).map(str::to_owned)),
+                Reading::Classic | Reading::Generous => {}
             }
             changes.iter().for_each(|change| self.note_on(&before, &format!("{change} in {who}")));
             true
@@ -119,6 +121,28 @@ fn adapt_checkpoint(reading: Reading, class: Class, entity: &mut Entity) -> Opti
         entity.set("spawnflags", &(flags & !TAKES_AWAY).to_string());
         "gives its checkpoint, since flag 1 means nothing".to_owned()
     })
+}
+
+fn adapt_to_ger(class: Class, entity: &mut Entity, msets: &Msets) -> Option<&'static str> {
+    let fires = ["target", "killtarget"].iter().any(|key| entity.get(key).is_some());
+    match class {
+        Class::TriggerFinish if !entity.acts_as().is_some_and(|weapon| weapon.finishes(msets)) => {
+            entity.set("message", Class::Shotgun.name());
+            Some("is a finish, whatever weapon it names,")
+        }
+        Class::WeaponFinish if msets.railgun => {
+            entity.set("classname", Class::Railgun.name());
+            Some("is a railgun to pick up, because of the setting railgun,")
+        }
+        Class::TriggerMultiple | Class::TriggerOnce
+            if fires && entity.int("count") > 10 && entity.get("targetname").is_none() =>
+        {
+            entity.remove("target");
+            entity.remove("killtarget");
+            Some("fires nothing, since its count is above 10,")
+        }
+        _ => None,
+    }
 }
 
 fn adapt_to_refresh(class: Class, entity: &mut Entity, msets: &Msets, touches_solid: bool) -> Vec<String> {

@@ -90,6 +90,23 @@ fn classic_knows_nothing_of_these_entities_keys_and_flags() {
 }
 
 #[test]
+fn ger_has_finishes_and_triggers_of_its_own() {
+    let zone = |class| Entity::new(class).volume([200, -64, 8], [232, 64, 64]);
+    let map = |msets, entity| Folder::with(&Course::lane().world_key("mset", msets).entity(entity));
+    let giving = |weapon| map("rocket 1", zone("trigger_finish").key("message", weapon));
+    check(giving("weapon_rocketlauncher"), Reading::Ger, giving("weapon_shotgun"), "whatever weapon it names");
+    check_alike(giving("weapon_rocketlauncher"), Reading::Classic);
+    check_alike(giving("weapon_bfg"), Reading::Ger);
+
+    let [finish, railgun] = ["weapon_finish", "weapon_railgun"].map(|class| map("railgun 1", zone(class)));
+    check(finish, Reading::Ger, railgun, "is a railgun to pick up");
+
+    let counted = || zone("trigger_multiple").key("count", 11);
+    check(with(counted().key("target", "door")), Reading::Ger, with(counted()), "fires nothing");
+    check_alike(with(counted().key("count", 10).key("target", "door")), Reading::Ger);
+}
+
+#[test]
 fn classic_removes_a_finish_that_touches_a_solid() {
     let brush = |class, bottom| Entity::new(class).volume([200, -32, bottom], [232, 32, 64]);
     for bottom in [-8, 0, 1] {

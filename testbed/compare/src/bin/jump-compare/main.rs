@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use jump_compare::{Case, Scenario, Stage, generate, judge, part_names, play};
+use jump_mapfile::Reading;
 use jump_testbed::built_library;
 
 /// Plays the same courses and inputs on q2jump and on another game library, and reports the first command that differs.
@@ -42,28 +43,18 @@ struct Options {
     /// Keeps the one scenario as a case, with the other library's result as the right one
     #[arg(long, value_name = "FOLDER", requires = "one")]
     save: Option<PathBuf>,
-    /// Whose reading of keys and files q2jump follows on the generated maps
-    #[arg(long, value_enum, default_value_t = Reading::Classic)]
+    /// Whose reading of keys and files q2jump follows on these maps: classic, 1.35ger, refresh or generous
+    #[arg(long, default_value = "classic")]
     reading: Reading,
     /// A build of q2jump to play in place of this checkout's
     #[arg(long, value_name = "LIBRARY")]
     ours: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Reading {
-    Classic,
-    #[value(name = "1.35ger")]
-    Ger,
-    Refresh,
-    Generous,
-}
-
 impl Options {
     /// The scenario, with the file that tells q2jump how to read its map.
     fn marked(&self, mut scenario: Scenario) -> Scenario {
-        let word = self.reading.to_possible_value().expect("no reading is hidden").get_name().into();
-        scenario.files.entry(format!("ent/{}.reading", scenario.map)).or_insert(word);
+        scenario.files.entry(Reading::file(&scenario.map)).or_insert(self.reading.word().into());
         scenario
     }
 }
