@@ -17,6 +17,7 @@ pub struct Setup {
     pub(crate) first_map: String,
     pub(crate) shim: jump_rig_link::Setup,
     library: Option<PathBuf>,
+    pub(crate) may_overflow: bool,
 }
 
 impl Setup {
@@ -35,7 +36,13 @@ impl Setup {
     /// Starts on a map that is yet to be added with [`Self::file`].
     pub fn empty(first_map: &str) -> Self {
         let sandbox = must(Engine::find().and_then(|engine| Sandbox::new(&engine)));
-        Self { sandbox, first_map: first_map.to_owned(), shim: jump_rig_link::Setup::default(), library: None }
+        Self {
+            sandbox,
+            first_map: first_map.to_owned(),
+            shim: jump_rig_link::Setup::default(),
+            library: None,
+            may_overflow: false,
+        }
     }
 
     /// Adds another map.
@@ -94,6 +101,12 @@ impl Setup {
     pub fn repeatable(mut self, chance: u32) -> Self {
         self.shim.chance = chance;
         self.preloading_shim()
+    }
+
+    /// In lockstep, goes on where Yamagi would drop a client for being sent too much, as classic's clients are.
+    pub fn allowing_overflow(mut self) -> Self {
+        self.may_overflow = true;
+        self
     }
 
     fn preloading_shim(self) -> Self {

@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use jump_ffi::{Buttons, MoveKind, UserCmd};
+use jump_ffi::{Buttons, MoveFlags, MoveKind, UserCmd};
 
 use crate::{Difference, Move, Row, Scenario, Stage, Trace, What, first_difference};
 
@@ -119,7 +119,8 @@ impl<'a> Trial<'a> {
     /// With other dice, the other game has parted from itself by this row.
     fn by_chance(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
         let rolls = CHANCES.map(|chance| Self { chance, ..self.clone() }.play(THEIRS));
-        let mut rolls = rolls.take_while(|trace| trace.frames != traces[THEIRS].frames);
+        let mut rolls =
+            rolls.take_while(|trace| (&trace.moves, &trace.frames) != (&traces[THEIRS].moves, &traces[THEIRS].frames));
         rolls.any(|trace| parting(&traces[THEIRS], &trace) <= row).then_some(Found::Final(Cause::Chance))
     }
 
@@ -151,9 +152,12 @@ fn parting(a: &Trace, b: &Trace) -> usize {
     first_difference(a, b).map_or(usize::MAX, |difference| difference.row)
 }
 
+fn is_restart(row: &Row) -> bool {
+    matches!(row, Row::Command(line) if line == "kill" || line == "recall")
+}
+
 /// The same scenario with the player standing still until the last restart before a row.
 fn without_earlier_attempts(scenario: &Scenario, row: usize) -> Option<Scenario> {
-    let is_restart = |row: &Row| matches!(row, Row::Command(line) if line == "kill" || line == "recall");
     let restart =
         (scenario.first_compared..row.min(scenario.rows.len())).rfind(|&at| is_restart(&scenario.rows[at]))?;
     let last_move = scenario.rows[..restart].iter().rposition(|row| matches!(row, Row::Move(_)))?;
@@ -178,15 +182,19 @@ fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) 
     let gap = theirs.origin() - ours.origin();
     let has_recalled = scenario.rows[previous.row..*row].contains(&Row::Command("recall".to_owned()));
     let follows_frame = traces[OURS].frames.iter().any(|frame| frame.row == *row);
-    // `SV_Push` puts back a yaw that it never saved, which is 0.
-    let has_lost_yaw = theirs.dyaw == 0 && ours.dyaw != 0 && (ours.dyaw, ours.dpitch) == (previous.dyaw, theirs.dpitch);
+    // `SV_Push` puts back a yaw that it never saved, which is 0. A mover that turns adds a few to ours.
+    let has_kept_yaw = ours.dyaw != 0 && ours.dyaw.abs_diff(previous.dyaw) <= 40 && ours.dpitch == theirs.dpitch;
+    // `Kill_Hard` leaves the player flagged as on the ground, so crouch works for one command in the air.
+    let has_ducked = theirs.flags == ours.flags | MoveFlags::DUCKED.bits() && theirs.flags != ours.flags;
     let is_idle = matches!(scenario.rows[*row], Row::Move(UserCmd { forward: 0, side: 0, up: 0, .. }));
     let has_only_bobbed = *ours == Move { x: ours.x, y: ours.y, z: ours.z, ..*theirs } && gap.length() < 2.2;
     if is_dead(previous) || is_dead(ours) && is_dead(theirs) {
         Some(Cause::Death)
     } else if has_recalled && (0.5..=1.5).contains(&gap.z) && gap.truncate().length() < 1.0 {
         Some(Cause::Recall)
-    } else if follows_frame && has_lost_yaw && gap.z.abs() < 1.0 {
+    } else if has_ducked && scenario.rows[previous.row..*row].iter().any(is_restart) && gap.length() < 1.0 {
+        Some(Cause::EarlierAttempt)
+    } else if follows_frame && theirs.dyaw == 0 && has_kept_yaw && gap.z.abs() < 1.0 {
         Some(Cause::BlockedMover)
     } else if is_idle && ours.gravity == 0 && has_only_bobbed {
         Some(Cause::Jetpack)

@@ -29,7 +29,7 @@ impl Stage {
     /// A server's folder with every scenario's files. `chance` seeds the `rand` of a game in C.
     pub fn setup(library: Option<&Path>, scenarios: &[Scenario], chance: u32) -> Setup {
         let maps: String = scenarios.iter().map(|scenario| format!("{}\n", scenario.map)).collect();
-        let mut setup = Setup::empty(&scenarios[0].map).cvar("maxclients", 2).repeatable(chance);
+        let mut setup = Setup::empty(&scenarios[0].map).cvar("maxclients", 2).repeatable(chance).allowing_overflow();
         for (path, contents) in scenarios.iter().flat_map(|scenario| &scenario.files) {
             setup = setup.file(path, contents);
         }

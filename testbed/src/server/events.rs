@@ -87,7 +87,7 @@ impl Server {
             messages.iter().for_each(|message| client.inbox.receive(message.clone()));
         }
         self.engine_commands += &kicks;
-        if let Some((slot, waiting)) = overflowed {
+        if let Some((slot, waiting)) = overflowed.filter(|_| !self.setup.may_overflow) {
             let last = bytes.escape_ascii();
             self.fail(&format!(
                 "Yamagi would drop client {slot}: {waiting} reliable bytes wait, the last being {last}"

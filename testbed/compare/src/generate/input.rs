@@ -131,8 +131,8 @@ impl Player<'_> {
 
     fn command(&mut self, line: &str) {
         if matches!(line, "kill" | "recall") {
-            // Classic ignores a second restart within two frames, before any run can have been set.
-            let wait = (self.restarted_at + 200).saturating_sub(self.ms);
+            // Classic ignores a restart just after another, and hurts a player who restarts while falling to the floor.
+            let wait = (self.restarted_at + 1000).saturating_sub(self.ms);
             self.hold(Keys::RUN, wait..=wait);
             self.restarted_at = self.ms;
         }
