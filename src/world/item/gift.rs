@@ -118,7 +118,9 @@ impl Gift {
             _ => None,
         };
         let Some(rest) = rest else { return false };
-        meeting.rest(rest);
+        if rest > 0 {
+            meeting.rest(rest);
+        }
         if let Some(file) = self.sound() {
             meeting.notify(Notice::Sound(file));
         }

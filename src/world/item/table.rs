@@ -19,7 +19,13 @@ pub fn giver(draft: &mut Draft, class: Class) -> Built {
     let gift = match class {
         Class::TriggerFinish => {
             let weapon = keys.acts_as().ok_or(Refusal::Keys("its \"message\" must be a weapon's class name"))?;
-            gift(weapon, draft).unwrap_or(Gift::Nothing)
+            match gift(weapon, draft).unwrap_or(Gift::Nothing) {
+                // `Pickup_Weapon` hides an item for a second, but not a trigger.
+                Gift::Gear { pickup, hard_only, .. } if draft.rules >= Rules::V2 => {
+                    Gift::Gear { pickup, rest: 0, hard_only }
+                }
+                other => other,
+            }
         }
         Class::TriggerWeapon => weapon_gift(weapon_by_key(keys)?, draft.msets),
         Class::LapCheckpoint => {

@@ -135,15 +135,17 @@ impl<'a> Trial<'a> {
         is_fair.then(|| Found::Removed(Cause::MapAge, Box::new((changed, [ours, theirs]))))
     }
 
-    /// The other game refused the last `use` of a weapon: without that command, both play as it did.
+    /// The other game refused a recent `use` of a weapon: without that command, both play as it did.
     fn without_switch(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
         let is_use = |row: &Row| matches!(row, Row::Command(line) if line.starts_with("use ") && line != "use jetpack");
-        let mut changed = self.clone();
-        let used = changed.scenario.rows.iter_mut().take(row).rfind(|row| is_use(row))?;
-        *used = Row::Command(IDLE_COMMAND.to_owned());
-        let replay = |side| Some(changed.play(side)).filter(|trace| parting(&traces[THEIRS], trace) > row);
-        let (ours, theirs) = (replay(OURS)?, replay(THEIRS)?);
-        Some(Found::Removed(Cause::Switch, Box::new((changed, [ours, theirs]))))
+        let uses = (0..row.min(self.scenario.rows.len())).rev().filter(|&at| is_use(&self.scenario.rows[at]));
+        uses.take(2).find_map(|used| {
+            let mut changed = self.clone();
+            changed.scenario.rows[used] = Row::Command(IDLE_COMMAND.to_owned());
+            let replay = |side| Some(changed.play(side)).filter(|trace| parting(&traces[THEIRS], trace) > row);
+            let (ours, theirs) = (replay(OURS)?, replay(THEIRS)?);
+            Some(Found::Removed(Cause::Switch, Box::new((changed, [ours, theirs]))))
+        })
     }
 }
 
@@ -187,7 +189,8 @@ fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) 
     // `Kill_Hard` leaves the player flagged as on the ground, so crouch works for one command in the air.
     let has_ducked = theirs.flags == ours.flags | MoveFlags::DUCKED.bits() && theirs.flags != ours.flags;
     let is_idle = matches!(scenario.rows[*row], Row::Move(UserCmd { forward: 0, side: 0, up: 0, .. }));
-    let has_only_bobbed = *ours == Move { x: ours.x, y: ours.y, z: ours.z, ..*theirs } && gap.length() < 2.2;
+    let has_only_bobbed =
+        *ours == Move { x: ours.x, y: ours.y, z: ours.z, flags: ours.flags, ..*theirs } && gap.length() < 2.2;
     if is_dead(previous) || is_dead(ours) && is_dead(theirs) {
         Some(Cause::Death)
     } else if has_recalled && (0.5..=1.5).contains(&gap.z) && gap.truncate().length() < 1.0 {

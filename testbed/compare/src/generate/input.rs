@@ -27,7 +27,9 @@ pub fn draw(plan: &Plan, random: &mut Rng) -> (Vec<Row>, usize) {
     player.choose_hand();
     player.hold(Keys::NONE, 200..=200);
     player.command("team hard");
-    player.hold(Keys::NONE, 900..=1400);
+    // Classic takes its clock's very first reading for "not started" if that is 0, so a key is pressed before the run.
+    player.hold(Keys { side: 1, ..Keys::NONE }, 25..=25);
+    player.hold(Keys::NONE, 1300..=1700);
     player.command("kill");
     let first_compared = player.rows.len();
     player.msec = pick(player.random, RATES);

@@ -83,3 +83,12 @@ fn armour_grows_with_every_command_and_holds_health_back() {
     let script = attempt(room("regen 30", &["item_armor_jacket"]).entity(blow)).hold(Input::FORWARD, 4000);
     assert_eq!(healths(script), [(0, 0)]);
 }
+
+#[test]
+fn a_trigger_gives_its_weapon_again_at_once() {
+    let arming =
+        Entity::new("trigger_finish").key("message", "weapon_rocketlauncher").volume([40, -64, 0], [260, 64, 64]);
+    let disarming = Entity::new("weapon_clear").volume([150, -64, 4], [160, 64, 64]);
+    let script = attempt(room("rocket 1", &[]).entity(arming).entity(disarming)).hold(Input::FORWARD, 1400);
+    assert_eq!(guns(script), ["v_blast", "v_rocket", "v_blast", "v_rocket"]);
+}
