@@ -93,6 +93,20 @@ const FAULTS: &[Fault] = &[
             weapons.any(holds_on) && weapons.next().is_some()
         },
     },
+    Fault {
+        mended_in: Rules::V2,
+        description: "a live grenade vanished when the player was disarmed",
+        had_a_chance: |run| {
+            use Class::*;
+            let disarms = run.map_has(&[StartLine, WeaponClear, Hurt]) || run.any(|it| it.is("target", "start_line"));
+            disarms && run.had(|event| matches!(event, EventKind::Equip { weapon: Some(Weapon::HandGrenade) }))
+        },
+    },
+    Fault {
+        mended_in: Rules::V2,
+        description: "armour did not hold back regained health",
+        had_a_chance: |run| run.any(|it| it.class().is_some_and(|class| class.name().starts_with("item_armor"))),
+    },
 ];
 
 struct Evidence<'a> {

@@ -81,7 +81,7 @@ fn being_disarmed_sets_off_a_live_grenade() {
 fn armour_grows_with_every_command_and_holds_health_back() {
     let blow = Entity::new("trigger_hurt").key("dmg", 200).key("spawnflags", 16).volume([200, -64, 0], [208, 64, 64]);
     let script = attempt(room("regen 30", &["item_armor_jacket"]).entity(blow)).hold(Input::FORWARD, 4000);
-    assert_eq!(healths(script), [(0, 0)]);
+    assert_eq!(healths(script), [(0, 0), (6, 261), (33, 291), (39, 321)]);
 }
 
 #[test]
