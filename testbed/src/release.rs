@@ -9,6 +9,9 @@ use serde_json::Value;
 
 use crate::setup::must;
 
+/// Holds the version that is being pinned.
+const PIN_VARIABLE: &str = "JUMP_PIN_RELEASE";
+
 /// One release's folder.
 #[derive(Clone, Debug)]
 pub struct Release(PathBuf);
@@ -21,9 +24,9 @@ impl Release {
         all
     }
 
-    /// The folder for the present version, which `scripts/pin-release` fills.
+    /// The folder that `scripts/pin-release` is filling.
     pub fn being_pinned() -> Self {
-        Self(releases().join(env!("CARGO_PKG_VERSION")))
+        Self(releases().join(std::env::var_os(PIN_VARIABLE).expect("only scripts/pin-release runs this")))
     }
 
     /// Its version, such as `0.1.0`.
@@ -67,11 +70,11 @@ impl Release {
 }
 
 /// Asserts that `present` has all that any release offered under this list's name.
-/// With `JUMP_PIN_RELEASE` set, it first becomes the list of the release that is being pinned.
+/// While a release is being pinned, it first becomes that release's list.
 #[track_caller]
 pub fn assert_still_offered(list: &str, present: impl IntoIterator<Item = String>) {
     let present: BTreeSet<String> = present.into_iter().collect();
-    if std::env::var_os("JUMP_PIN_RELEASE").is_some() {
+    if std::env::var_os(PIN_VARIABLE).is_some() {
         let text: String = present.iter().map(|name| format!("{name}\n")).collect();
         Release::being_pinned().pin(&format!("offered/{list}.txt"), text);
     }

@@ -53,6 +53,7 @@ fn reading() -> Vec<Vec<String>> {
         &format!("/runs/{run}/replay"),
         &format!("/runs/{run}/path?against={other}"),
         "/overrides",
+        "/readings",
         &format!("/overrides/{}", Digest::of(OVERRIDE)),
     ];
     let pages = [
@@ -124,9 +125,15 @@ fn review() -> Vec<Vec<String>> {
     let run = id(1);
     let verdict = json!({ "verdict": "mismatch", "command": 7, "distance": 1.5, "reason": MARKUP });
     let report = json!({ "verdict": verdict, "flags": [{ "kind": MARKUP, "detail": MARKUP }] });
+    let scene = jump_runs::api::Base64(jump_runs::scene::Scene::default().encode());
     let moderate = |action| vec![post("moderator", "/moderation", action), page("/moderation"), page("/rankings")];
     vec![
         vec![post("verifier", "/verifications/lease", json!({}))],
+        vec![
+            post("verifier", "/scenes/lease", json!({})),
+            post("verifier", &format!("/scenes/{run}"), json!({ "scene": scene })),
+            page(&format!("/runs/{run}/demo.dm2")),
+        ],
         vec![
             post("verifier", &format!("/verifications/{run}"), report),
             get(&format!("/runs/{run}")),

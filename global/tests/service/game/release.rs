@@ -233,6 +233,9 @@ fn review(proxy: &Mock) {
         checker.download(&format!("/runs/{run}/replay")).unwrap();
         checker.post::<Done>(&format!("/verifications/{run}"), &VerificationReport { verdict, flags }).unwrap();
     }
+    let run = checker.post::<Lease>("/scenes/lease", &()).unwrap().job.unwrap().run.id;
+    let upload = SceneUpload { scene: Base64(jump_runs::scene::Scene::default().encode()) };
+    checker.post::<Done>(&format!("/scenes/{run}"), &upload).unwrap();
     for action in [json!({ "action": "filter", "word": "darn" }), json!({ "action": "promote", "name": "Ann" })] {
         desk.post::<Value>("/moderation", &action).unwrap();
     }
