@@ -68,6 +68,29 @@ fn a_released_spool_is_saved_with_its_replay() {
 }
 
 #[test]
+fn each_tool_works_on_a_released_port_that_no_server_has_migrated() {
+    let commands = [
+        "times lane --dir new/27910",
+        "check --repair --dir new/27910",
+        "export --all-runs --format json --dir new/27910",
+        "outbox retry --dir new/27910",
+        "replay info lane --dir new/27910",
+        "backup --dir new/27910",
+        "restore other/local_db.sqlite3 --dir new/27910",
+        "import old --dry-run --into new/27910",
+        "import old --into new/27910",
+        "merge other --into new/27910",
+    ];
+    for release in Release::all() {
+        for command in commands {
+            let scratch = Scratch::with_classic();
+            [PORT, "other"].into_iter().for_each(|port| release.copy("port", &scratch.path(port)));
+            assert_eq!(scratch.try_run(command).err(), None, "{command}");
+        }
+    }
+}
+
+#[test]
 fn released_json_keeps_its_fields_and_values() {
     for release in Release::all() {
         let released: Map<String, Value> = serde_json::from_str(&release.text("jumpctl.json")).unwrap();
