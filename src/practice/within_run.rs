@@ -10,7 +10,7 @@ use crate::command::{Args, Outcome};
 use crate::game::Game;
 use crate::player::{Mode, Spot, Switch};
 use crate::replay::{Order, StoreOrder, note_order};
-use crate::run::Timer;
+use crate::run::{self, Timer};
 use crate::world;
 
 const EZMSG: Switch = Switch { name: "ezmsg", default: true };
@@ -30,7 +30,7 @@ pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
     }
     let (is_alive, is_running) = (player.body.mode != Mode::Dead, player.timer.is_running());
     note_order(game, slot, Order::Store(order));
-    let now = (Snapshot::of(game, slot).lasting(), game.players[slot].timer.clone());
+    let now = (Snapshot::of(game, slot).lasting(), game.players[slot].timer.stored(run::now(game)));
     let stores = &mut game.players[slot].states.get_mut::<WithinRun>().stores;
     match order {
         StoreOrder::Store if is_alive && is_running => stores.push(now),
@@ -57,9 +57,9 @@ fn recall(game: &mut Game, slot: Slot, mut store: Snapshot, clock: &Timer) {
     store.arsenal.keep_pace_of(game.players[slot].states.get());
     store.restore_all_but_the_clock(game, slot, spot, "");
 
-    let timer = &mut game.players[slot].timer;
+    let (now, timer) = (run::now(game), &mut game.players[slot].timer);
     if timer.is_running() && !is_first_rules {
-        let command = timer.go_back_to(clock);
+        let command = timer.go_back_to(clock, now);
         game.raise(slot, EventKind::Recall { command });
     } else {
         timer.keep_splits(store.splits.len());

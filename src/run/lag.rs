@@ -55,11 +55,6 @@ impl SlowMotion {
         }
     }
 
-    /// The same without the lag that may yet be made up.
-    pub(super) fn caught_up(self) -> Self {
-        Self { lag: 0, least: 0, ..self }
-    }
-
     /// Whether the clocks disagree now, or have done so for a whole stretch.
     pub(super) fn is_evident(&self) -> bool {
         self.lag.max(self.lasting) > JITTER
@@ -95,9 +90,9 @@ impl MoverLag {
         Self { waiting_left: self.waiting_left, ..Self::default() }
     }
 
-    /// Keeps what was charged by an `earlier` moment, and forgets all lag since.
+    /// Goes back to an `earlier` state. A mover that has affected the run since still counts as having done so.
     pub(super) fn back_to(&self, earlier: &Self) -> Self {
-        Self { charged: earlier.charged, ..self.restarted() }
+        Self { waiting_left: earlier.waiting_left.or(self.waiting_left), ..*earlier }
     }
 
     pub(super) fn is_charging(&self) -> bool {

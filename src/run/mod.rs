@@ -52,7 +52,8 @@ pub(crate) fn count(game: &mut Game, slot: Slot, command: &UserCmd) {
     }
 }
 
-fn now(game: &Game) -> Moment {
+/// The server's clocks at present.
+pub fn now(game: &Game) -> Moment {
     let wall = game.engine.now_us();
     Moment { wall, world: game.level.clock_us(wall) }
 }

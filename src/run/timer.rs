@@ -177,16 +177,22 @@ impl Timer {
         self.recalls
     }
 
+    /// The clock to keep with a store. It has the lag since the latest command, in which a lift may have carried the player.
+    pub fn stored(&self, now: Moment) -> Self {
+        let mut stored = self.clone();
+        stored.pass(0, now);
+        stored
+    }
+
     /// Puts a running clock back to what it was at a store, with all that it had measured by then. Returns the number of
     /// the command that the run now goes on from, where the starting one is 0.
-    pub fn go_back_to(&mut self, stored: &Self) -> u32 {
-        let wall = self.latest.wall.saturating_sub(stored.latest.wall.saturating_sub(stored.started.wall));
+    pub fn go_back_to(&mut self, stored: &Self, now: Moment) -> u32 {
+        let wall = now.wall.saturating_sub(stored.latest.wall.saturating_sub(stored.started.wall));
         *self = Self {
             commands: self.commands,
             recalls: self.recalls.saturating_add(1),
             started: Moment { wall, ..stored.started },
-            latest: self.latest,
-            slow_motion: stored.slow_motion.caught_up(),
+            latest: now,
             mover_lag: self.mover_lag.back_to(&stored.mover_lag),
             unranked: self.unranked,
             faulty_fps: self.faulty_fps,

@@ -28,6 +28,11 @@ impl FrameDebt {
         }
     }
 
+    /// The debt to go on with after a recall to a store with this one. The two fall at any two points within frames.
+    pub fn recalled(self) -> Self {
+        Self { lag: self.lag.saturating_sub(FRAME), ..self }
+    }
+
     pub fn owed_ms(&self) -> u32 {
         self.owed.as_millis().try_into().unwrap_or(u32::MAX)
     }

@@ -10,7 +10,8 @@ use super::frame_debt::FrameDebt;
 use super::start::between;
 use super::{Case, Fault};
 use crate::game::{self, Game};
-use crate::replay::{self, Order, Outside};
+use crate::player::Player;
+use crate::replay::{self, Order, Outside, StoreOrder};
 use crate::world::{self, Interaction, Stimulus};
 use crate::{player, practice, weapon};
 
@@ -18,6 +19,8 @@ use crate::{player, practice, weapon};
 #[derive(Default)]
 pub(super) struct Outcome {
     debt: FrameDebt,
+    /// The debt at each store within the run, newest first.
+    stored_debts: VecDeque<FrameDebt>,
     /// The replay as the game would have saved it, and the least time that it could have ranked with.
     finish: Option<Box<(Replay, RunTime)>>,
 }
@@ -110,14 +113,24 @@ fn repeat(game: &mut Game, slot: Slot, outside: Outside) {
     match outside {
         Outside::Interaction { interaction, is_ahead } => world::act(game, |scene| scene.replay(interaction, is_ahead)),
         Outside::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
-        Outside::Order(Order::Store(order)) => {
-            let recalls = game.players[slot].timer.recalls();
-            practice::obey_within_run(game, slot, order);
-            // Where a recall takes time back, waiting for a mover is free anyway.
-            if game.players[slot].timer.recalls() > recalls {
-                forget_debt(game, slot);
-            }
+        Outside::Order(Order::Store(order)) => repeat_store_order(game, slot, order),
+    }
+}
+
+/// The debt is stored and recalled with the clock.
+fn repeat_store_order(game: &mut Game, slot: Slot, order: StoreOrder) {
+    let recalls = game.players[slot].timer.recalls();
+    practice::obey_within_run(game, slot, order);
+    let Player { timer, states, .. } = &mut game.players[slot];
+    let Outcome { debt, stored_debts, .. } = states.get_mut();
+    match order {
+        StoreOrder::Store if timer.is_running() => {
+            let mut stored = *debt;
+            stored.count_command(0, timer);
+            stored_debts.push_front(stored);
         }
+        StoreOrder::Recall { number, .. } if timer.recalls() > recalls => *debt = stored_debts[number - 1].recalled(),
+        _ => {}
     }
 }
 

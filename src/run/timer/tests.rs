@@ -239,9 +239,20 @@ fn a_recall_takes_back_the_time_and_the_charges_since_its_store() {
     let mut runner = Runner::start();
     let stored = runner.near_mover().play(100).burst(40).play(60).timer.clone();
     runner.burst(125).play(100);
-    assert_eq!(runner.timer.go_back_to(&stored), 200);
+    assert_eq!(runner.timer.go_back_to(&stored, runner.now), 200);
     assert_eq!(runner.play(100).finish(), (2400 + 300, Clock::Charged, None));
     assert_eq!((runner.timer.timing().wall.ms(), runner.timer.recalls()), (2400, 1));
+}
+
+#[test]
+fn recalls_do_not_hide_slow_motion() {
+    let mut runner = Runner::start();
+    for _ in 0..20 {
+        let now = runner.send(18, 8, 16_000).now;
+        let stored = runner.timer.stored(now);
+        runner.timer.go_back_to(&stored, now);
+    }
+    assert_eq!(runner.finish(), (20 * 18 * 16, Clock::Wall, None));
 }
 
 #[test]
@@ -249,7 +260,8 @@ fn recalled_commands_do_not_hide_the_frame_rate_of_those_that_count() {
     let mut runner = Runner::start();
     for _ in 0..30 {
         let stored = runner.send(25, 2, 2000).timer.clone();
-        runner.send(100, 16, 16_000).timer.go_back_to(&stored);
+        let now = runner.send(100, 16, 16_000).now;
+        runner.timer.go_back_to(&stored, now);
     }
     assert_eq!(runner.play(200).finish().2, Some(Unranked::FpsTooHigh));
 }

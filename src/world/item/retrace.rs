@@ -69,6 +69,7 @@ impl Scene<'_> {
     fn pass_frames(&mut self, slot: Slot, frame: &mut u32, until: &Sample) {
         let condition = self.players[slot].states.get_mut::<Condition>();
         for _ in std::mem::replace(frame, until.at / FRAME_MS)..*frame {
+            condition.powers.begin_frame();
             condition.pass_frame();
         }
     }

@@ -5,7 +5,7 @@ use jump_runs::{Clock, RECALLS, Verdict};
 use jump_testbed::{Course, Input, PlayerId, Server, Setup, Team};
 
 use crate::verify::{all_verified, verifier_for};
-use crate::world::{gate, lane, spot};
+use crate::world::{entity, gate, lane, spot};
 
 fn on(course: Course) -> (Server, PlayerId) {
     let mut server = Setup::new(course).file("ent/lane.cfg", "ezmode 1\nrocket 1\n").start();
@@ -90,6 +90,50 @@ fn lag_in_a_part_that_was_recalled_is_not_charged() {
     assert_eq!(server.run_to_finish(ann).time, "2.984");
     server.quit();
     all_verified(server.sandbox());
+}
+
+#[test]
+fn a_ride_without_commands_is_charged_though_a_store_at_its_end_is_recalled() {
+    let lift = entity("func_plat", "height=200 speed=500").volume([200, -128, 192], [330, 128, 208]);
+    let course = lane("", [lift]).without("weapon_railgun").block([330, -128, 0], [1028, 128, 208]);
+    let (mut server, ann) = on(course.point("weapon_railgun", [900, 0, 232]));
+    server.hold(ann, Input::FORWARD, 900);
+    server.wait(300);
+    server.silence(ann);
+    for _ in 0..40 {
+        // One command in each frame keeps her on the lift.
+        server.think(ann, jump_ffi::UserCmd { msec: 8, ..Default::default() });
+        server.frame();
+    }
+    server.wait(2000);
+    server.send(ann, "store");
+    server.release(ann);
+    server.step(ann, Input::IDLE);
+    server.send(ann, "recall");
+    assert!(server.run_to_finish(ann).ms > 1200 + 5700 + 1500);
+    server.quit();
+
+    let mut forged = all_verified(server.sandbox()).remove(0);
+    let run = &mut forged.header.run;
+    (run.time, run.clock) = (jump_runs::RunTime::from_ms(run.time.ms() - 1500), Clock::Charged);
+    assert!(matches!(verifier_for(server.sandbox()).verify(&forged).unwrap(), Verdict::Mismatch { .. }));
+}
+
+#[test]
+fn many_quick_recalls_on_a_bad_link_are_neither_charged_nor_doubted() {
+    let (mut server, ann) = on(lane("", [spot("weapon_rocketlauncher", [0, 0, 24], "")]));
+    server.wait(1000);
+    server.set_profile(ann, jump_testbed::Profile::q2pro(144, 120).over_a_bad_path(20, 0.0, 1));
+    server.hold(ann, Input::ATTACK.looking(-80.0, 90.0), 200);
+    for back_ms in (0..12).map(|round| 50 + 30 * round) {
+        server.hold(ann, Input::FORWARD.looking(0.0, 0.0), 170);
+        server.send(ann, "store");
+        server.hold(ann, Input::BACK, back_ms);
+        server.send(ann, "recall");
+    }
+    server.run_to_finish(ann);
+    server.quit();
+    assert_eq!(all_verified(server.sandbox())[0].header.run.clock, Clock::Command);
 }
 
 #[test]
