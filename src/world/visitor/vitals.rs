@@ -56,6 +56,16 @@ impl Armor {
             Self::Body => (100, 200, 0.8),
         }
     }
+
+    /// A bolt is energy, which a suit stops less well.
+    fn share_of(self, cause: Cause) -> f32 {
+        match (cause, self) {
+            (Cause::Drowned, _) | (Cause::Bolt, Self::Jacket) => 0.0,
+            (Cause::Bolt, Self::Combat) => 0.3,
+            (Cause::Bolt, Self::Body) => 0.6,
+            _ => self.figures().2,
+        }
+    }
 }
 
 impl Vitals {
@@ -104,9 +114,9 @@ impl Vitals {
     }
 
     /// What is left of a blow after the armour, as in `CheckArmor`.
-    fn absorb(&mut self, damage: i32) -> i32 {
+    fn absorb(&mut self, damage: i32, cause: Cause) -> i32 {
         let Some((suit, points)) = self.armor.filter(|_| damage > 0) else { return damage };
-        let absorbed = points.min((suit.figures().2 * damage as f32).ceil() as i32);
+        let absorbed = points.min((suit.share_of(cause) * damage as f32).ceil() as i32);
         self.armor = (points > absorbed).then_some((suit, points - absorbed));
         damage - absorbed
     }
@@ -123,7 +133,7 @@ impl Meeting<'_> {
         let is_protected = self.visitor.condition.powers.invulnerability > 0 && !blow.pierces;
         if self.msets.damage && self.vitals().is_alive() && !is_protected {
             let damage = self.deflect(blow);
-            let damage = if blow.cause == Cause::Drowned { damage } else { self.vitals().absorb(damage) };
+            let damage = self.vitals().absorb(damage, blow.cause);
             self.lose_health(damage, blow.cause);
         }
     }

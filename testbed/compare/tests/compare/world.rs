@@ -205,6 +205,19 @@ fn a_bolt_hits_a_player_who_runs_into_it() {
 }
 
 #[test]
+fn armour_stops_less_of_a_bolt_than_of_other_blows() {
+    for (suit, health) in [("jacket", 320), ("combat", 344), ("body", 368)] {
+        let entities = [
+            spot("func_timer", [0, 0, 24], "wait=0.3 spawnflags=1 target=gun"),
+            spot("target_blaster", [800, 0, 30], "targetname=gun angle=180 dmg=20 speed=300"),
+            spot(&format!("item_armor_{suit}"), [40, 0, 24], ""),
+        ];
+        let classics = format!("ends at 331.125 0 24.125, top 24.125, least health {health}");
+        check(lane("regen 0", entities).hold(AHEAD, 1400), &classics);
+    }
+}
+
+#[test]
 fn a_blaster_in_a_wall_fires_nothing() {
     check(under_fire([1030, 0, 30], "dmg=500 speed=300").hold(AHEAD, 4000), "finishes in 2.984");
 }
