@@ -11,8 +11,8 @@ use crate::game::{Feature, Game};
 use crate::level::FRAME;
 use crate::player::{Body, Mode};
 use crate::replay::{self, Order, Outside};
-use crate::weapon::{self, Arsenal, Launch};
-use crate::world::{self, Pickup};
+use crate::weapon::{self, Launch};
+use crate::world::{self, Notice, Pickup};
 
 const FRAME_MS: f64 = FRAME.as_millis() as f64;
 /// No fuse burns longer.
@@ -24,9 +24,9 @@ pub struct Takeover;
 /// What changed a run's gear.
 #[derive(Clone, Copy)]
 enum Change {
-    Pickup(Pickup),
+    Notice(Notice),
     Equip(Weapon),
-    SwitchJetpack,
+    Order(weapon::Order),
 }
 
 impl Feature for Takeover {
@@ -52,9 +52,9 @@ fn takeover(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
 }
 
 fn moment_of(game: &mut Game, slot: Slot, run: &Playback, sample: usize) -> Snapshot {
-    let pickups = world::act(game, |scene| scene.retrace(slot, run, sample));
+    let notices = world::act(game, |scene| scene.retrace(slot, run, sample));
     let (mut moment, ms) = (Snapshot::of(game, slot), run.moment_of(sample));
-    relive_gear(&mut moment.arsenal, run, sample, pickups);
+    relive_gear(&mut moment, run, sample, notices);
     let (strength, gravity) = (weapon::strength(game, slot), game.level.msets().gravity as f32);
     for shown in run.projectiles_at(ms) {
         moment.arsenal.adopt(flight_of(shown, run, ms, gravity), strength);
@@ -68,12 +68,13 @@ fn moment_of(game: &mut Game, slot: Slot, run: &Playback, sample: usize) -> Snap
     }
 }
 
-fn relive_gear(arsenal: &mut Arsenal, run: &Playback, last: usize, pickups: Vec<(usize, Pickup)>) {
-    let mut changes: Vec<_> = pickups.into_iter().map(|(sample, pickup)| (sample, Change::Pickup(pickup))).collect();
+fn relive_gear(moment: &mut Snapshot, run: &Playback, last: usize, notices: Vec<(usize, Notice)>) {
+    let (arsenal, powers) = (&mut moment.arsenal, &mut moment.condition.powers);
+    let mut changes: Vec<_> = notices.into_iter().map(|(sample, notice)| (sample, Change::Notice(notice))).collect();
     for event in run.events_between(f64::NEG_INFINITY, run.moment_of(last)) {
         let change = match (event.kind, Outside::of_event(event.kind)) {
             (EventKind::Equip { weapon: Some(weapon) }, _) => Change::Equip(weapon),
-            (_, Some((_, Outside::Order(Order::Weapon(weapon::Order::ToggleJetpack))))) => Change::SwitchJetpack,
+            (_, Some((_, Outside::Order(Order::Weapon(order))))) => Change::Order(order),
             _ => continue,
         };
         changes.push((last.min(event.sample as usize), change));
@@ -84,15 +85,20 @@ fn relive_gear(arsenal: &mut Arsenal, run: &Playback, last: usize, pickups: Vec<
     for (sample, change) in changes {
         arsenal.jetpack().burn(frames_between(std::mem::replace(&mut latest, sample), sample));
         match change {
-            Change::Pickup(Pickup::Weapon(weapon)) | Change::Equip(weapon) => arsenal.issue(weapon),
-            Change::Pickup(Pickup::Jetpack) => arsenal.jetpack().strap_on(),
-            Change::Pickup(Pickup::LoseAll) => {
+            Change::Notice(Notice::Pickup(Pickup::Weapon(weapon))) | Change::Equip(weapon) => arsenal.issue(weapon),
+            Change::Notice(Notice::Pickup(Pickup::Jetpack)) => arsenal.jetpack().strap_on(),
+            Change::Notice(Notice::Pickup(Pickup::LoseAll)) => {
                 arsenal.lose_all();
                 arsenal.issue(Weapon::Blaster);
+                powers.lose_armor();
             }
-            Change::Pickup(_) => {}
-            Change::SwitchJetpack => arsenal.jetpack().switch(),
+            Change::Notice(Notice::Pickup(pickup)) => arsenal.stow(pickup),
+            Change::Notice(Notice::TookPowerArmor(armor)) => powers.take_armor(armor),
+            Change::Order(weapon::Order::ToggleJetpack) => arsenal.jetpack().switch(),
+            Change::Order(weapon::Order::TogglePowerArmor) => powers.switch_armor(),
+            Change::Notice(_) | Change::Order(_) => {}
         }
+        powers.cells = arsenal.cells();
     }
     arsenal.jetpack().burn(frames_between(latest, last));
 }

@@ -19,10 +19,7 @@ pub fn take(game: &mut Game, slot: Slot, armor: PowerArmor) {
 
 /// Switches it on or off, if the player has any.
 pub fn toggle(game: &mut Game, slot: Slot) {
-    let powers = &mut game.players[slot].states.get_mut::<Condition>().powers;
-    if powers.has_screen || powers.has_shield {
-        powers.switch_armor();
-    }
+    game.players[slot].states.get_mut::<Condition>().powers.switch_armor();
 }
 
 /// Healing gives cells back, as a negative count.
@@ -34,6 +31,6 @@ pub fn spend_cells(game: &mut Game, slot: Slot, count: i32) {
 
 /// Tells the world how many cells there are. It follows every change to the inventory.
 pub fn count_cells(game: &mut Game, slot: Slot) {
-    let cells = arsenal(game, slot).inventory.count(Ammo::Cells);
-    game.players[slot].states.get_mut::<Condition>().powers.cells = cells.into();
+    let cells = arsenal(game, slot).cells();
+    game.players[slot].states.get_mut::<Condition>().powers.cells = cells;
 }

@@ -63,8 +63,7 @@ impl Meeting<'_> {
         self.gains().has_quad = false;
         self.gains().items.clear();
         self.vitals().armor = None;
-        let powers = &mut self.visitor.condition.powers;
-        (powers.has_screen, powers.has_shield) = (false, false);
+        self.visitor.condition.powers.lose_armor();
         self.notify(Notice::Pickup(Pickup::LoseAll));
     }
 

@@ -8,7 +8,7 @@ use jump_runs::replay::{EventKind, Replay, Sample, Stance};
 use super::Gift;
 use crate::player::Body;
 use crate::world::thing::Presence;
-use crate::world::{Condition, Notice, Pickup, Scene, ThingId, World};
+use crate::world::{Condition, Notice, Scene, ThingId, World};
 
 /// Samples are held against the pickups in stretches of this many, since most stretches are near none.
 const STRETCH: usize = 64;
@@ -23,9 +23,9 @@ enum Step {
 }
 
 impl Scene<'_> {
-    /// Gives a freshly spawned player what a run on this map had gained by its sample `last`. Returns the gear that
-    /// it picked up or lost, each with its sample.
-    pub fn retrace(&mut self, slot: Slot, run: &Replay, last: usize) -> Vec<(usize, Pickup)> {
+    /// Gives a freshly spawned player what a run on this map had gained by its sample `last`. Returns the notices
+    /// of that, each with its sample: they tell of the gear that it picked up or lost.
+    pub fn retrace(&mut self, slot: Slot, run: &Replay, last: usize) -> Vec<(usize, Notice)> {
         let events = run.events.iter().map(|event| (event.sample as usize, Step::Event(event.kind)));
         let mut steps: Vec<_> = events.take_while(|&(sample, _)| sample <= last).collect();
         steps.extend(self.world.touches(run, last));
@@ -34,23 +34,19 @@ impl Scene<'_> {
 
         // Some pickups give nothing on Easy.
         let team = self.players[slot].team.replace(Team::Hard);
-        let (mut pickups, mut frame) = (Vec::new(), 0);
+        let (mut notices, mut frame) = (Vec::new(), 0);
         for (sample, step) in steps {
             self.pass_frames(slot, &mut frame, &run.path[sample]);
             match step {
                 Step::Touch(id, gift) => self.give(slot, id, gift),
                 Step::Event(event) => self.credit(slot, event),
             }
-            for (_, notice) in self.world.notices.drain(..) {
-                if let Notice::Pickup(pickup) = notice {
-                    pickups.push((sample, pickup));
-                }
-            }
+            notices.extend(self.world.notices.drain(..).map(|(_, notice)| (sample, notice)));
         }
         self.pass_frames(slot, &mut frame, &run.path[last]);
         self.players[slot].team = team;
         self.players[slot].states.get_mut::<Condition>().gains.passing_gravity = None;
-        pickups
+        notices
     }
 
     /// A run on a flag map ends at its player's own flag.

@@ -50,7 +50,14 @@ impl Powers {
 
     /// Power armour does not come on without cells.
     pub fn switch_armor(&mut self) {
-        self.is_armor_on = !self.is_armor_on && self.cells > 0;
+        if self.has_screen || self.has_shield {
+            self.is_armor_on = !self.is_armor_on && self.cells > 0;
+        }
+    }
+
+    /// The switch stays as it was.
+    pub fn lose_armor(&mut self) {
+        (self.has_screen, self.has_shield) = (false, false);
     }
 
     /// Whether the player carries this power armour.

@@ -89,6 +89,51 @@ fn quad_comes_back_unless_a_start_line_had_taken_it() {
     assert_eq!(server.inbox(bob).line_with("quad"), None);
 }
 
+/// The least health that Bob has on his way to the finish.
+fn least_health(server: &mut Server, bob: PlayerId) -> i16 {
+    server.press(bob, Input::FORWARD);
+    let health = |_| {
+        server.frame();
+        server.state(bob).stats[jump_hud::slots::HEALTH]
+    };
+    (0..15).map(health).filter(|&health| health > 0).min().unwrap_or(400)
+}
+
+/// Items without the checkpoint that would make them a finish, and a blow of 120 after the point of takeover.
+fn powered(items: &[&str]) -> Course {
+    let items = (0..).zip(items).map(|(place, class)| post(class, 60 + 40 * place, ""));
+    let rest = [gate("trigger_hurt", 600..610, "dmg=120 spawnflags=16"), post("key_blue_key", 700, "")];
+    lane("checkpoint_total 1 regen 0", items.chain(rest))
+}
+
+#[test]
+fn power_armour_comes_back_with_its_cells_and_its_switch() {
+    for (items, command, health) in [
+        (&["ammo_cells", "item_power_shield"][..], "", 330),
+        (&["item_power_shield", "ammo_cells"], "", 280),
+        (&["item_power_shield", "ammo_cells"], "use power shield", 330),
+        (&["ammo_cells", "item_power_shield", "weapon_clear", "ammo_cells"], "", 280),
+    ] {
+        let (mut server, bob, _) = taken_over(powered(items), |server, ann| {
+            server.hold(ann, Input::FORWARD, 1000);
+            server.send(ann, command);
+        });
+        assert_eq!(least_health(&mut server, bob), health, "{items:?} {command}");
+    }
+}
+
+#[test]
+fn a_power_up_comes_back_with_the_time_that_it_had_left() {
+    for (pause_ms, health) in [(26_000, 400), (29_000, 280)] {
+        let (mut server, bob, _) = taken_over(powered(&["item_invulnerability"]), |server, ann| {
+            server.hold(ann, Input::FORWARD, 400);
+            server.wait(pause_ms);
+        });
+        server.skip(10);
+        assert_eq!(least_health(&mut server, bob), health, "after a pause of {pause_ms} ms");
+    }
+}
+
 #[test]
 fn the_flag_comes_back_for_either_side() {
     let flags = |first, second| lane("", [post(first, 200, ""), post(second, 700, "")]).without("weapon_railgun");
