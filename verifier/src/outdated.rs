@@ -1,11 +1,11 @@
 //! Finds the runs that an earlier version of the rules may have made faster than is now possible.
 //!
-//! A run is suspect if its map and its events offer one of the old faults a chance. It is cleared if its inputs give
-//! the same run under the present rules.
+//! A run is suspect if its map and its events offer one of the old faults a chance, or if the map is now read in
+//! another way. It is cleared if its inputs give the same run under the present rules and reading.
 
 use jump_mapfile::{Class, Contents, Entity};
-use jump_runs::replay::{EventKind, Replay, Weapon};
-use jump_runs::{Rules, RunTime, Verdict};
+use jump_runs::replay::{EventKind, Replay, Stance, Weapon};
+use jump_runs::{Fingerprint, Rules, RunTime, Verdict};
 
 use crate::{Error, Verifier};
 
@@ -16,6 +16,8 @@ struct Fault {
     description: &'static str,
     had_a_chance: fn(&Evidence) -> bool,
 }
+
+const OTHER_READING: &str = "the map was read in another way than it is now";
 
 const FAULTS: &[Fault] = &[
     Fault {
@@ -43,11 +45,21 @@ const FAULTS: &[Fault] = &[
     },
     Fault {
         mended_in: Rules::V2,
-        description: "a grenade or a teleport could leave standing what it now destroys or sets off",
+        description: "a grenade, a teleport or a spawn could leave standing what it now destroys or sets off",
         had_a_chance: |run| {
             let teleported = run.had(|event| matches!(event, EventKind::Teleport { .. }));
-            let breaks = run.map_has(&[Class::Explosive, Class::SecretDoor]) || run.any(|it| it.int("health") != 0);
-            breaks && (teleported || run.threw_a_grenade() || run.map_has(&[Class::KillBox]))
+            let can_be_shot = run.map_has(&[Class::SecretDoor]) || run.any(|it| it.int("health") != 0);
+            run.map_has(&[Class::Explosive])
+                || run.any(|it| it.classname().starts_with("monster_"))
+                || can_be_shot && (teleported || run.threw_a_grenade() || run.map_has(&[Class::KillBox]))
+        },
+    },
+    Fault {
+        mended_in: Rules::V2,
+        description: "with ezmode, the player could steer while falling from the spawn point",
+        had_a_chance: |run| {
+            let mut fall = run.replay.path.iter().take_while(|sample| !sample.stance.contains(Stance::ON_GROUND));
+            run.map.msets.ezmode && fall.any(|sample| !sample.keys.is_empty())
         },
     },
     Fault {
@@ -144,20 +156,73 @@ impl Verifier {
     /// The faults of earlier rules that a run may have gained by. The inner error is why that cannot be told here.
     pub fn old_advantages(&mut self, replay: &Replay) -> Result<Result<Vec<&'static str>, String>, Error> {
         let rules = replay.header.setup.as_ref().and_then(|setup| setup.rules().ok());
-        let Some(rules) = rules.filter(|&rules| rules < Rules::CURRENT) else { return Ok(Ok(Vec::new())) };
+        let Some(rules) = rules else { return Ok(Ok(Vec::new())) };
         let (name, defaults) = (&replay.header.run.map, self.default_msets());
         let text = match self.files.entity_text(name) {
             Ok(text) => text,
-            Err(error) => return Ok(Err(format!("{name}: {error}"))),
+            Err(error) if rules < Rules::CURRENT => return Ok(Err(format!("{name}: {error}"))),
+            Err(_) => return Ok(Ok(Vec::new())),
         };
-        let reading = self.files.reading_of_run(name, &defaults, replay.header.run.fingerprint);
+        let [reading, present] =
+            [replay.header.run.fingerprint, None].map(|run| self.files.reading_of_run(name, &defaults, run));
         let run = Evidence { replay, map: self.files.contents_as(name, &text, &defaults, reading) };
         let chances = FAULTS.iter().filter(|fault| rules < fault.mended_in && (fault.had_a_chance)(&run));
-        let faults: Vec<_> = chances.map(|fault| fault.description).collect();
+        let mut faults: Vec<_> = chances.map(|fault| fault.description).collect();
 
         let mut today = replay.clone();
         today.header.setup.iter_mut().for_each(|setup| setup.rules_version = Rules::CURRENT.number());
+        if let Some(fingerprint) = today.header.run.fingerprint.as_mut().filter(|_| reading != present) {
+            let Fingerprint { entities, msets, .. } =
+                self.files.contents_as(name, &text, &defaults, present).fingerprint();
+            (fingerprint.entities, fingerprint.msets) = (entities, msets);
+            faults.push(OTHER_READING);
+        }
         let is_cleared = faults.is_empty() || self.verify(&today)? == Verdict::Verified;
         Ok(Ok(if is_cleared { Vec::new() } else { faults }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use jump_mapfile::{MapFiles, Msets, Reading};
+    use jump_runs::replay::Keys;
+
+    use super::*;
+
+    /// The faults that had a chance in one of the first release's runs, once `change` has been made to it.
+    fn chances(name: &str, added: &str, change: impl Fn(&mut Replay)) -> Vec<&'static str> {
+        let release = Path::new(env!("CARGO_MANIFEST_DIR")).join("../releases/0.1.0");
+        let mut replay =
+            Replay::decode(&std::fs::read(release.join(format!("replays/{name}.Ann.q2jr"))).unwrap()).unwrap();
+        change(&mut replay);
+        let (files, name) = (MapFiles::scan(&release.join("jump"), &[release.join("jump")]), &replay.header.run.map);
+        let mut text = files.entity_text(name).unwrap();
+        text.retain(|&byte| byte != 0);
+        text.extend(added.bytes());
+        let run =
+            Evidence { replay: &replay, map: files.contents_as(name, &text, &Msets::default(), Reading::Generous) };
+        FAULTS.iter().filter(|fault| (fault.had_a_chance)(&run)).map(|fault| fault.description).collect()
+    }
+
+    #[test]
+    fn a_key_in_the_fall_from_an_ezmode_spawn_is_a_chance() {
+        let pressing = |keys| {
+            move |replay: &mut Replay| {
+                let mut path: Vec<_> = replay.path.iter().copied().collect();
+                (path[0].keys, path[0].stance, path[1].stance) = (keys, Stance::empty(), Stance::ON_GROUND);
+                replay.path = path.into_iter().collect();
+            }
+        };
+        assert!(chances("recall-in-ezmode", "", pressing(Keys::FORWARD))[0].contains("could steer"));
+        assert!(chances("recall-in-ezmode", "", pressing(Keys::empty())).is_empty());
+        assert!(chances("teleporter", "", pressing(Keys::FORWARD)).is_empty());
+    }
+
+    #[test]
+    fn a_monster_that_could_be_stood_on_is_a_chance() {
+        let monster = r#"{ "classname" "monster_soldier" "origin" "600 0 24" }"#;
+        assert!(chances("teleporter", monster, |_| {})[0].contains("could leave standing"));
     }
 }

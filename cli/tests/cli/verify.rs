@@ -198,3 +198,20 @@ fn the_old_runs_that_a_mended_fault_may_have_helped_are_listed_on_a_port_and_on_
         verify(&server, &["--dir", port_dir.to_str().unwrap(), "--outdated", "--json", "--map", "rocket"], "");
     assert_has(&text, &[r#""map":"rocket""#, r#""faults":[],"unknown":"rocket: "#]);
 }
+
+#[test]
+fn a_run_is_listed_if_the_reading_that_its_map_has_since_been_given_changes_it() {
+    for (cfg, count) in [("gravity 200", 1), ("fasttele yes", 0)] {
+        let mut server = Setup::new(Course::lane()).file("ent/lane.cfg", cfg).start();
+        let ann = server.join("Ann", Team::Hard);
+        server.hold(ann, Input::FORWARD.jumping(), 100);
+        server.run_to_finish(ann);
+        let port = server.sandbox().port_dir();
+        let list = || verify(&server, &["--dir", port.to_str().unwrap(), "--outdated"], "").1;
+        assert_has(&list(), &["0 of 1 bests"]);
+        fs::write(server.sandbox().jump_dir().join("ent/lane.reading"), "classic").unwrap();
+        let text = list();
+        assert_has(&text, &[&format!("{count} of 1 bests")]);
+        assert_eq!(text.matches("the map was read in another way").count(), count, "{text}");
+    }
+}

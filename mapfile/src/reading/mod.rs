@@ -105,7 +105,7 @@ impl MapFiles {
 
 impl Contents {
     /// Without the BSP and the cvars, which no reading changes.
-    fn fingerprint(&self) -> Fingerprint {
+    pub fn fingerprint(&self) -> Fingerprint {
         fingerprint::assemble(None, &self.entities, &self.msets, &Physics::default())
     }
 }
