@@ -65,6 +65,7 @@ pub fn judge(libraries: [Option<&Path>; 2], scenario: &Scenario) -> Verdict {
     while let Some(difference) = first_difference(&traces[OURS], &traces[THEIRS]) {
         let row = difference.row;
         let found = (recognise(&trial.scenario, &traces, &difference).map(Found::Final))
+            .or_else(|| trial.turned_back(&traces, &difference))
             .or_else(|| trial.afresh(&traces, row))
             .or_else(|| trial.without_switch(&traces, row))
             .or_else(|| trial.by_chance(&traces, row))
@@ -135,15 +136,33 @@ impl<'a> Trial<'a> {
         is_fair.then(|| Found::Removed(Cause::MapAge, Box::new((changed, [ours, theirs]))))
     }
 
-    /// The other game refused a recent `use` of a weapon: without that command, both play as it did.
+    /// A frame has zeroed the other game's yaw offset: with the mouse making up for that, the move is the same.
+    fn turned_back(&self, traces: &[Trace; 2], difference: &Difference) -> Option<Found<'a>> {
+        let &Difference { row, what: What::Move([Some(ours), Some(theirs)]) } = difference else { return None };
+        let previous = traces[OURS].moves.iter().rfind(|moved| moved.row < row)?;
+        let follows_frame = traces[OURS].frames.iter().any(|frame| frame.row == row);
+        // `SV_Push` puts back a yaw that it never saved, which is 0. A mover that turns adds a few to ours.
+        if !follows_frame || theirs.dyaw != 0 || ours.dyaw == 0 || ours.dyaw.abs_diff(previous.dyaw) > 40 {
+            return None;
+        }
+        let mut changed = self.clone();
+        let Row::Move(command) = &mut changed.scenario.rows[row] else { return None };
+        command.angles[1] = command.angles[1].wrapping_add(ours.dyaw);
+        let is_same = changed.play(THEIRS).moves.contains(&Move { dyaw: 0, ..ours });
+        is_same.then_some(Found::Final(Cause::BlockedMover))
+    }
+
+    /// The other game refused a recent `use` that classic is known to refuse: without that command it plays the same
+    /// to the end, and ours plays as it does.
     fn without_switch(&self, traces: &[Trace; 2], row: usize) -> Option<Found<'a>> {
-        let is_use = |row: &Row| matches!(row, Row::Command(line) if line.starts_with("use ") && line != "use jetpack");
-        let uses = (0..row.min(self.scenario.rows.len())).rev().filter(|&at| is_use(&self.scenario.rows[at]));
+        let uses = (0..row.min(self.scenario.rows.len())).rev();
+        let uses = uses.filter(|&at| is_refused_use(&self.scenario, &traces[THEIRS], at));
         uses.take(2).find_map(|used| {
             let mut changed = self.clone();
             changed.scenario.rows[used] = Row::Command(IDLE_COMMAND.to_owned());
-            let replay = |side| Some(changed.play(side)).filter(|trace| parting(&traces[THEIRS], trace) > row);
-            let (ours, theirs) = (replay(OURS)?, replay(THEIRS)?);
+            let ours = Some(changed.play(OURS)).filter(|trace| parting(&traces[THEIRS], trace) > row)?;
+            let theirs =
+                Some(changed.play(THEIRS)).filter(|trace| first_difference(&traces[THEIRS], trace).is_none())?;
             Some(Found::Removed(Cause::Switch, Box::new((changed, [ours, theirs]))))
         })
     }
@@ -156,6 +175,20 @@ fn parting(a: &Trace, b: &Trace) -> usize {
 
 fn is_restart(row: &Row) -> bool {
     matches!(row, Row::Command(line) if line == "kill" || line == "recall")
+}
+
+/// Whether a row asks for the blaster after a restart, or for any weapon in place of one that does not give way.
+fn is_refused_use(scenario: &Scenario, theirs: &Trace, row: usize) -> bool {
+    const FAST: &[u8] = b"fast_firing";
+    let Row::Command(line) = &scenario.rows[row] else { return false };
+    let Some(item) = line.strip_prefix("use ").filter(|&item| item != "jetpack") else { return false };
+    let has_fast_rockets = || scenario.files.values().any(|file| file.windows(FAST.len()).any(|word| word == FAST));
+    match theirs.frames.iter().find(|frame| frame.row > row).map(|frame| frame.gun.as_str()) {
+        _ if item == "blaster" && scenario.rows[..row].iter().any(is_restart) => true,
+        Some("v_handgr") => true,
+        Some("v_rocket") => has_fast_rockets(),
+        _ => false,
+    }
 }
 
 /// The same scenario with the player standing still until the last restart before a row.
@@ -183,9 +216,6 @@ fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) 
     let What::Move([Some(ours), Some(theirs)]) = what else { return is_dead(previous).then_some(Cause::Death) };
     let gap = theirs.origin() - ours.origin();
     let has_recalled = scenario.rows[previous.row..*row].contains(&Row::Command("recall".to_owned()));
-    let follows_frame = traces[OURS].frames.iter().any(|frame| frame.row == *row);
-    // `SV_Push` puts back a yaw that it never saved, which is 0. A mover that turns adds a few to ours.
-    let has_kept_yaw = ours.dyaw != 0 && ours.dyaw.abs_diff(previous.dyaw) <= 40 && ours.dpitch == theirs.dpitch;
     // `Kill_Hard` leaves the player flagged as on the ground, so crouch works for one command in the air.
     let has_ducked = theirs.flags == ours.flags | MoveFlags::DUCKED.bits() && theirs.flags != ours.flags;
     let is_idle = matches!(scenario.rows[*row], Row::Move(UserCmd { forward: 0, side: 0, up: 0, .. }));
@@ -197,8 +227,6 @@ fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) 
         Some(Cause::Recall)
     } else if has_ducked && scenario.rows[previous.row..*row].iter().any(is_restart) && gap.length() < 1.0 {
         Some(Cause::EarlierAttempt)
-    } else if follows_frame && theirs.dyaw == 0 && has_kept_yaw && gap.z.abs() < 1.0 {
-        Some(Cause::BlockedMover)
     } else if is_idle && ours.gravity == 0 && has_only_bobbed {
         Some(Cause::Jetpack)
     } else {
