@@ -1,7 +1,7 @@
 //! The demo's HUD: the game's own timer, speed, keys and frame rate, with whose run it is and how far it has come.
 
-use jump_hud::{Figures, KEY_PICTURES, Line, PrivateStrings, StatusBar, Text, Topic, X, Y, slots};
-use jump_runs::replay::{Playback, Tally};
+use jump_hud::{Figures, KEY_PICTURES, PrivateStrings, StatusBar, Text, Topic, X, Y, slots};
+use jump_runs::replay::Playback;
 use jump_wire::{PrintLevel, Writer, cs, svc};
 
 use crate::configstring;
@@ -24,8 +24,8 @@ pub struct Hud<'a> {
 impl<'a> Hud<'a> {
     pub fn new(playback: &'a Playback) -> Self {
         let mut bar = Bar::of_a_run(playback.header.run.map.as_str());
-        bar.say(Topic::Checkpoints, Text::Free(|run, &ms, line| tally(line, "Chkpts", run.status_at(ms).checkpoints)));
-        bar.say(Topic::Laps, Text::Free(|run, &ms, line| tally(line, "Laps", run.status_at(ms).laps)));
+        bar.say(Topic::Checkpoints, Text::Free(|run, &ms, line| line.tally("Chkpts", run.status_at(ms).checkpoints)));
+        bar.say(Topic::Laps, Text::Free(|run, &ms, line| line.tally("Laps", run.status_at(ms).laps)));
         let title = Text::Free(|run: &Playback, _, line| {
             line.labelled("Replay", format_args!("{} {}", run.header.run.player.to_text(), run.header.run.time));
         });
@@ -61,11 +61,5 @@ impl<'a> Hud<'a> {
             out.u8(svc::CENTERPRINT).string(run.time.to_string().as_bytes());
         }
         stats
-    }
-}
-
-fn tally(line: &mut Line, label: &str, Tally { done, total }: Tally) {
-    if total > 0 {
-        line.labelled(label, format_args!("{done}/{total}"));
     }
 }

@@ -43,6 +43,13 @@ impl Line {
         self.green(value);
     }
 
+    /// Appends a status line of progress towards a total, if there is one.
+    pub fn tally(&mut self, label: &str, counts: impl Into<[u16; 2]>) {
+        if let [done, total @ (1..)] = counts.into() {
+            self.labelled(label, format_args!("{done}/{total}"));
+        }
+    }
+
     /// Pads on the left, so that the text ends at column `width`.
     pub fn align_right(&mut self, width: usize) {
         if !self.0.is_empty() {
@@ -57,6 +64,11 @@ impl Line {
         self.0.truncate(columns);
     }
 
+    /// How many more characters fit.
+    pub fn room(&self) -> usize {
+        self.0.remaining_capacity()
+    }
+
     /// The game's bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
@@ -65,8 +77,7 @@ impl Line {
 
 impl fmt::Write for Line {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = self.0.remaining_capacity();
-        self.0.extend(text.chars().take(room).map(game_byte));
+        self.0.extend(text.chars().take(self.room()).map(game_byte));
         Ok(())
     }
 }

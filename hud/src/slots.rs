@@ -16,7 +16,7 @@ pub(crate) const SECONDS: usize = 17;
 pub(crate) const TENTHS: usize = 19;
 pub(crate) const FPS: usize = 23;
 pub(crate) const TIME_LEFT: usize = 28;
-pub(crate) const WEAPON: usize = 6;
+pub const WEAPON: usize = 6;
 /// Left or right, forward or back, jump or crouch, and attack.
 pub(crate) const KEYS: [usize; 4] = [20, 21, 22, 25];
 pub(crate) const STATUS: [usize; 4] = [24, 26, 30, 31];

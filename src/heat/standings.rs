@@ -56,6 +56,9 @@ fn shown_heat<'a>(game: &'a Game, view: &View) -> Option<&'a Heat<PlayerId>> {
 fn title(game: &Game, view: &View, line: &mut Line) {
     if let Some(heat) = shown_heat(game, view) {
         write_title(game, heat, line);
+        if free_columns(game, view.viewer) == 0 {
+            write_names(game, heat, line);
+        }
     }
 }
 
@@ -70,6 +73,21 @@ fn write_title(game: &Game, heat: &Heat<PlayerId>, line: &mut Line) {
         Phase::Gathering(until) => write!(line, "{} ready, {} s left", heat.remaining().count(), seconds_to(until)),
         Phase::Racing(until) => write!(line, "{}:{:02} left", seconds_to(until) / 60, seconds_to(until) % 60),
         Phase::Pause(_) => write!(line, "over"),
+    }
+}
+
+/// A scoreboard leaves no room for the rows, so the title takes as many of their names as fit.
+fn write_names(game: &Game, heat: &Heat<PlayerId>, line: &mut Line) {
+    let (label, names): (_, Vec<_>) = match heat.phase {
+        Phase::Gathering(_) => (". Awaiting ", awaited(game).map(|player| player.name).collect()),
+        _ => (". ", in_order(game, heat).iter().map(|entrant| entrant.name).collect()),
+    };
+    for (index, name) in names.into_iter().enumerate() {
+        let text = format!("{}{}", if index == 0 { label } else { ", " }, name.to_text());
+        if text.chars().count() > line.room() {
+            break;
+        }
+        write!(line, "{text}");
     }
 }
 

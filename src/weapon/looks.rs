@@ -30,8 +30,8 @@ const MOST_DRAWN: usize = 16;
 pub const WIDGET: Widget =
     Widget { name: "weapon", help: "The weapon in hand, and its ammunition", modes: Modes::PLAYING, draw: icon };
 
-/// The weapons that this map can put in a player's hands, in the order of their held models. Each has its picture and
-/// its model in the first person.
+/// The weapons that the map offers or that somebody has held, in the order of their held models. Each has its picture
+/// and its model in the first person.
 #[derive(Default)]
 pub(super) struct InPlay(Vec<(Weapon, ImageIndex, ModelIndex)>);
 
@@ -85,19 +85,26 @@ pub fn precache(game: &mut Game) {
         _ => game.states.get::<World>().offers(weapon),
     };
     for weapon in Weapon::ALL.into_iter().filter(is_obtainable).collect::<Vec<_>>() {
-        let (looks, icon) = (weapon.looks(), spec(weapon).icon);
-        game.engine.model(format!("#{icon}.md2"));
-        let in_hand = game.engine.model(looks.view_model);
-        if let Some(projectile) = looks.projectile.filter(|_| fire::works(weapon, game.level.msets())) {
-            game.engine.model(projectile.model);
-            flight_sound(game, weapon);
-        }
-        let picture = game.engine.image(icon);
-        game.states.get_mut::<InPlay>().0.push((weapon, picture, in_hand));
+        bring_into_play(game, weapon);
     }
     for sound in [LINE_SHOT_SOUND, LINE_HIT_SOUND, JETPACK_SWITCH_SOUND, JETPACK_HUM] {
         game.engine.sound(sound);
     }
+}
+
+/// Returns its place.
+fn bring_into_play(game: &mut Game, weapon: Weapon) -> usize {
+    let (looks, icon) = (weapon.looks(), spec(weapon).icon);
+    game.engine.model(format!("#{icon}.md2"));
+    let in_hand = game.engine.model(looks.view_model);
+    if let Some(projectile) = looks.projectile.filter(|_| fire::works(weapon, game.level.msets())) {
+        game.engine.model(projectile.model);
+        flight_sound(game, weapon);
+    }
+    let picture = game.engine.image(icon);
+    let InPlay(weapons) = game.states.get_mut();
+    weapons.push((weapon, picture, in_hand));
+    weapons.len() - 1
 }
 
 fn place_in_play(game: &Game, weapon: Weapon) -> Option<usize> {
@@ -162,15 +169,13 @@ fn show_gear(game: &mut Game, slot: Slot) {
     let is_armed = is_armed(game, slot) || !game.players[slot].states.get::<Props>().is_gun_put_away;
     let hum = gun.hum().or(jetpack.is_on().then_some(JETPACK_HUM)).filter(|_| is_armed);
     let hum = hum.map_or(SoundIndex::NONE, |name| game.engine.sound(name));
-    let place = place_in_play(game, gun.weapon());
-    let held = place.map_or(0, |place| place as i32 + 1);
+    let place = place_in_play(game, gun.weapon()).unwrap_or_else(|| bring_into_play(game, gun.weapon()));
     let mut body = game.engine.body_mut(slot);
     (body.model2, body.sound) = (if is_armed { ModelIndex::PLAYER } else { ModelIndex::NONE }, hum);
-    body.skin = (body.skin & 0xff) | (held << 8);
+    body.skin = (body.skin & 0xff) | ((place as i32 + 1) << 8);
     drop(body);
     if is_armed {
-        let known = place.map(|place| game.states.get::<InPlay>().0[place].2);
-        let model = known.unwrap_or_else(|| game.engine.model(gun.weapon().looks().view_model));
+        let model = game.states.get::<InPlay>().0[place].2;
         let view = game.engine.player_state_mut(slot);
         (view.gun, view.gun_frame) = (model, gun.frame().into());
         if jetpack.is_on() {

@@ -58,9 +58,12 @@ fn all_see_who_is_awaited_and_a_leaver_holds_up_nobody() {
     assert!(!has_left_the_start(&server, players[0]));
     server.command(host, "score");
     assert!(!hud_texts(&server, host).contains(&"Awaiting Bob".to_owned()), "it would run into the scoreboard");
+    let has_title = |server: &Server, end| hud_texts(server, host).iter().any(|text| text.ends_with(end));
+    assert!(has_title(&server, " s left. Awaiting Bob"), "{:?}", hud_texts(&server, host));
     server.disconnect(players[1]);
     server.wait(3300);
     assert!(has_left_the_start(&server, players[0]));
+    assert!(has_title(&server, " left. Ann"), "{:?}", hud_texts(&server, host));
 }
 
 #[test]

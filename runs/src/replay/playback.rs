@@ -43,6 +43,12 @@ pub struct Tally {
     pub total: u16,
 }
 
+impl From<Tally> for [u16; 2] {
+    fn from(Tally { done, total }: Tally) -> Self {
+        [done, total]
+    }
+}
+
 /// A projectile in the air, in map units.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Projectile {

@@ -1,7 +1,6 @@
 //! What a replay adds to the timer, speed and keys.
 
 use jump_hud::{BarFull, Line, Topic, X, Y};
-use jump_runs::replay::Tally;
 
 use super::{REPEAT, STATS, Session, session};
 use crate::display::{Bar, Modes, Text, View, Widget};
@@ -32,10 +31,10 @@ fn replay(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
         }
     });
     let checkpoints = Text::Free(|game, view, line| {
-        write_about(game, view, |it| tally(line, "Chkpts", it.playback.status_at(it.playhead.now()).checkpoints));
+        write_about(game, view, |it| line.tally("Chkpts", it.playback.status_at(it.playhead.now()).checkpoints));
     });
     let laps = Text::Free(|game, view, line| {
-        write_about(game, view, |it| tally(line, "Laps", it.playback.status_at(it.playhead.now()).laps));
+        write_about(game, view, |it| line.tally("Laps", it.playback.status_at(it.playhead.now()).laps));
     });
     bar.say(Topic::Mode, play);
     bar.say(Topic::Checkpoints, checkpoints);
@@ -76,11 +75,5 @@ fn keys(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
 fn write_about(game: &Game, view: &View, write: impl FnOnce(&Session)) {
     if let Some(session) = session(&game.players[view.viewer]) {
         write(session);
-    }
-}
-
-fn tally(line: &mut Line, label: &str, Tally { done, total }: Tally) {
-    if total > 0 {
-        line.labelled(label, format_args!("{done}/{total}"));
     }
 }

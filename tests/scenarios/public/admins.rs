@@ -122,6 +122,10 @@ fn admins_equip_bring_and_dress_only_outside_ranked_play() {
     assert!(server.origin(ann).x < 1.0);
     assert_eq!(server.sv("give weapons Bob"), ["Given to Bob: weapons."]);
     assert_eq!(server.command(bob, "use railgun"), super::NOTHING);
+    server.command(bob, "use rocket launcher");
+    server.wait(1000);
+    let picture = server.state(bob).stats[jump_hud::slots::WEAPON].cast_unsigned();
+    assert_eq!(server.configstring(jump_ffi::cs::IMAGES + picture), "w_rlauncher");
     assert!(server.sv("give all")[0].starts_with("Usage: "));
     server.command(ann, "togglehud");
     assert_eq!(server.inbox(bob).configstring(5), "");
