@@ -6,7 +6,7 @@
 //! - [`classic`] and `discord`, then `web`, then [`http`]
 //! - [`moderation`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
 //! - [`records`]
-//! - [`accounts`], then [`players`], [`clients`] and `events`
+//! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
 
 pub mod accounts;
@@ -16,6 +16,7 @@ pub mod db;
 mod discord;
 mod error;
 mod events;
+pub mod feed;
 pub mod http;
 pub mod live;
 pub mod moderation;

@@ -1,17 +1,16 @@
 //! What moderators do. One list of actions serves the command line, the API and the website, and each is logged.
 
 use clap::Subcommand;
-use jump_runs::api::{Flag, FlaggedRun, ModerationQueue, PendingClaim};
+use jump_runs::api::{Decision, Flag, FlaggedRun, ModerationQueue, PendingClaim};
 use jump_runs::{MapName, PlayerName, RunId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::{self, logins};
 use crate::db::Tx;
 use crate::error::{Error, Result};
-use crate::players;
 use crate::records::runs::{self, Authority};
 use crate::records::{bests, maps};
-use crate::verification;
+use crate::{feed, players, verification};
 
 /// One thing that a moderator does.
 #[derive(Debug, Clone, Subcommand, Serialize, Deserialize, utoipa::ToSchema)]
@@ -81,6 +80,9 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
             let mut found = maps::require(tx, map)?;
             let id = maps::require_version(tx, &found, version)?;
             maps::make_canonical(tx, &mut found, id)?;
+            if let Some(version) = maps::canonical_fingerprint(tx, &found)? {
+                feed::announce(tx, Decision::Canonical { map: found.name, version })?;
+            }
             format!("Version {version} of {map} now scores")
         }
         Action::Filter { word } => {
@@ -133,7 +135,12 @@ fn set_banned(tx: &mut Tx, name: PlayerName, reason: Option<&String>) -> Result<
     let player = players::require(tx, name)?;
     tx.execute("UPDATE players SET banned = ?2 WHERE id = ?1", &[&player, &reason.cloned()])?;
     bests::recount_player(tx, player)?;
-    let Some(reason) = reason else { return Ok(format!("Lifted the ban on \"{name}\"")) };
+    let stored = players::name(tx, player)?;
+    let Some(reason) = reason else {
+        feed::announce(tx, Decision::Unbanned { player: stored })?;
+        return Ok(format!("Lifted the ban on \"{name}\""));
+    };
+    feed::announce(tx, Decision::Banned { player: stored, reason: reason.clone() })?;
     logins::end_all(tx, player, None)?;
     Ok(format!("Banned \"{name}\": {reason}"))
 }
@@ -150,6 +157,8 @@ fn merge(tx: &mut Tx, from_name: PlayerName, into_name: PlayerName) -> Result<St
     tx.execute("UPDATE players SET merged_into = ?2 WHERE id = ?1 OR merged_into = ?1", &[&from, &into])?;
     bests::recount_player(tx, from)?;
     bests::recount_player(tx, into)?;
+    let merged = Decision::Merged { from: players::name(tx, from)?, into: players::name(tx, into)? };
+    feed::announce(tx, merged)?;
     Ok(format!("Merged \"{from_name}\" into \"{into_name}\"; runs moved: {moved}"))
 }
 

@@ -19,6 +19,11 @@ pub fn code() -> Result<Secret> {
     Ok(Secret(random::<8>()?.iter().map(|&byte| char::from(CODE_ALPHABET[usize::from(byte % 32)])).collect()))
 }
 
+/// A number that JSON carries exactly.
+pub fn number() -> Result<i64> {
+    Ok((u64::from_le_bytes(random()?) >> 11) as i64)
+}
+
 /// An Argon2id hash with its salt and parameters. Slow by design: never call it inside a transaction.
 pub fn hash_password(password: &Secret) -> Result<String> {
     let failed = |error| Error::Storage(format!("cannot hash a password: {error}"));

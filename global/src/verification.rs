@@ -1,11 +1,12 @@
 //! The queue of bests that wait for a verifier, and what verifiers find.
 
-use jump_runs::api::{Base64, Flag, Lease, VerificationJob, VerificationReport};
+use jump_runs::api::{Base64, Decision, Flag, Lease, VerificationJob, VerificationReport};
 use jump_runs::{RunId, Timestamp, Verdict};
 
 use crate::clients::Client;
 use crate::db::{Json, Tx};
 use crate::error::{Error, Result};
+use crate::feed;
 use crate::records::{pending, replays, runs};
 
 /// A six-hour run takes under two minutes to verify.
@@ -47,6 +48,7 @@ pub fn report(tx: &mut Tx, id: RunId, report: &VerificationReport) -> Result<()>
     if stored.verdict.is_none() || !matches!(report.verdict, Verdict::Unverifiable { .. }) {
         tx.execute("UPDATE runs SET verdict = ?2 WHERE id = ?1", &[&stored.id, &Json(&report.verdict)])?;
         tx.execute("UPDATE maps SET revision = revision + 1 WHERE id = ?1", &[&stored.board.map])?;
+        feed::announce(tx, Decision::Judged { run: id, verdict: Some(report.verdict.clone()) })?;
     }
     let mismatch = matches!(report.verdict, Verdict::Mismatch { .. })
         .then(|| Flag { kind: "mismatch".into(), detail: report.verdict.to_string() });
@@ -66,7 +68,8 @@ pub fn again(tx: &mut Tx, run: Option<RunId>) -> Result<usize> {
         None => tx.column("SELECT id FROM runs WHERE verdict LIKE '{\"verdict\":\"unverifiable\"%'", &[])?,
     };
     for &run in &runs {
-        tx.execute("UPDATE runs SET verdict = NULL WHERE id = ?1", &[&run])?;
+        let id = tx.value("UPDATE runs SET verdict = NULL WHERE id = ?1 RETURNING uuid", &[&run])?;
+        feed::announce(tx, Decision::Judged { run: id, verdict: None })?;
         pending::want_verdict(tx, run)?;
     }
     Ok(runs.len())

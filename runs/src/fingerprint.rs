@@ -87,6 +87,11 @@ impl Digest {
         blake3::hash(bytes).into()
     }
 
+    /// One that nothing else has, to name something by.
+    pub fn random() -> Self {
+        Self::of(&crate::RunId::random().to_bytes())
+    }
+
     /// The first eight digits, enough for people to tell versions apart.
     pub fn short(&self) -> String {
         hex::encode(&self.0[..4])

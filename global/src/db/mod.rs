@@ -20,6 +20,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/001_initial.sql"),
     include_str!("../../migrations/002_scenes.sql"),
     include_str!("../../migrations/003_extras.sql"),
+    include_str!("../../migrations/004_feed.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 

@@ -1,14 +1,14 @@
 //! Stored runs: reading one, and changing whether it counts.
 
-use jump_runs::api::{Event, Placing, RunDetail, RunStatus, WithExtras, WorldRecord};
+use jump_runs::api::{Decision, Event, Placing, RunDetail, RunStatus, WithExtras, WorldRecord};
 use jump_runs::{Clock, Extras, Run, RunId, Team, Timestamp, Verdict, rank};
 
 use super::bests::{self, Best, BoardId, RUNS_ORDER};
 use super::{boards, maps};
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
-use crate::events;
 use crate::players::{self, PlayerId};
+use crate::{events, feed};
 
 /// A record that arrives later than this is old news, and is not announced.
 const NEWS_FOR_MS: i64 = 24 * 60 * 60 * 1000;
@@ -149,8 +149,11 @@ pub(crate) fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) 
         Authority::Moderator if removed => "UPDATE runs SET removed_by = 'moderator' WHERE id = ?1",
         Authority::Moderator => "UPDATE runs SET removed_by = NULL WHERE id = ?1",
     };
-    tx.execute(sql, &[&stored.id])?;
-    bests::recount(tx, stored.player, stored.board.map)?;
+    if tx.execute(sql, &[&stored.id])? > 0 {
+        bests::recount(tx, stored.player, stored.board.map)?;
+        let decision = if removed { Decision::Removed { run: id } } else { Decision::Restored { run: id } };
+        feed::announce_from(tx, (by != Authority::Moderator).then(|| stored.server_name.clone()), decision)?;
+    }
     Ok(stored)
 }
 

@@ -12,6 +12,7 @@ mod run;
 #[cfg(feature = "openapi")]
 mod schemas;
 mod submit;
+mod sync;
 
 pub use accounts::*;
 pub use boards::*;
@@ -19,6 +20,7 @@ pub use live::*;
 pub use review::*;
 pub use run::*;
 pub use submit::*;
+pub use sync::*;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
