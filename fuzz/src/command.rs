@@ -8,7 +8,7 @@ mod choice;
 #[path = "../../src/command/refusal.rs"]
 mod refusal;
 
-use jump_runs::{Digest, MapName, PlayerName, RunId, RunTime, text};
+use jump_runs::{Digest, MapName, PlayerName, RunId, RunTime, Spelling, text};
 
 pub use self::args::Args;
 use self::choice::Choice;
@@ -23,7 +23,7 @@ pub fn check(bytes: &[u8]) {
         match Choice::parse(&args, index) {
             Ok(Choice::Rank(rank)) => assert!(rank >= 1),
             Ok(Choice::Player(name)) => {
-                let spelled_out = Args::from_line(&format!("replay name {}", name.to_text()));
+                let spelled_out = Args::from_line(&format!("replay name {}", Spelling::of(name.0)));
                 assert_eq!(Choice::parse(&spelled_out, 0), Ok(Choice::Player(name)));
             }
             Err(Refusal::Because(reason)) => crate::assert_printable(reason),

@@ -10,6 +10,9 @@ use serde_json::Value;
 /// How many recalls put the clock back, in a run that is made of segments. Any other run lacks it.
 pub const RECALLS: Field<u32> = Field::new("recalls");
 
+/// True for a run whose player had a claimed name without its login. Any other run lacks it.
+pub const GUEST: Field<bool> = Field::new("guest");
+
 /// What is known of a run beyond its [`crate::Run`], which programs build field by field and so cannot grow.
 ///
 /// The replay, the spool, both databases and the API all keep it as one JSON object, and leave it out while it is

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text;
 
+const GUEST_MARK: &str = "(guest)";
+
 /// A player's name: 1 to 15 raw bytes, none of them zero.
 ///
 /// `==` compares the exact spelling. Identity ignores ASCII case: see [`Self::key`] and [`Self::same_player`].
@@ -76,6 +78,31 @@ impl PlayerName {
     /// Whether the names differ in ASCII case at most. High-bit twins are different players.
     pub fn same_player(&self, other: &Self) -> bool {
         self.folded() == other.folded()
+    }
+
+    /// What the name looks like on screen, without its case, colour and padding.
+    pub fn likeness(&self) -> String {
+        let is_padding = |byte: &u8| matches!(byte & 0x7f, 0..=0x0f | 0x1c..=b' ' | 0x7f);
+        let bytes = self.as_bytes();
+        let start = bytes.iter().position(|byte| !is_padding(byte)).unwrap_or(0);
+        let end = bytes.iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1);
+        text::plain(&bytes[start..end]).to_ascii_lowercase()
+    }
+
+    /// What a player goes by who has this name without its owner's login.
+    pub fn as_guest(&self) -> Self {
+        let kept = self.as_bytes().len().min(Self::MAX_LEN - GUEST_MARK.len());
+        Self::truncated(&[&self.as_bytes()[..kept], GUEST_MARK.as_bytes()].concat())
+    }
+
+    /// Whether it looks like a name that [`Self::as_guest`] gives. Nobody can claim such a name.
+    pub fn is_guests(&self) -> bool {
+        self.likeness().ends_with(GUEST_MARK)
+    }
+
+    /// Whether the names have one [`Self::likeness`].
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.likeness() == other.likeness()
     }
 }
 

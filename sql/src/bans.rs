@@ -46,7 +46,7 @@ impl Ban {
     /// Whether it is in force for this player.
     pub fn applies(&self, name: &PlayerName, address: Option<IpAddr>, now: Timestamp) -> bool {
         let matches = match self.target {
-            Target::Name(banned) => banned.same_player(name),
+            Target::Name(banned) => banned.looks_like(name),
             Target::Network(network) => address.is_some_and(|address| network.contains(&address.to_canonical())),
         };
         matches && self.expires.is_none_or(|expires| now < expires)

@@ -13,8 +13,11 @@ use crate::{Access, Error, Fault, FolderLock, Request, Result};
 pub const FILE_NAME: &str = "local_db.sqlite3";
 
 /// Applied in order. `user_version` is how many a database has had.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/0001_initial.sql"), include_str!("../migrations/0002_extras.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_initial.sql"),
+    include_str!("../migrations/0002_extras.sql"),
+    include_str!("../migrations/0003_held.sql"),
+];
 /// The version of a database that has had them all.
 pub(crate) const LATEST: usize = MIGRATIONS.len();
 /// "Q2JP".

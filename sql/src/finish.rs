@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use jump_runs::replay::Replay;
-use jump_runs::{Extras, Run, Team, Timestamp, rank};
+use jump_runs::{Extras, GUEST, Run, Team, Timestamp, rank};
 use rusqlite::Connection;
 
 use crate::boards::{Entry, List};
 use crate::query::Query;
 use crate::runs::{self, Line};
-use crate::{Access, Request, Result, keys, outbox, scoring};
+use crate::{Access, Request, Result, held, keys, outbox, scoring};
 
 /// What the game hands over at the finish line.
 pub struct Finish {
@@ -40,6 +40,8 @@ pub struct Saved {
     pub players: u32,
     /// Whether the board earns points: only maps in the map list do.
     pub scores: bool,
+    /// Whether it is a guest's run, which counts once the name's owner takes it.
+    pub is_held: bool,
 }
 
 impl Saved {
@@ -93,15 +95,23 @@ impl Request for SaveRun {
             previous_record,
             players: list.totals(db)?.0,
             scores: scoring::scores(db, line.board)?,
+            is_held: self.is_held(),
         })
     }
 }
 
 impl SaveRun {
+    fn is_held(&self) -> bool {
+        self.run.is_ranked() && self.extras.get(GUEST).is_some()
+    }
+
     fn insert(&self, db: &Connection, line: Line) -> Result<()> {
         let id = runs::insert(db, &self.run, &self.extras, line, 1)?;
         if let Some(replay) = self.replay.as_deref() {
             db.change("INSERT INTO replays VALUES (?1, ?2, ?3)", &[&id, &Timestamp::now(), &replay])?;
+        }
+        if self.is_held() {
+            held::hold_new(db, id)?;
         }
         if self.run.is_ranked() {
             let latest_equal = db.value(

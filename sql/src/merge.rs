@@ -61,13 +61,14 @@ struct Listed {
     id: i64,
     credited: PlayerName,
     tie_date: i64,
+    held: bool,
     verdict: Value,
     /// The board and the removal that keep it off the present board, if any do.
     set_aside: Option<(i64, Option<i64>)>,
 }
 
 impl Listed {
-    const SELECT: &str = "SELECT runs.id, players.name, tie_date, verdict, board_id, removal_id,
+    const SELECT: &str = "SELECT runs.id, players.name, tie_date, verdict, held, board_id, removal_id,
                                  removal_id IS NOT NULL OR (counts AND boards.number <> maps.board) AS is_set_aside
         FROM runs JOIN players ON players.id = player_id JOIN boards ON boards.id = board_id JOIN maps ON maps.id = map_id
         ORDER BY runs.id";
@@ -79,6 +80,7 @@ impl Listed {
             credited: row.column("name")?,
             tie_date: row.column("tie_date")?,
             verdict: row.column("verdict")?,
+            held: row.column("held")?,
             set_aside: row.column::<bool>("is_set_aside")?.then_some(place),
         })
     }
@@ -103,8 +105,8 @@ fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
         let line = Line { board: keys::board(db, &run.map)?, player: keys::player(db, &listed.credited)? };
         let id = runs::insert(db, run, &stored.extras, line, stored.completions)?;
         db.change(
-            "UPDATE runs SET tie_date = ?2, verdict = ?3, removal_id = ?4 WHERE id = ?1",
-            &[&id, &listed.tie_date, &listed.verdict, &removal],
+            "UPDATE runs SET tie_date = ?2, verdict = ?3, removal_id = ?4, held = ?5 WHERE id = ?1",
+            &[&id, &listed.tie_date, &listed.verdict, &removal, &listed.held],
         )?;
         let is_replay_kept = copy_replay(source, listed.id, db, id)?;
         if run.team == Team::Hard {

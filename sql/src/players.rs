@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use jump_runs::{PlayerName, Timestamp};
-use rusqlite::Connection;
+use jump_runs::{PlayerName, Spelling, Timestamp};
+use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Query};
 use crate::runs::Line;
@@ -24,7 +24,7 @@ impl Request for Visit {
 
 /// Lists last visits, newest first.
 pub struct ListSeen {
-    /// Only names that contain this, in any case. An exact match comes first.
+    /// Only names that this [`Spelling`] fits, the best fits first.
     pub containing: Option<PlayerName>,
     pub page: Page,
 }
@@ -41,14 +41,15 @@ impl Request for ListSeen {
     const ACCESS: Access = Access::Read;
 
     fn run(&self, db: &Connection) -> Result<Self::Reply> {
-        self.page.count_and_fetch(
-            db,
-            "SELECT name, last_seen FROM players
-             WHERE last_seen IS NOT NULL AND (?1 IS NULL OR instr(lower(name), lower(?1)))
-             ORDER BY name IS NOT ?1, last_seen DESC, name",
-            &[&self.containing],
-            |row, _| Ok(Seen { player: row.column(0)?, at: row.column(1)? }),
-        )
+        let sql = "SELECT name, last_seen FROM players WHERE last_seen IS NOT NULL ORDER BY last_seen DESC, name";
+        let read = |row: &Row| Ok(Seen { player: row.column(0)?, at: row.column(1)? });
+        let Some(spelling) = self.containing.map(Spelling) else {
+            return self.page.count_and_fetch(db, sql, &[], |row, _| read(row));
+        };
+        let mut visits = db.all(sql, &[], read)?;
+        visits.retain(|visit| spelling.fit(visit.player).is_some());
+        visits.sort_by_cached_key(|visit| spelling.fit(visit.player));
+        Ok(self.page.of(visits))
     }
 }
 

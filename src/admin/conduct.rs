@@ -46,7 +46,15 @@ struct Record {
     latest: Subject,
     /// Every connection that was taken for this player.
     visits: Vec<PlayerId>,
+    /// The name that they had when they were silenced.
+    silenced_as: Option<PlayerName>,
     conduct: Conduct,
+}
+
+impl Record {
+    fn has_name(&self, name: PlayerName) -> bool {
+        [self.latest.name].iter().chain(&self.silenced_as).any(|known| known.looks_like(&name))
+    }
 }
 
 #[derive(Default)]
@@ -77,19 +85,31 @@ pub fn boot(game: &mut Game, subject: Subject, reason: &str) {
 /// Mutes a player on this map.
 pub fn silence(game: &mut Game, subject: Subject) {
     let record = record(game, subject);
-    record.conduct.is_silenced = true;
+    (record.conduct.is_silenced, record.silenced_as) = (true, Some(subject.name));
     let id = record.latest.id;
     game.reply(id.into(), "You are silenced until the next map.");
 }
 
+/// A silenced player is shown under the name that they were silenced under, and no other.
+pub(super) fn permits_name(game: &Game, player: &Player, name: PlayerName) -> bool {
+    let record = game.states.get::<Records>().0.iter().find(|record| record.latest.id == player.id);
+    let silenced = record.filter(|record| record.conduct.is_silenced);
+    silenced.is_none_or(|record| record.silenced_as.is_some_and(|known| known.looks_like(&name)))
+}
+
 pub(super) fn unsilence(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let subject = Subject::of(&game.players[game.players.named(args.text_from(0))?]);
-    let name = subject.name.to_text();
-    if !std::mem::take(&mut conduct_mut(game, subject).is_silenced) {
-        return Err(format!("{name} is not silenced. A mute is lifted with \"remban\".").into());
-    }
-    game.announce(format!("{} let {name} talk again.", super::public_name(game, caller)));
-    Ok(())
+    game.find_player(caller, args.text_from(0), move |game, person| {
+        let id = person.slot.map(|slot| game.players[slot].id);
+        let records = game.states.get_mut::<Records>().0.iter_mut();
+        let records = records.filter(|record| Some(record.latest.id) == id || record.has_name(person.name));
+        let lifted = records.fold(false, |lifted, record| std::mem::take(&mut record.conduct.is_silenced) | lifted);
+        let name = person.name.to_text();
+        if !lifted {
+            return Err(format!("{name} is not silenced. A mute is lifted with \"remban\".").into());
+        }
+        game.announce(format!("{} let {name} talk again.", super::public_name(game, caller)));
+        Ok(())
+    })
 }
 
 pub(super) fn remember(game: &mut Game, slot: Slot) {
@@ -99,8 +119,8 @@ pub(super) fn remember(game: &mut Game, slot: Slot) {
 
 /// Gives a newcomer the record of whoever left under that name or from that address.
 pub(super) fn recognise(game: &mut Game, slot: Slot) -> Result<(), String> {
-    let newcomer = Subject::of(&game.players[slot]);
-    let has_name = |record: &Record| record.latest.name.same_player(&newcomer.name);
+    let (newcomer, own_name) = (Subject::of(&game.players[slot]), game.players[slot].own_name);
+    let has_name = |record: &Record| record.has_name(own_name);
     let has_address =
         |record: &Record| newcomer.address.is_some() && origin(record.latest.address) == origin(newcomer.address);
     let records = game.states.get_mut::<Records>().0.iter_mut();
@@ -126,7 +146,12 @@ fn record(game: &mut Game, subject: Subject) -> &mut Record {
         if records.len() >= MOST_RECORDS {
             records.remove((0..records.len()).min_by_key(|&index| records[index].conduct).unwrap_or(0));
         }
-        records.push(Record { latest: subject, visits: vec![subject.id], conduct: Conduct::default() });
+        records.push(Record {
+            latest: subject,
+            visits: vec![subject.id],
+            silenced_as: None,
+            conduct: Conduct::default(),
+        });
         records.len() - 1
     });
     &mut records[index]

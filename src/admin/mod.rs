@@ -40,6 +40,7 @@ crate::game::states! {
 crate::game::states! {
     OnPlayer is PlayerStates.admin {
         login: login::Login => Forever,
+        banned_names: bans::BannedNames => Forever,
     }
 }
 
@@ -118,6 +119,10 @@ impl Feature for Administration {
         if game.players[slot].admin_level > 0 {
             player::publish_skin(game, slot);
         }
+    }
+
+    fn permit_name(&self, game: &Game, player: &Player, name: PlayerName) -> bool {
+        conduct::permits_name(game, player, name)
     }
 
     fn leaving(&self, game: &mut Game, slot: Slot) {

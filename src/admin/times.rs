@@ -1,6 +1,6 @@
 //! Correcting the boards.
 
-use jump_runs::{MapName, PlayerName};
+use jump_runs::{Fit, MapName, PlayerName};
 use jump_sql::Request;
 use jump_sql::boards::{NewBoard, UndoNewBoard};
 use jump_sql::players::{Merge, Rename};
@@ -11,16 +11,22 @@ use super::{signature, versions};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::output::{Table, page_at};
+use crate::player::{Meant, spelled};
 use crate::run;
-use crate::stats::{any_map, any_player};
+use crate::stats::any_map;
 
 pub(super) fn remove(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let word = args.get(0).ok_or(Refusal::Usage)?;
-    let which = word.parse().map(Which::Rank).or_else(|_| any_player(game, caller, word).map(Which::Player))?;
     let is_all = args.keyword(1) == "all";
     let map = map_at(game, args, 1 + usize::from(is_all))?;
-    remove_times(game, caller, map, if is_all { Scope::Player(which) } else { Scope::Best(which) });
-    Ok(())
+    game.find_player_or_number(caller, word, Fit::Alike, move |game, meant| {
+        let which = match meant {
+            Meant::Person(player) => Which::Player(player.name),
+            Meant::Number(rank) => Which::Rank(rank),
+        };
+        remove_times(game, caller, map, if is_all { Scope::Player(which) } else { Scope::Best(which) });
+        Ok(())
+    })
 }
 
 pub(super) fn remove_all(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
@@ -71,17 +77,26 @@ pub(super) fn new_board(game: &mut Game, caller: Caller, args: &Args) -> Outcome
 }
 
 pub(super) fn rename(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let [from, to] = two_names(args)?;
-    change_boards(game, caller, Rename { from, to }, move |()| format!("{} is now {}.", from.to_text(), to.to_text()));
-    Ok(())
+    let [from, to] = args.words() else { return Err(Refusal::Usage) };
+    let to = spelled(to)?.0;
+    with_whole_name(game, caller, from, move |game, from| {
+        let report = move |()| format!("{} is now {}.", from.to_text(), to.to_text());
+        change_boards(game, caller, Rename { from, to }, report);
+        Ok(())
+    })
 }
 
 pub(super) fn merge(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let [from, into] = two_names(args)?;
-    change_boards(game, caller, Merge { from, into }, move |runs| {
-        format!("The runs of {} ({runs}) now belong to {}.", from.to_text(), into.to_text())
-    });
-    Ok(())
+    let [from, into] = args.words() else { return Err(Refusal::Usage) };
+    let into = into.clone();
+    with_whole_name(game, caller, from, move |game, from| {
+        with_whole_name(game, caller, &into, move |game, into| {
+            change_boards(game, caller, Merge { from, into }, move |runs| {
+                format!("The runs of {} ({runs}) now belong to {}.", from.to_text(), into.to_text())
+            });
+            Ok(())
+        })
+    })
 }
 
 /// Makes the change, then has all that is shown of the boards read again, even if the admin has left meanwhile.
@@ -111,8 +126,15 @@ fn map_at(game: &Game, args: &Args, index: usize) -> Result<MapName, Refusal> {
     args.get(index).map_or_else(|| Ok(game.level.name.clone()), |word| any_map(game, word))
 }
 
-fn two_names(args: &Args) -> Result<[PlayerName; 2], Refusal> {
-    let [first, second] = args.words() else { return Err(Refusal::Usage) };
-    let parse = |word: &str| word.parse::<PlayerName>().map_err(|error| format!("That is no name: {error}."));
-    Ok([parse(first)?, parse(second)?])
+/// What cannot be undone takes no part of a name and no number, so that a slip finds nobody.
+fn with_whole_name(
+    game: &mut Game,
+    caller: Caller,
+    word: &str,
+    then: impl FnOnce(&mut Game, PlayerName) -> Outcome + 'static,
+) -> Outcome {
+    game.find_player_or_number(caller, word, Fit::Alike, |game, meant| match meant {
+        Meant::Person(player) => then(game, player.name),
+        Meant::Number(number) => Err(format!("Nobody called {number} has played here.").into()),
+    })
 }

@@ -24,6 +24,9 @@ pub fn show_finish(game: &mut Game, runner: PlayerId, run: &Run, saved: &Saved) 
 }
 
 fn summary(run: &Run, saved: &Saved) -> String {
+    if saved.is_held {
+        return format!("{}\n{} seconds\n\nThis name is registered", green("Held"), run.time);
+    }
     let news = match (run.team, saved.is_best) {
         (Team::Easy, _) => "Practice",
         _ if !run.is_ranked() => "Not ranked",

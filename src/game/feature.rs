@@ -67,6 +67,17 @@ pub trait Feature: Sync {
     /// A player's settings changed, or their name, which was `old_name`.
     fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {}
 
+    /// Whether a player would be a guest under this name, since it belongs to somebody else.
+    fn is_guest(&self, game: &Game, player: &Player, name: PlayerName) -> bool {
+        false
+    }
+
+    /// Whether others may be shown this name for a player. A change to one that they may not waits, and whoever comes
+    /// under one is [hushed](Game::is_hushed).
+    fn permit_name(&self, game: &Game, player: &Player, name: PlayerName) -> bool {
+        true
+    }
+
     /// A player's remembered choices have arrived, shortly after they entered or changed their name.
     fn preferences_loaded(&self, game: &mut Game, slot: Slot) {}
 

@@ -48,6 +48,7 @@ fn heat_command(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 }
 
 fn open(game: &mut Game, slot: Slot, rounds: u32, minutes: u32) -> Outcome {
+    game.refuse_hushed(slot)?;
     if let Some(heat) = heat(game) {
         return Err(format!("Heat {} is open already; \"ready\" enters it.", heat.number).into());
     }
@@ -72,6 +73,7 @@ fn open(game: &mut Game, slot: Slot, rounds: u32, minutes: u32) -> Outcome {
 }
 
 fn ready(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    game.refuse_hushed(slot)?;
     let open = heat(game).ok_or(NO_HEAT)?.number;
     if let Some(number) = args.optional::<u32>(0)?.filter(|&number| number != open) {
         return Err(format!("Heat {number} is not open; heat {open} is.").into());

@@ -63,7 +63,8 @@ impl Feature for LiveGap {
     fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, saved: &Saved) {
         let is_overtaken = |player: &Player| match choice(player) {
             Some(Choice::Own) => saved.is_best && player.name.same_player(&run.player),
-            Some(Choice::Player(name)) => saved.is_best && name.same_player(&run.player),
+            Some(Choice::Player(name)) => saved.is_best && name.fit(run.player).is_some(),
+            Some(Choice::PlayerOrRank(..)) => saved.is_best,
             Some(Choice::Rank(rank)) => saved.is_best && saved.best.as_ref().is_some_and(|best| best.rank <= rank),
             Some(Choice::Now) => run.is_ranked(),
             Some(Choice::Global(_)) | None => false,

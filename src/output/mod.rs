@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use jump_ffi::{Message, PrintLevel, Slot, cs};
 use jump_hud::PrivateStrings;
-pub use table::{Table, page_at, wrap};
+pub use table::{FIRST_PAGE, Table, page_at, wrap};
 pub use text::{one_line, spell_duration};
 
 use crate::game::Game;

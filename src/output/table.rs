@@ -5,11 +5,12 @@ use jump_sql::{Page, Paged};
 
 use crate::command::{Args, Refusal};
 
-const ROWS_PER_PAGE: u32 = 20;
+/// Of a list at the console.
+pub const FIRST_PAGE: Page = Page::first(20);
 
 /// The page that an argument asks for; the first if it is missing.
 pub fn page_at(args: &Args, index: usize) -> Result<Page, Refusal> {
-    Ok(Page { number: args.optional(index)?.unwrap_or(1).max(1), size: ROWS_PER_PAGE })
+    Ok(Page { number: args.optional(index)?.unwrap_or(1).max(1), ..FIRST_PAGE })
 }
 
 /// Words in as many indented lines as they need.

@@ -2,9 +2,9 @@
 
 use jump_ffi::{Features, Slot};
 
-use super::{Presence, Userinfo, skin, team};
+use super::{Presence, Userinfo, guest, renaming, skin, team};
 use crate::FEATURES;
-use crate::game::{Game, RateLimit};
+use crate::game::Game;
 use crate::server::log_activity;
 
 /// Beyond this the engine may have had no room to add the address, and the last one would be the client's own.
@@ -18,7 +18,8 @@ pub(crate) fn connect(game: &mut Game, slot: Slot, userinfo: &[u8]) -> Result<()
     }
     let player = &mut game.players[slot];
     player.userinfo = Userinfo::parse(userinfo);
-    (player.name, player.address) = (player.userinfo.name(), player.userinfo.address());
+    (player.own_name, player.address) = (player.userinfo.name(), player.userinfo.address());
+    game.players[slot].name = guest::shown_name(game, slot);
     if let Err(reason) = FEATURES.iter().try_for_each(|feature| feature.admit(game, slot)) {
         log_activity(format_args!("{} was refused: {reason}", describe(game, slot)));
         game.players.vacate(slot);
@@ -44,9 +45,7 @@ pub(crate) fn begin(game: &mut Game, slot: Slot) {
     skin::send_all_to(game, slot);
     team::enter(game, slot);
     if is_new {
-        let line = format!("{} entered the game", game.players[slot].name.to_text());
-        log_activity(&line);
-        game.announce(line);
+        guest::announce_entry(game, slot);
     }
     game.notify("entered", |feature, game| feature.entered(game, slot));
 }
@@ -61,40 +60,13 @@ pub(super) fn replace_userinfo(game: &mut Game, slot: Slot, userinfo: Userinfo) 
         return;
     }
     player.userinfo = userinfo;
-    apply_userinfo(game, slot);
-}
-
-/// Every new name costs queries and may add rows, so one beyond the limit waits its turn.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Renames {
-    limit: RateLimit<5, 5000>,
-    is_waiting: bool,
-}
-
-/// Takes up a name that had to wait, once its turn has come.
-pub(super) fn retry_rename(game: &mut Game, slot: Slot) {
-    let Renames { mut limit, is_waiting } = *game.players[slot].states.get();
-    if is_waiting && limit.take(game.engine.now()) {
-        apply_userinfo(game, slot);
-    }
-}
-
-fn apply_userinfo(game: &mut Game, slot: Slot) {
-    let player = &mut game.players[slot];
-    let (old_name, wanted) = (player.name, player.userinfo.name());
-    let renames = player.states.get_mut::<Renames>();
-    renames.is_waiting = wanted != old_name && !renames.limit.take(game.engine.now());
-    if wanted != old_name && !renames.is_waiting {
-        player.name = wanted;
-        log_activity(format_args!("{} is now {}", old_name.to_text(), player.name.to_text()));
-        skin::publish(game, slot);
-    }
-    game.notify("userinfo_changed", |feature, game| feature.userinfo_changed(game, slot, old_name));
+    renaming::apply_userinfo(game, slot);
 }
 
 pub(crate) fn disconnect(game: &mut Game, slot: Slot) {
     let player = &game.players[slot];
     let (name, was_seen) = (player.name, matches!(player.presence, Presence::Present | Presence::ChangingMap));
+    let was_seen = was_seen && !guest::is_unannounced(player) && !game.is_hushed(slot);
     forget(game, slot);
     game.engine.reset_player(slot);
     if was_seen {

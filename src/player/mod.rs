@@ -6,11 +6,13 @@ mod body;
 mod client_settings;
 mod connection;
 mod dropping;
+mod guest;
 mod idle;
 mod movement;
 mod moving;
 mod naming;
 mod preferences;
+mod renaming;
 mod skin;
 mod team;
 mod userinfo;
@@ -27,12 +29,15 @@ pub use body::{Body, Mode};
 pub use client_settings::ClientSettings;
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
 pub use dropping::Dropping;
+#[expect(unused_imports)]
+pub use guest::review_guest;
 pub use idle::Idle;
 pub(crate) use idle::note_command;
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think};
 pub use moving::{Holding, MovedBy, Spot, put, release, teleported};
+pub use naming::{Meant, Person, spelled};
 pub use preferences::{Preferences, Switch};
 pub(crate) use skin::{publish as publish_skin, send_all_to as send_skins_to};
 pub use team::{HeldKeys, Teams, join, spawn, spawn_at, team_name};
@@ -50,7 +55,8 @@ crate::game::states! {
         held: moving::Held => Attempt,
         hidden: Hidden => Map,
         asking: client_settings::Asking => Forever,
-        renames: connection::Renames => Forever,
+        renames: renaming::Renames => Forever,
+        entry: guest::Unannounced => Forever,
         kick_at: dropping::KickAt => Forever,
         activity: idle::Activity => Forever,
         choices: preferences::Choices => Forever,
@@ -61,7 +67,10 @@ crate::game::states! {
 pub struct Player {
     pub id: PlayerId,
     presence: Presence,
+    /// What they are shown as, and whose times, stores and choices are theirs. A guest's has a mark.
     pub name: PlayerName,
+    /// The name that they chose, which their runs bear.
+    pub own_name: PlayerName,
     pub userinfo: Userinfo,
     /// The name and version of their program, as it states them. Empty until it has.
     pub client_version: String,
@@ -102,6 +111,7 @@ impl Player {
             id,
             presence: Presence::Absent,
             name: PlayerName::truncated(b""),
+            own_name: PlayerName::truncated(b""),
             userinfo: Userinfo::default(),
             client_version: String::new(),
             address: None,

@@ -37,7 +37,8 @@ impl Feature for Teams {
     }
 
     fn after_frame(&self, game: &mut Game, slot: Slot) {
-        super::connection::retry_rename(game, slot);
+        super::renaming::retry(game, slot);
+        super::guest::announce_late_entry(game, slot);
     }
 
     fn map_loaded(&self, game: &mut Game) {

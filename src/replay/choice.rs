@@ -1,6 +1,6 @@
 //! Which run a player means.
 
-use jump_runs::PlayerName;
+use jump_runs::Spelling;
 
 use crate::command::{Args, Refusal};
 
@@ -13,7 +13,9 @@ pub enum Choice {
     Own,
     /// The fastest since the map was loaded.
     Now,
-    Player(PlayerName),
+    Player(Spelling),
+    /// Digits: the player of that name if there is one on the board, or else that place.
+    PlayerOrRank(Spelling, u32),
     /// A place on the global board, from 1, or else the player's own global best.
     Global(Option<u32>),
 }
@@ -37,8 +39,13 @@ impl Choice {
             _ if more.is_some() => player(index),
             "self" | "me" => Ok(Self::Own),
             "now" => Ok(Self::Now),
-            word if word.bytes().all(|byte| byte.is_ascii_digit()) => rank(index).map(Self::Rank),
-            _ => player(index),
+            "" => Ok(Self::Rank(1)),
+            word => match (Spelling::marked_number(word), Spelling::bare_number(word), player(index)) {
+                (Some(0), ..) => Err("Places count from 1.".into()),
+                (Some(rank), ..) => Ok(Self::Rank(rank)),
+                (_, Some(rank @ 1..), Ok(Self::Player(name))) => Ok(Self::PlayerOrRank(name, rank)),
+                (.., player) => player,
+            },
         }
     }
 }
@@ -52,7 +59,9 @@ mod tests {
         let player = |name: &str| Ok(Choice::Player(name.parse().unwrap()));
         for (line, choice) in [
             ("", Ok(Choice::Rank(1))),
-            ("15", Ok(Choice::Rank(15))),
+            ("#15", Ok(Choice::Rank(15))),
+            ("15", Ok(Choice::PlayerOrRank("15".parse().unwrap(), 15))),
+            ("\\self", player("self")),
             ("2t", player("2t")),
             ("name 15", player("15")),
             ("NAME now", player("now")),
@@ -63,8 +72,8 @@ mod tests {
             ("g self", Ok(Choice::Global(None))),
             ("global 3", Ok(Choice::Global(Some(3)))),
             ("g x", Err(Refusal::Usage)),
-            ("99999999999", Err(Refusal::Usage)),
-            ("0", Err("Places count from 1.".into())),
+            ("99999999999", player("99999999999")),
+            ("#0", Err("Places count from 1.".into())),
         ] {
             assert_eq!(Choice::parse(&Args::from_line(&format!("replay {line}")), 0), choice, "{line}");
         }

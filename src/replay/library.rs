@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use jump_ffi::Slot;
 use jump_runs::replay::Playback;
-use jump_runs::{Run, RunId, RunTime};
+use jump_runs::{Run, RunId, RunTime, Spelling};
+use jump_sql::boards::Entry;
 use jump_sql::finish::Saved;
+use jump_sql::naming::FindSpelledEntry;
 use jump_sql::replays::{FindEntry, LoadPlayback, Which};
 
 use super::Choice;
 use crate::command::Caller;
 use crate::game::{Feature, Game};
+use crate::player::PlayerId;
 
 /// Replays that nobody is using stay, newest first, up to this many samples: a quarter of an hour, or 4 MiB.
 const SPARE_SAMPLES: usize = 110_000;
@@ -50,9 +53,10 @@ pub(super) struct Loading(HashMap<RunId, Vec<Waiter>>);
 pub(super) struct Fastest(Option<(RunTime, RunId)>);
 
 impl Feature for Library {
-    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, _: &Saved) {
+    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, saved: &Saved) {
         let fastest = &mut game.states.get_mut::<Fastest>().0;
         if run.is_ranked()
+            && !saved.is_held
             && run.map.same_map(&game.level.name)
             && jump_runs::rank::beats(run.time, fastest.map(|(time, _)| time))
         {
@@ -92,7 +96,8 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
     let which = match choice {
         Choice::Rank(rank) => Which::Rank(rank),
         Choice::Own => Which::Player(game.players[slot].name),
-        Choice::Player(name) => Which::Player(name),
+        Choice::Player(spelling) => return fetch_spelled(game, asker, spelling, None, then),
+        Choice::PlayerOrRank(spelling, rank) => return fetch_spelled(game, asker, spelling, Some(rank), then),
         Choice::Now => {
             return match game.states.get::<Fastest>().0 {
                 Some((_, run)) => load_run(game, run, then),
@@ -112,11 +117,26 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
         }
     };
     let request = FindEntry { map: game.level.name.clone(), which };
-    game.ask_for(asker, request, |game, _, entry| match entry {
+    game.ask_for(asker, request, |game, _, entry| load_entry(game, entry, then));
+}
+
+fn fetch_spelled(
+    game: &mut Game,
+    asker: PlayerId,
+    spelling: Spelling,
+    or_rank: Option<u32>,
+    then: impl FnOnce(&mut Game, Found) + 'static,
+) {
+    let request = FindSpelledEntry { map: game.level.name.clone(), spelling, or_rank };
+    game.ask_for(asker, request, |game, _, entry| load_entry(game, entry, then));
+}
+
+fn load_entry(game: &mut Game, entry: Result<Entry, String>, then: impl FnOnce(&mut Game, Found) + 'static) {
+    match entry {
         Ok(entry) if entry.replay_bytes > 0 => load_run(game, entry.run, then),
         Ok(entry) => then(game, Err(format!("The {} of {} has no replay.", entry.time, entry.player.to_text()))),
         Err(missing) => then(game, Err(format!("{missing}."))),
-    });
+    }
 }
 
 /// Loads a run's replay, at once if it is in memory. The map may have changed by the time of `then`.

@@ -32,7 +32,9 @@ pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Sav
         let line = finish_line(run, saved, remarks.recalls, on_this_map);
         game.print_to_console(&line);
         let is_concerned = |reader: &Player| reader.id == player || player::chased(reader) == Some(player.slot);
-        let wants_it = |reader: &&Player| saved.is_best || is_concerned(reader) || ALL_TIMES.is_on(reader);
+        let is_public = game.players.find(player).is_none() || !game.is_hushed(player.slot);
+        let wants_it =
+            |reader: &&Player| is_concerned(reader) || is_public && (saved.is_best || ALL_TIMES.is_on(reader));
         let readers: ArrayVec<Slot, MAX_CLIENTS> =
             game.players.connected().filter(wants_it).map(Player::slot).collect();
         game.print_to_each(&readers, PrintLevel::High, &line);
@@ -44,17 +46,21 @@ pub(super) fn announce(game: &mut Game, player: PlayerId, run: &Run, saved: &Sav
 
 /// Players' scripts and bots read the start of this line, so it never changes.
 fn finish_line(run: &Run, saved: &Saved, recalls: u32, on_this_map: bool) -> String {
-    let name = run.player.to_text();
+    let name = if saved.is_held { run.player.as_guest() } else { run.player }.to_text();
     let mut text = String::with_capacity(128);
     let _ = write!(text, "{name} finished in {} seconds (", run.time);
     let mut separator = "";
     let mut add = |detail: Arguments<'_>| _ = write!(text, "{}{detail}", std::mem::replace(&mut separator, " | "));
-    let gaps = [("PB", saved.previous_best.as_ref()), ("1st", saved.previous_record.as_ref())];
+    let gaps =
+        [("PB", saved.previous_best.as_ref().filter(|_| !saved.is_held)), ("1st", saved.previous_record.as_ref())];
     for (label, gap) in gaps.into_iter().filter_map(|(label, other)| Some((label, run.time - other?.time))) {
         if gap.is_faster() { add(format_args!("{label} {}", green(gap))) } else { add(format_args!("{label} {gap}")) }
     }
     if let Some(best) = saved.best.as_ref().filter(|_| saved.is_best) {
         add(format_args!("rank {}/{}", best.rank, saved.players));
+    }
+    if saved.is_held {
+        add(format_args!("held"));
     }
     if recalls > 0 {
         add(format_args!("in segments, {recalls} recall{}", if recalls == 1 { "" } else { "s" }));

@@ -6,7 +6,7 @@
 //! 4. Only then is it announced, and features learn of it in `saved`.
 
 use jump_ffi::{Cvar, Slot};
-use jump_runs::{Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
+use jump_runs::{GUEST, Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
 use jump_sql::ReplyState;
 use jump_sql::finish::{Finish, Saved};
 
@@ -44,6 +44,9 @@ pub(crate) fn save_finish(game: &mut Game, slot: Slot) {
     let player = &mut game.players[slot];
     let (Some(team), Some(timing)) = (player.team, player.timer.take_result()) else { return };
     let mut finish = Finish::from(run_of(game, slot, team, timing));
+    if game.players[slot].is_guest() {
+        finish.extras.set(GUEST, true);
+    }
     game.notify("finishing", |feature, game| feature.finishing(game, slot, &mut finish));
     if !keeps_times(game) {
         return;
@@ -61,7 +64,7 @@ fn run_of(game: &Game, slot: Slot, team: Team, timing: Timing) -> Run {
     let (time, clock) = timing.ranked(team);
     Run {
         id: RunId::random(),
-        player: player.name,
+        player: player.own_name,
         map: game.level.name.clone(),
         fingerprint: Some(game.level.map.fingerprint),
         team,
@@ -100,7 +103,7 @@ fn store(game: &mut Game, player: PlayerId, finish: Finish) {
 fn publish(game: &mut Game, player: PlayerId, run: &Run, saved: &Saved, remarks: &Remarks) {
     display::show_finish(game, player, run, saved);
     announce::announce(game, player, run, saved, remarks);
-    if run.is_ranked() && run.map.same_map(&game.level.name) {
+    if run.is_ranked() && !saved.is_held && run.map.same_map(&game.level.name) {
         records::note_finish(game, run, saved);
     }
     let slot = game.players.find(player).map(|_| player.slot);

@@ -1,12 +1,14 @@
 //! Lists of maps: all of them, or those that players have and have not done.
 
-use jump_runs::{PlayerName, RunTime};
+use jump_runs::{Fit, PlayerName, RunTime, Spelling};
+use jump_sql::Page;
 use jump_sql::map_lists::{ListMaps, MapOrder, MapRow};
 
-use super::profile::{any_player, with_profile};
+use super::profile::{name_and_page, with_profile};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::output::{Table, page_at};
+use crate::player::Meant;
 
 /// Classic's limit; a longer name is cut.
 const NAME_WIDTH: usize = 31;
@@ -33,9 +35,22 @@ pub(super) fn list(game: &mut Game, caller: Caller, args: &Args, order: MapOrder
 }
 
 pub(super) fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool) -> Outcome {
-    let (word, page) = word_and_page(args)?;
-    let player = any_player(game, caller, word.unwrap_or("self"))?;
-    let command = format!("{} {}", args.name.to_ascii_lowercase(), word.unwrap_or_default());
+    let (word, page) = name_and_page(args);
+    let word = word.as_deref().unwrap_or("self");
+    if args.get(1).is_some() {
+        return game
+            .find_player(caller, word, move |game, player| list_progress(game, caller, player.name, done, page));
+    }
+    game.find_player_or_number(caller, word, Fit::Part, move |game, meant| match meant {
+        Meant::Person(player) => list_progress(game, caller, player.name, done, page),
+        Meant::Number(number) => game.find_player(caller, "self", move |game, own| {
+            list_progress(game, caller, own.name, done, Page { number, ..page })
+        }),
+    })
+}
+
+fn list_progress(game: &mut Game, caller: Caller, player: PlayerName, done: bool, page: Page) -> Outcome {
+    let command = format!("{} {}", if done { "mapsdone" } else { "mapsleft" }, Spelling::of(player));
     let request = ListMaps { player: Some((player, done)), ..ListMaps::new(MapOrder::Name, page) };
     with_profile(game, caller, player, move |game, profile| {
         game.ask_for(caller, request, move |game, caller, maps| {
@@ -52,7 +67,7 @@ pub(super) fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool)
                 let last = if done { time(row.player_time) } else { row.skill.to_string() };
                 table.row(line(row, &format!("{} {last:>9}", record(row))));
             }
-            table.page(&maps, "map", command.trim_end());
+            table.page(&maps, "map", &command);
             game.reply(caller, table.text());
         });
     });
@@ -66,16 +81,25 @@ pub(super) struct Compared(Option<[PlayerName; 2]>);
 pub(super) fn compare(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let answer = |index| ["no", "yes"].iter().position(|word| *word == args.keyword(index)).map(|yes| yes == 1);
     let names = (0..2).take_while(|&index| args.get(index).is_some() && answer(index).is_none()).count();
-    let player = |game: &Game, word: Option<&str>| any_player(game, caller, word.unwrap_or("self"));
-    let pair = match names {
-        0 => compared(game, caller).ok_or(Refusal::Usage)?,
-        1 => [player(game, None)?, player(game, args.get(0))?],
-        _ => [player(game, args.get(0))?, player(game, args.get(1))?],
-    };
-    *compared(game, caller) = Some(pair);
     let wanted = answer(names).zip(answer(names + 1));
     let page = page_at(args, names + if wanted.is_some() { 2 } else { 0 })?;
-    let (first, second) = wanted.unwrap_or((true, true));
+    let list = move |game: &mut Game, pair| list_compared(game, caller, pair, wanted.unwrap_or((true, true)), page);
+    let (one, other) = match &args.words()[..names] {
+        [other] => ("self", other.clone()),
+        [one, other] => (one.as_str(), other.clone()),
+        _ => {
+            let pair = compared(game, caller).ok_or(Refusal::Usage)?;
+            return list(game, pair);
+        }
+    };
+    game.find_player(caller, one, move |game, one| {
+        game.find_player(caller, &other, move |game, other| list(game, [one.name, other.name]))
+    })
+}
+
+fn list_compared(game: &mut Game, caller: Caller, pair: [PlayerName; 2], wanted: (bool, bool), page: Page) -> Outcome {
+    *compared(game, caller) = Some(pair);
+    let (first, second) = wanted;
     let request = ListMaps {
         player: Some((pair[0], first)),
         rival: Some((pair[1], second)),
@@ -111,7 +135,7 @@ fn compared(game: &mut Game, caller: Caller) -> &mut Option<[PlayerName; 2]> {
 }
 
 /// A number alone is the page.
-pub(super) fn word_and_page(args: &Args) -> Result<(Option<&str>, jump_sql::Page), Refusal> {
+fn word_and_page(args: &Args) -> Result<(Option<&str>, Page), Refusal> {
     match page_at(args, 0) {
         Ok(page) if args.get(1).is_none() => Ok((None, page)),
         _ => Ok((args.get(0), page_at(args, 1)?)),

@@ -10,7 +10,6 @@ use jump_sql::map_lists::MapOrder;
 use jump_sql::players::Visit;
 use jump_sql::stats::RankBy;
 pub use map_times::any_map;
-pub use profile::any_player;
 
 use crate::command::Command;
 use crate::game::{Feature, Game};

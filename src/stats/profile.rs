@@ -1,29 +1,17 @@
 //! One player's totals and places, fresh records, and last visits.
 
 use jump_runs::score::{self, SCORING_PLACES};
-use jump_runs::{PlayerName, Timestamp, text};
+use jump_runs::{Fit, PlayerName, Spelling, Timestamp};
+use jump_sql::Page;
 use jump_sql::players::{ListSeen, Seen};
 use jump_sql::stats::{GetProfile, ListPlacings, ListRecords, Profile};
 
-use super::map_lists::word_and_page;
-use crate::command::{Args, Caller, Outcome, Refusal};
+use crate::command::{Args, Caller, Outcome};
 use crate::game::Game;
-use crate::output::{Table, page_at, spell_duration};
+use crate::output::{FIRST_PAGE, Table, page_at, spell_duration};
+use crate::player::{Meant, spelled};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
-
-/// The name that a word means: `self`, a player who is here, by name or number, or else anyone of that name.
-pub fn any_player(game: &Game, caller: Caller, word: &str) -> Result<PlayerName, Refusal> {
-    if ["self", "me"].iter().any(|own| own.eq_ignore_ascii_case(word)) {
-        return caller.slot().map(|slot| game.players[slot].name).ok_or(Refusal::Usage);
-    }
-    let name: PlayerName = word.parse().map_err(|error| format!("That is no name: {error}."))?;
-    let present = |rule: &dyn Fn(&crate::player::Player) -> bool| game.players.connected().find(|player| rule(player));
-    let found = present(&|player| player.name.same_player(&name))
-        .or_else(|| present(&|player| text::plain(player.name.as_bytes()).eq_ignore_ascii_case(word)))
-        .or_else(|| present(&|player| word.parse() == Ok(player.number())));
-    Ok(found.map_or(name, |player| player.name))
-}
 
 /// Runs `then` if the name is known here.
 pub(super) fn with_profile(
@@ -34,24 +22,43 @@ pub(super) fn with_profile(
 ) {
     game.ask_for(caller, GetProfile(name), move |game, caller, profile| match profile {
         Some(profile) => then(game, profile),
-        None => {
-            game.reply(caller, format!("Nobody called {0} has played here; \"!seen {0}\" searches.", name.to_text()))
-        }
+        None => game.reply(caller, format!("{} has not played here yet.", name.to_text())),
     });
 }
 
+/// Reads `[name] [page]`, where the name may have several words. A lone number stays a word, since it may be a name.
+pub(super) fn name_and_page(args: &Args) -> (Option<String>, Page) {
+    let words = args.words();
+    let page = words.len().checked_sub(1).filter(|&last| last > 0).and_then(|last| page_at(args, last).ok());
+    let name = words[..words.len() - usize::from(page.is_some())].join(" ");
+    ((!name.is_empty()).then_some(name), page.unwrap_or(FIRST_PAGE))
+}
+
 pub(super) fn stats(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let player = any_player(game, caller, args.get(0).unwrap_or("self"))?;
-    let place = match args.keyword(1).as_str() {
+    let is_place = |word: &String| word.eq_ignore_ascii_case("all") || word.parse::<i64>().is_ok();
+    let names = args.words().iter().skip(1).take_while(|word| !is_place(word)).count() + 1;
+    let word = args.words().get(..names).map_or("self".to_owned(), |words| words.join(" "));
+    let place = match args.keyword(names).as_str() {
         "" => {
-            with_profile(game, caller, player, move |game, profile| game.reply(caller, describe(&profile)));
-            return Ok(());
+            return game.find_player(caller, &word, move |game, player| {
+                with_profile(game, caller, player.name, move |game, profile| game.reply(caller, describe(&profile)));
+                Ok(())
+            });
         }
         "all" => None,
         word => Some(word.parse().ok().filter(|&place| score::points(place) > 0).ok_or("Places go from 1 to 15.")?),
     };
-    let command = format!("!stats {} {}", args.get(0).unwrap_or_default(), args.keyword(1));
-    game.ask_for(caller, ListPlacings { player, place, page: page_at(args, 2)? }, move |game, caller, placings| {
+    let page = page_at(args, names + 1)?;
+    game.find_player(caller, &word, move |game, player| {
+        list_placings(game, caller, ListPlacings { player: player.name, place, page });
+        Ok(())
+    })
+}
+
+fn list_placings(game: &mut Game, caller: Caller, request: ListPlacings) {
+    let ListPlacings { player, place, .. } = request;
+    let command = format!("!stats {} {}", Spelling::of(player), place.map_or("all".into(), |place| place.to_string()));
+    game.ask_for(caller, request, move |game, caller, placings| {
         let held = place.map_or("a place in the top 15".to_owned(), |place| format!("place {place}"));
         let title = format!("Maps on which {} holds {held}", player.to_text());
         let mut table = Table::new(title, format!("{:<31} Place {:>10} Date", "Map", "Time"));
@@ -61,7 +68,6 @@ pub(super) fn stats(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
         table.page(&placings, "map", &command);
         game.reply(caller, table.text());
     });
-    Ok(())
 }
 
 fn describe(profile: &Profile) -> String {
@@ -100,9 +106,19 @@ pub(super) fn fresh_records(game: &mut Game, caller: Caller, args: &Args) -> Out
 }
 
 pub(super) fn seen(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let (word, page) = word_and_page(args)?;
-    let containing = word.map(|word| PlayerName::truncated(&text::to_bytes_lossy(word)));
-    let command = format!("!seen {}", containing.map(|name| name.to_text()).unwrap_or_default());
+    let (word, page) = name_and_page(args);
+    match word.filter(|word| word != "*") {
+        Some(word) if args.get(1).is_none() && word.trim_start_matches('#').parse::<u32>().is_ok() => game
+            .find_player_or_number(caller, &word, Fit::Alike, move |game, meant| match meant {
+                Meant::Person(player) => list_visits(game, caller, Some(player.name), page),
+                Meant::Number(number) => list_visits(game, caller, None, Page { number, ..page }),
+            }),
+        word => list_visits(game, caller, word.map(|word| spelled(&word)).transpose()?.map(|typed| typed.0), page),
+    }
+}
+
+fn list_visits(game: &mut Game, caller: Caller, containing: Option<PlayerName>, page: Page) -> Outcome {
+    let command = format!("!seen {}", containing.map_or("*".to_owned(), Spelling::of));
     game.ask_for(caller, ListSeen { containing, page }, move |game, caller, visits| {
         if visits.rows.is_empty() {
             return game.reply(caller, "Nobody of such a name has been here.");
@@ -114,7 +130,7 @@ pub(super) fn seen(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
             let when = if is_here { "here now".to_owned() } else { format!("{} ago", spell_duration(seconds)) };
             table.row(format!("{:<15} {when}", player.to_text()));
         }
-        table.page(&visits, "player", command.trim_end());
+        table.page(&visits, "player", &command);
         game.reply(caller, table.text());
     });
     Ok(())

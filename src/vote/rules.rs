@@ -45,6 +45,7 @@ pub(super) fn is_awaited(game: &Game, player: &Player) -> bool {
 
 pub(super) fn may_call(game: &Game, slot: Slot, kind: Kind) -> Outcome {
     require_free_floor(game)?;
+    game.refuse_hushed(slot)?;
     let (player, gsets) = (&game.players[slot], game.gsets());
     let (ban, opens_after) = match kind {
         Kind::Map => (BanFlags::MAP_VOTES, gsets.nomapvotetime),

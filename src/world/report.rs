@@ -62,7 +62,7 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Hint(remark) if MAP_MESSAGES.is_on(&game.players[slot]) => {
             hint(game, slot, &remark.to_string(), SoundIndex::NONE)
         }
-        Notice::Announcement(thing) => {
+        Notice::Announcement(thing) if !game.is_hushed(slot) => {
             game.announce(format!("{}: {}", game.players[slot].name.to_text(), message_of(game, thing)))
         }
         Notice::Told(remark) => game.tell(slot, remark.to_string()),

@@ -1,16 +1,16 @@
 //! Adding, lifting and listing bans.
 
-use jump_runs::{PlayerName, Timestamp};
+use jump_runs::Timestamp;
 use jump_sql::bans::{AddBan, Ban, BanFlags, BanId, RemoveBan, Target};
 
 use super::syntax::{self, FLAGS, Length};
-use super::{BanList, Listed, enforce_on_all, reload, terms};
+use super::{BanList, Listed, enforce_on_all, hits, reload, terms};
 use crate::admin::signature;
 use crate::admin::throttle::origin;
 use crate::command::{Args, Caller, Outcome, Refusal, require_rank_over};
 use crate::game::Game;
 use crate::output::{self, Table, page_at};
-use crate::player::Player;
+use crate::player::{Person, Player, spelled};
 
 const LONGEST_REASON: usize = 60;
 
@@ -24,18 +24,23 @@ pub(super) fn mute(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 
 fn restrict_player(game: &mut Game, caller: Caller, args: &Args, flags: BanFlags) -> Outcome {
     let length = syntax::length(&args.keyword(1))?;
-    let slot = game.players.named(args.get(0).unwrap_or_default())?;
-    require_rank_over(game, caller, slot)?;
-    let (name, network) = (game.players[slot].name, origin(game.players[slot].address));
-    let mut targets = [Target::Name(name)].into_iter().chain(network.map(Target::Network));
-    targets.try_for_each(|target| impose(game, caller, target, length, flags, args.text_from(2)))
+    let reason = args.text_from(2).to_owned();
+    game.find_player(caller, args.get(0).unwrap_or_default(), move |game, Person { name, slot }| {
+        // A ban on the name hits its look-alikes too.
+        let alike = || game.players.connected().find(|player| player.name.looks_like(&name)).map(Player::slot);
+        let slot = slot.or_else(alike);
+        slot.map_or(Ok(()), |slot| require_rank_over(game, caller, slot))?;
+        let network = slot.and_then(|slot| origin(game.players[slot].address));
+        let mut targets = [Target::Name(name)].into_iter().chain(network.map(Target::Network));
+        targets.try_for_each(|target| impose(game, caller, target, length, flags, &reason))
+    })
 }
 
 pub(super) fn add(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let word = args.get(1).ok_or(Refusal::Usage)?;
     let target = match args.keyword(0).as_str() {
         "ip" => Target::Network(syntax::range(word, &["*", "256"])?),
-        "name" => Target::Name(word.parse::<PlayerName>().map_err(|error| format!("That is no name: {error}."))?),
+        "name" => Target::Name(spelled(word)?.0),
         _ => return Err(Refusal::Usage),
     };
     let length = syntax::length(&args.keyword(2))?;
@@ -58,9 +63,8 @@ fn impose(game: &mut Game, caller: Caller, target: Target, length: Length, flags
     };
     let reason = output::one_line(reason).unwrap_or_default().chars().take(LONGEST_REASON).collect();
     let ban = Ban { target, flags, expires, reason, by: signature(game, caller) };
-    let is_protected = |player: &&Player| {
-        ban.applies(&player.name, player.address, now) && require_rank_over(game, caller, player.slot()).is_err()
-    };
+    let is_protected =
+        |player: &&Player| hits(&ban, player, now) && require_rank_over(game, caller, player.slot()).is_err();
     if let Some(admin) = game.players.connected().find(is_protected) {
         return Err(format!("A ban on {target} would also hit the admin {}.", admin.name.to_text()).into());
     }

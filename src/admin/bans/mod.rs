@@ -5,7 +5,7 @@ mod syntax;
 
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, Team, Timestamp};
-use jump_sql::bans::{Ban, BanFlags, BanId, ListBans};
+use jump_sql::bans::{Ban, BanFlags, BanId, ListBans, Target};
 
 use crate::command::{Caller, Command, Outcome};
 use crate::game::{Feature, Game};
@@ -39,6 +39,10 @@ pub struct Listed {
 #[derive(Default)]
 pub(super) struct BanList(Vec<Listed>);
 
+/// The banned names that a player has had on this connection. A new name lifts nothing.
+#[derive(Default)]
+pub(super) struct BannedNames(Vec<PlayerName>);
+
 /// Keeps the banned out.
 pub struct Bans;
 
@@ -57,8 +61,25 @@ impl Feature for Bans {
             .map_or(Ok(()), |ban| Err(format!("You are banned {}.", terms(ban))))
     }
 
-    fn userinfo_changed(&self, game: &mut Game, slot: Slot, _: PlayerName) {
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {
+        let is_listed = |listed: &Listed| matches!(listed.ban.target, Target::Name(name) if name.looks_like(&old_name));
+        let is_banned = game.states.get::<BanList>().0.iter().any(is_listed);
+        let former = &mut game.players[slot].states.get_mut::<BannedNames>().0;
+        if is_banned && !former.iter().any(|name| name.looks_like(&old_name)) {
+            former.push(old_name);
+        }
         enforce(game, slot);
+    }
+
+    fn permit_name(&self, game: &Game, player: &Player, name: PlayerName) -> bool {
+        let now = Timestamp::now();
+        let list = game.states.get::<BanList>().0.iter().map(|listed| &listed.ban);
+        let mut mutes = list.filter(|ban| ban.flags.contains(BanFlags::CHAT) && hits(ban, player, now)).peekable();
+        let is_named = |ban: &Ban| match ban.target {
+            Target::Name(muted) => muted.looks_like(&name),
+            Target::Network(_) => false,
+        };
+        mutes.peek().is_none() || mutes.any(is_named)
     }
 
     fn permit_join(&self, game: &Game, slot: Slot, _: Team) -> Outcome {
@@ -70,8 +91,13 @@ impl Feature for Bans {
 /// A ban that forbids a player something.
 pub fn ban_on<'a>(game: &'a Game, player: &Player, flag: BanFlags) -> Option<&'a Listed> {
     let now = Timestamp::now();
-    let applies = |ban: &Ban| ban.flags.contains(flag) && ban.applies(&player.name, player.address, now);
+    let applies = |ban: &Ban| ban.flags.contains(flag) && hits(ban, player, now);
     game.states.get::<BanList>().0.iter().find(|listed| applies(&listed.ban))
+}
+
+fn hits(ban: &Ban, player: &Player, now: Timestamp) -> bool {
+    let former = &player.states.get::<BannedNames>().0;
+    [player.name, player.own_name].iter().chain(former).any(|name| ban.applies(name, player.address, now))
 }
 
 /// How long a ban lasts and why, to end a sentence with.

@@ -5,6 +5,7 @@ mod bans;
 mod boards;
 mod chat;
 mod editor;
+mod naming;
 mod old_commands;
 mod options;
 mod rotation;

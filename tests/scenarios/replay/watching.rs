@@ -59,7 +59,8 @@ fn every_way_to_name_a_run_finds_it_or_says_why_not() {
         ("now", "Replaying 2t, 2.984"),
         ("2T", "Replaying 2t, 2.984"),
         ("name 15", "Replaying 15, 3."),
-        ("15", "lane has no time at rank 15."),
+        ("15", "Replaying 15, 3."),
+        ("#15", "lane has no time at rank 15."),
         ("Zed", "Zed has no time on lane."),
         ("list", "Replays of lane"),
     ] {
