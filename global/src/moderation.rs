@@ -1,7 +1,7 @@
 //! What moderators do. One list of actions serves the command line, the API and the website, and each is logged.
 
 use clap::Subcommand;
-use jump_runs::api::{Decision, Flag, FlaggedRun, ModerationQueue, PendingClaim};
+use jump_runs::api::{Decision, Flag, FlaggedRun, MapState, ModerationQueue, PendingClaim};
 use jump_runs::{MapName, PlayerName, RunId, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::accounts::{self, logins};
 use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::records::runs::{self, Authority};
-use crate::records::{bests, maps};
+use crate::records::{bests, listing, maps};
 use crate::{feed, players, verification};
 
 /// One thing that a moderator does.
@@ -52,6 +52,16 @@ pub enum Action {
     Filter { word: String },
     /// Undo `filter`
     Unfilter { word: String },
+    /// Put a map on the list, where it earns points
+    List { map: MapName },
+    /// Have a map keep a board and earn no points while it is tried out
+    Test { map: MapName },
+    /// Take a map off the list; its board is kept
+    Retire { map: MapName },
+    /// Let only moderators list maps; new ones go into test
+    CloseList,
+    /// Undo `close-list`: a map is listed once a server that lists it delivers a run
+    OpenList,
 }
 
 /// Carries an action out, logs it, and says what was done.
@@ -93,6 +103,11 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
             tx.execute("DELETE FROM filtered_words WHERE word = ?1", &[&filter_word(word)?])?;
             format!("Not filtering {word:?}")
         }
+        Action::List { map } => set_map_state(tx, map, MapState::Listed)?,
+        Action::Test { map } => set_map_state(tx, map, MapState::Test)?,
+        Action::Retire { map } => set_map_state(tx, map, MapState::Retired)?,
+        Action::CloseList => listing::set_closed(tx, true).map(|()| "Only moderators list maps now".to_owned())?,
+        Action::OpenList => listing::set_closed(tx, false).map(|()| "Servers list maps again".to_owned())?,
     };
     tx.execute(
         "INSERT INTO moderation_log (date, moderator, outcome) VALUES (?1, ?2, ?3)",
@@ -184,6 +199,12 @@ fn set_moderator(tx: &mut Tx, name: PlayerName, moderator: bool) -> Result<Strin
 fn account(tx: &mut Tx, name: PlayerName) -> Result<players::PlayerId> {
     let player = players::require(tx, name)?;
     accounts::exists(tx, player)?.then_some(player).ok_or_else(|| Error::NotFound(format!("\"{name}\" has no account")))
+}
+
+fn set_map_state(tx: &mut Tx, name: &MapName, state: MapState) -> Result<String> {
+    let mut map = maps::require(tx, name)?;
+    listing::choose(tx, &mut map, state)?;
+    Ok(format!("{} is now {state}", map.name))
 }
 
 fn filter_word(word: &str) -> Result<String> {

@@ -36,7 +36,8 @@ pub fn password_matches(password: &Secret, hash: &str) -> bool {
     PasswordHash::new(hash).is_ok_and(|hash| Argon2::default().verify_password(password.0.as_bytes(), &hash).is_ok())
 }
 
-fn random<const N: usize>() -> Result<[u8; N]> {
+/// Bytes from the system's generator.
+pub fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| Error::Storage(format!("no random numbers: {error}")))?;
     Ok(bytes)

@@ -91,6 +91,11 @@ impl MapFiles {
         Ok(files)
     }
 
+    /// Whether some engines would take the map's entities from a file beside its BSP.
+    pub fn has_engine_override(&self, map: &MapName) -> bool {
+        matches!(self.location(map), Some(Location::Loose(path)) if path.with_extension("ent").exists())
+    }
+
     /// The checksum by which clients tell whether they have the same file, as the engine's `Com_BlockChecksum`.
     pub fn checksum(&self, map: &MapName) -> Result<i32, BspError> {
         let hash = Md4::digest(self.location(map).ok_or(BspError::NotFound)?.read()?);

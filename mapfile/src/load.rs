@@ -74,6 +74,11 @@ impl MapFiles {
         self.open_bsp(map)?.entity_text()
     }
 
+    /// The fingerprint that the map's files give it, with the default physics.
+    pub fn fingerprint(&self, map: &MapName, defaults: &Msets) -> Result<Fingerprint, crate::BspError> {
+        Ok(self.load(map, &self.entity_text(map)?, defaults, &Physics::default()).fingerprint)
+    }
+
     /// Like [`Self::load`], without the cost of hashing the BSP.
     pub fn contents(&self, map: &MapName, own_text: &[u8], defaults: &Msets) -> Contents {
         let mut warnings = Vec::new();

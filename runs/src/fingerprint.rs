@@ -45,6 +45,11 @@ impl Fingerprint {
         self.bsp.is_some()
     }
 
+    /// Whether the two come from the same files. A map's files do not hold the physics cvars.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        Self { physics: other.physics, ..*self } == *other
+    }
+
     /// The parts in which two fingerprints differ.
     pub fn differences(&self, other: &Self) -> Vec<FingerprintPart> {
         [

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
 use jump_client::{Client, Failure};
 use jump_runs::api::{
-    Base64, Done, MAX_SUBMISSIONS, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus, Submission, Submissions,
-    WithExtras,
+    Base64, Done, MAX_SUBMISSIONS, NotedSubmissions, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus,
+    Submission, WithExtras,
 };
 use jump_runs::{Clock, RunId};
+use jump_sql::maps::DescribeMaps;
 use jump_sql::outbox::{Item, Kind, Outbox};
 use jump_sql::replays::GetReplayBytes;
 
@@ -157,7 +158,8 @@ impl Courier {
 
     fn send_runs(&self, items: &[Item]) -> Result<(), Delay> {
         let submissions = items.iter().map(submission).collect();
-        let receipts = match (self.client.post("/runs", &Submissions { submissions }), items) {
+        let maps = self.outbox.ask(DescribeMaps(items.iter().map(|item| item.stored.run.map.clone()).collect()))?;
+        let receipts = match (self.client.post("/runs", &NotedSubmissions { submissions, maps }), items) {
             (Ok(Receipts { receipts }), _) => receipts,
             (Err(failure), _) if !is_about_the_request(&failure) => return Err(failure.into()),
             (Err(failure), [item]) => return self.park(item, failure),

@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/002_scenes.sql"),
     include_str!("../../migrations/003_extras.sql"),
     include_str!("../../migrations/004_feed.sql"),
+    include_str!("../../migrations/005_map_list.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 

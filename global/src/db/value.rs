@@ -1,5 +1,6 @@
 //! Rust values as SQL parameters and columns.
 
+use jump_runs::api::MapState;
 use jump_runs::{Clock, Digest, MapName, PlayerName, RunId, RunTime, Timestamp, Unranked};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -78,6 +79,7 @@ stored_as! { Text:
     String, |text| storable(text), Some;
     PlayerName, PlayerName::to_text, |text| text.parse().ok();
     MapName, MapName::to_string, |text| text.parse().ok();
+    MapState, |state| state.as_str().to_owned(), |text| serde_json::from_value(text.into()).ok();
     RunId, RunId::to_string, |text| text.parse().ok();
     Digest, Digest::to_string, |text| text.parse().ok();
     Clock, Clock::to_string, |text| text.parse().ok();

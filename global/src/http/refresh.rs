@@ -19,7 +19,7 @@ use crate::accounts::{self, passwords};
 use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
-use crate::records::{Paging, boards, maps, rankings, replays, submit};
+use crate::records::{Paging, boards, listing, maps, rankings, replays, submit};
 use crate::sign_in;
 
 /// The body is read before its token is known, so it gets less room than the API's.
@@ -113,7 +113,9 @@ fn run(database: &Database, server: &Client, command: Command) -> Result<Value> 
         Command::PlayerScores(list) => return database.read(|tx| ranking(tx, RankBy::Score, list)),
         Command::PlayerMaps(list) => return database.read(|tx| ranking(tx, RankBy::Maps, list)),
         Command::Replay { mapname, rank, username } => return replay(database, &mapname, rank, username),
-        Command::AddMap { mapname } => drop(database.write(|tx| maps::find_or_add(tx, &mapname))?),
+        Command::AddMap { mapname } => {
+            database.write(|tx| maps::find_or_add(tx, &mapname).and_then(|mut map| listing::admit(tx, &mut map)))?
+        }
         Command::AddTime(time) => add_time(database, server, time)?,
         Command::AddUserPrivate { username, password } => _ = register(username, password)?,
         Command::UserLogin { username: name, password } => {

@@ -26,9 +26,14 @@ pub struct BoardId {
 }
 
 impl BoardId {
-    /// Whether places on it earn points.
+    /// Whether it is its map's scoring board.
     pub fn scores(self) -> bool {
         self.board == SCORING
+    }
+
+    /// Whether places on it earn points: it scores, and its map is listed.
+    pub(crate) fn earns_points(self, tx: &mut Tx) -> Result<bool> {
+        Ok(self.scores() && tx.exists("SELECT 1 FROM maps WHERE id = ?1 AND state = 'listed'", &[&self.map])?)
     }
 }
 
@@ -91,6 +96,16 @@ pub(crate) fn recount_player(tx: &mut Tx, player: PlayerId) -> Result<()> {
     tx.column(sql, &[&player])?.into_iter().try_for_each(|map| recount(tx, player, map))
 }
 
+/// Adds a board's places to its players' totals, or takes them out, as its map joins or leaves the list.
+pub(super) fn set_scoring(tx: &mut Tx, board: BoardId, scores: bool) -> Result<()> {
+    let scorers = scorers(tx, board)?;
+    for player in tx.column("SELECT player FROM bests WHERE map = ?1 AND board = ?2", &[&board.map, &board.board])? {
+        let place = scorers.iter().position(|&scorer| scorer == player);
+        if scores { move_player(tx, player, None, place, 1) } else { move_player(tx, player, place, None, -1) }?;
+    }
+    Ok(())
+}
+
 fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new: Option<Best>) -> Result<()> {
     if old.map(|best| best.run) == new.map(|best| best.run) {
         let sql = "UPDATE bests SET completions = ?4 WHERE player = ?1 AND map = ?2 AND board = ?3";
@@ -111,7 +126,7 @@ fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new
         pending::became_best(tx, best.run)?;
     }
     tx.execute("UPDATE maps SET revision = revision + 1 WHERE id = ?1", &[&board.map])?;
-    if !board.scores() {
+    if !board.earns_points(tx)? {
         return Ok(());
     }
 

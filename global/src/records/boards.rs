@@ -127,13 +127,15 @@ pub fn history(tx: &mut Tx, board: BoardId) -> Result<Vec<BoardRow>> {
 /// The newest world records that still count, with the ranks that they have now.
 pub(crate) fn latest_records(tx: &mut Tx, count: u32) -> Result<Vec<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, id, completions FROM counted_runs
-               WHERE record = 1 AND board = 0 ORDER BY date DESC LIMIT ?1";
+               WHERE record = 1 AND board = 0 AND map NOT IN (SELECT id FROM maps WHERE state <> 'listed')
+               ORDER BY date DESC LIMIT ?1";
     across_boards(tx, sql, &[&count])
 }
 
-/// A player's bests on scoring boards, newest first.
+/// A player's bests on the boards that earn points, newest first.
 pub(crate) fn bests_of(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<Vec<BoardRow>> {
     let sql = "SELECT map, board, time_ms, date, run, completions FROM bests WHERE player = ?1 AND board = 0
+               AND EXISTS (SELECT 1 FROM maps WHERE id = map AND state = 'listed')
                ORDER BY date DESC, run DESC LIMIT ?2 OFFSET ?3";
     across_boards(tx, sql, &[&player, &paging.limit(), &paging.offset()])
 }

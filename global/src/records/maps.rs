@@ -1,5 +1,6 @@
 //! Maps, their versions, and which of those scores.
 
+use jump_runs::api::MapState;
 use jump_runs::{Digest, Edition, Fingerprint, MapName, Timestamp};
 
 use super::bests::{self, BoardId, SCORING};
@@ -13,27 +14,47 @@ pub struct Map {
     pub name: MapName,
     canonical: Option<i64>,
     pub revision: u64,
+    pub state: MapState,
+    /// Whether a moderator chose the state.
+    pub chosen: bool,
+    /// What the scoring version must be like, until there is one.
+    expected: Option<Fingerprint>,
 }
 
 impl Map {
-    /// The board that earns points.
+    pub(super) const COLUMNS: &str = "id, name, canonical, revision, state, chosen, expected";
+
+    /// The board that earns points while the map is listed.
     pub(crate) fn scoring_board(&self) -> BoardId {
         BoardId { map: self.id, board: SCORING }
     }
 
-    /// Where runs on a version go. Imported runs, which have none, go to the scoring board.
-    pub(crate) fn board_of(&self, version: Option<i64>) -> BoardId {
-        BoardId { map: self.id, board: version.filter(|_| version != self.canonical).unwrap_or(SCORING) }
+    /// Where runs on a version go. Imported runs have none, and go to the scoring board.
+    pub(crate) fn board_of(&self, tx: &mut Tx, version: Option<i64>) -> Result<BoardId> {
+        let Some(version) = version.filter(|&version| Some(version) != self.canonical) else {
+            return Ok(self.scoring_board());
+        };
+        let first = first_on_board(tx, version)?;
+        let scores = self.canonical.map(|canonical| first_on_board(tx, canonical)).transpose()? == Some(first);
+        Ok(BoardId { map: self.id, board: if scores { SCORING } else { first } })
     }
 
     pub(super) fn read(row: &mut Row) -> Result<Self> {
-        Ok(Self { id: row.take()?, name: row.take()?, canonical: row.take()?, revision: row.take()? })
+        Ok(Self {
+            id: row.take()?,
+            name: row.take()?,
+            canonical: row.take()?,
+            revision: row.take()?,
+            state: row.take()?,
+            chosen: row.take()?,
+            expected: row.take::<Option<Json<_>>>()?.map(|json| json.0),
+        })
     }
 }
 
 /// The map of this name, in any letter case.
 pub fn find(tx: &mut Tx, name: &MapName) -> Result<Option<Map>> {
-    tx.first("SELECT id, name, canonical, revision FROM maps WHERE key = ?1", &[&name.key()], Map::read)
+    tx.first(&format!("SELECT {} FROM maps WHERE key = ?1", Map::COLUMNS), &[&name.key()], Map::read)
 }
 
 /// Like [`find`], for a map that must exist.
@@ -41,31 +62,36 @@ pub(crate) fn require(tx: &mut Tx, name: &MapName) -> Result<Map> {
     find(tx, name)?.ok_or_else(|| Error::NotFound(format!("nobody has finished a map named \"{name}\"")))
 }
 
-/// Like [`find`], adding a new map.
+/// Like [`find`], adding a new map as unlisted.
 pub(crate) fn find_or_add(tx: &mut Tx, name: &MapName) -> Result<Map> {
     if let Some(map) = find(tx, name)? {
         return Ok(map);
     }
-    let id = tx.value("INSERT INTO maps (key, name) VALUES (?1, ?2) RETURNING id", &[&name.key(), name])?;
-    Ok(Map { id, name: name.clone(), canonical: None, revision: 0 })
+    tx.execute("INSERT INTO maps (key, name, state) VALUES (?1, ?2, 'unlisted')", &[&name.key(), name])?;
+    require(tx, name)
 }
 
-/// How many maps there are.
+/// How many maps are listed.
 pub fn count(tx: &mut Tx) -> Result<u32> {
-    tx.value("SELECT COUNT(*) FROM maps", &[])
+    tx.value("SELECT COUNT(*) FROM maps WHERE state = 'listed'", &[])
 }
 
-/// The version with this fingerprint, added if new. The first that may score becomes the canonical one.
+/// The version of a run, added if new. It becomes the one that scores if the map still waits for it.
 pub(crate) fn note_version(tx: &mut Tx, map: &mut Map, fingerprint: &Fingerprint, may_score: bool) -> Result<i64> {
-    let digest = fingerprint.id();
-    let version = match tx.find("SELECT id FROM versions WHERE map = ?1 AND digest = ?2", &[&map.id, &digest])? {
-        Some(version) => version,
-        None => tx.value(
-            "INSERT INTO versions (map, digest, fingerprint, first_seen) VALUES (?1, ?2, ?3, ?4) RETURNING id",
-            &[&map.id, &digest, &Json(fingerprint), &Timestamp::now()],
-        )?,
-    };
-    if map.canonical.is_none() && may_score && fingerprint.is_resolved() {
+    let (version, is_new) = find_or_add_version(tx, map, fingerprint)?;
+    let takes_over = may_score
+        && fingerprint.is_resolved()
+        && match (map.canonical, map.expected) {
+            (None, None) => true,
+            (None, Some(expected)) => {
+                expected == *fingerprint
+                    || expected.plays_like(fingerprint)
+                        && usual_physics(tx)?.is_none_or(|usual| usual == fingerprint.physics)
+            }
+            // A map that its mapper is still trying out on a server gets listed as its last draft.
+            (Some(_), expected) => is_new && map.state == MapState::Test && !map.chosen && expected.is_none(),
+        };
+    if takes_over {
         make_canonical(tx, map, version)?;
     }
     Ok(version)
@@ -95,24 +121,14 @@ pub(crate) fn require_board(tx: &mut Tx, map: &Map, edition: &Edition) -> Result
             versions.get(*number as usize - 1).copied()
         }
     };
-    Ok(map.board_of(version))
+    version.map_or(Ok(map.scoring_board()), |version| map.board_of(tx, Some(version)))
 }
 
 /// Makes a version the one that scores. The runs of the one before get a board of their own.
 pub(crate) fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
     map.canonical = Some(version);
     tx.execute("UPDATE maps SET canonical = ?2 WHERE id = ?1", &[&map.id, &version])?;
-    let moved = tx.execute(
-        "UPDATE runs SET board = CASE WHEN version = ?2 THEN 0 ELSE version END
-         WHERE map = ?1 AND version IS NOT NULL AND (version = ?2) <> (board = 0)",
-        &[&map.id, &version],
-    )?;
-    if moved > 0 {
-        for player in tx.column("SELECT DISTINCT player FROM runs WHERE map = ?1", &[&map.id])? {
-            bests::recount(tx, player, map.id)?;
-        }
-    }
-    Ok(())
+    sort_runs(tx, map)
 }
 
 /// The fingerprint that scores.
@@ -123,4 +139,44 @@ pub(crate) fn canonical_fingerprint(tx: &mut Tx, map: &Map) -> Result<Option<Fin
 /// The version that a board is for, unless it is the scoring board.
 pub fn other_version(tx: &mut Tx, board: BoardId) -> Result<Option<Digest>> {
     tx.find("SELECT digest FROM versions WHERE id = ?1", &[&board.board])
+}
+
+/// The version whose runs a version's board began with.
+fn first_on_board(tx: &mut Tx, version: i64) -> Result<i64> {
+    tx.value("SELECT COALESCE(carries_on, id) FROM versions WHERE id = ?1", &[&version])
+}
+
+/// The version's id, and whether it is new.
+fn find_or_add_version(tx: &mut Tx, map: &Map, fingerprint: &Fingerprint) -> Result<(i64, bool)> {
+    let digest = fingerprint.id();
+    if let Some(version) = tx.find("SELECT id FROM versions WHERE map = ?1 AND digest = ?2", &[&map.id, &digest])? {
+        return Ok((version, false));
+    }
+    let sql = "INSERT INTO versions (map, digest, fingerprint, first_seen) VALUES (?1, ?2, ?3, ?4) RETURNING id";
+    Ok((tx.value(sql, &[&map.id, &digest, &Json(fingerprint), &Timestamp::now()])?, true))
+}
+
+/// Puts each run on the board of its version, after the versions' roles have changed.
+fn sort_runs(tx: &mut Tx, map: &Map) -> Result<()> {
+    let versions: Vec<i64> = tx.column("SELECT id FROM versions WHERE map = ?1", &[&map.id])?;
+    let mut moved = 0;
+    for version in versions {
+        let board = map.board_of(tx, Some(version))?.board;
+        let sql = "UPDATE runs SET board = ?3 WHERE map = ?1 AND version = ?2 AND board <> ?3";
+        moved += tx.execute(sql, &[&map.id, &version, &board])?;
+    }
+    if moved > 0 {
+        for player in tx.column("SELECT DISTINCT player FROM runs WHERE map = ?1", &[&map.id])? {
+            bests::recount(tx, player, map.id)?;
+        }
+    }
+    Ok(())
+}
+
+/// The physics cvars that the community's servers have, going by the maps that began to score last. No file says.
+fn usual_physics(tx: &mut Tx) -> Result<Option<Digest>> {
+    let sql = "SELECT fingerprint FROM versions JOIN maps ON maps.id = map AND canonical = versions.id
+               ORDER BY versions.id DESC LIMIT 25";
+    let all = tx.all(sql, &[], |row| Ok(row.take::<Json<Fingerprint>>()?.0.physics))?;
+    Ok(all.iter().max_by_key(|&physics| all.iter().filter(|&other| other == physics).count()).copied())
 }

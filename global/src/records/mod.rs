@@ -3,6 +3,7 @@
 pub mod bests;
 pub mod boards;
 pub mod catalog;
+pub mod listing;
 pub mod maps;
 pub mod paths;
 pub(crate) mod pending;

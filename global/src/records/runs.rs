@@ -108,7 +108,7 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
         return Ok(());
     }
     tx.execute("UPDATE runs SET record = 1 WHERE id = ?1", &[&stored.id])?;
-    if Timestamp::now().ms() - run.date.ms() > NEWS_FOR_MS {
+    if Timestamp::now().ms() - run.date.ms() > NEWS_FOR_MS || !stored.board.earns_points(tx)? {
         return Ok(());
     }
     let player = players::name(tx, stored.player)?;

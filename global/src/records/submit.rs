@@ -4,7 +4,7 @@ use jump_runs::api::{Receipt, RunStatus, Submission, WithExtras};
 use jump_runs::{Clock, Extras, Run, RunId, RunTime, Team, Timestamp};
 
 use super::runs::{self, StoredRun, same_finish};
-use super::{bests, maps, pending, replays};
+use super::{bests, listing, maps, pending, replays};
 use crate::accounts::{self, logins};
 use crate::clients::Client;
 use crate::db::{Json, Tx};
@@ -119,7 +119,11 @@ fn insert(tx: &mut Tx, server: &Client, submission: &Submission, extras: &Extras
     };
 
     let mut map = maps::find_or_add(tx, &run.map)?;
+    if run.is_ranked() {
+        listing::admit(tx, &mut map)?;
+    }
     let version = run.fingerprint.map(|parts| maps::note_version(tx, &mut map, &parts, run.is_ranked())).transpose()?;
+    let board = map.board_of(tx, version)?;
     tx.execute(
         "INSERT INTO runs (uuid, player, name, map, version, board, server, time_ms, command_ms, wall_ms, clock, date,
                            splits, completions, unranked, held, extras)
@@ -130,7 +134,7 @@ fn insert(tx: &mut Tx, server: &Client, submission: &Submission, extras: &Extras
             &run.player,
             &map.id,
             &version,
-            &map.board_of(version).board,
+            &board.board,
             &server.id,
             &run.time,
             &run.command_time,

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use askama::Template;
 use axum::extract::State;
 use jump_runs::api::{
-    self, Board, BoardRow, LiveServer, MapDetail, MapSummary, Profile, RankBy, Ranking, RankingRow, url_escaped,
+    self, Board, BoardRow, LiveServer, MapDetail, MapState, MapSummary, Profile, RankBy, Ranking, RankingRow,
+    url_escaped,
 };
 use jump_runs::{BoardKey, Edition, Extras, MapName, PlayerName, RECALLS, RunId, Timestamp};
 use serde::Deserialize;
@@ -18,7 +19,7 @@ use crate::http::extract::{Path, Query};
 use crate::live;
 use crate::players;
 use crate::records::boards::{self, BoardQuery};
-use crate::records::{Paging, catalog, rankings, runs};
+use crate::records::{Paging, catalog, maps, rankings, runs};
 
 /// How many of the latest records get a picture.
 const PICTURED: usize = 4;
@@ -110,6 +111,7 @@ struct Map {
     board: Board,
     extras: BTreeMap<RunId, Extras>,
     detail: MapDetail,
+    state: MapState,
     chart: Option<HistoryChart>,
     command_clock_only: bool,
     /// This board's URL, ready for one more value.
@@ -145,9 +147,9 @@ pub async fn map(
     let command_clock_only = key.command_clock;
     let found = app.read(move |tx| {
         let (detail, board) = (catalog::detail(tx, &key.map)?, boards::board(tx, &key, query.player, paging)?);
-        Ok((detail, boards::with_extras(tx, board)?))
+        Ok((detail, maps::require(tx, &key.map)?.state, boards::with_extras(tx, board)?))
     });
-    let (detail, api::BoardWithExtras { board, extras }) = found.await?;
+    let (detail, state, api::BoardWithExtras { board, extras }) = found.await?;
     let edition = Edition::chosen(board.other_version.map(|version| version.to_string()), None);
     let shown = BoardKey { map: board.map.clone(), edition, command_clock: command_clock_only };
     let here = format!("{}?{}", view::map_url(&board.map), shown.query());
@@ -156,6 +158,7 @@ pub async fn map(
         board,
         extras,
         detail,
+        state,
         command_clock_only,
         here,
     })

@@ -7,6 +7,7 @@ mod classic;
 mod fixture;
 mod game;
 mod live;
+mod map_list;
 mod mock;
 mod moderation;
 mod openapi;

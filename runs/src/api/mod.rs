@@ -7,6 +7,7 @@
 mod accounts;
 mod boards;
 mod live;
+mod map_list;
 mod review;
 mod run;
 #[cfg(feature = "openapi")]
@@ -17,6 +18,7 @@ mod sync;
 pub use accounts::*;
 pub use boards::*;
 pub use live::*;
+pub use map_list::*;
 pub use review::*;
 pub use run::*;
 pub use submit::*;

@@ -4,8 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use jump_runs::RunId;
 use jump_runs::api::{
-    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, Receipt, Receipts, ReplayUpload, Submission,
-    Submissions, WithExtras,
+    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, NotedSubmissions, Receipt, Receipts, ReplayUpload,
+    Submission, WithExtras,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,9 +16,9 @@ use crate::http::App;
 use crate::http::extract::{Body, GameServer, LARGE, Path};
 use crate::http::limits::Source;
 use crate::live;
-use crate::records::replays;
 use crate::records::runs::{self, Authority};
 use crate::records::submit::{self, Checked};
+use crate::records::{listing, replays};
 
 const CHAT_PER_PLAYER: u32 = 6;
 const CHAT_PER_SERVER: u32 = 40;
@@ -27,20 +27,21 @@ const CHAT_PER_SERVER: u32 = 40;
 #[utoipa::path(
     post,
     path = "/runs",
-    request_body = Submissions<WithExtras<Submission>>,
+    request_body = NotedSubmissions<WithExtras<Submission>>,
     responses((status = OK, body = Receipts)),
     security(("server" = [])),
 )]
 pub async fn submit(
     State(app): State<App>,
     GameServer(server): GameServer,
-    Body(batch): Body<Submissions<Value>, LARGE>,
+    Body(batch): Body<NotedSubmissions<Value>, LARGE>,
 ) -> Answer<Receipts> {
-    if batch.submissions.len() > MAX_SUBMISSIONS {
+    if batch.submissions.len().max(batch.maps.len()) > MAX_SUBMISSIONS {
         return Err(Error::Invalid(format!("send at most {MAX_SUBMISSIONS} runs at a time")));
     }
     let checked: Vec<_> = app.compute(|_| batch.submissions.into_iter().map(check).collect()).await?;
     let receipts = app.write(move |tx| {
+        batch.maps.iter().try_for_each(|note| listing::hear(tx, note))?;
         checked.into_iter().map(|run| run.map_or_else(Ok, |run| submit::store(tx, &server, &run))).collect()
     });
     Ok(Json(Receipts { receipts: receipts.await? }))

@@ -3,6 +3,7 @@
 mod accounts;
 mod commands;
 mod kills;
+mod map_list;
 mod outages;
 mod outbox;
 mod release;
