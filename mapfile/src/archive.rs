@@ -60,38 +60,65 @@ pub(crate) fn is_archive(name: &str) -> bool {
     [".pak", ".pkz", ".pk3", ".pk2"].iter().any(|extension| name.ends_with(extension))
 }
 
-/// Engines load `pak0`, `pak1` and so on, then the others by name. Later ones win.
-pub(crate) fn load_order(name: &str) -> (u64, String) {
-    let number = name.strip_prefix("pak").and_then(|rest| rest.split('.').next()?.parse().ok());
-    (number.unwrap_or(u64::MAX), name.to_owned())
+/// A game folder's archives by their lower-case names. Engines load `pak0`, `pak1` and so on, then the others by name.
+/// Later ones win.
+pub(crate) fn in_load_order(folder: &Path) -> Vec<(String, PathBuf)> {
+    let mut archives = crate::files::list(folder);
+    archives.retain(|(name, _)| is_archive(name));
+    archives.sort_by_key(|(name, _)| {
+        let number = name.strip_prefix("pak").and_then(|rest| rest.split('.').next()?.parse().ok());
+        (number.unwrap_or(u64::MAX), name.clone())
+    });
+    archives
 }
 
 /// The names of the maps in an archive, and where each is.
 pub(crate) fn maps_in(path: &Path) -> io::Result<Vec<(String, Location)>> {
-    let mut file = File::open(path)?;
-    let mut header = [0; 12];
-    file.read_exact(&mut header)?;
-    if !header.starts_with(b"PACK") {
+    let mut magic = [0; 4];
+    File::open(path)?.read_exact(&mut magic)?;
+    if &magic != b"PACK" {
         let archive = open_zip(path)?;
         let locate = |entry: &str| Some((map_name(entry)?, Location::Zip(path.to_owned(), entry.to_owned())));
         return Ok(archive.file_names().filter_map(locate).collect());
     }
-    let mut directory = Vec::new();
-    file.seek(SeekFrom::Start(little_endian(&header[4..8])))?;
-    let len = little_endian(&header[8..]);
-    if file.take(len).read_to_end(&mut directory)? as u64 != len {
-        return Err(io::Error::other("its directory is cut short"));
-    }
-    let locate = |entry: &[u8]| {
-        let name = entry[..56].split(|&byte| byte == 0).next()?;
-        let start = little_endian(&entry[56..60]);
-        let extent = start..start + little_endian(&entry[60..]);
-        Some((map_name(str::from_utf8(name).ok()?)?, Location::Pak(path.to_owned(), extent)))
-    };
-    Ok(directory.chunks_exact(64).filter_map(locate).collect())
+    let locate = |(name, extent): (String, _)| Some((map_name(&name)?, Location::Pak(path.to_owned(), extent)));
+    Ok(PakDirectory::open(path)?.entries()?.into_iter().filter_map(locate).collect())
 }
 
-fn open_zip(path: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
+/// The list of a pak's files, not yet read.
+pub(crate) struct PakDirectory(io::Take<File>);
+
+impl PakDirectory {
+    const ENTRY_SIZE: usize = 64;
+
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        let (mut file, mut header) = (File::open(path)?, [0; 12]);
+        file.read_exact(&mut header)?;
+        file.seek(SeekFrom::Start(little_endian(&header[4..8])))?;
+        Ok(Self(file.take(little_endian(&header[8..]))))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.limit() as usize / Self::ENTRY_SIZE
+    }
+
+    /// Each file's name, and its bytes in the pak.
+    pub(crate) fn entries(mut self) -> io::Result<Vec<(String, Range<u64>)>> {
+        let mut directory = Vec::new();
+        self.0.read_to_end(&mut directory)?;
+        if self.0.limit() > 0 {
+            return Err(io::Error::other("its directory is cut short"));
+        }
+        let read = |entry: &[u8]| {
+            let name = entry[..56].split(|&byte| byte == 0).next().unwrap_or_default();
+            let start = little_endian(&entry[56..60]);
+            (String::from_utf8_lossy(name).into_owned(), start..start + little_endian(&entry[60..]))
+        };
+        Ok(directory.chunks_exact(Self::ENTRY_SIZE).map(read).collect())
+    }
+}
+
+pub(crate) fn open_zip(path: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
     Ok(ZipArchive::new(BufReader::new(File::open(path)?))?)
 }
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use jump_runs::MapName;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::load::Contents;
 use crate::warning::{quoted, suggestion};
 use crate::{BspError, Class, Entity, MapFiles, Msets, Reading, Role, Warning};
 
 /// What is wrong with a map, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// The BSP is damaged, or is not one.

@@ -42,6 +42,18 @@ impl MapFiles {
         files
     }
 
+    /// One map whose files lie anywhere, each given with its game path.
+    pub fn of_files(files: impl IntoIterator<Item = (String, PathBuf)>) -> Self {
+        let (mut maps, mut overrides) = (BTreeMap::new(), BTreeMap::new());
+        for (game_path, path) in files {
+            match game_path.strip_prefix("maps/").and_then(|name| name.strip_suffix(".bsp")) {
+                Some(map) => drop(maps.insert(map.to_owned(), Location::Loose(path))),
+                None => drop(overrides.insert(game_path, path)),
+            }
+        }
+        Self { maps, overrides, warnings: Vec::new() }
+    }
+
     /// Adds the `.bsp` files that lie directly in `folder`, in place of any of the same names.
     pub fn add_maps_folder(&mut self, folder: &Path) {
         for (name, path) in list(folder) {
@@ -136,10 +148,7 @@ impl MapFiles {
     /// Within a game folder, archives win over loose files.
     fn add_game_folder(&mut self, dir: &Path) {
         self.add_maps_folder(&find_ignoring_case(dir, "maps"));
-        let mut archives = list(dir);
-        archives.retain(|(name, _)| archive::is_archive(name));
-        archives.sort_by_key(|(name, _)| archive::load_order(name));
-        for (name, path) in archives {
+        for (name, path) in archive::in_load_order(dir) {
             match archive::maps_in(&path) {
                 Ok(maps) => self.maps.extend(maps),
                 Err(error) => FileWarnings::new(&name, &mut self.warnings)
@@ -159,7 +168,7 @@ pub(crate) fn find_ignoring_case(folder: &Path, name: &str) -> PathBuf {
 }
 
 /// Lower-case names with their paths. Of names that differ only in case, the lower-case one comes last.
-fn list(folder: &Path) -> Vec<(String, PathBuf)> {
+pub(crate) fn list(folder: &Path) -> Vec<(String, PathBuf)> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort_unstable();

@@ -4,7 +4,9 @@
 //! Text keeps its bytes: byte *n* of a file is code point *n* of a string.
 
 mod archive;
+mod assets;
 mod bsp;
+mod bundle;
 mod check;
 mod class;
 mod entity;
@@ -20,7 +22,9 @@ mod solid;
 mod text;
 mod warning;
 
+pub use assets::{FileKind, Size, bsp_path, is_retail, override_paths, skins_of, stand_ins, tidy_path};
 pub use bsp::BspError;
+pub use bundle::{Bundle, BundleError, BundleLimits, LeftOut, Member};
 pub use check::{Problem, Report, Verdict, broken_targets, describe_unknown_class};
 pub use class::{Class, ClassGroup, Role};
 pub use entity::{Entity, Source};

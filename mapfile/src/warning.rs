@@ -66,7 +66,7 @@ pub(crate) fn quoted(word: &str) -> String {
     format!("\"{start}{more}\"")
 }
 
-fn printable(c: char) -> char {
+pub(crate) fn printable(c: char) -> char {
     if c == ' ' || c.is_ascii_graphic() { c } else { '?' }
 }
 

@@ -3,6 +3,8 @@
 mod read;
 mod value;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use read::{apply, is_about, named_by_line, read_file, read_worldspawn, set_by_worldspawn, split, unquote};
@@ -176,5 +178,21 @@ impl Msets {
     /// The settings whose values are not those of `base`.
     pub fn differences<'a>(&'a self, base: &'a Msets) -> impl Iterator<Item = &'static Mset> + 'a {
         Mset::ALL.iter().filter(move |mset| mset.value(self) != mset.value(base))
+    }
+
+    /// By name, the values that affect play and are not the built-in ones.
+    pub fn changes_to_play(&self) -> BTreeMap<String, String> {
+        let built_in = Self::default();
+        let changed = self.differences(&built_in).filter(|mset| mset.affects_play);
+        changed.map(|mset| (mset.name.to_owned(), mset.value(self))).collect()
+    }
+
+    /// The reverse of [`Self::changes_to_play`]. What it cannot read keeps the built-in value.
+    pub fn with_changes(changes: &BTreeMap<String, String>) -> Self {
+        let mut msets = Self::default();
+        for mset in Mset::ALL {
+            changes.get(mset.name).and_then(|value| (mset.set)(&mut msets, value));
+        }
+        msets
     }
 }
