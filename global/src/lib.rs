@@ -5,7 +5,7 @@
 //! - `service`, which starts the rest
 //! - [`classic`] and `discord`, then `web`, then [`http`]
 //! - [`moderation`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
-//! - [`records`]
+//! - [`library`], then [`records`]
 //! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
 
@@ -18,6 +18,7 @@ mod error;
 mod events;
 pub mod feed;
 pub mod http;
+pub mod library;
 pub mod live;
 pub mod moderation;
 pub mod overrides;

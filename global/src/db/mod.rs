@@ -3,6 +3,7 @@
 //! Queries number their parameters `?1`, `?2`, and keep to what both engines understand. Writes take turns, across
 //! all copies of the service, so a transaction may read and then write without racing another.
 
+mod files;
 mod postgres;
 mod sqlite;
 mod value;
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::postgres::is_postgres_url;
+pub use files::{FileStore, Stored};
 pub use value::{Column, Json, Param, Row, Value};
 
 use crate::error::{Error, Result};
@@ -22,12 +24,14 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/003_extras.sql"),
     include_str!("../../migrations/004_feed.sql"),
     include_str!("../../migrations/005_map_list.sql"),
+    include_str!("../../migrations/006_library.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 
 /// The service's database.
 pub struct Database {
     location: String,
+    files: FileStore,
     writer: Mutex<Option<Box<dyn Driver>>>,
     readers: Mutex<Vec<Box<dyn Driver>>>,
 }
@@ -35,9 +39,22 @@ pub struct Database {
 impl Database {
     /// Opens a SQLite file or a `postgres://` URL, creating and migrating the tables as needed.
     pub fn open(location: &str) -> Result<Self> {
-        let database = Self { location: location.to_owned(), writer: Mutex::default(), readers: Mutex::default() };
+        let files = FileStore::beside(Path::new(if is_postgres_url(location) { "" } else { location }));
+        let database =
+            Self { location: location.to_owned(), files, writer: Mutex::default(), readers: Mutex::default() };
         database.write(migrate)?;
         Ok(database)
+    }
+
+    /// Keeps the map library's files here, and not beside a SQLite file or in the current folder.
+    pub fn with_files(mut self, files: FileStore) -> Self {
+        self.files = files;
+        self
+    }
+
+    /// The map library's files.
+    pub fn files(&self) -> &FileStore {
+        &self.files
     }
 
     /// Runs queries on one consistent snapshot, without waiting for writers.
@@ -56,12 +73,13 @@ impl Database {
         self.transact(&mut lock(&self.writer), Access::Write, work)
     }
 
-    /// Copies a SQLite database to a new file while it is in use.
+    /// Copies a SQLite database to a new file while it is in use, and then the map library's files to a folder beside it.
     pub fn backup(&self, target: &Path) -> Result<()> {
         if is_postgres_url(&self.location) {
             return Err(Error::Invalid("this is a PostgreSQL database: back it up with pg_dump".into()));
         }
-        sqlite::backup(&self.location, target)
+        sqlite::backup(&self.location, target)?;
+        self.files.copy_to(&FileStore::beside(target))
     }
 
     /// A connection returns to `slot` only once its transaction has ended cleanly, so a broken one is replaced.

@@ -88,7 +88,8 @@ pub fn bsp_path(map: &MapName) -> String {
 /// The game path of each override that a map can have.
 pub fn override_paths(map: &MapName) -> Vec<String> {
     let folders = FOLDERS.iter().filter(|(_, kind, _)| *kind == FileKind::Override);
-    let paths = folders.flat_map(|(folder, _, extensions)| extensions[0].iter().map(move |extension| (folder, extension)));
+    let paths =
+        folders.flat_map(|(folder, _, extensions)| extensions[0].iter().map(move |extension| (folder, extension)));
     paths.map(|(folder, extension)| format!("{folder}/{}.{extension}", map.key())).collect()
 }
 
@@ -99,12 +100,17 @@ pub fn tidy_path(spelling: &str) -> String {
 }
 
 fn is_plain_name(name: &str) -> bool {
-    let is_allowed = |c: char| (c == ' ' || c.is_ascii_graphic()) && !c.is_ascii_uppercase() && !"\\:*?\"<>|".contains(c);
+    let is_allowed =
+        |c: char| (c == ' ' || c.is_ascii_graphic()) && !c.is_ascii_uppercase() && !"\\:*?\"<>|".contains(c);
     // Windows takes these for devices, with any extension.
     let stem = name.split('.').next().unwrap_or_default();
     let is_device = matches!(stem, "con" | "prn" | "aux" | "nul")
         || matches!(stem.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
-    !stem.is_empty() && !name.ends_with(['.', ' ']) && !name.contains("..") && !is_device && name.chars().all(is_allowed)
+    !stem.is_empty()
+        && !name.ends_with(['.', ' '])
+        && !name.contains("..")
+        && !is_device
+        && name.chars().all(is_allowed)
 }
 
 /// A number of bytes, as people read it.

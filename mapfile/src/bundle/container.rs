@@ -1,6 +1,5 @@
 //! Listing and unpacking the folders, paks and zips that a bundle's files lie in.
 
-
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -110,7 +109,8 @@ impl Containers {
                 }
                 Ok(_) => {}
                 Err(error) => {
-                    let cause = error.io_error().map_or("it is a link to a folder above it".into(), io::Error::to_string);
+                    let cause =
+                        error.io_error().map_or("it is a link to a folder above it".into(), io::Error::to_string);
                     let name = shown(&name(error.path().unwrap_or(folder)));
                     left_out.push(LeftOut { name, reason: format!("cannot be read: {cause}") });
                 }
@@ -130,7 +130,11 @@ impl Containers {
             }
             let mut copy = tempfile::NamedTempFile::new()?;
             self.unpack(&member, &mut copy).map_err(|error| BundleError::Damaged(error.to_string()))?;
-            members.extend(self.list_archive(Member { holder: copy.path().into(), position: Position::Whole, ..member })?);
+            members.extend(self.list_archive(Member {
+                holder: copy.path().into(),
+                position: Position::Whole,
+                ..member
+            })?);
             self.inner_archives.push(copy.into_temp_path());
         }
         Ok(members)

@@ -6,6 +6,7 @@
 
 mod accounts;
 mod boards;
+mod library;
 mod live;
 mod map_list;
 mod review;
@@ -17,6 +18,7 @@ mod sync;
 
 pub use accounts::*;
 pub use boards::*;
+pub use library::*;
 pub use live::*;
 pub use map_list::*;
 pub use review::*;
