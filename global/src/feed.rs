@@ -3,7 +3,7 @@
 //! Whatever changes which runs count, or whose they are, calls [`announce`] in the same transaction.
 
 use jump_runs::api::{Decision, Deed, Fact, Fate, Ruling};
-use jump_runs::{Digest, Timestamp};
+use jump_runs::{Digest, RunId, Timestamp};
 
 use crate::db::{Json, Tx};
 use crate::error::Result;
@@ -23,13 +23,18 @@ pub(crate) fn announce_from(tx: &mut Tx, server: Option<String>, decision: Decis
     record(tx, &Ruling { id: Digest::random(), date, server, decision })
 }
 
-/// Adds a ruling, and closes the requests that asked for it.
+/// Adds a ruling, and closes the requests that it settles.
 pub(crate) fn record(tx: &mut Tx, ruling: &Ruling) -> Result<()> {
+    record_for(tx, EVERYONE, ruling)
+}
+
+/// The same, for a ruling whose run may have yet to come from `sender`.
+pub(crate) fn record_for(tx: &mut Tx, sender: i64, ruling: &Ruling) -> Result<()> {
     let decision = &ruling.decision;
     // These come with many runs, and concern only the server that has the run.
     let server = match decision {
         Decision::Judged { run, .. } | Decision::Credited { run } => {
-            tx.find("SELECT server FROM runs WHERE uuid = ?1", &[run])?.unwrap_or(EVERYONE)
+            tx.find("SELECT server FROM runs WHERE uuid = ?1", &[run])?.unwrap_or(sender)
         }
         _ => EVERYONE,
     };
@@ -40,6 +45,8 @@ pub(crate) fn record(tx: &mut Tx, ruling: &Ruling) -> Result<()> {
     for (server, deed) in waiting_on(tx, decision)? {
         if decision.fulfils(&deed.decision) {
             answer(tx, server, deed, Fate::Accepted)?;
+        } else if deed.date < ruling.date {
+            answer(tx, server, deed, Fate::Overtaken)?;
         }
     }
     Ok(())
@@ -51,36 +58,62 @@ pub(crate) fn standing(tx: &mut Tx, subject: &str) -> Result<Option<Ruling>> {
     Ok(tx.find(sql, &[&subject])?.map(|Json(ruling)| ruling))
 }
 
+/// Whom a ruling was for, if the feed has it.
+pub(crate) fn readers_of(tx: &mut Tx, decision: &Decision, id: Digest) -> Result<Option<i64>> {
+    let sql = "SELECT server, body FROM feed WHERE subject = ?1";
+    let rulings: Vec<(i64, Json<Ruling>)> =
+        tx.all(sql, &[&decision.subject()], |row| Ok((row.take()?, row.take()?)))?;
+    Ok(rulings.into_iter().find(|(_, ruling)| ruling.0.id == id).map(|(server, _)| server))
+}
+
 /// A date for a new ruling. It is later than the one that it replaces, whatever the clock says.
 pub(crate) fn date_after_standing(tx: &mut Tx, decision: &Decision, date: Timestamp) -> Result<Timestamp> {
     let earlier = standing(tx, &decision.subject())?;
-    Ok(earlier.map_or(date, |earlier| date.max(Timestamp::from_ms(earlier.date.ms().saturating_add(1)))))
+    Ok(earlier.map_or(date, |earlier| date.max(earlier.date.later_by(1))))
 }
 
 /// Runs `work`, and takes back the rulings that it announces, for a caller that has the ruling already.
-pub fn quietly<T>(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
+pub(crate) fn quietly<T>(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
     let last: i64 = tx.value("SELECT COALESCE(MAX(id), 0) FROM feed", &[])?;
     let result = work(tx)?;
     tx.execute("DELETE FROM feed WHERE id > ?1 AND subject IS NOT NULL", &[&last])?;
     Ok(result)
 }
 
-/// Notes that a server has a run.
-pub fn note_delivery(tx: &mut Tx, server: i64, run: i64) -> Result<()> {
-    let sql = "INSERT INTO feed (mark, server, run) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
+/// Notes that a server has delivered a run. Each delivery gets an entry, since a later one may bring more.
+pub(crate) fn note_delivery(tx: &mut Tx, server: i64, run: RunId) -> Result<()> {
+    let sql = "INSERT INTO feed (mark, server, run) SELECT ?1, ?2, id FROM runs WHERE uuid = ?3";
     tx.execute(sql, &[&secrets::number()?, &server, &run]).map(drop)
 }
 
-/// Tells a server what has become of its deed.
+/// Notes what has become of a deed, and tells its server.
 pub(crate) fn answer(tx: &mut Tx, server: i64, deed: Deed, fate: Fate) -> Result<()> {
-    let waits = fate == Fate::Asked;
-    tx.execute("UPDATE deeds SET waits = ?3 WHERE server = ?1 AND uid = ?2", &[&server, &deed.id, &waits])?;
+    tx.execute(
+        "INSERT INTO deeds (server, uid, batch, subject, received, body, waits, fate)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (server, uid) DO UPDATE SET waits = ?7, fate = ?8",
+        &[
+            &server,
+            &deed.id,
+            &deed.batch,
+            &deed.decision.subject(),
+            &Timestamp::now(),
+            &Json(&deed),
+            &(fate == Fate::Asked),
+            &Json(fate),
+        ],
+    )?;
     let sql = "INSERT INTO feed (mark, server, body) VALUES (?1, ?2, ?3)";
     tx.execute(sql, &[&secrets::number()?, &server, &Json(Fact::Answer { deed, fate })]).map(drop)
 }
 
+/// Closes a server's requests on a decision's subject.
+pub(crate) fn withdraw(tx: &mut Tx, server: i64, decision: &Decision) -> Result<()> {
+    let mut own = waiting_on(tx, decision)?.into_iter().filter(|&(from, _)| from == server);
+    own.try_for_each(|(_, deed)| answer(tx, server, deed, Fate::Withdrawn))
+}
+
 /// The deeds on a decision's subject that wait for a moderator, each with its server.
-pub(crate) fn waiting_on(tx: &mut Tx, decision: &Decision) -> Result<Vec<(i64, Deed)>> {
+fn waiting_on(tx: &mut Tx, decision: &Decision) -> Result<Vec<(i64, Deed)>> {
     let sql = "SELECT server, body FROM deeds WHERE waits = 1 AND subject = ?1 ORDER BY id";
     tx.all(sql, &[&decision.subject()], |row| Ok((row.take()?, row.take::<Json<Deed>>()?.0)))
 }

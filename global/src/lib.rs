@@ -4,7 +4,7 @@
 //!
 //! - `service`, which starts the rest
 //! - [`classic`] and `discord`, then `web`, then [`http`]
-//! - [`moderation`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
+//! - [`moderation`] and [`sync`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
 //! - [`library`], then [`records`]
 //! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
@@ -28,6 +28,7 @@ mod scenes;
 mod secrets;
 mod service;
 pub mod sign_in;
+pub mod sync;
 pub mod verification;
 mod web;
 

@@ -10,6 +10,7 @@ use clap::{Args, Parser, Subcommand};
 use jump_global::clients::{self, Role};
 use jump_global::db::{self, Database};
 use jump_global::moderation::{self, Action};
+use jump_global::sync::requests;
 use jump_global::{Options, Service, classic, overrides};
 use jump_runs::MapName;
 
@@ -45,7 +46,7 @@ enum Command {
     Revoke(Named),
     /// List who has a token
     Tokens,
-    /// List the flagged runs and waiting claims
+    /// List the flagged runs, waiting claims and servers' requests
     Queue,
     /// Remove runs, ban and merge players, approve claims, choose map versions
     #[command(subcommand)]
@@ -64,6 +65,12 @@ enum Command {
     },
     /// Copy a SQLite database to a new file, also while it is being served
     Backup { file: PathBuf },
+    /// Copy everything to a new database of either kind, also while it is being served
+    Copy {
+        /// A new SQLite file, or the postgres:// URL of an empty database
+        #[arg(value_name = "PATH_OR_URL")]
+        to: String,
+    },
 }
 
 #[derive(Args)]
@@ -118,6 +125,10 @@ fn run(cli: Cli) -> Result<()> {
             database.backup(&file)?;
             vec![format!("Backed up to {}", file.display())]
         }
+        Command::Copy { to } => {
+            let rows = database.copy_to(&open(&to, true)?).context("nothing was copied")?;
+            vec![format!("Copied {rows} rows. Serve the copy; game servers send it what they set meanwhile.")]
+        }
     };
     lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}")).context("cannot print")
 }
@@ -164,6 +175,8 @@ fn queue(database: &Database) -> Result<Vec<String>> {
         .claims
         .iter()
         .map(|claim| format!("claim  {:?}  {} maps  {}", claim.name.to_text(), claim.maps, claim.date));
-    let lines: Vec<String> = flags.chain(claims).collect();
+    let requests = database.read(requests::waiting)?;
+    let requests = requests.iter().map(|request| format!("request {}  {request}", request.number));
+    let lines: Vec<String> = flags.chain(claims).chain(requests).collect();
     Ok(if lines.is_empty() { vec!["Nothing is waiting".into()] } else { lines })
 }

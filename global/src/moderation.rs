@@ -9,7 +9,8 @@ use crate::accounts::{self, logins};
 use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::records::runs::{self, Authority};
-use crate::records::{bests, listing, maps};
+use crate::records::{bests, editions, listing, maps};
+use crate::sync::requests;
 use crate::{feed, players, verification};
 
 /// One thing that a moderator does.
@@ -62,6 +63,14 @@ pub enum Action {
     CloseList,
     /// Undo `close-list`: a map is listed once a server that lists it delivers a run
     OpenList,
+    /// Start a fresh board for a map, here and on every linked server; the old one stays viewable
+    NewBoard { map: MapName },
+    /// Undo the latest `new-board`
+    OldBoard { map: MapName },
+    /// Carry out a server's request, by its number in `queue`
+    Accept { request: i64 },
+    /// Turn a request down; its server then undoes what it did
+    Decline { request: i64 },
 }
 
 /// Carries an action out, logs it, and says what was done.
@@ -90,9 +99,6 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
             let mut found = maps::require(tx, map)?;
             let id = maps::require_version(tx, &found, version)?;
             maps::make_canonical(tx, &mut found, id)?;
-            if let Some(version) = maps::canonical_fingerprint(tx, &found)? {
-                feed::announce(tx, Decision::Canonical { map: found.name, version })?;
-            }
             format!("Version {version} of {map} now scores")
         }
         Action::Filter { word } => {
@@ -108,6 +114,14 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
         Action::Retire { map } => set_map_state(tx, map, MapState::Retired)?,
         Action::CloseList => listing::set_closed(tx, true).map(|()| "Only moderators list maps now".to_owned())?,
         Action::OpenList => listing::set_closed(tx, false).map(|()| "Servers list maps again".to_owned())?,
+        Action::NewBoard { map } => {
+            let mut found = maps::require(tx, map)?;
+            editions::new_board(tx, &mut found, None)?;
+            format!("{map} has a fresh board")
+        }
+        Action::OldBoard { map } => editions::undo_latest(tx, map).map(|()| format!("{map} has its earlier board"))?,
+        Action::Accept { request } => requests::accept(tx, *request)?,
+        Action::Decline { request } => requests::decline(tx, *request)?,
     };
     tx.execute(
         "INSERT INTO moderation_log (date, moderator, outcome) VALUES (?1, ?2, ?3)",
@@ -146,7 +160,7 @@ fn set_removed(tx: &mut Tx, id: RunId, removed: bool) -> Result<String> {
     Ok(format!("run {id}: {} on {} in {} s", run.player, run.map, run.time))
 }
 
-fn set_banned(tx: &mut Tx, name: PlayerName, reason: Option<&String>) -> Result<String> {
+pub(crate) fn set_banned(tx: &mut Tx, name: PlayerName, reason: Option<&String>) -> Result<String> {
     let player = players::require(tx, name)?;
     tx.execute("UPDATE players SET banned = ?2 WHERE id = ?1", &[&player, &reason.cloned()])?;
     bests::recount_player(tx, player)?;
@@ -160,7 +174,7 @@ fn set_banned(tx: &mut Tx, name: PlayerName, reason: Option<&String>) -> Result<
     Ok(format!("Banned \"{name}\": {reason}"))
 }
 
-fn merge(tx: &mut Tx, from_name: PlayerName, into_name: PlayerName) -> Result<String> {
+pub(crate) fn merge(tx: &mut Tx, from_name: PlayerName, into_name: PlayerName) -> Result<String> {
     let (from, into) = (players::require(tx, from_name)?, players::find_or_add(tx, into_name)?);
     if from == into {
         return Err(Error::Invalid(format!("\"{from_name}\" and \"{into_name}\" are one player already")));

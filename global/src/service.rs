@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 
 use crate::db::Database;
 use crate::http::{self, App};
-use crate::{classic, discord, verification, web};
+use crate::{classic, discord, sync, verification, web};
 
 /// How long requests in progress get to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(5);
@@ -80,6 +80,7 @@ pub struct Service {
 impl Service {
     /// Starts serving. Port 0 takes any free one.
     pub fn start(database: Database, listen: SocketAddr, options: Options) -> io::Result<Self> {
+        database.write(sync::begin).map_err(io::Error::other)?;
         let app = App::new(Arc::new(database), options.for_requests());
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let listener = runtime.block_on(tokio::net::TcpListener::bind(listen))?;
@@ -144,6 +145,9 @@ impl Drop for Service {
 
 /// All that a [`Service`] answers, without its socket. Each request must carry a `ConnectInfo<SocketAddr>`.
 pub fn handlers(database: Arc<Database>, options: Options) -> Router {
+    if let Err(error) = database.write(sync::begin) {
+        log::error!("game servers cannot read their feed: {error}");
+    }
     router(&App::new(database, options.for_requests()))
 }
 

@@ -1,6 +1,9 @@
 //! The order of a board, and so the rule for ties: of equal times, the one that was there first ranks first.
 //!
-//! That is the one with the earlier date, and within one millisecond the one that was stored first.
+//! That is the one with the earlier date, and within one millisecond the one that was stored first. Imported
+//! times keep the order of their source, whatever their dates.
+
+use std::collections::HashMap;
 
 use crate::{RunTime, Timestamp};
 
@@ -21,6 +24,17 @@ macro_rules! rank_order {
 /// Whether a new time takes the place of the one that holds it, if any does. A tie does not.
 pub fn beats(time: RunTime, holder: Option<RunTime>) -> bool {
     holder.is_none_or(|holder| time < holder)
+}
+
+/// The dates that imported times rank by, so that equal ones stay in the order in which their source lists them.
+#[derive(Debug, Default)]
+pub struct SourceOrder(HashMap<RunTime, Timestamp>);
+
+impl SourceOrder {
+    /// Takes a board's next row, with the date that it has ranked by so far.
+    pub fn tie_date(&mut self, time: RunTime, date: Timestamp) -> Timestamp {
+        *self.0.entry(time).and_modify(|earlier| *earlier = date.max(earlier.later_by(1))).or_insert(date)
+    }
 }
 
 /// The date that a run set just now ranks by. It stays behind an equal time even if the clock has been set back since.

@@ -121,6 +121,11 @@ impl Timestamp {
         self.0
     }
 
+    /// The moment so many milliseconds after this one, or before it.
+    pub const fn later_by(self, ms: i64) -> Self {
+        Self(self.0.saturating_add(ms))
+    }
+
     /// The calendar date and time; 1970 for a value beyond any calendar.
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp_millis(self.0).unwrap_or_default()

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
 use jump_client::{Client, Failure};
 use jump_runs::api::{
-    Base64, Done, MAX_SUBMISSIONS, NotedSubmissions, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus,
-    Submission, WithExtras,
+    Base64, Deliveries, Done, MAX_SUBMISSIONS, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus, Submission,
+    WithExtras,
 };
 use jump_runs::{Clock, RunId};
 use jump_sql::maps::DescribeMaps;
@@ -159,7 +159,10 @@ impl Courier {
     fn send_runs(&self, items: &[Item]) -> Result<(), Delay> {
         let submissions = items.iter().map(submission).collect();
         let maps = self.outbox.ask(DescribeMaps(items.iter().map(|item| item.stored.run.map.clone()).collect()))?;
-        let receipts = match (self.client.post("/runs", &NotedSubmissions { submissions, maps }), items) {
+        let receipts = match (
+            self.client.post("/runs", &Deliveries { submissions, maps, now: Some(jump_runs::Timestamp::now()) }),
+            items,
+        ) {
             (Ok(Receipts { receipts }), _) => receipts,
             (Err(failure), _) if !is_about_the_request(&failure) => return Err(failure.into()),
             (Err(failure), [item]) => return self.park(item, failure),

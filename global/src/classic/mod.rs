@@ -2,6 +2,7 @@
 
 mod publish;
 mod pull;
+mod vanished;
 
 pub(crate) use publish::router;
 pub(crate) use pull::keep_pulling;

@@ -72,7 +72,7 @@ fn users(tx: &mut Tx) -> Result<Vec<User>> {
 fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
     let board = maps::require(tx, map)?.scoring_board();
     let sql = &format!(
-        "SELECT date, time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
+        "SELECT (SELECT date FROM runs WHERE id = run), time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
                ORDER BY {BESTS_ORDER} LIMIT ?3"
     );
     let mut times = tx.all(sql, &[&board.map, &board.board, &(SCORING_PLACES as u32)], |row| {

@@ -1,22 +1,25 @@
 //! Fetching a classic server's times from the files that it publishes for its peers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use jump_runs::api::{Base64, Submission, url_escaped};
+use jump_runs::api::{Base64, Delivery, Submission, url_escaped};
 use jump_runs::classic::{self, Roster, Time, UNDATED, readable};
+use jump_runs::rank::SourceOrder;
 use jump_runs::replay::Replay;
 use jump_runs::score::SCORING_PLACES;
-use jump_runs::{MapName, Run};
+use jump_runs::{MapName, Run, Timestamp};
 use ureq::Agent;
 
+use super::vanished;
 use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::players;
+use crate::records::holdings::{self, Holding};
 use crate::records::{maps, pending, replays, runs, submit};
 
 /// More than the longest demo that the classic mod records.
@@ -42,6 +45,8 @@ pub struct Pulled {
     pub skipped: u32,
     /// Files that the peer failed to send. They are tried again next time too.
     pub failed: u32,
+    /// Times that the peer no longer lists. They stay until a moderator accepts their removal.
+    pub vanished: u32,
 }
 
 /// Takes in every time that the peer has and the service lacks. A file that fails costs only itself.
@@ -104,25 +109,32 @@ impl Round {
     /// Returns whether there was a map left.
     fn pull_next_map(&mut self, database: &Database) -> Result<bool> {
         let Some(map) = self.maps.pop() else { return Ok(false) };
-        let Some(Some(file)) = self.tolerate(self.site.port_file(&format!("{map}.t")))? else { return Ok(true) };
-        let rows = classic::read_times(&file);
-        let row_count = rows.len();
-        let mut times: Vec<Time> = readable(rows).into_iter().filter(|time| self.roster.knows(time.uid)).collect();
-        times.sort_by_key(|time| jump_runs::rank::key(time.time, time.date));
-        self.pulled.maps += 1;
+        let Some(file) = self.tolerate(self.site.port_file(&format!("{map}.t")))? else { return Ok(true) };
+        self.pulled.maps += u32::from(file.is_some());
+        let rows = classic::read_times(&file.unwrap_or_default());
+        let (row_count, may_be_cut) = (rows.len(), rows.last().is_some_and(|row| row.value.is_err()));
+        let (mut times, unnamed): (Vec<Time>, Vec<Time>) =
+            readable(rows).into_iter().partition(|time| self.roster.knows(time.uid));
         self.pulled.skipped += (row_count - times.len()) as u32;
+        times.sort_by_key(|time| time.time);
+        let mut listed = HashSet::new();
+        times.retain(|time| listed.insert((time.uid, time.time)));
 
         let names = self.roster.names_on(&times);
         let runs: Vec<Run> = (times.iter())
             .map(|time| Run::imported(names[&time.uid], map.clone(), time.time, time.date.unwrap_or(UNDATED)))
             .collect();
-        let mut checked = Vec::new();
+        let (mut checked, mut order) = (Vec::new(), SourceOrder::default());
         for (index, (run, time)) in runs.iter().zip(&times).enumerate() {
-            let Some(news) = database.read(|tx| news(tx, &self.server, run, time.completions))? else { continue };
-            match submit::check(Submission { completions: Some(news.completions), ..run.clone().into() }) {
+            let tie_date = Some(order.tie_date(run.time, run.date)).filter(|&tie_date| tie_date != run.date);
+            let Some(news) = database.read(|tx| news(tx, &self.server, run, time.completions, tie_date))? else {
+                continue;
+            };
+            let submission = Submission { completions: Some(news.completions), ..run.clone().into() };
+            match submit::check(Delivery { tie_date, ..submission.into() }) {
                 Ok(submission) => {
                     // Like the classic mod, which fetches the demos of the top of a board alone.
-                    checked.push((submission, (news.is_new && index < SCORING_PLACES).then_some(run.id)));
+                    checked.push((submission, run.id, news.is_new && index < SCORING_PLACES));
                     self.pulled.times += u32::from(news.is_new);
                 }
                 Err(_) => self.pulled.skipped += 1,
@@ -131,12 +143,16 @@ impl Round {
         // In batches, so that live servers' runs never wait long for the write lock.
         for batch in checked.chunks(100) {
             database.write(|tx| {
-                batch.iter().try_for_each(|(submission, needs_demo)| {
+                batch.iter().try_for_each(|(submission, id, needs_demo)| {
                     submit::store(tx, &self.server, submission)?;
-                    let stored = needs_demo.map(|id| runs::find(tx, id)).transpose()?.flatten();
+                    vanished::withdraw(tx, &self.server, *id)?;
+                    let stored = needs_demo.then(|| runs::find(tx, *id)).transpose()?.flatten();
                     stored.map_or(Ok(()), |stored| pending::want_replay(tx, stored.id))
                 })
             })?;
+        }
+        if !may_be_cut {
+            self.pulled.vanished += vanished::report(database, &self.server, &map, &runs, &unnamed)?;
         }
         for (run, time) in runs.into_iter().zip(&times).take(SCORING_PLACES) {
             self.pull_demo(database, run, time)?;
@@ -181,7 +197,7 @@ struct News {
     completions: u32,
 }
 
-fn news(tx: &mut Tx, server: &Client, run: &Run, total: u32) -> Result<Option<News>> {
+fn news(tx: &mut Tx, server: &Client, run: &Run, total: u32, tie_date: Option<Timestamp>) -> Result<Option<News>> {
     let (Some(player), Some(map)) = (players::find(tx, run.player)?, maps::find(tx, &run.map)?) else {
         return Ok(Some(News { is_new: true, completions: total }));
     };
@@ -192,11 +208,9 @@ fn news(tx: &mut Tx, server: &Client, run: &Run, total: u32) -> Result<Option<Ne
         return Ok(None);
     }
     let completions = submit::own_completions(tx, server, (player, map.id), run.id, total)?;
-    Ok(match runs::find(tx, run.id)? {
-        Some(stored) if stored.completions >= completions => None,
-        Some(_) => Some(News { is_new: false, completions: total }),
-        None => Some(News { is_new: true, completions }),
-    })
+    let Some(stored) = runs::find(tx, run.id)? else { return Ok(Some(News { is_new: true, completions })) };
+    let is_noted = holdings::find(tx, server.id, stored.id)? == Some(Holding { tie_date, gone: false });
+    Ok((stored.completions < completions || !is_noted).then_some(News { is_new: false, completions: total }))
 }
 
 /// The server that pulled times are credited to. It has no token until it moves over and `add-server` gives it one.
@@ -259,8 +273,11 @@ impl FromStr for Peer {
 
 impl fmt::Display for Pulled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { maps, times, replays, skipped, failed } = self;
+        let Self { maps, times, replays, skipped, failed, vanished } = self;
         write!(f, "maps read: {maps}, new times: {times}, replays: {replays}, rows skipped: {skipped}")?;
+        if *vanished > 0 {
+            write!(f, ", vanished times for a moderator: {vanished}")?;
+        }
         if *failed > 0 { write!(f, ", files that failed: {failed}") } else { Ok(()) }
     }
 }

@@ -3,6 +3,7 @@
 //! Queries number their parameters `?1`, `?2`, and keep to what both engines understand. Writes take turns, across
 //! all copies of the service, so a transaction may read and then write without racing another.
 
+mod copy;
 mod files;
 mod postgres;
 mod sqlite;

@@ -82,7 +82,8 @@ pub(crate) fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
     for (board, old) in tx.all(sql, &[&player, &map], on_boards)? {
         boards.entry(board).or_default().0 = Some(old);
     }
-    let sql = "SELECT board, time_ms, date, id, completions FROM counted_runs WHERE player = ?1 AND map = ?2";
+    let sql =
+        "SELECT board, time_ms, date + tie_shift, id, completions FROM counted_runs WHERE player = ?1 AND map = ?2";
     for (board, run) in tx.all(sql, &[&player, &map], on_boards)? {
         let new = &mut boards.entry(board).or_default().1;
         *new = Some(new.map_or(run, |best| best.joined_with(run)));
@@ -107,7 +108,7 @@ pub(super) fn set_scoring(tx: &mut Tx, board: BoardId, scores: bool) -> Result<(
 }
 
 fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new: Option<Best>) -> Result<()> {
-    if old.map(|best| best.run) == new.map(|best| best.run) {
+    if old.map(|best| (best.run, best.date)) == new.map(|best| (best.run, best.date)) {
         let sql = "UPDATE bests SET completions = ?4 WHERE player = ?1 AND map = ?2 AND board = ?3";
         tx.execute(sql, &[&player, &board.map, &board.board, &new.map_or(0, |best| best.completions)])?;
         return Ok(());

@@ -2,13 +2,13 @@
 //!
 //! Until a moderator chooses a map's state or closes the list, the game servers' own lists decide.
 
-use jump_runs::api::{MapNote, MapState};
+use jump_runs::api::{Decision, MapNote, MapState};
 
 use super::bests;
 use super::maps::{self, Map};
 use crate::db::{Json, Tx};
 use crate::error::Result;
-use crate::secrets;
+use crate::{feed, secrets};
 
 /// Takes in what a game server says of a map, ahead of its runs.
 pub(crate) fn hear(tx: &mut Tx, note: &MapNote) -> Result<()> {
@@ -37,7 +37,8 @@ pub(crate) fn admit(tx: &mut Tx, map: &mut Map) -> Result<()> {
 pub(crate) fn choose(tx: &mut Tx, map: &mut Map, state: MapState) -> Result<()> {
     map.chosen = true;
     tx.execute("UPDATE maps SET chosen = 1 WHERE id = ?1", &[&map.id])?;
-    set_state(tx, map, state)
+    set_state(tx, map, state)?;
+    feed::announce(tx, Decision::Listed { map: map.name.clone(), state })
 }
 
 /// While the list is closed, only moderators list maps.

@@ -1,18 +1,20 @@
 //! Maps, their versions, and which of those scores.
 
-use jump_runs::api::MapState;
+use jump_runs::api::{Decision, MapState};
 use jump_runs::{Digest, Edition, Fingerprint, MapName, Timestamp};
 
-use super::bests::{self, BoardId, SCORING};
+use super::bests::{BoardId, SCORING};
+use super::editions;
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
+use crate::feed;
 
 /// A row of `maps`.
 #[derive(Debug, Clone)]
 pub struct Map {
     pub id: i64,
     pub name: MapName,
-    canonical: Option<i64>,
+    pub(super) canonical: Option<i64>,
     pub revision: u64,
     pub state: MapState,
     /// Whether a moderator chose the state.
@@ -126,9 +128,17 @@ pub(crate) fn require_board(tx: &mut Tx, map: &Map, edition: &Edition) -> Result
 
 /// Makes a version the one that scores. The runs of the one before get a board of their own.
 pub(crate) fn make_canonical(tx: &mut Tx, map: &mut Map, version: i64) -> Result<()> {
-    map.canonical = Some(version);
-    tx.execute("UPDATE maps SET canonical = ?2 WHERE id = ?1", &[&map.id, &version])?;
-    sort_runs(tx, map)
+    set_canonical(tx, map, Some(version))?;
+    let sql = "SELECT fingerprint, carries_on IS NOT NULL FROM versions WHERE id = ?1";
+    let (Json(version), carries_on) = tx.one(sql, &[&version], |row| Ok((row.take()?, row.take()?)))?;
+    feed::announce(tx, Decision::Canonical { map: map.name.clone(), version, carries_on })
+}
+
+/// The same without a word to the servers, or else leaves the map waiting for its version.
+pub(super) fn set_canonical(tx: &mut Tx, map: &mut Map, version: Option<i64>) -> Result<()> {
+    map.canonical = version;
+    tx.execute("UPDATE maps SET canonical = ?2, revision = revision + 1 WHERE id = ?1", &[&map.id, &version])?;
+    editions::sort_runs(tx, map)
 }
 
 /// The fingerprint that scores.
@@ -142,35 +152,18 @@ pub fn other_version(tx: &mut Tx, board: BoardId) -> Result<Option<Digest>> {
 }
 
 /// The version whose runs a version's board began with.
-fn first_on_board(tx: &mut Tx, version: i64) -> Result<i64> {
+pub(super) fn first_on_board(tx: &mut Tx, version: i64) -> Result<i64> {
     tx.value("SELECT COALESCE(carries_on, id) FROM versions WHERE id = ?1", &[&version])
 }
 
 /// The version's id, and whether it is new.
-fn find_or_add_version(tx: &mut Tx, map: &Map, fingerprint: &Fingerprint) -> Result<(i64, bool)> {
+pub(crate) fn find_or_add_version(tx: &mut Tx, map: &Map, fingerprint: &Fingerprint) -> Result<(i64, bool)> {
     let digest = fingerprint.id();
     if let Some(version) = tx.find("SELECT id FROM versions WHERE map = ?1 AND digest = ?2", &[&map.id, &digest])? {
         return Ok((version, false));
     }
     let sql = "INSERT INTO versions (map, digest, fingerprint, first_seen) VALUES (?1, ?2, ?3, ?4) RETURNING id";
     Ok((tx.value(sql, &[&map.id, &digest, &Json(fingerprint), &Timestamp::now()])?, true))
-}
-
-/// Puts each run on the board of its version, after the versions' roles have changed.
-fn sort_runs(tx: &mut Tx, map: &Map) -> Result<()> {
-    let versions: Vec<i64> = tx.column("SELECT id FROM versions WHERE map = ?1", &[&map.id])?;
-    let mut moved = 0;
-    for version in versions {
-        let board = map.board_of(tx, Some(version))?.board;
-        let sql = "UPDATE runs SET board = ?3 WHERE map = ?1 AND version = ?2 AND board <> ?3";
-        moved += tx.execute(sql, &[&map.id, &version, &board])?;
-    }
-    if moved > 0 {
-        for player in tx.column("SELECT DISTINCT player FROM runs WHERE map = ?1", &[&map.id])? {
-            bests::recount(tx, player, map.id)?;
-        }
-    }
-    Ok(())
 }
 
 /// The physics cvars that the community's servers have, going by the maps that began to score last. No file says.

@@ -3,6 +3,8 @@
 pub mod bests;
 pub mod boards;
 pub mod catalog;
+pub(crate) mod editions;
+pub(crate) mod holdings;
 pub mod listing;
 pub mod maps;
 pub mod paths;
@@ -10,6 +12,7 @@ pub(crate) mod pending;
 pub mod rankings;
 pub mod replays;
 pub mod runs;
+mod standing;
 pub mod submit;
 
 use jump_runs::api::{MAX_PER_PAGE, Page};

@@ -4,7 +4,7 @@ use jump_runs::api::{Decision, Event, Placing, RunDetail, RunStatus, WithExtras,
 use jump_runs::{Clock, Extras, Run, RunId, Team, Timestamp, Verdict, rank};
 
 use super::bests::{self, Best, BoardId, RUNS_ORDER};
-use super::{boards, maps};
+use super::{boards, holdings, maps};
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
 use crate::players::{self, PlayerId};
@@ -27,6 +27,8 @@ pub struct StoredRun {
     pub status: RunStatus,
     pub has_replay: bool,
     pub verdict: Option<Verdict>,
+    /// The date that it ranks by among equal times, by the service's clock.
+    pub tie_date: Timestamp,
 }
 
 /// Who removes or restores a run. A server cannot undo what a moderator did.
@@ -39,9 +41,11 @@ pub enum Authority {
 /// The run with this id.
 pub fn find(tx: &mut Tx, id: RunId) -> Result<Option<StoredRun>> {
     tx.first(
-        "SELECT uuid, runs.name, maps.name, fingerprint, command_ms, wall_ms, time_ms, clock, unranked, date, splits,
+        "SELECT uuid, runs.name, maps.name, fingerprint, command_ms, wall_ms, time_ms, clock, unranked,
+                date - clock_shift, splits,
                 removed_by IS NOT NULL, banned IS NOT NULL, held,
-                runs.id, player, runs.map, board, server, clients.name, completions, replay = 'stored', verdict, extras
+                runs.id, player, runs.map, board, server, clients.name, completions, replay = 'stored', verdict, extras,
+                date + tie_shift
          FROM runs JOIN maps ON maps.id = runs.map JOIN players ON players.id = player
          JOIN clients ON clients.id = server LEFT JOIN versions ON versions.id = version WHERE uuid = ?1",
         &[&id],
@@ -101,14 +105,14 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
     }
     let run = &stored.run;
     let previous = boards::record(tx, stored.board)?;
-    let entry = Best { time: run.time, date: run.date, run: stored.id, completions: stored.completions };
+    let entry = Best { time: run.time, date: stored.tie_date, run: stored.id, completions: stored.completions };
     bests::count(tx, stored.player, stored.board, entry)?;
 
     if !stored.board.scores() || run.clock == Clock::Imported || !rank::beats(run.time, previous) {
         return Ok(());
     }
     tx.execute("UPDATE runs SET record = 1 WHERE id = ?1", &[&stored.id])?;
-    if Timestamp::now().ms() - run.date.ms() > NEWS_FOR_MS || !stored.board.earns_points(tx)? {
+    if Timestamp::now().ms() - stored.tie_date.ms() > NEWS_FOR_MS || !stored.board.earns_points(tx)? {
         return Ok(());
     }
     let player = players::name(tx, stored.player)?;
@@ -153,6 +157,7 @@ pub(crate) fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) 
         bests::recount(tx, stored.player, stored.board.map)?;
         let decision = if removed { Decision::Removed { run: id } } else { Decision::Restored { run: id } };
         feed::announce_from(tx, (by != Authority::Moderator).then(|| stored.server_name.clone()), decision)?;
+        holdings::reckon(tx, &stored)?;
     }
     Ok(stored)
 }
@@ -191,5 +196,6 @@ fn read(row: &mut Row) -> Result<StoredRun> {
         has_replay: row.take()?,
         verdict: row.take::<Option<Json<_>>>()?.map(|json| json.0),
         extras: row.take::<Option<Json<_>>>()?.map(|json| json.0).unwrap_or_default(),
+        tie_date: row.take()?,
     })
 }

@@ -80,8 +80,8 @@ fn pulling_brings_each_time_once_and_follows_the_peer() {
         let pull = || pull(world.service.database(), &site.peer).unwrap();
         world.submit(run("Cy", "lane", 3000));
         site.put("27910/lane.t", "01/01/20 2.000000 1 1\n");
-        assert_eq!(pull(), Pulled { maps: 2, times: 3, replays: 1, skipped: 1, failed: 0 });
-        assert_eq!(pull(), Pulled { maps: 2, times: 0, replays: 0, skipped: 1, failed: 0 });
+        assert_eq!(pull(), Pulled { maps: 2, times: 3, replays: 1, skipped: 1, failed: 0, vanished: 0 });
+        assert_eq!(pull(), Pulled { maps: 2, times: 0, replays: 0, skipped: 1, failed: 0, vanished: 0 });
         assert_eq!(world.times("lane"), "Bob 2.000, Cy 3.000");
 
         site.put("27910/go%232_12.t", "08/11/19 2.900000 1 7\n05/11/19 2.984000 0 4\n");
@@ -107,12 +107,12 @@ fn a_file_that_fails_costs_only_itself_and_is_fetched_next_time() {
         site.put("27910/maplist.ini", format!("[maplist]\ngo#2_12\n{}\n###\n", broken.join("\n")));
         broken.iter().for_each(|map| site.put(&format!("27910/{map}.t"), FAILS));
         site.put("jumpdemo/go%232_12_0.dj3", FAILS);
-        assert_eq!(pull(), Pulled { maps: 1, times: 2, replays: 0, skipped: 1, failed: 9 });
+        assert_eq!(pull(), Pulled { maps: 1, times: 2, replays: 0, skipped: 1, failed: 9, vanished: 0 });
         assert_eq!(world.times("go#2_12"), "Ann 2.984, Bob 3.529");
 
         site.put("27910/z.t", "01/01/20 2.000000 1 1\n");
         site.put("jumpdemo/go%232_12_0.dj3", [0; 28 * 29]);
-        assert_eq!(pull(), Pulled { maps: 2, times: 1, replays: 1, skipped: 1, failed: 7 });
+        assert_eq!(pull(), Pulled { maps: 2, times: 1, replays: 1, skipped: 1, failed: 7, vanished: 0 });
         assert!(world.board("go#2_12").page.rows[0].has_replay);
     });
 }

@@ -8,7 +8,7 @@ use crate::fixture::*;
 
 fn deliver(world: &World, run: Run, listed: bool, imported_on: Option<Fingerprint>) -> Receipt {
     let maps = vec![MapNote { map: run.map.clone(), listed, imported_on }];
-    let batch = NotedSubmissions { submissions: vec![Submission::from(run)], maps };
+    let batch = Deliveries { submissions: vec![Submission::from(run)], maps, now: None };
     world.north.post::<Receipts>("/runs", &batch).unwrap().receipts.remove(0)
 }
 

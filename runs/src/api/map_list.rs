@@ -51,12 +51,3 @@ pub struct MapNote {
     /// The version that was in place when its times were imported.
     pub imported_on: Option<Fingerprint>,
 }
-
-/// `POST /runs`: [`super::Submissions`], and what the server knows of their maps.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct NotedSubmissions<S> {
-    pub submissions: Vec<S>,
-    #[serde(default)]
-    pub maps: Vec<MapNote>,
-}

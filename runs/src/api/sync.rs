@@ -4,13 +4,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Submission, WithExtras};
+use super::{MapNote, MapState, Submission, WithExtras};
 use crate::{Digest, Fingerprint, MapName, PlayerName, RunId, Timestamp, Verdict};
 
 /// The most entries in one [`Feed`], and the most rulings and deeds in one [`Deeds`].
 pub const MAX_ENTRIES: usize = 500;
 /// The most places in one [`Trail`].
 pub const MAX_PLACES: usize = 64;
+
+/// What to add to a sender's dates, given its clock and one's own. A difference that the journey may explain is none.
+pub fn clock_correction_ms(theirs: Timestamp, ours: Timestamp) -> i64 {
+    const TOLERANCE_MS: u64 = 60_000;
+    Some(ours.ms().saturating_sub(theirs.ms())).filter(|ms| ms.unsigned_abs() > TOLERANCE_MS).unwrap_or(0)
+}
 
 /// A change to what counts, by a moderator, a verifier, an account's owner or a server's admin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,6 +65,14 @@ pub enum Decision {
     Canonical {
         map: MapName,
         version: Fingerprint,
+        /// Whether it takes over the board of the version before it.
+        #[serde(default)]
+        carries_on: bool,
+    },
+    /// A moderator has listed, tested or retired a map.
+    Listed {
+        map: MapName,
+        state: MapState,
     },
     /// The runs from before `since_ms` no longer score.
     NewBoard {
@@ -91,6 +105,7 @@ impl Decision {
                 format!("name {}", from.key())
             }
             Self::Canonical { map, .. } => format!("version {}", map.key()),
+            Self::Listed { map, .. } => format!("list {}", map.key()),
             Self::NewBoard { board, .. } | Self::OldBoard { board, .. } => format!("board {board}"),
             Self::Unknown => "unknown".into(),
         }
@@ -108,16 +123,29 @@ impl Decision {
 
     /// Whether this leaves its subject as `other` would.
     pub fn fulfils(&self, other: &Self) -> bool {
-        use Decision::{Judged, Merged, Renamed};
+        use Decision::{Canonical, Judged, Listed, Merged, Renamed};
         self.subject() == other.subject()
             && match (self, other) {
                 (Merged { into, .. } | Renamed { into, .. }, Merged { into: wanted, .. })
                 | (Merged { into, .. } | Renamed { into, .. }, Renamed { into: wanted, .. }) => {
                     into.same_player(wanted)
                 }
-                (Judged { .. }, _) => self == other,
+                (Judged { .. } | Canonical { .. } | Listed { .. }, _) => self == other,
                 _ => std::mem::discriminant(self) == std::mem::discriminant(other),
             }
+    }
+
+    /// Whether it leaves its subject as if nothing had ever been decided.
+    pub fn is_undoing(&self) -> bool {
+        matches!(self, Self::Restored { .. } | Self::Unbanned { .. } | Self::Unmerged { .. } | Self::OldBoard { .. })
+    }
+
+    /// The same on a clock that is so far ahead.
+    pub fn later_by(mut self, ms: i64) -> Self {
+        if let Self::NewBoard { since, .. } = &mut self {
+            *since = since.later_by(ms);
+        }
+        self
     }
 
     /// What takes it back, where that can be told from the decision alone.
@@ -150,7 +178,8 @@ impl fmt::Display for Decision {
             Self::Merged { from, into } => write!(f, "the merge of {from} into {into}"),
             Self::Renamed { from, into } => write!(f, "the renaming of {from} to {into}"),
             Self::Unmerged { from, into } => write!(f, "the parting of {from} from {into}"),
-            Self::Canonical { map, version } => write!(f, "version {} of {map}", version.id().short()),
+            Self::Canonical { map, version, .. } => write!(f, "version {} of {map}", version.id().short()),
+            Self::Listed { map, state } => write!(f, "the choice that {map} is {state}"),
             Self::NewBoard { map, .. } => write!(f, "a new board on {map}"),
             Self::OldBoard { map, .. } => write!(f, "the return to the earlier board of {map}"),
             Self::Unknown => f.write_str("a decision of a later version"),
@@ -190,9 +219,6 @@ pub struct Deed {
     /// The admin's account.
     pub by: String,
     pub decision: Decision,
-    /// It concerns the service only if no other server has the run.
-    #[serde(default)]
-    pub unless_shared: bool,
 }
 
 /// What became of a deed.
@@ -230,6 +256,9 @@ pub struct Place {
 pub struct Trail {
     /// Its last place, and then ever earlier ones.
     pub places: Vec<Place>,
+    /// Asks for no entries, to learn only the service's version and clock.
+    #[serde(default)]
+    pub peek: bool,
 }
 
 /// The answer to a [`Trail`].
@@ -238,6 +267,11 @@ pub struct Trail {
 pub struct Feed {
     /// The caller's name at the service.
     pub server: String,
+    /// The service's version.
+    pub version: String,
+    /// The service's clock, which the entries' dates are by.
+    #[serde(rename = "now_ms")]
+    pub now: Timestamp,
     /// The position of the latest place that the service knows, or 0. It has lost what the caller read beyond that.
     pub after: i64,
     pub entries: Vec<FeedEntry>,
@@ -288,6 +322,14 @@ pub struct Deeds {
     pub deeds: Vec<Deed>,
 }
 
+/// The answer to [`Deeds`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Taken {
+    /// Those of the lost rulings that will not return to the caller's feed: they are superseded, or another service's.
+    pub dropped: Vec<Digest>,
+}
+
 /// `POST /sync/runs`: runs that the caller once delivered, and has lost.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -295,11 +337,14 @@ pub struct LostRuns {
     pub ids: Vec<RunId>,
 }
 
-/// `POST /runs` with all that it has gained, and the answer to [`LostRuns`]: the first of those, and at least one.
+/// `POST /runs` with all that it has gained. As the answer to [`LostRuns`] it holds as many as fit, and at least one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Deliveries<D = Delivery> {
     pub submissions: Vec<D>,
+    /// What the sender knows of their maps.
+    #[serde(default)]
+    pub maps: Vec<MapNote>,
     /// The sender's clock, by which its dates are corrected.
     #[serde(rename = "now_ms", default, skip_serializing_if = "Option::is_none")]
     pub now: Option<Timestamp>,
@@ -317,11 +362,14 @@ pub struct Delivery {
     /// It is removed, and so arrives removed if it is new.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub removed: bool,
+    /// The import that brought it to this server was undone. It counts for as long as another server has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undone: bool,
 }
 
 impl From<WithExtras<Submission>> for Delivery {
     fn from(submission: WithExtras<Submission>) -> Self {
-        Self { submission, tie_date: None, removed: false }
+        Self { submission, tie_date: None, removed: false, undone: false }
     }
 }
 

@@ -43,9 +43,9 @@ pub fn read_times(file: &[u8]) -> Vec<Row<Time>> {
     let mut ties = HashMap::new();
     let mut rows = Vec::new();
     // Each record starts with a date, so a damaged one cannot shift those after it.
-    let mut groups = words.chunk_by(|_, next| date_fields(next).is_none()).peekable();
+    let mut groups = words.chunk_by(|_, next| !is_date(next)).peekable();
     while let Some(group) = groups.next() {
-        let (record, rest) = group.split_at(if date_fields(&group[0]).is_some() { group.len().min(4) } else { 0 });
+        let (record, rest) = group.split_at(if is_date(&group[0]) { group.len().min(4) } else { 0 });
         if let Some(first) = record.first() {
             let mut time = read_record(record, ends_in_mid_word && groups.peek().is_none());
             if let Ok(Time { date: Some(date), time, .. }) = &mut time {
@@ -85,7 +85,7 @@ pub fn read_oldest_times(file: &[u8]) -> Vec<Row<OldestTime>> {
     while let Some(first) = rest.first() {
         let (length, value) = match rest {
             [time, _item, player, after @ ..] if seconds(time).is_some() => {
-                let dated = after.first().filter(|word| date_fields(word).is_some());
+                let dated = after.first().filter(|word| is_date(word));
                 let (date, player) = (dated.map_or(Some(UNDATED), date), PlayerName::truncated(player.bytes));
                 (3 + usize::from(dated.is_some()), positive_time(time).map(|time| OldestTime { date, time, player }))
             }
@@ -124,6 +124,13 @@ fn positive_time(word: &Word) -> Result<RunTime, String> {
 /// Under some locales, C prints a decimal comma.
 fn seconds(word: &Word) -> Option<RunTime> {
     text::from_bytes(word.bytes).replace(',', ".").parse().ok()
+}
+
+/// Whether a word stands for a date, in the calendar or not. A wrong clock has classic write `01/01/-30`.
+fn is_date(word: &Word) -> bool {
+    let fields = || word.bytes.split(|&byte| byte == b'/');
+    let is_number = |bytes| Word { bytes, ..*word }.parse::<i64>().is_some();
+    date_fields(word).is_some() || fields().count() == 3 && fields().all(is_number)
 }
 
 fn date_fields(word: &Word) -> Option<[u32; 3]> {

@@ -4,6 +4,7 @@ mod accounts;
 mod reading;
 mod review;
 mod servers;
+mod sync;
 
 use axum::http::{Method, Uri};
 use axum::{Json, Router};
@@ -54,6 +55,10 @@ fn handlers() -> OpenApiRouter<App> {
         .routes(routes!(servers::restore))
         .routes(routes!(servers::heartbeat))
         .routes(routes!(servers::chat))
+        .routes(routes!(sync::feed))
+        .routes(routes!(sync::take_deeds))
+        .routes(routes!(sync::lost_runs))
+        .routes(routes!(sync::list_requests))
         .routes(routes!(accounts::register))
         .routes(routes!(accounts::log_in))
         .routes(routes!(accounts::resume))

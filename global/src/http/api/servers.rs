@@ -2,11 +2,11 @@
 
 use axum::Json;
 use axum::extract::State;
-use jump_runs::RunId;
 use jump_runs::api::{
-    ChatMessage, DONE, Done, Heartbeat, MAX_SUBMISSIONS, News, NotedSubmissions, Receipt, Receipts, ReplayUpload,
-    Submission, WithExtras,
+    ChatMessage, DONE, Decision, Deliveries, Delivery, Done, Heartbeat, MAX_SUBMISSIONS, News, Receipt, Receipts,
+    ReplayUpload,
 };
+use jump_runs::{RunId, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -16,9 +16,9 @@ use crate::http::App;
 use crate::http::extract::{Body, GameServer, LARGE, Path};
 use crate::http::limits::Source;
 use crate::live;
-use crate::records::runs::{self, Authority};
 use crate::records::submit::{self, Checked};
 use crate::records::{listing, replays};
+use crate::sync::{self, deeds};
 
 const CHAT_PER_PLAYER: u32 = 6;
 const CHAT_PER_SERVER: u32 = 40;
@@ -27,22 +27,24 @@ const CHAT_PER_SERVER: u32 = 40;
 #[utoipa::path(
     post,
     path = "/runs",
-    request_body = NotedSubmissions<WithExtras<Submission>>,
+    request_body = Deliveries<Delivery>,
     responses((status = OK, body = Receipts)),
     security(("server" = [])),
 )]
 pub async fn submit(
     State(app): State<App>,
     GameServer(server): GameServer,
-    Body(batch): Body<NotedSubmissions<Value>, LARGE>,
+    Body(batch): Body<Deliveries<Value>, LARGE>,
 ) -> Answer<Receipts> {
     if batch.submissions.len().max(batch.maps.len()) > MAX_SUBMISSIONS {
         return Err(Error::Invalid(format!("send at most {MAX_SUBMISSIONS} runs at a time")));
     }
+    let arrived = Timestamp::now();
     let checked: Vec<_> = app.compute(|_| batch.submissions.into_iter().map(check).collect()).await?;
     let receipts = app.write(move |tx| {
         batch.maps.iter().try_for_each(|note| listing::hear(tx, note))?;
-        checked.into_iter().map(|run| run.map_or_else(Ok, |run| submit::store(tx, &server, &run))).collect()
+        let mut store = |run: Checked| sync::take_run(tx, &server, &run.sent_at(batch.now, arrived));
+        checked.into_iter().map(|run| run.map_or_else(Ok, &mut store)).collect()
     });
     Ok(Json(Receipts { receipts: receipts.await? }))
 }
@@ -51,7 +53,7 @@ pub async fn submit(
 fn check(json: Value) -> Result<std::result::Result<Checked, Receipt>> {
     let id =
         RunId::deserialize(&json["run"]["id"]).map_err(|_| Error::Invalid("each run needs a UUID as its id".into()))?;
-    let submission = WithExtras::<Submission>::deserialize(json).map_err(|error| Error::Invalid(error.to_string()));
+    let submission = Delivery::deserialize(json).map_err(|error| Error::Invalid(error.to_string()));
     Ok(submission.and_then(submit::check).map_err(|error| submit::refusal(id, error.to_string())))
 }
 
@@ -73,7 +75,7 @@ pub async fn upload_replay(
     app.compute(move |database| replays::receive(database, &server, id, upload.replay)).await.map(|()| Json(DONE))
 }
 
-/// Take one of this server's runs off the boards.
+/// Take one of this server's runs off the boards. For another's, a moderator is asked.
 #[utoipa::path(
     post,
     path = "/runs/{id}/remove",
@@ -82,7 +84,9 @@ pub async fn upload_replay(
     security(("server" = [])),
 )]
 pub async fn remove(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
-    app.write(move |tx| runs::set_removed(tx, id, true, Authority::Server(server.id))).await.map(|_| Json(DONE))
+    app.compute(move |database| deeds::take_bare(database, &server, Decision::Removed { run: id }))
+        .await
+        .map(|()| Json(DONE))
 }
 
 /// Put back a run that this server removed.
@@ -94,7 +98,9 @@ pub async fn remove(State(app): State<App>, GameServer(server): GameServer, Path
     security(("server" = [])),
 )]
 pub async fn restore(State(app): State<App>, GameServer(server): GameServer, Path(id): Path<RunId>) -> Answer<Done> {
-    app.write(move |tx| runs::set_removed(tx, id, false, Authority::Server(server.id))).await.map(|_| Json(DONE))
+    app.compute(move |database| deeds::take_bare(database, &server, Decision::Restored { run: id }))
+        .await
+        .map(|()| Json(DONE))
 }
 
 /// Say who is here, and hear the news.
