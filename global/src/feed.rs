@@ -33,7 +33,7 @@ pub(crate) fn record_for(tx: &mut Tx, sender: i64, ruling: &Ruling) -> Result<()
     let decision = &ruling.decision;
     // These come with many runs, and concern only the server that has the run.
     let server = match decision {
-        Decision::Judged { run, .. } | Decision::Credited { run } => {
+        Decision::Judged { run, .. } | Decision::Credited { run } | Decision::Held { run } => {
             tx.find("SELECT server FROM runs WHERE uuid = ?1", &[run])?.unwrap_or(sender)
         }
         _ => EVERYONE,

@@ -10,7 +10,7 @@ use crate::db::{Database, Json, Tx};
 use crate::error::{Error, Result};
 use crate::events::{self, ago};
 use crate::overrides;
-use crate::players::{self, PlayerId};
+use crate::players;
 use crate::records::{maps, replays};
 
 /// A server that has been silent for this long is no longer listed.
@@ -49,13 +49,11 @@ pub fn servers(tx: &mut Tx) -> Result<Vec<LiveServer>> {
 /// Passes a chat message on to every server.
 pub fn say(tx: &mut Tx, server: &Client, message: &ChatMessage) -> Result<()> {
     let name = message.from.name;
-    if let Some(player) = players::identify(tx, name)? {
-        if players::is_banned(tx, player)? {
-            return Err(Error::Denied(format!("\"{name}\" is banned")));
-        }
-        if must_log_in(tx, server, message.from, player)? {
-            return Err(Error::Denied(format!("\"{name}\" is a registered name: log in to chat under it")));
-        }
+    if players::is_name_banned(tx, name)? {
+        return Err(Error::Denied(format!("\"{name}\" is banned")));
+    }
+    if is_guest(tx, server, message.from)? {
+        return Err(Error::Denied(format!("\"{name}\" is a registered name: log in to chat under it")));
     }
     let words: Vec<String> = tx.column("SELECT word FROM filtered_words", &[])?;
     let text = masked(&one_line(&message.text, MAX_CHAT), &words);
@@ -90,9 +88,7 @@ fn news(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<News> {
         {
             news.revoked.push(login);
         }
-        if let Some(player) = players::identify(tx, visitor.name)?
-            && must_log_in(tx, server, visitor, player)?
-        {
+        if is_guest(tx, server, visitor)? {
             news.must_log_in.push(visitor.name);
         }
     }
@@ -105,7 +101,7 @@ fn presence(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<LiveServer
         let by_login = visitor.login.map_or(Ok(None), |login| logins::find(tx, login, server.id))?;
         let player = by_login.or(players::find(tx, visitor.name)?);
         if !player.map_or(Ok(false), |player| accounts::is_hidden(tx, player))? {
-            shown.push(visitor.name);
+            shown.push(if is_guest(tx, server, *visitor)? { visitor.name.as_guest() } else { visitor.name });
         }
     }
     Ok(LiveServer {
@@ -117,9 +113,11 @@ fn presence(tx: &mut Tx, server: &Client, beat: &Heartbeat) -> Result<LiveServer
     })
 }
 
-fn must_log_in(tx: &mut Tx, server: &Client, visitor: Visitor, player: PlayerId) -> Result<bool> {
+/// Whether a visitor has a claimed name without its login.
+fn is_guest(tx: &mut Tx, server: &Client, visitor: Visitor) -> Result<bool> {
+    let Some(player) = players::identify(tx, visitor.name)? else { return Ok(false) };
     let logged_in_as = visitor.login.map_or(Ok(None), |login| logins::find(tx, login, server.id))?;
-    Ok(logged_in_as != Some(player) && accounts::claimed_since(tx, player)?.is_some())
+    Ok(logged_in_as != Some(player) && accounts::exists(tx, player)?)
 }
 
 /// Printable ASCII, so that no colour hides a word from the filter and no line break fakes a second message.

@@ -1,10 +1,12 @@
 //! Who a name belongs to.
 
+use jump_runs::api::Decision;
 use jump_runs::score::Scorecard;
-use jump_runs::{PlayerName, text};
+use jump_runs::{Fit, PlayerName, Spelling};
 
 use crate::db::{Json, Tx};
 use crate::error::{Error, Result};
+use crate::feed;
 
 /// A row of `players`.
 pub type PlayerId = i64;
@@ -14,9 +16,20 @@ pub fn find(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
     tx.find("SELECT COALESCE(merged_into, id) FROM players WHERE key = ?1", &[&name.key()])
 }
 
-/// Like [`find`], for a name that must exist.
+/// The player whom somebody means by a name: that one, or else the only one who looks like it, with `_` for a space.
 pub fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
-    find(tx, name)?.ok_or_else(|| Error::NotFound(format!("no player is named \"{name}\"")))
+    if let Some(player) = find(tx, name)? {
+        return Ok(player);
+    }
+    let sql = "SELECT name, id FROM players WHERE id IN
+               (SELECT COALESCE(merged_into, id) FROM players WHERE REPLACE(likeness, ' ', '_') = ?1) ORDER BY id";
+    let alike: Vec<(PlayerName, PlayerId)> =
+        tx.all(sql, &[&name.likeness().replace(' ', "_")], |row| Ok((row.take()?, row.take()?)))?;
+    if let [(_, player)] = alike[..] {
+        return Ok(player);
+    }
+    let found = Spelling(name).choose(alike, Fit::Alike).map_err(|tie| Error::Invalid(tie.to_string()))?;
+    found.map(|(_, player)| player).ok_or_else(|| Error::NotFound(format!("no player is named \"{name}\"")))
 }
 
 /// Whom something done under this name is put down to. A new name that looks like a claimed one is its owner's.
@@ -24,20 +37,33 @@ pub(crate) fn identify(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>
     match find(tx, name)? {
         Some(player) => Ok(Some(player)),
         None => tx.find(
-            "SELECT id FROM players JOIN accounts ON player = id WHERE likeness = ?1 AND approved = 1 ORDER BY id",
-            &[&likeness(name)],
+            "SELECT player FROM players JOIN accounts ON player = COALESCE(merged_into, id) WHERE likeness = ?1
+             ORDER BY approved DESC, player",
+            &[&name.likeness()],
         ),
     }
 }
 
-/// The player of exactly this name, added if new.
+/// The player of exactly this name, added if new. A new name that looks like a banned one is banned with it.
 pub(crate) fn find_or_add(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
-    match find(tx, name)? {
-        Some(player) => Ok(player),
-        None => tx.value(
-            "INSERT INTO players (key, name, likeness, places) VALUES (?1, ?2, ?3, ?4) RETURNING id",
-            &[&name.key(), &name, &likeness(name), &Json(Scorecard::default().places)],
-        ),
+    if let Some(player) = find(tx, name)? {
+        return Ok(player);
+    }
+    let (reason, ban_from) = ban_on_look_alike(tx, name)?.unzip();
+    if let Some(reason) = reason.clone() {
+        feed::announce(tx, Decision::Banned { player: name, reason })?;
+    }
+    tx.value(
+        "INSERT INTO players (key, name, likeness, places, banned, ban_from) VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id",
+        &[&name.key(), &name, &name.likeness(), &Json(Scorecard::default().places), &reason, &ban_from],
+    )
+}
+
+/// Whether whoever comes under this name is banned.
+pub(crate) fn is_name_banned(tx: &mut Tx, name: PlayerName) -> Result<bool> {
+    match identify(tx, name)? {
+        Some(player) => is_banned(tx, player),
+        None => Ok(ban_on_look_alike(tx, name)?.is_some()),
     }
 }
 
@@ -56,11 +82,9 @@ pub(crate) fn is_banned(tx: &mut Tx, player: PlayerId) -> Result<bool> {
     tx.value("SELECT banned IS NOT NULL FROM players WHERE id = ?1", &[&player])
 }
 
-/// What a name looks like on screen, without its case, colour and padding.
-pub(crate) fn likeness(name: PlayerName) -> String {
-    let is_padding = |byte: &u8| matches!(byte & 0x7f, 0..=0x0f | 0x1c..=b' ' | 0x7f);
-    let bytes = name.as_bytes();
-    let start = bytes.iter().position(|byte| !is_padding(byte)).unwrap_or(0);
-    let end = bytes.iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1);
-    text::plain(&bytes[start..end]).to_ascii_lowercase()
+/// The reason, and the player who was banned first.
+fn ban_on_look_alike(tx: &mut Tx, name: PlayerName) -> Result<Option<(String, PlayerId)>> {
+    let sql = "SELECT banned, COALESCE(ban_from, id) FROM players WHERE banned IS NOT NULL
+               AND id IN (SELECT COALESCE(merged_into, id) FROM players WHERE likeness = ?1) ORDER BY id";
+    tx.first(sql, &[&name.likeness()], |row| Ok((row.take()?, row.take()?)))
 }

@@ -1,4 +1,4 @@
-//! Logging in, which is where accounts meet records: it credits the runs that were held for the name's owner.
+//! Logging in, and taking a login up again.
 
 use jump_runs::api::{Login, LoginId, Resumed};
 
@@ -6,7 +6,6 @@ use crate::accounts::{self, logins};
 use crate::db::Tx;
 use crate::error::Result;
 use crate::players::PlayerId;
-use crate::records::runs;
 
 /// Logs in a player who has proved who they are.
 pub fn start(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Login> {
@@ -15,8 +14,8 @@ pub fn start(tx: &mut Tx, player: PlayerId, server: i64) -> Result<Login> {
     Ok(Login { token, account, credited })
 }
 
-/// Takes up a login again, which credits the runs that were held on this server.
+/// Takes up a login again.
 pub(crate) fn resume(tx: &mut Tx, login: LoginId, server: i64) -> Result<Resumed> {
     let player = logins::renew(tx, login, server)?;
-    Ok(Resumed { credited: runs::release_held(tx, player, Some(server))?, account: accounts::load(tx, player)? })
+    Ok(Resumed { credited: 0, account: accounts::load(tx, player)? })
 }

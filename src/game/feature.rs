@@ -9,7 +9,7 @@ use jump_sql::finish::{Finish, Saved};
 use super::Game;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
-use crate::player::{Moved, Player, Step};
+use crate::player::{Claim, Moved, Player, Step};
 use crate::server::CvarDeclaration;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
@@ -67,9 +67,9 @@ pub trait Feature: Sync {
     /// A player's settings changed, or their name, which was `old_name`.
     fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {}
 
-    /// Whether a player would be a guest under this name, since it belongs to somebody else.
-    fn is_guest(&self, game: &Game, player: &Player, name: PlayerName) -> bool {
-        false
+    /// The claim on the name that a player has chosen, if there is one. The first answer holds.
+    fn claim_on(&self, game: &Game, player: &Player) -> Option<Claim> {
+        None
     }
 
     /// Whether others may be shown this name for a player. A change to one that they may not waits, and whoever comes

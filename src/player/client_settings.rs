@@ -28,6 +28,10 @@ pub(super) enum Asking {
     AfterChangeFrom(u32),
 }
 
+/// Whether the client is Q2PRO or one of its forks. Any other would send a `seta` on to the server.
+#[derive(Default)]
+pub(super) struct HasSeta(bool);
+
 /// Asks clients for their settings.
 pub struct ClientSettings;
 
@@ -45,6 +49,20 @@ impl Feature for ClientSettings {
             game.players.present_slots().for_each(|slot| ask_if_changed(game, slot));
         }
     }
+}
+
+/// Sets a variable of a client's, and has it saved in the client's config if the client can do that.
+pub fn save_variable(game: &mut Game, slot: Slot, name: &str, value: &str) {
+    let player = &game.players[slot];
+    // Yamagi gives only its number. An older one would refuse the flag, and with it the value.
+    let has_flag =
+        player.client_version.get(..4).and_then(|number| number.parse().ok()).is_some_and(|number: f32| number > 8.5);
+    let line = match (player.states.get::<HasSeta>().0, has_flag) {
+        (true, _) => format!("seta {name} {value}"),
+        (false, true) => format!("set {name} {value} a"),
+        (false, false) => format!("set {name} {value}"),
+    };
+    game.stuff(slot, line);
 }
 
 fn ask(game: &mut Game, slot: Slot) {
@@ -67,6 +85,7 @@ fn take_answer(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (max_fps, is_async, is_q2pro) = (number(0), number(1), number(2).is_some());
     let player = &mut game.players[slot];
     let userinfo = player.userinfo.with_answers([("cl_maxfps", max_fps), ("cl_async", is_async)]);
+    *player.states.get_mut() = HasSeta(is_q2pro);
     if is_q2pro {
         game.stuff(slot, REPORT_FOR_GOOD);
     } else if max_fps.is_some() {

@@ -19,7 +19,7 @@ pub(crate) fn connect(game: &mut Game, slot: Slot, userinfo: &[u8]) -> Result<()
     let player = &mut game.players[slot];
     player.userinfo = Userinfo::parse(userinfo);
     (player.own_name, player.address) = (player.userinfo.name(), player.userinfo.address());
-    game.players[slot].name = guest::shown_name(game, slot);
+    game.players[slot].name = guest::identify(game, slot);
     if let Err(reason) = FEATURES.iter().try_for_each(|feature| feature.admit(game, slot)) {
         log_activity(format_args!("{} was refused: {reason}", describe(game, slot)));
         game.players.vacate(slot);

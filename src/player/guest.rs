@@ -18,25 +18,44 @@ const TIME_TO_LOG_IN: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Unannounced(Option<Duration>);
 
+/// That a player's name belongs to an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub owner: PlayerName,
+    /// Whether the player is logged in as the owner.
+    pub is_theirs: bool,
+}
+
 impl Player {
     /// Whether their name is somebody else's.
     pub fn is_guest(&self) -> bool {
-        self.name != self.own_name
+        self.claim.is_some_and(|claim| !claim.is_theirs)
+    }
+
+    /// The same, once their client has had its time to show a login.
+    pub fn is_known_guest(&self) -> bool {
+        self.is_guest() && self.is_present() && !is_unannounced(self)
+    }
+
+    /// The name that their runs bear. A look-alike of a claimed name stands for that name, as it does on the service.
+    pub fn run_name(&self) -> PlayerName {
+        self.claim.map(|claim| claim.owner).filter(|owner| !owner.same_player(&self.own_name)).unwrap_or(self.own_name)
     }
 }
 
 /// Marks or unmarks a player, after a change in who owns their name or in whom they are logged in as.
-#[allow(dead_code)]
 pub fn review_guest(game: &mut Game, slot: Slot) {
-    if game.players[slot].is_connected() && shown_name(game, slot) != game.players[slot].name {
+    if game.players[slot].is_connected() && identify(game, slot) != game.players[slot].name {
         renaming::show_name(game, slot);
     }
 }
 
-pub(super) fn shown_name(game: &Game, slot: Slot) -> PlayerName {
-    let player = &game.players[slot];
-    let is_guest = FEATURES.iter().any(|feature| feature.is_guest(game, player, player.own_name));
-    if is_guest { player.own_name.as_guest() } else { player.own_name }
+/// Notes whose a player's name is, and returns the name that they are to be shown under.
+pub(super) fn identify(game: &mut Game, slot: Slot) -> PlayerName {
+    let claim = FEATURES.iter().find_map(|feature| feature.claim_on(game, &game.players[slot]));
+    let player = &mut game.players[slot];
+    player.claim = claim;
+    if player.is_guest() { player.run_name().as_guest() } else { player.run_name() }
 }
 
 pub(super) fn announce_entry(game: &mut Game, slot: Slot) {

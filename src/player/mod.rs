@@ -26,11 +26,10 @@ pub use audience::{
     Chased, EMPTY_SKIN, Hidden, chased, chasers, flash_from_player, hides, play_from_player, tell_with_chasers,
 };
 pub use body::{Body, Mode};
-pub use client_settings::ClientSettings;
+pub use client_settings::{ClientSettings, save_variable};
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
 pub use dropping::Dropping;
-#[expect(unused_imports)]
-pub use guest::review_guest;
+pub use guest::{Claim, review_guest};
 pub use idle::Idle;
 pub(crate) use idle::note_command;
 use jump_ffi::{Engine, Slot, UserCmd};
@@ -55,6 +54,7 @@ crate::game::states! {
         held: moving::Held => Attempt,
         hidden: Hidden => Map,
         asking: client_settings::Asking => Forever,
+        has_seta: client_settings::HasSeta => Forever,
         renames: renaming::Renames => Forever,
         entry: guest::Unannounced => Forever,
         kick_at: dropping::KickAt => Forever,
@@ -69,8 +69,9 @@ pub struct Player {
     presence: Presence,
     /// What they are shown as, and whose times, stores and choices are theirs. A guest's has a mark.
     pub name: PlayerName,
-    /// The name that they chose, which their runs bear.
+    /// The name that they chose.
     pub own_name: PlayerName,
+    claim: Option<Claim>,
     pub userinfo: Userinfo,
     /// The name and version of their program, as it states them. Empty until it has.
     pub client_version: String,
@@ -112,6 +113,7 @@ impl Player {
             presence: Presence::Absent,
             name: PlayerName::truncated(b""),
             own_name: PlayerName::truncated(b""),
+            claim: None,
             userinfo: Userinfo::default(),
             client_version: String::new(),
             address: None,

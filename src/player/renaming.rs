@@ -59,7 +59,7 @@ pub(super) fn apply_userinfo(game: &mut Game, slot: Slot) {
 
 /// Gives a player the name that they are now to be shown under, and tells the features.
 pub(super) fn show_name(game: &mut Game, slot: Slot) {
-    let name = guest::shown_name(game, slot);
+    let name = guest::identify(game, slot);
     let old_name = std::mem::replace(&mut game.players[slot].name, name);
     if name != old_name {
         log_activity(format_args!("{} is now {}", old_name.to_text(), name.to_text()));

@@ -64,7 +64,8 @@ fn run_of(game: &Game, slot: Slot, team: Team, timing: Timing) -> Run {
     let (time, clock) = timing.ranked(team);
     Run {
         id: RunId::random(),
-        player: player.own_name,
+        // A guest's practice is nobody's to accept.
+        player: if team == Team::Hard { player.run_name() } else { player.name },
         map: game.level.name.clone(),
         fingerprint: Some(game.level.map.fingerprint),
         team,

@@ -6,6 +6,7 @@ mod profile;
 mod rankings;
 
 use jump_ffi::Slot;
+use jump_runs::PlayerName;
 use jump_sql::map_lists::MapOrder;
 use jump_sql::players::Visit;
 use jump_sql::stats::RankBy;
@@ -94,12 +95,24 @@ impl Feature for Statistics {
     }
 
     fn entered(&self, game: &mut Game, slot: Slot) {
-        game.storage.ask(Visit(game.players[slot].name));
+        note_visit(game, slot);
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {
+        if old_name.is_guests() {
+            note_visit(game, slot);
+        }
     }
 
     fn leaving(&self, game: &mut Game, slot: Slot) {
-        if game.players[slot].is_present() {
-            game.storage.ask(Visit(game.players[slot].name));
-        }
+        note_visit(game, slot);
+    }
+}
+
+/// A name's owner is a guest for a moment, which is no visit of its own.
+fn note_visit(game: &Game, slot: Slot) {
+    let player = &game.players[slot];
+    if player.is_present() && !player.is_guest() {
+        game.storage.ask(Visit(player.name));
     }
 }

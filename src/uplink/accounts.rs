@@ -1,27 +1,25 @@
-//! Registering and logging in, and the settings that follow an account.
+//! Registering and logging in, and who is a guest for lack of that.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jump_client::Client;
 use jump_ffi::Slot;
 use jump_runs::PlayerName;
 use jump_runs::api::{
-    Account, AccountChange, AccountDeletion, Credentials, Done, Login, LoginId, News, PasswordChange, Registration,
-    Resumed, Secret, Visitor,
+    Account, AccountChange, AccountDeletion, Credentials, Done, Login, News, PasswordChange, Registration, Resumed,
+    Secret, Visitor,
 };
 use jump_sql::finish::Finish;
 
-use super::{boards, link, remembered, shown};
+use super::remembered::{self, Pass};
+use super::{boards, claims, link, own_runs, session};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
-use crate::player::Player;
+use crate::player::{Claim, Player};
 
 /// The service allows each server so many attempts a minute, which one player must not use up.
 const ATTEMPT_COST: Duration = Duration::from_secs(10);
 const ATTEMPTS_AT_ONCE: u32 = 6;
-const MAX_SETTINGS: usize = 100;
-const MAX_SETTING_BYTES: usize = 2048;
 
 const COMMANDS: &[Command] = &[
     Command::player(&["register"], "<password>", "Claims your name on every linked server", register),
@@ -31,7 +29,7 @@ const COMMANDS: &[Command] = &[
         "Logs in to your global account, also with a one-time code from the website",
         log_in,
     ),
-    Command::player(&["logout", "!logout"], "", "Ends your login on this server", log_out),
+    Command::player(&["logout", "!logout"], "", "Ends your login, and has your client forget it", log_out),
     Command::player(
         &["changepassword"],
         "<old password> <new password>",
@@ -53,25 +51,10 @@ pub struct Accounts;
 
 #[derive(Default)]
 pub(super) struct Identity {
-    session: Option<Session>,
     /// The name under which the player was last told to log in.
     reminded: Option<PlayerName>,
     /// When the player's attempts at a password are all paid off, by the engine's clock.
     attempts_paid_at: Duration,
-}
-
-struct Session {
-    login: LoginId,
-    name: PlayerName,
-    login_state: LoginState,
-}
-
-enum LoginState {
-    /// Only this server has accepted the login so far.
-    Remembered,
-    Confirming,
-    /// The service has too, and holds these settings.
-    Confirmed(BTreeMap<String, String>),
 }
 
 impl Feature for Accounts {
@@ -93,60 +76,76 @@ impl Feature for Accounts {
         Ok(())
     }
 
+    fn map_loaded(&self, game: &mut Game) {
+        claims::follow_link(game);
+    }
+
+    fn claim_on(&self, game: &Game, player: &Player) -> Option<Claim> {
+        let owner = claims::owner(game, player.own_name)?;
+        Some(Claim { owner, is_theirs: session::account(player).is_some_and(|(_, name)| name.same_player(&owner)) })
+    }
+
     fn entered(&self, game: &mut Game, slot: Slot) {
-        match session(&game.players[slot]) {
-            Some(&Session { name, .. }) => boards::tell_own_best(game, slot, name),
+        match session::account(&game.players[slot]) {
+            Some((_, name)) => boards::tell_own_best(game, slot, name),
             None => remembered::ask_client(game, slot),
         }
     }
 
     fn leaving(&self, game: &mut Game, slot: Slot) {
-        send_settings(game, slot);
+        session::send_settings(game, slot);
     }
 
     fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
         finish.login = visitor(&game.players[slot]).login.map(|login| login.to_string());
+        own_runs::note(game, slot, &finish.run);
+    }
+
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
+        if game.players[slot].is_known_guest() {
+            remind(game, slot, "you are a guest. If it is yours, \"login\" makes this visit's runs count");
+        }
     }
 }
 
 /// A player as the service may know them.
 pub(super) fn visitor(player: &Player) -> Visitor {
-    Visitor { name: player.name, login: session(player).map(|session| session.login) }
-}
-
-/// Takes up a login that this server remembers. The service hears of it as soon as it can.
-pub(super) fn resume(game: &mut Game, slot: Slot, login: LoginId, name: PlayerName) {
-    identity(game, slot).session = Some(Session { login, name, login_state: LoginState::Remembered });
-    game.tell(slot, format!("Logged in as {}.", shown(name)));
-    link::get_mut(game).into_iter().for_each(|link| link.pulse.hurry());
+    Visitor { name: player.own_name, login: session::account(player).map(|(login, _)| login) }
 }
 
 /// Acts on what a heartbeat's answer says about the players.
 pub(super) fn hear(game: &mut Game, news: &News) {
     for slot in game.players.present_slots() {
-        let name = game.players[slot].name;
-        match session(&game.players[slot]) {
-            Some(session) if news.revoked.contains(&session.login) => {
-                end(game, slot, "Your login has ended; log in again.")
-            }
-            Some(&Session { login, login_state: LoginState::Remembered, .. }) => confirm(game, slot, login),
-            Some(session) if session.name.same_player(&name) => send_settings(game, slot),
-            _ if news.must_log_in.contains(&name) => remind(game, slot, name),
-            _ => {}
+        let Visitor { name, login } = visitor(&game.players[slot]);
+        if login.is_some_and(|login| news.revoked.contains(&login)) {
+            session::end(game, slot, "Your login has ended; log in again.");
+        }
+        session::catch_up(game, slot);
+        // A service of 0.1.0 has no list of claims, and so no guests.
+        if login.is_none() && claims::service(game).is_none() && news.must_log_in.contains(&name) {
+            remind(game, slot, "its runs count globally only after \"login\"");
         }
     }
+    claims::hear(game, news);
 }
 
 fn register(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let credentials = credentials(game, slot, args, "register")?;
+    let name = credentials.name;
     let request = move |client: &Client| client.post("/accounts", &credentials);
     link::ask_for(game, game.players[slot].id, request, move |game, Registration { login, .. }| match login {
         Some(login) => {
             game.tell(slot, "Your name is now registered on every linked server.");
+            own_runs::forget(game, slot, name);
             begin(game, slot, login);
         }
-        None => game
-            .tell(slot, "This name has imported times, so a moderator must approve your claim. Log in once they have."),
+        None => {
+            game.tell(
+                slot,
+                "This name has imported times, so a moderator must approve your claim. Log in once they have.",
+            );
+            claims::note_claim(game, name);
+        }
     })
 }
 
@@ -158,9 +157,9 @@ fn log_in(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 
 fn log_out(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     let path = login_path(game, slot, "end")?;
-    // Only this server accepts the login, so forgetting it here ends it even if the service never hears.
+    // Should the service never hear, the client has still forgotten the token.
     link::require(game)?.questions.give(move |client| client.post::<Done>(&path, &()));
-    end(game, slot, "You are logged out.");
+    session::end(game, slot, "You are logged out.");
     Ok(())
 }
 
@@ -186,7 +185,10 @@ fn delete(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
         game.players[slot].id,
         move |client| client.post::<Done>(&path, &deletion),
         move |game, _| {
-            end(game, slot, "Your account is deleted. The name's times stay, and anyone can use it.");
+            if let Some((_, name)) = session::account(&game.players[slot]) {
+                claims::note_deletion(game, name);
+            }
+            session::end(game, slot, "Your account is deleted. The name's times stay, and anyone can use it.");
         },
     )
 }
@@ -219,7 +221,7 @@ fn credentials(game: &Game, slot: Slot, args: &Args, command: &str) -> Result<Cr
              which gives you a one-time code for \"login\"."
         )
     })?;
-    Ok(Credentials { name: game.players[slot].name, password })
+    Ok(Credentials { name: game.players[slot].own_name, password })
 }
 
 /// All of the arguments, since a password may hold spaces.
@@ -228,89 +230,20 @@ fn password(args: &Args) -> Option<Secret> {
 }
 
 fn login_path(game: &Game, slot: Slot, action: &str) -> Result<String, Refusal> {
-    let login = session(&game.players[slot]).ok_or("You are not logged in: see \"login\".")?.login;
+    let (login, _) = session::account(&game.players[slot]).ok_or("You are not logged in: see \"login\".")?;
     Ok(format!("/logins/{login}/{action}"))
 }
 
 fn begin(game: &mut Game, slot: Slot, Login { token, account, credited }: Login) {
-    remembered::remember(game, slot, &token, account.name);
-    game.tell(slot, format!("Logged in as {}.", shown(account.name)));
-    adopt(game, slot, token.digest(), Resumed { account, credited });
+    let pass = Pass::new(token, &game.players[slot]);
+    session::begin(game, slot, pass, Resumed { account, credited });
 }
 
-fn confirm(game: &mut Game, slot: Slot, login: LoginId) {
-    let (Some(link), player) = (link::get(game), game.players[slot].id) else { return };
-    let answer = link.questions.give(move |client| client.post(&format!("/logins/{login}/resume"), &()));
-    set_login_state(game, slot, LoginState::Confirming);
-    link::when_answered(game, None, answer, move |game, answer| match answer {
-        _ if game.players.find(player).is_none_or(|player| visitor(player).login != Some(login)) => {}
-        Ok(resumed) => adopt(game, slot, login, resumed),
-        Err(_) => set_login_state(game, slot, LoginState::Remembered),
-    });
-}
-
-/// The account's settings win over those that this server remembers for the name.
-fn adopt(game: &mut Game, slot: Slot, login: LoginId, Resumed { account, credited }: Resumed) {
-    let name = account.name;
-    if name.same_player(&game.players[slot].name) {
-        // A value may hold any game text, as a list of players' names does.
-        let is_tame = |(setting, value): &(&String, &String)| {
-            setting.bytes().all(|byte| byte.is_ascii_graphic()) && setting.len() + value.len() <= MAX_SETTING_BYTES
-        };
-        for (setting, value) in account.settings.iter().filter(is_tame).take(MAX_SETTINGS) {
-            game.set_preference(slot, setting, value);
-        }
-        game.notify("preferences_loaded", |feature, game| feature.preferences_loaded(game, slot));
-    }
-    identity(game, slot).session = Some(Session { login, name, login_state: LoginState::Confirmed(account.settings) });
-    if credited > 0 {
-        game.tell(slot, format!("Held runs that now count: {credited}."));
-    }
-    boards::tell_own_best(game, slot, name);
-}
-
-/// Sends the preferences that the service does not have yet.
-fn send_settings(game: &mut Game, slot: Slot) {
-    let (Some(link), player) = (link::get(game), &game.players[slot]) else { return };
-    let Some(&Session { login, name, login_state: LoginState::Confirmed(ref known) }) = session(player) else { return };
-    let changed = player.preferences().iter().filter(|&(setting, value)| known.get(setting) != Some(value));
-    let changed: BTreeMap<_, _> = changed.map(|(setting, value)| (setting.clone(), value.clone())).collect();
-    if changed.is_empty() || !name.same_player(&player.name) {
-        return;
-    }
-    let (id, settings) = (player.id, known.clone().into_iter().chain(changed.clone()).collect());
-    let change = AccountChange { hidden: None, settings: Some(changed) };
-    let answer =
-        link.questions.give(move |client| client.post::<Account>(&format!("/logins/{login}/account"), &change));
-    link::when_answered(game, None, answer, move |game, answer| {
-        let is_settled = answer.err().is_none_or(|failure| failure.is_final());
-        if is_settled && game.players.find(id).is_some_and(|player| visitor(player).login == Some(login)) {
-            set_login_state(game, slot, LoginState::Confirmed(settings));
-        }
-    });
-}
-
-fn remind(game: &mut Game, slot: Slot, name: PlayerName) {
+fn remind(game: &mut Game, slot: Slot, consequence: &str) {
+    let name = game.players[slot].own_name;
     if identity(game, slot).reminded.replace(name) != Some(name) {
-        game.tell(slot, "This name is registered: its runs count globally only after \"login\".");
+        game.tell(slot, format!("This name is registered, so {consequence}."));
     }
-}
-
-fn end(game: &mut Game, slot: Slot, notice: &str) {
-    if let Some(session) = identity(game, slot).session.take() {
-        remembered::forget(game, slot, session.login);
-    }
-    game.tell(slot, notice);
-}
-
-fn set_login_state(game: &mut Game, slot: Slot, login_state: LoginState) {
-    if let Some(session) = &mut identity(game, slot).session {
-        session.login_state = login_state;
-    }
-}
-
-fn session(player: &Player) -> Option<&Session> {
-    player.states.get::<Identity>().session.as_ref()
 }
 
 fn identity(game: &mut Game, slot: Slot) -> &mut Identity {

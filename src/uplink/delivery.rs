@@ -68,7 +68,9 @@ pub(super) fn tell_receipts(game: &mut Game) {
 fn describe(receipt: &Receipt, time: RunTime) -> String {
     match (receipt.status, receipt.placing) {
         (RunStatus::Ranked, Some(placing)) => describe_rank(placing, time),
-        (RunStatus::Held, _) => "is held, since this name is registered. Type \"login\" to have it count".into(),
+        (RunStatus::Held, _) => {
+            "is held, since this name is registered. It counts if you \"login\" before you leave".into()
+        }
         (RunStatus::Banned, _) => "does not count, since this name is banned".into(),
         (RunStatus::Removed, _) => "has been removed".into(),
         (RunStatus::Refused, _) => refused(receipt.reason.as_deref().unwrap_or_default()),

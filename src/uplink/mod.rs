@@ -3,12 +3,15 @@
 mod accounts;
 mod boards;
 mod cache;
+mod claims;
 mod delivery;
 mod link;
 mod lists;
 mod news;
 mod overrides;
+mod own_runs;
 mod remembered;
+mod session;
 mod settings;
 mod social;
 mod uploader;
@@ -27,6 +30,7 @@ use crate::server::CvarDeclaration;
 
 crate::game::states! {
     OnGame is GameStates.uplink {
+        claims: claims::Claims => Forever,
         top_of_board: boards::TopOfBoard => Map,
         connection: link::Connection => Forever,
         copied: overrides::Copied => Forever,
@@ -36,6 +40,9 @@ crate::game::states! {
 crate::game::states! {
     OnPlayer is PlayerStates.uplink {
         identity: accounts::Identity => Forever,
+        unvouched: own_runs::Unvouched => Forever,
+        offered: remembered::Offered => Forever,
+        logged_in: session::LoggedIn => Forever,
         sent_runs: delivery::SentRuns => Forever,
         knows_of_version: news::KnowsOfVersion => Map,
     }

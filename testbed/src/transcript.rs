@@ -1,5 +1,7 @@
 //! Reading what the game prints, as a player's script would.
 
+use jump_runs::PlayerName;
+
 /// A finish, as it was announced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finish {
@@ -12,12 +14,19 @@ pub struct Finish {
 impl Finish {
     /// Reads a line that announces this player's ranked finish, or tells the reader of one that does not rank.
     pub fn parse(line: &str, name: &str) -> Option<Self> {
-        let rest = (line.strip_prefix(&format!("{name} finished in ")))
-            .or_else(|| line.strip_prefix("Practice time: "))
-            .or_else(|| line.strip_prefix("Your time of ").filter(|rest| rest.contains("not ranked")))?;
+        let rest =
+            (line.split_once(" finished in ").filter(|(shown, _)| is_shown_as(name, shown)).map(|(_, rest)| rest))
+                .or_else(|| line.strip_prefix("Practice time: "))
+                .or_else(|| line.strip_prefix("Your time of ").filter(|rest| rest.contains("not ranked")))?;
         let time = rest.split(' ').next().filter(|word| is_time(word))?;
         Some(Self { line: line.to_owned(), time: time.to_owned(), ms: time.replace('.', "").parse().ok()? })
     }
+}
+
+/// A guest goes by the claimed name that theirs looks like, with a mark.
+fn is_shown_as(name: &str, shown: &str) -> bool {
+    let likeness = |name: &str| name.parse().map(|name: PlayerName| name.likeness()).unwrap_or_default();
+    name == shown || shown.strip_suffix("(guest)").is_some_and(|start| likeness(name).starts_with(&likeness(start)))
 }
 
 /// One row of `maptimes`. It equals a pair of name and time.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jump_runs::api::{Credentials, LoginId, PasswordChange, Secret};
-use jump_runs::{Digest, Timestamp};
+use jump_runs::{Digest, PlayerName, Timestamp};
 
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
@@ -17,42 +17,86 @@ const FIRST_LOCK_MS: i64 = 15_000;
 const LONGEST_LOCK_MS: i64 = 15 * 60_000;
 /// How long a one-time code can be used.
 pub const CODE_MINUTES: i64 = 10;
+/// How long a reset code can be used.
+pub const RESET_HOURS: i64 = 24;
 
-/// The player whose password or one-time code this is. A code is used up.
+/// The player whose password or one-time code this is, if they may log in. A code is used up.
 pub(crate) fn authenticate(database: &Database, credentials: &Credentials) -> Result<PlayerId> {
     let name = credentials.name;
-    let unregistered = || Error::NotFound(format!("\"{name}\" is not registered"));
-    let player = database.read(|tx| match players::find(tx, name)? {
-        Some(player) if super::exists(tx, player)? => Ok(player),
-        _ => Err(unregistered()),
-    })?;
+    let player = database.read(|tx| holder(tx, name))?;
     // A code works while the account is locked, so that somebody else's guesses cannot keep its owner out.
     if !database.write(|tx| use_code(tx, player, &credentials.password))? {
         confirm(database, player, &credentials.password)?;
     }
-    database.read(|tx| match super::claimed_since(tx, player)? {
-        _ if players::is_banned(tx, player)? => Err(Error::Denied(format!("\"{name}\" is banned"))),
-        None => Err(Error::Denied(format!("\"{name}\" has imported times: a moderator must approve the claim first"))),
-        Some(_) => Ok(player),
-    })
+    database.read(|tx| admit(tx, player, name))
+}
+
+/// The account that a name belongs to, as any of its look-alikes does.
+pub(crate) fn holder(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
+    match players::identify(tx, name)? {
+        Some(player) if super::exists(tx, player)? => Ok(player),
+        _ => Err(Error::NotFound(format!("\"{name}\" is not registered"))),
+    }
 }
 
 /// Checks a player's password.
 pub(crate) fn confirm(database: &Database, player: PlayerId, password: &Secret) -> Result<()> {
-    if !secrets::password_matches(password, &database.write(|tx| count_guess(tx, player))?) {
+    confirm_one_of(database, player, &[password])
+}
+
+/// Sets a new password, and ends every login but `keep`. Asking for the same change again is no error.
+pub fn change(database: &Database, player: PlayerId, change: &PasswordChange, keep: Option<LoginId>) -> Result<()> {
+    confirm_one_of(database, player, &[&change.old, &change.new])?;
+    let hash = hash_new(&change.new)?;
+    database.write(|tx| replace(tx, player, &hash, keep))
+}
+
+/// A code with which whoever has lost the password sets a new one. It takes the place of any earlier code.
+pub(crate) fn issue_reset(tx: &mut Tx, player: PlayerId) -> Result<Secret> {
+    let code = Secret(format!("{}-{}", secrets::code()?.0, secrets::code()?.0));
+    tx.execute(
+        "UPDATE accounts SET reset_hash = ?2, reset_expires = ?3 WHERE player = ?1",
+        &[&player, &code.digest(), &(Timestamp::now().ms() + RESET_HOURS * 3_600_000)],
+    )?;
+    Ok(code)
+}
+
+/// Sets a new password by a reset code, and ends every login. Returns the player, if they may log in.
+pub(crate) fn reset(database: &Database, new: &Credentials, code: &Secret) -> Result<PlayerId> {
+    let (player, hash) = (database.read(|tx| holder(tx, new.name))?, hash_new(&new.password)?);
+    let is_reset = database.write(|tx| {
+        let sql = "SELECT 1 FROM accounts WHERE player = ?1 AND reset_hash = ?2 AND reset_expires > ?3";
+        let is_valid = tx.exists(sql, &[&player, &typed_code(code), &Timestamp::now()])?;
+        is_valid.then(|| replace(tx, player, &hash, None).and_then(|()| forgive(tx, player))).transpose()
+    })?;
+    // The same form may have used the code up a moment ago.
+    if is_reset.is_none() && confirm(database, player, &new.password).is_err() {
+        return Err(Error::Denied("that reset code is wrong, used or too old: ask a moderator for a new one".into()));
+    }
+    database.read(|tx| admit(tx, player, new.name))
+}
+
+fn admit(tx: &mut Tx, player: PlayerId, name: PlayerName) -> Result<PlayerId> {
+    if players::is_banned(tx, player)? {
+        return Err(Error::Denied(format!("\"{name}\" is banned")));
+    }
+    if super::is_waiting(tx, player)? {
+        return Err(Error::Denied(format!("\"{name}\" has imported times: a moderator must approve the claim first")));
+    }
+    Ok(player)
+}
+
+fn confirm_one_of(database: &Database, player: PlayerId, passwords: &[&Secret]) -> Result<()> {
+    let hash = database.write(|tx| count_guess(tx, player))?;
+    if !passwords.iter().any(|password| secrets::password_matches(password, &hash)) {
         return Err(Error::Denied("wrong password".into()));
     }
     database.write(|tx| forgive(tx, player))
 }
 
-/// Sets a new password, and ends every login but `keep`.
-pub fn change(database: &Database, player: PlayerId, change: &PasswordChange, keep: Option<LoginId>) -> Result<()> {
-    confirm(database, player, &change.old)?;
-    let hash = hash_new(&change.new)?;
-    database.write(|tx| {
-        tx.execute("UPDATE accounts SET password_hash = ?2, code_hash = NULL WHERE player = ?1", &[&player, &hash])?;
-        super::logins::end_all(tx, player, keep)
-    })
+fn replace(tx: &mut Tx, player: PlayerId, hash: &str, keep: Option<LoginId>) -> Result<()> {
+    tx.execute("UPDATE accounts SET password_hash = ?2, reset_hash = NULL WHERE player = ?1", &[&player, &hash])?;
+    super::logins::end_all(tx, player, keep)
 }
 
 /// Hashes a password that is good enough to be set.
@@ -78,8 +122,9 @@ pub(crate) fn issue_code(tx: &mut Tx, player: PlayerId) -> Result<Secret> {
 /// Returns the password's hash.
 fn count_guess(tx: &mut Tx, player: PlayerId) -> Result<String> {
     let sql = "SELECT password_hash, failures + 1, locked_until FROM accounts WHERE player = ?1";
+    let account = tx.first(sql, &[&player], |row| Ok((row.take()?, row.take()?, row.take()?)))?;
     let (hash, failures, locked_until): (String, u32, i64) =
-        tx.one(sql, &[&player], |row| Ok((row.take()?, row.take()?, row.take()?)))?;
+        account.ok_or_else(|| Error::NotFound("the account has been deleted".into()))?;
     let now = Timestamp::now().ms();
     if locked_until > now {
         let wait = Duration::from_millis((locked_until - now).unsigned_abs());
@@ -100,7 +145,11 @@ fn forgive(tx: &mut Tx, player: PlayerId) -> Result<()> {
 fn use_code(tx: &mut Tx, player: PlayerId, code: &Secret) -> Result<bool> {
     let used = tx.execute(
         "UPDATE accounts SET code_hash = NULL WHERE player = ?1 AND code_hash = ?2 AND code_expires > ?3",
-        &[&player, &Digest::of(code.0.to_ascii_lowercase().as_bytes()), &Timestamp::now()],
+        &[&player, &typed_code(code), &Timestamp::now()],
     )?;
     Ok(used > 0)
+}
+
+fn typed_code(code: &Secret) -> Digest {
+    Digest::of(code.0.trim().to_ascii_lowercase().as_bytes())
 }

@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/004_feed.sql"),
     include_str!("../../migrations/005_map_list.sql"),
     include_str!("../../migrations/006_library.sql"),
+    include_str!("../../migrations/007_people.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 

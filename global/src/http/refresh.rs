@@ -20,7 +20,6 @@ use crate::clients::{self, Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::records::{Paging, boards, listing, maps, rankings, replays, submit};
-use crate::sign_in;
 
 /// The body is read before its token is known, so it gets less room than the API's.
 const MAX_BODY: usize = LARGE / 8;
@@ -103,7 +102,8 @@ async fn answer(app: &App, request: Result<Body<Request, MAX_BODY>>) -> Result<V
 }
 
 fn run(database: &Database, server: &Client, command: Command) -> Result<Value> {
-    let register = |name, password| match accounts::register(database, &Credentials { name, password })? {
+    let origin = accounts::Origin { server: server.id, ..Default::default() };
+    let register = |name, password| match accounts::register(database, &Credentials { name, password }, &origin)? {
         Some(player) => Ok(player),
         None => Err(Error::Denied("the claim waits for a moderator's approval".into())),
     };
@@ -119,12 +119,10 @@ fn run(database: &Database, server: &Client, command: Command) -> Result<Value> 
         Command::AddTime(time) => add_time(database, server, time)?,
         Command::AddUserPrivate { username, password } => _ = register(username, password)?,
         Command::UserLogin { username: name, password } => {
-            let player = match passwords::authenticate(database, &Credentials { name, password: password.clone() }) {
+            match passwords::authenticate(database, &Credentials { name, password: password.clone() }) {
                 Err(Error::NotFound(_)) => register(name, password),
                 other => other,
             }?;
-            // Refresh keeps no token, but the login credits the times that this server has sent under the name.
-            database.write(|tx| sign_in::start(tx, player, server.id))?;
         }
         Command::ChangePassword { username: name, password_old: old, password_new: new } => {
             let player = passwords::authenticate(database, &Credentials { name, password: old.clone() })?;

@@ -140,13 +140,6 @@ pub(crate) fn bests_of(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<
     across_boards(tx, sql, &[&player, &paging.limit(), &paging.offset()])
 }
 
-/// A player's runs that wait for a login, newest first.
-pub(crate) fn held_runs(tx: &mut Tx, player: PlayerId, count: u32) -> Result<Vec<BoardRow>> {
-    let sql = "SELECT map, board, time_ms, date, id, completions FROM runs
-               WHERE player = ?1 AND held = 1 AND removed_by IS NULL ORDER BY date DESC LIMIT ?2";
-    across_boards(tx, sql, &[&player, &count])
-}
-
 /// This board is not kept: one index holds its runs in order, and each player's first is their best.
 fn command_clock_page(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Page<BoardRow>> {
     let sql = &format!(

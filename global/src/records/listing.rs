@@ -2,10 +2,10 @@
 //!
 //! Until a moderator chooses a map's state or closes the list, the game servers' own lists decide.
 
-use jump_runs::api::{Decision, MapNote, MapState};
+use jump_runs::api::{Decision, MapNote, MapState, Page};
 
-use super::bests;
 use super::maps::{self, Map};
+use super::{Paging, bests, containing};
 use crate::db::{Json, Tx};
 use crate::error::Result;
 use crate::{feed, secrets};
@@ -45,6 +45,15 @@ pub(crate) fn choose(tx: &mut Tx, map: &mut Map, state: MapState) -> Result<()> 
 pub(crate) fn set_closed(tx: &mut Tx, closed: bool) -> Result<()> {
     tx.execute("UPDATE counters SET value = ?1 WHERE name = 'list_closed'", &[&closed])?;
     note_change(tx)
+}
+
+/// The maps whose names hold the text, in one state or in any, by name.
+pub fn search(tx: &mut Tx, text: &str, state: Option<MapState>, paging: Paging) -> Result<Page<Map>> {
+    const MATCHING: &str = "FROM maps WHERE key LIKE ?1 ESCAPE '!' AND state = COALESCE(?2, state)";
+    let pattern = containing(&text.trim().to_ascii_lowercase());
+    let total = tx.value(&format!("SELECT COUNT(*) {MATCHING}"), &[&pattern, &state])?;
+    let sql = format!("SELECT {} {MATCHING} ORDER BY key LIMIT ?3 OFFSET ?4", Map::COLUMNS);
+    Ok(paging.of(total, tx.all(&sql, &[&pattern, &state, &paging.limit(), &paging.offset()], Map::read)?))
 }
 
 /// See [`set_closed`].

@@ -7,6 +7,8 @@ pub(crate) mod editions;
 pub(crate) mod holdings;
 pub mod listing;
 pub mod maps;
+pub mod off_board;
+pub(crate) mod ownership;
 pub mod paths;
 pub(crate) mod pending;
 pub mod rankings;
@@ -55,6 +57,6 @@ impl Paging {
 }
 
 /// A `LIKE ... ESCAPE '!'` pattern that finds the text anywhere.
-fn containing(text: &str) -> String {
+pub(crate) fn containing(text: &str) -> String {
     format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
 }

@@ -37,7 +37,7 @@ pub fn profile(tx: &mut Tx, name: PlayerName, paging: Paging) -> Result<Profile>
     let totals = totals(tx, player)?;
     Ok(Profile {
         map_count: maps::count(tx)?,
-        claimed: accounts::claimed_since(tx, player)?.is_some(),
+        claimed: accounts::exists(tx, player)? && !accounts::is_waiting(tx, player)?,
         banned: players::is_banned(tx, player)?,
         bests: paging.of(totals.standing.maps, boards::bests_of(tx, player, paging)?),
         totals,

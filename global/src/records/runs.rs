@@ -3,7 +3,7 @@
 use jump_runs::api::{Decision, Event, Placing, RunDetail, RunStatus, WithExtras, WorldRecord};
 use jump_runs::{Clock, Extras, Run, RunId, Team, Timestamp, Verdict, rank};
 
-use super::bests::{self, Best, BoardId, RUNS_ORDER};
+use super::bests::{self, Best, BoardId};
 use super::{boards, holdings, maps};
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
@@ -120,27 +120,6 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
     events::publish(tx, &Event::Record(WorldRecord { run: run.id, server, map, player, time: run.time, previous }))
 }
 
-/// Credits a player's held runs, from one server or from all, and returns how many there were.
-pub(crate) fn release_held(tx: &mut Tx, player: PlayerId, server: Option<i64>) -> Result<u32> {
-    let held: Vec<RunId> = tx.column(
-        &format!("SELECT uuid FROM runs WHERE held = 1 AND player = ?1 AND server = COALESCE(?2, server) AND removed_by IS NULL
-         ORDER BY {RUNS_ORDER}"),
-        &[&player, &server],
-    )?;
-    for &id in &held {
-        tx.execute("UPDATE runs SET held = 0 WHERE uuid = ?1", &[&id])?;
-        let stored = require(tx, id)?;
-        credit(tx, &stored)?;
-    }
-    Ok(held.len() as u32)
-}
-
-/// Removes a player's held runs, as set by somebody else.
-pub(crate) fn disown_held(tx: &mut Tx, player: PlayerId) -> Result<()> {
-    let sql = "UPDATE runs SET removed_by = 'moderator' WHERE held = 1 AND player = ?1 AND removed_by IS NULL";
-    tx.execute(sql, &[&player]).map(drop)
-}
-
 /// Takes a run off the boards or puts it back. Nothing is deleted, and the player's next best moves up.
 pub(crate) fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) -> Result<StoredRun> {
     let stored = require(tx, id)?;
@@ -148,7 +127,9 @@ pub(crate) fn set_removed(tx: &mut Tx, id: RunId, removed: bool, by: Authority) 
         Authority::Server(server) if server != stored.server => {
             return Err(Error::Denied(format!("run {id} came from {}: ask a moderator", stored.server_name)));
         }
-        Authority::Server(_) if removed => "UPDATE runs SET removed_by = 'server' WHERE id = ?1 AND removed_by IS NULL",
+        Authority::Server(_) if removed => {
+            "UPDATE runs SET removed_by = 'server' WHERE id = ?1 AND COALESCE(removed_by, 'owner') = 'owner'"
+        }
         Authority::Server(_) => "UPDATE runs SET removed_by = NULL WHERE id = ?1 AND removed_by = 'server'",
         Authority::Moderator if removed => "UPDATE runs SET removed_by = 'moderator' WHERE id = ?1",
         Authority::Moderator => "UPDATE runs SET removed_by = NULL WHERE id = ?1",

@@ -1,16 +1,15 @@
 //! Taking in runs.
 
-use jump_runs::api::{Decision, Delivery, Receipt, RunStatus, Submission, WithExtras, clock_correction_ms};
+use jump_runs::api::{Delivery, Receipt, RunStatus, Submission, WithExtras, clock_correction_ms};
 use jump_runs::{Clock, Extras, Run, RunId, RunTime, Team, Timestamp};
 
 use super::holdings::{self, Holding};
 use super::runs::{self, StoredRun, same_finish};
-use super::{bests, editions, listing, maps, pending, replays, standing};
-use crate::accounts::{self, logins};
+use super::{bests, editions, listing, maps, ownership, pending, replays, standing};
 use crate::clients::Client;
 use crate::db::{Json, Tx};
 use crate::error::{Error, Result};
-use crate::{feed, players};
+use crate::players;
 
 /// The end of the year 9999. No clock is that wrong.
 const LATEST_DATE_MS: i64 = 253_402_300_799_999;
@@ -138,27 +137,10 @@ fn completions(submission: &Submission) -> u32 {
     submission.completions.filter(|_| submission.run.clock == Clock::Imported).unwrap_or(1).max(1)
 }
 
-/// The account that had claimed the run's name, or one like it, by the time that the run was set.
-fn owner(tx: &mut Tx, run: &Run, set_at: Timestamp) -> Result<Option<players::PlayerId>> {
-    let Some(player) = players::identify(tx, run.player)? else { return Ok(None) };
-    Ok(accounts::claimed_since(tx, player)?
-        .filter(|&since| since <= set_at || since > Timestamp::now())
-        .map(|_| player))
-}
-
 fn insert(tx: &mut Tx, server: &Client, checked: &Checked) -> Result<StoredRun> {
     let WithExtras { base: submission, extras } = &checked.delivery.submission;
-    let (run, date, set_at) = (&submission.run, checked.date(), checked.set_at());
-    let (player, held) = match owner(tx, run, set_at)? {
-        Some(owner) => (owner, run.is_ranked() && !logins::vouches(tx, owner, server.id, submission.login, set_at)?),
-        None => {
-            let player = players::find_or_add(tx, run.player)?;
-            if run.clock == Clock::Imported {
-                accounts::reopen_claim(tx, player)?;
-            }
-            (player, false)
-        }
-    };
+    let (run, date) = (&submission.run, checked.date());
+    let (player, held) = ownership::judge(tx, server.id, submission, extras, checked.set_at())?;
 
     let mut map = maps::find_or_add(tx, &run.map)?;
     if run.is_ranked() {
@@ -193,9 +175,6 @@ fn insert(tx: &mut Tx, server: &Client, checked: &Checked) -> Result<StoredRun> 
     )?;
     tx.execute("UPDATE counters SET value = value + 1 WHERE name = 'runs'", &[])?;
     standing::take_up(tx, server, run, checked.delivery.removed)?;
-    if submission.login.is_some() && !held {
-        // Should the run come again after a restore, its login will be gone.
-        feed::announce(tx, Decision::Credited { run: run.id })?;
-    }
+    ownership::put_on_record(tx, submission, extras, held)?;
     runs::require(tx, run.id)
 }

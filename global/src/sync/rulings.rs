@@ -5,9 +5,11 @@ use jump_runs::{Digest, Timestamp};
 
 use crate::db::{Json, Row, Tx};
 use crate::error::{Error, Result};
+use crate::moderation::bans;
+use crate::moderation::merges::{self, Kind};
 use crate::records::runs::{self, Authority};
-use crate::records::{editions, listing, maps};
-use crate::{feed, moderation, players, secrets, verification};
+use crate::records::{editions, listing, maps, ownership};
+use crate::{feed, players, secrets, verification};
 
 /// The key by which the service knows its own rulings when a server brings them back.
 pub struct Seal([u8; 32]);
@@ -39,7 +41,8 @@ pub fn begin(tx: &mut Tx) -> Result<()> {
     }
     tx.execute("INSERT INTO seals VALUES (?1)", &[&secrets::token()?.0])?;
     type Earlier = fn(&mut Row) -> Result<(Decision, Option<String>)>;
-    let kinds: [(&str, Earlier); 4] = [
+    let kinds: [(&str, Earlier); 5] = [
+        ("SELECT uuid FROM runs WHERE held = 1 ORDER BY id", |row| Ok((Decision::Held { run: row.take()? }, None))),
         (
             "SELECT uuid, CASE WHEN removed_by = 'server' THEN clients.name END
              FROM runs JOIN clients ON clients.id = server WHERE removed_by IS NOT NULL ORDER BY runs.id",
@@ -91,16 +94,17 @@ pub fn carry_out(tx: &mut Tx, decision: &Decision, is_servers: bool) -> Result<(
         }
         Decision::Banned { player, reason } => {
             players::find_or_add(tx, *player)?;
-            moderation::set_banned(tx, *player, Some(reason)).map(drop)
+            bans::ban(tx, *player, reason).map(drop)
         }
         Decision::Unbanned { player } => {
             players::find_or_add(tx, *player)?;
-            moderation::set_banned(tx, *player, None).map(drop)
+            bans::unban(tx, *player).map(drop)
         }
-        Decision::Merged { from, into } | Decision::Renamed { from, into } => {
-            players::find_or_add(tx, *from)?;
-            moderation::merge(tx, *from, *into).map(drop)
-        }
+        Decision::Merged { from, into } => merges::join(tx, *from, *into, Kind::Merge).map(drop),
+        Decision::Renamed { from, into } => merges::join(tx, *from, *into, Kind::Rename).map(drop),
+        Decision::Unmerged { from, .. } => merges::unmerge(tx, *from).map(drop),
+        Decision::Credited { run } => ownership::credit(tx, *run),
+        Decision::Held { run } => ownership::hold(tx, *run),
         Decision::Canonical { map, version, carries_on } => {
             let mut map = maps::find_or_add(tx, map)?;
             if *carries_on {

@@ -2,15 +2,16 @@
 
 mod account;
 mod drawing;
+mod form;
+mod moderation;
 mod page;
 mod pages;
-mod review;
 mod run;
 mod view;
 
 use axum::Router;
 use axum::http::header;
-use axum::routing::{MethodRouter, get, post};
+use axum::routing::{MethodRouter, get};
 
 pub use page::ErrorPage;
 
@@ -33,10 +34,9 @@ pub fn router() -> Router<App> {
         .route("/runs/{id}", get(run::page))
         .route("/runs/{id}/path.svg", get(run::picture))
         .route("/runs/{id}/demo.dm2", get(run::demo))
-        .route("/account", get(account::page).post(account::act))
-        .route("/login", post(account::log_in))
-        .route("/register", post(account::register))
-        .route("/moderation", get(review::page).post(review::act))
+        .merge(account::router())
+        .merge(moderation::router())
+        .route("/static/forms.css", file("text/css", include_str!("../../static/forms.css")))
         .route("/static/style.css", file("text/css", STYLE))
         .route("/static/run.js", file("text/javascript", RUN_SCRIPT))
         .route("/static/icon.svg", file(SVG, ICON))

@@ -35,8 +35,8 @@ struct RunPage {
     /// The other bests that have a replay.
     rivals: Vec<BoardRow>,
     against: Option<RunDetail>,
-    /// For a moderator's buttons.
-    moderator: Option<Session>,
+    /// HTML: what a moderator, or the owner of the run's name, can see and do.
+    panel: String,
 }
 
 impl RunPage {
@@ -53,7 +53,7 @@ impl RunPage {
     fn caveat(&self) -> Option<String> {
         Some(match self.detail.status {
             RunStatus::Ranked | RunStatus::Refused => return None,
-            RunStatus::Held => "Held until the owner of this name logs in.".into(),
+            RunStatus::Held => "Held until the owner of this name accepts it.".into(),
             RunStatus::Removed => "Removed from the boards.".into(),
             RunStatus::Banned => "Its player is banned.".into(),
             RunStatus::Unranked => format!("Not ranked: {}.", self.detail.run.unranked?.explanation()),
@@ -101,7 +101,7 @@ pub async fn page(
                 .transpose()?
                 .map(|other| other.base)
                 .filter(|other| other.has_replay),
-            moderator: session.filter(|session| session.is_moderator),
+            panel: super::moderation::run_panel(tx, session, id)?,
         })
     });
     render(&page.await?)

@@ -4,13 +4,14 @@ use jump_runs::{Run, Timestamp};
 use serde_json::{Value, json};
 
 use crate::fixture::*;
+use crate::moderation::decisions;
 
 fn log_in(server: &Client, player: &str, password: &str) -> Result<Login, Failure> {
     server.post("/logins", &credentials(player, password))
 }
 
 #[test]
-fn a_run_under_a_claimed_name_is_held_until_its_owner_logs_in_there() {
+fn a_run_under_a_claimed_name_is_held_until_its_own_connection_logs_in() {
     on_each_database(|world| {
         let before_the_claim = Run { date: Timestamp::from_ms(1000), ..run("Ann", "lane", 9000) };
         let login = world.register("Ann");
@@ -21,13 +22,23 @@ fn a_run_under_a_claimed_name_is_held_until_its_owner_logs_in_there() {
         );
 
         let with_norths_login = Submission { login: Some(login), ..run("Ann", "lane", 3000).into() };
-        assert_eq!(submit(&world.south, with_norths_login).status, RunStatus::Held);
+        let stranger = submit(&world.south, run("Ann", "lane", 2000)).id;
+        let own = submit(&world.south, with_norths_login);
+        assert_eq!(own.status, RunStatus::Held);
         assert_eq!(refusal(world.south.post(&format!("/logins/{login}/resume"), &())).0, 403);
         assert_eq!(world.north.post::<Resumed>(&format!("/logins/{login}/resume"), &()).unwrap().credited, 0);
         assert_eq!(world.times("lane"), "Ann 5.000");
 
-        assert_eq!(log_in(&world.south, "ann", PASSWORD).unwrap().credited, 1);
+        let south = log_in(&world.south, "ann", PASSWORD).unwrap().token.digest();
+        assert_eq!(world.times("lane"), "Ann 5.000");
+        let credit =
+            |server: &Client, login, runs| server.post::<Credit>(&format!("/logins/{login}/runs"), &OwnRuns { runs });
+        assert_eq!(credit(&world.north, login, vec![stranger]).unwrap(), Credit { credited: vec![], held: 2 });
+        let undelivered = run("Ann", "other", 1000);
+        let both = vec![own.id, undelivered.id];
+        assert_eq!(credit(&world.south, south, both.clone()).unwrap(), Credit { credited: both, held: 1 });
         assert_eq!(world.times("lane"), "Ann 3.000");
+        assert_eq!(submit(&world.south, undelivered).status, RunStatus::Ranked);
     });
 }
 
@@ -100,12 +111,13 @@ fn a_claim_on_imported_times_waits_for_approval_which_can_be_given_in_bulk() {
             assert!(world.north.post::<Registration>("/accounts", &credentials(name, PASSWORD)).unwrap().pending);
         }
         assert!(log_in(&world.north, "Ann", PASSWORD).unwrap_err().to_string().contains("must approve"));
-        assert_eq!(world.submit(run("Ann", "lane", 2000)).status, RunStatus::Ranked);
+        assert_eq!(world.submit(run("Ann", "lane", 2000)).status, RunStatus::Held);
         assert_eq!(world.queue().claims.len(), 2);
 
         assert_eq!(world.moderate(json!({ "action": "approve", "all": true })), "Approved \"Ann\", \"Bob\"");
         assert_eq!(world.submit(run("Bob", "lane", 1000)).status, RunStatus::Held);
-        assert_eq!(log_in(&world.north, "Bob", PASSWORD).unwrap().credited, 1);
+        assert!(log_in(&world.north, "Bob", PASSWORD).is_ok());
+        assert_eq!(world.times("lane"), "Ann 3.000, Bob 3.000");
     });
 }
 
@@ -149,5 +161,71 @@ fn a_look_alike_is_no_way_around_approval() {
         assert_eq!(register("Ann\u{a0}").unwrap()["pending"], true);
         assert_eq!(refusal(register("\u{c1}nn")).0, 409);
         assert_eq!(register("Ann").unwrap()["pending"], true);
+    });
+}
+
+#[test]
+fn a_rejected_claim_lets_the_runs_count_that_it_held() {
+    on_each_database(|world| {
+        world.submit(imported("Ann", "lane", 3000));
+        world.north.post::<Registration>("/accounts", &credentials("Ann", PASSWORD)).unwrap();
+        let held = world.submit(run("Ann ", "lane", 2000));
+        assert_eq!(held.status, RunStatus::Held);
+        world.moderate(json!({ "action": "reject", "name": "Ann" }));
+        assert_eq!(world.times("lane"), "Ann 2.000");
+        assert_eq!(decisions(world), [Decision::Held { run: held.id }, Decision::Credited { run: held.id }]);
+
+        let as_guest = |name| {
+            let mut extras = jump_runs::Extras::default();
+            extras.set(jump_runs::GUEST, true);
+            let submissions = vec![WithExtras { base: Submission::from(run(name, "lane", 1000)), extras }];
+            world.north.post::<Receipts>("/runs", &Submissions { submissions }).unwrap().receipts[0].status
+        };
+        assert_eq!(as_guest("Ann"), RunStatus::Ranked, "its server had yet to hear of the rejection");
+        assert_eq!(as_guest("Bob"), RunStatus::Held, "a restore has lost that claim");
+    });
+}
+
+#[test]
+fn stray_spaces_lock_nobody_out() {
+    on_each_database(|world| {
+        let register = |name| world.north.post::<Registration>("/accounts", &credentials(name, PASSWORD));
+        assert_eq!(register("Zed ").unwrap().login.unwrap().account.name.to_text(), "Zed");
+        world.submit(run("Yan ", "lane", 3000));
+        register("Yan ").unwrap();
+        for (typed, account) in [("Zed", "Zed"), ("Zed ", "Zed"), ("yan", "Yan ")] {
+            assert_eq!(log_in(&world.south, typed, PASSWORD).unwrap().account.name.to_text(), account);
+        }
+        assert!(register("Al(guest)").unwrap_err().to_string().contains("cannot be registered"));
+    });
+}
+
+#[test]
+fn a_login_vouches_for_what_was_run_before_it_ended_and_nothing_after() {
+    on_each_database(|world| {
+        let login = world.register("Ann");
+        let before = Run { date: Timestamp::now(), ..run("Ann", "lane", 3000) };
+        while Timestamp::now() <= before.date {}
+        world.north.post::<Done>(&format!("/logins/{login}/end"), &()).unwrap();
+        let status = |run: Run| world.submit(Submission { login: Some(login), ..run.into() }).status;
+        assert_eq!([before, run("Ann", "lane", 2000)].map(status), [RunStatus::Ranked, RunStatus::Held]);
+    });
+}
+
+#[test]
+fn servers_get_the_claims_with_their_merged_names_and_free_twins() {
+    on_each_database(|world| {
+        for name in ["An\u{ee}", "Annie", "Bob"] {
+            world.submit(run(name, "lane", 3000));
+        }
+        world.register("Ann");
+        world.moderate(json!({ "action": "merge", "from": "Annie", "into": "Ann" }));
+        let list = |revision| world.south.post::<ClaimList>("/claims", &KnownClaims { revision }).unwrap();
+        let first = list(None);
+        let owners = [("Annie", Some("Ann")), ("Ann", Some("Ann")), ("An\u{ee}", None)];
+        assert_eq!(json!(first.names), json!(owners.map(|(name, owner)| json!({ "name": name, "owner": owner }))));
+        assert_eq!(list(Some(first.revision)).names, None);
+        world.register("Bob");
+        assert_eq!(list(Some(first.revision)).names.unwrap().len(), 4);
     });
 }

@@ -5,6 +5,7 @@ mod boards;
 mod browser;
 mod classic;
 mod fixture;
+mod forms;
 mod game;
 mod live;
 mod map_list;

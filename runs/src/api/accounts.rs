@@ -45,13 +45,13 @@ pub struct Registration {
     pub login: Option<Login>,
 }
 
-/// A new login, which only the server that asked for it can use.
+/// A new login, which only the server that asked for it can use until it shares it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Login {
     pub token: Secret,
     pub account: Account,
-    /// How many held runs now count.
+    /// Always 0: a login credits only the runs that its server then names, in [`super::OwnRuns`].
     pub credited: u32,
 }
 
@@ -60,7 +60,7 @@ pub struct Login {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Resumed {
     pub account: Account,
-    /// How many held runs now count.
+    /// Always 0, as in [`Login`].
     pub credited: u32,
 }
 

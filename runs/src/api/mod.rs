@@ -6,6 +6,7 @@
 
 mod accounts;
 mod boards;
+mod claims;
 mod library;
 mod live;
 mod map_list;
@@ -18,6 +19,7 @@ mod sync;
 
 pub use accounts::*;
 pub use boards::*;
+pub use claims::*;
 pub use library::*;
 pub use live::*;
 pub use map_list::*;

@@ -62,7 +62,7 @@ pub struct Receipt {
 #[serde(rename_all = "snake_case")]
 pub enum RunStatus {
     Ranked,
-    /// Its name is claimed, and it waits for the owner to log in.
+    /// Its name is claimed, and it waits for the owner's word.
     Held,
     Removed,
     Banned,

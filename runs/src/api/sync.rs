@@ -34,6 +34,10 @@ pub enum Decision {
     Credited {
         run: RunId,
     },
+    /// A run is under a claimed name, and waits for the owner's word.
+    Held {
+        run: RunId,
+    },
     /// Without a verdict, the run is to be verified again.
     Judged {
         run: RunId,
@@ -98,7 +102,7 @@ impl Decision {
     pub fn subject(&self) -> String {
         match self {
             Self::Removed { run } | Self::Restored { run } => format!("run {run}"),
-            Self::Credited { run } => format!("owner {run}"),
+            Self::Credited { run } | Self::Held { run } => format!("owner {run}"),
             Self::Judged { run, .. } => format!("verdict {run}"),
             Self::Banned { player, .. } | Self::Unbanned { player } => format!("ban {}", player.key()),
             Self::Merged { from, .. } | Self::Renamed { from, .. } | Self::Unmerged { from, .. } => {
@@ -114,9 +118,11 @@ impl Decision {
     /// The run that it is about, if it is about one.
     pub fn run(&self) -> Option<RunId> {
         match self {
-            Self::Removed { run } | Self::Restored { run } | Self::Credited { run } | Self::Judged { run, .. } => {
-                Some(*run)
-            }
+            Self::Removed { run }
+            | Self::Restored { run }
+            | Self::Credited { run }
+            | Self::Held { run }
+            | Self::Judged { run, .. } => Some(*run),
             _ => None,
         }
     }
@@ -170,6 +176,7 @@ impl fmt::Display for Decision {
             Self::Removed { .. } => f.write_str("the removal of"),
             Self::Restored { .. } => f.write_str("the return of"),
             Self::Credited { .. } => f.write_str("the owner's word for"),
+            Self::Held { .. } => f.write_str("the wait for the owner's word on"),
             Self::Judged { verdict: Some(verdict), .. } => write!(f, "the verdict \"{}\" on", verdict.as_str()),
             Self::Judged { verdict: None, .. } => f.write_str("a fresh check of"),
             Self::Banned { player, reason } if reason.is_empty() => write!(f, "the ban on {player}"),

@@ -219,6 +219,13 @@ impl RealClient {
         self.wait_for(self.dialect.demo_over).map(drop)
     }
 
+    /// Types `quit`, and returns the config that the client has saved for its next start.
+    pub fn quit(mut self) -> Result<String> {
+        (self.dialect.type_in)(&mut self, "quit")?;
+        self.process.wait()?;
+        Ok(fs::read_to_string(self.own_file("jump/config.cfg"))?)
+    }
+
     /// Every line printed so far.
     pub fn console(&mut self) -> &[String] {
         self.process.console()

@@ -5,7 +5,7 @@ use super::*;
 const PASSWORD: &str = "hunter2hunter2";
 
 /// The variable that the server had the client set, and its value.
-fn remembered(server: &Server, player: PlayerId) -> (String, String) {
+pub fn remembered(server: &Server, player: PlayerId) -> (String, String) {
     let set =
         server.inbox(player).stufftexts.iter().rev().find_map(|line| line.strip_prefix("set jump_login_")).unwrap();
     let [variable, token] = set.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{set} has flags") };
@@ -13,7 +13,7 @@ fn remembered(server: &Server, player: PlayerId) -> (String, String) {
 }
 
 /// Connects a client that holds the variable, and does as the server's stuffed command says.
-fn reconnect(server: &mut Server, name: &str, (variable, token): &(String, String)) -> PlayerId {
+pub fn reconnect(server: &mut Server, name: &str, (variable, token): &(String, String)) -> PlayerId {
     let player = server.join(name, Team::Hard);
     let question =
         server.inbox(player).stufftexts.iter().find_map(|line| line.strip_prefix("cmd jump_resume")).unwrap();
@@ -60,15 +60,12 @@ fn a_claimed_name_counts_after_login_and_brings_its_settings_and_bests() {
 }
 
 #[test]
-fn a_login_is_remembered_through_a_restart_and_an_outage_by_its_own_server_alone() {
+fn a_login_is_remembered_through_a_restart_and_an_outage() {
     let network = Network::start();
-    let (mut east, mut west) = (network.server("east"), network.server("west"));
+    let mut east = network.server("east");
     let ann = east.connect("Ann");
     east.command(ann, &format!("register {PASSWORD}"));
     let memory = remembered(&east, ann);
-
-    let elsewhere = west.connect("Ann");
-    assert_eq!(ask(&mut west, elsewhere, &format!("jump_resume {}", memory.1)).matches("Logged in").count(), 0);
 
     network.proxy.hang_up();
     east.kill_and_restart();

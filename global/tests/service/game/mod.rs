@@ -2,6 +2,7 @@
 
 mod accounts;
 mod commands;
+mod guests;
 mod kills;
 mod map_list;
 mod outages;

@@ -1,17 +1,24 @@
 //! What moderators do. One list of actions serves the command line, the API and the website, and each is logged.
 
+pub mod bans;
+mod claims;
+pub mod dossier;
+pub mod log;
+pub mod merges;
+pub mod seen;
+
 use clap::Subcommand;
-use jump_runs::api::{Decision, Flag, FlaggedRun, MapState, ModerationQueue, PendingClaim};
-use jump_runs::{MapName, PlayerName, RunId, Timestamp};
+use jump_runs::api::{Flag, FlaggedRun, MapState, ModerationQueue, PendingClaim, Secret};
+use jump_runs::{InvalidPlayerName, MapName, PlayerName, RunId, Spelling};
 use serde::{Deserialize, Serialize};
 
-use crate::accounts::{self, logins};
+use crate::accounts::passwords::{self, RESET_HOURS};
 use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::records::runs::{self, Authority};
-use crate::records::{bests, editions, listing, maps};
+use crate::records::{editions, listing, maps};
 use crate::sync::requests;
-use crate::{feed, players, verification};
+use crate::verification;
 
 /// One thing that a moderator does.
 #[derive(Debug, Clone, Subcommand, Serialize, Deserialize, utoipa::ToSchema)]
@@ -21,19 +28,54 @@ pub enum Action {
     Remove { run: RunId },
     /// Put a removed run back
     Restore { run: RunId },
-    /// Close a run's flags and leave it on the boards
-    Dismiss { run: RunId },
+    /// Close a run's flag of one kind, or else all of them, and leave it on the boards
+    Dismiss {
+        run: RunId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<String>,
+    },
     /// Queue a run for the verifiers again; without one, every unverifiable run
     Reverify { run: Option<RunId> },
     /// Take a player off the boards and out of chat
-    Ban { name: PlayerName, reason: String },
+    Ban {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+        reason: String,
+    },
     /// Lift a ban, which brings the player's runs back
-    Unban { name: PlayerName },
+    Unban {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Give one name's runs, past and future, to another
-    Merge { from: PlayerName, into: PlayerName },
+    Merge {
+        #[arg(value_parser = spelled)]
+        from: PlayerName,
+        #[arg(value_parser = spelled)]
+        into: PlayerName,
+    },
+    /// Say what `merge` would do, and change nothing
+    PreviewMerge {
+        #[arg(value_parser = spelled)]
+        from: PlayerName,
+        #[arg(value_parser = spelled)]
+        into: PlayerName,
+    },
+    /// Move a player's runs, past and future, to a name that nobody has
+    Rename {
+        #[arg(value_parser = spelled)]
+        from: PlayerName,
+        #[arg(value_parser = spelled)]
+        to: PlayerName,
+    },
+    /// Undo the merge or the renaming of a name
+    Unmerge {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Approve claims on names that have imported times
     Approve {
-        #[arg(required_unless_present = "all")]
+        #[arg(required_unless_present = "all", value_parser = spelled)]
         #[serde(default)]
         names: Vec<PlayerName>,
         /// Approve every waiting claim
@@ -41,12 +83,31 @@ pub enum Action {
         #[serde(default)]
         all: bool,
     },
+    /// Delete a claim, unless it has been approved
+    Reject {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
+    /// Print a code with which a lost password is replaced on the website
+    ResetCode {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Delete a name's account or waiting claim, so that it can be registered again
-    Release { name: PlayerName },
+    Release {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Let an account moderate on the website
-    Promote { name: PlayerName },
+    Promote {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Undo `promote`
-    Demote { name: PlayerName },
+    Demote {
+        #[arg(value_parser = spelled)]
+        name: PlayerName,
+    },
     /// Choose the version of a map that scores, by the first digits of its hash
     Canonical { map: MapName, version: String },
     /// Star out a word in cross-server chat
@@ -78,23 +139,27 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
     let outcome = match action {
         Action::Remove { run } => format!("Removed {}", set_removed(tx, *run, true)?),
         Action::Restore { run } => format!("Restored {}", set_removed(tx, *run, false)?),
-        Action::Dismiss { run } => {
-            let id = runs::require(tx, *run)?.id;
-            tx.execute("UPDATE flags SET dismissed = 1 WHERE run = ?1", &[&id])?;
-            format!("Dismissed the flags of run {run}")
-        }
+        Action::Dismiss { run, kind } => dismiss(tx, *run, kind.as_deref())?,
         Action::Reverify { run } => format!("Verdicts cleared: {}", verification::again(tx, *run)?),
-        Action::Ban { name, reason } => set_banned(tx, *name, Some(reason))?,
-        Action::Unban { name } => set_banned(tx, *name, None)?,
-        Action::Merge { from, into } => merge(tx, *from, *into)?,
-        Action::Approve { names, all } => approve(tx, names, *all)?,
-        Action::Release { name } => {
-            let player = account(tx, *name)?;
-            accounts::delete(tx, player)?;
-            format!("Released the name \"{name}\"")
+        Action::Ban { name, reason } => bans::ban(tx, *name, reason)?,
+        Action::Unban { name } => bans::unban(tx, *name)?,
+        Action::Merge { from, into } => merges::merge(tx, *from, *into)?,
+        Action::PreviewMerge { from, into } => return Ok(merges::preview(tx, *from, *into)?.to_string()),
+        Action::Rename { from, to } => merges::rename(tx, *from, *to)?,
+        Action::Unmerge { name } => merges::unmerge(tx, *name)?,
+        Action::Approve { names, all: false } => claims::approve(tx, names)?,
+        Action::Approve { all: true, .. } => {
+            let names: Vec<PlayerName> = queue(tx)?.claims.iter().map(|claim| claim.name).collect();
+            claims::approve(tx, &names)?
         }
-        Action::Promote { name } => set_moderator(tx, *name, true)?,
-        Action::Demote { name } => set_moderator(tx, *name, false)?,
+        Action::Reject { name } => claims::reject(tx, *name)?,
+        Action::ResetCode { name } => {
+            let (name, Secret(code)) = issue_reset(tx, moderator, *name)?;
+            return Ok(format!("\"{name}\" can set a new password at /reset within {RESET_HOURS} hours, with {code}"));
+        }
+        Action::Release { name } => claims::release(tx, *name)?,
+        Action::Promote { name } => claims::set_moderator(tx, *name, true)?,
+        Action::Demote { name } => claims::set_moderator(tx, *name, false)?,
         Action::Canonical { map, version } => {
             let mut found = maps::require(tx, map)?;
             let id = maps::require_version(tx, &found, version)?;
@@ -123,11 +188,15 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
         Action::Accept { request } => requests::accept(tx, *request)?,
         Action::Decline { request } => requests::decline(tx, *request)?,
     };
-    tx.execute(
-        "INSERT INTO moderation_log (date, moderator, outcome) VALUES (?1, ?2, ?3)",
-        &[&Timestamp::now(), &moderator, &outcome],
-    )?;
+    log::write(tx, moderator, &outcome)?;
     Ok(outcome)
+}
+
+/// Makes a reset code for an account. The log says so, without the code.
+pub(crate) fn issue_reset(tx: &mut Tx, moderator: &str, name: PlayerName) -> Result<(PlayerName, Secret)> {
+    let (player, name) = claims::account(tx, name)?;
+    log::write(tx, moderator, &format!("Issued a reset code for \"{name}\""))?;
+    Ok((name, passwords::issue_reset(tx, player)?))
 }
 
 /// The open flags and waiting claims, oldest first.
@@ -149,10 +218,20 @@ pub fn queue(tx: &mut Tx) -> Result<ModerationQueue> {
     Ok(ModerationQueue { flags, claims })
 }
 
-/// When, who and what, for the latest actions.
-pub fn log(tx: &mut Tx, count: u32) -> Result<Vec<(Timestamp, String, String)>> {
-    let sql = "SELECT date, moderator, outcome FROM moderation_log ORDER BY id DESC LIMIT ?1";
-    tx.all(sql, &[&count], |row| Ok((row.take()?, row.take()?, row.take()?)))
+/// What is on file against a run.
+pub struct Findings {
+    /// Each with whether it is dismissed.
+    pub flags: Vec<(Flag, bool)>,
+    /// `moderator`, `server`, `import` or `owner`.
+    pub removed_by: Option<String>,
+}
+
+/// The findings on a run that exists.
+pub fn findings(tx: &mut Tx, run: RunId) -> Result<Findings> {
+    let sql =
+        "SELECT kind, detail, dismissed FROM flags JOIN runs ON id = run WHERE uuid = ?1 ORDER BY dismissed, kind";
+    let flags = tx.all(sql, &[&run], |row| Ok((Flag { kind: row.take()?, detail: row.take()? }, row.take()?)))?;
+    Ok(Findings { flags, removed_by: tx.value("SELECT removed_by FROM runs WHERE uuid = ?1", &[&run])? })
 }
 
 fn set_removed(tx: &mut Tx, id: RunId, removed: bool) -> Result<String> {
@@ -160,59 +239,20 @@ fn set_removed(tx: &mut Tx, id: RunId, removed: bool) -> Result<String> {
     Ok(format!("run {id}: {} on {} in {} s", run.player, run.map, run.time))
 }
 
-pub(crate) fn set_banned(tx: &mut Tx, name: PlayerName, reason: Option<&String>) -> Result<String> {
-    let player = players::require(tx, name)?;
-    tx.execute("UPDATE players SET banned = ?2 WHERE id = ?1", &[&player, &reason.cloned()])?;
-    bests::recount_player(tx, player)?;
-    let stored = players::name(tx, player)?;
-    let Some(reason) = reason else {
-        feed::announce(tx, Decision::Unbanned { player: stored })?;
-        return Ok(format!("Lifted the ban on \"{name}\""));
-    };
-    feed::announce(tx, Decision::Banned { player: stored, reason: reason.clone() })?;
-    logins::end_all(tx, player, None)?;
-    Ok(format!("Banned \"{name}\": {reason}"))
-}
-
-pub(crate) fn merge(tx: &mut Tx, from_name: PlayerName, into_name: PlayerName) -> Result<String> {
-    let (from, into) = (players::require(tx, from_name)?, players::find_or_add(tx, into_name)?);
-    if from == into {
-        return Err(Error::Invalid(format!("\"{from_name}\" and \"{into_name}\" are one player already")));
+fn dismiss(tx: &mut Tx, run: RunId, kind: Option<&str>) -> Result<String> {
+    let id = runs::require(tx, run)?.id;
+    let closed =
+        tx.execute("UPDATE flags SET dismissed = 1 WHERE run = ?1 AND kind = COALESCE(?2, kind)", &[&id, &kind])?;
+    match kind {
+        Some(kind) if closed == 0 => Err(Error::NotFound(format!("run {run} has no flag {kind:?}"))),
+        Some(kind) => Ok(format!("Dismissed the flag {kind:?} of run {run}")),
+        None => Ok(format!("Dismissed the flags of run {run}")),
     }
-    if accounts::exists(tx, from)? {
-        return Err(Error::Conflict(format!("\"{from_name}\" has an account: release it, or merge the other way")));
-    }
-    let moved = tx.execute("UPDATE runs SET player = ?2 WHERE player = ?1", &[&from, &into])?;
-    tx.execute("UPDATE players SET merged_into = ?2 WHERE id = ?1 OR merged_into = ?1", &[&from, &into])?;
-    bests::recount_player(tx, from)?;
-    bests::recount_player(tx, into)?;
-    let merged = Decision::Merged { from: players::name(tx, from)?, into: players::name(tx, into)? };
-    feed::announce(tx, merged)?;
-    Ok(format!("Merged \"{from_name}\" into \"{into_name}\"; runs moved: {moved}"))
 }
 
-/// A claim counts from its approval, so that runs set while it waited are not held.
-fn approve(tx: &mut Tx, names: &[PlayerName], all: bool) -> Result<String> {
-    let names = if all { queue(tx)?.claims.iter().map(|claim| claim.name).collect() } else { names.to_vec() };
-    for &name in &names {
-        let player = account(tx, name)?;
-        let sql = "UPDATE accounts SET approved = 1, created = ?2 WHERE player = ?1 AND approved = 0";
-        tx.execute(sql, &[&player, &Timestamp::now()])?;
-        tx.execute("UPDATE accounts SET vetted = 1 WHERE player = ?1", &[&player])?;
-    }
-    let listed: Vec<String> = names.iter().map(|name| format!("\"{name}\"")).collect();
-    Ok(if names.is_empty() { "No claim was waiting".into() } else { format!("Approved {}", listed.join(", ")) })
-}
-
-fn set_moderator(tx: &mut Tx, name: PlayerName, moderator: bool) -> Result<String> {
-    let player = account(tx, name)?;
-    tx.execute("UPDATE accounts SET moderator = ?2, vetted = 1 WHERE player = ?1", &[&player, &moderator])?;
-    Ok(format!("\"{name}\" is {} a moderator", if moderator { "now" } else { "no longer" }))
-}
-
-fn account(tx: &mut Tx, name: PlayerName) -> Result<players::PlayerId> {
-    let player = players::require(tx, name)?;
-    accounts::exists(tx, player)?.then_some(player).ok_or_else(|| Error::NotFound(format!("\"{name}\" has no account")))
+/// On the command line a name is typed as in the game.
+fn spelled(word: &str) -> std::result::Result<PlayerName, InvalidPlayerName> {
+    word.parse().map(|Spelling(name)| name)
 }
 
 fn set_map_state(tx: &mut Tx, name: &MapName, state: MapState) -> Result<String> {
