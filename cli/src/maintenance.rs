@@ -46,7 +46,8 @@ pub fn backup(args: BackupArgs) -> anyhow::Result<ExitCode> {
         Some(to) => to,
         None => {
             let folder = args.dir.join("backups");
-            std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            jump_mapfile::secrets::create_private_folder(&folder)
+                .with_context(|| format!("cannot make {}", folder.display()))?;
             folder
         }
     };

@@ -1,6 +1,7 @@
 //! A blocking client of the global service's API, over HTTP or HTTPS. It starts no thread.
 
 mod failure;
+mod proxy;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,8 +9,10 @@ use std::time::Duration;
 use jump_runs::api::{PREFIX, Secret};
 use serde::{Serialize, de::DeserializeOwned};
 use ureq::Agent;
+use ureq::config::ConfigBuilder;
 use ureq::http::{Method, Request, Uri, header};
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, TlsProvider};
+use ureq::typestate::AgentScope;
 
 pub use failure::{Failure, SetupError};
 
@@ -110,9 +113,16 @@ pub fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
 
 fn agent_trusting(roots: RootCerts) -> Agent {
     let tls = TlsConfig::builder().provider(TlsProvider::Rustls).unversioned_rustls_crypto_provider(cryptography());
+    let tls = tls.root_certs(roots).build();
+    let direct = direct_settings(tls.clone()).build().into();
+    direct_settings(tls).middleware(proxy::ByEnvironment { direct }).build().into()
+}
+
+fn direct_settings(tls: TlsConfig) -> ConfigBuilder<AgentScope> {
     // With an overall timeout, ureq would resolve names on a thread that nothing can join.
     Agent::config_builder()
-        .tls_config(tls.root_certs(roots).build())
+        .tls_config(tls)
+        .proxy(None)
         .http_status_as_error(false)
         .max_redirects(0)
         .user_agent(concat!("q2jump/", env!("CARGO_PKG_VERSION")))
@@ -121,8 +131,6 @@ fn agent_trusting(roots: RootCerts) -> Agent {
         .timeout_send_body(Some(UPLOAD_TIMEOUT))
         .timeout_recv_response(Some(ANSWER_TIMEOUT))
         .timeout_recv_body(Some(DOWNLOAD_TIMEOUT))
-        .build()
-        .into()
 }
 
 fn roots(pem: &[u8]) -> Result<RootCerts, SetupError> {

@@ -89,10 +89,11 @@ fn setting_line(setting: &Setting, settings: &Settings) -> String {
 }
 
 fn check_map_list(file: &[u8]) {
+    let files = jump_mapfile::MapFiles::scan(&folder::path(), &[]);
     let read = |file: &[u8]| {
         let mut warnings = Vec::new();
         folder::write(MapList::FILE, file);
-        let list = MapList::load(&folder::path(), MapList::FILE, &mut warnings).unwrap();
+        let list = MapList::load(&folder::path(), MapList::FILE, &files, &mut warnings).unwrap();
         warnings.iter().for_each(assert_printable);
         list
     };

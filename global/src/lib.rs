@@ -2,7 +2,7 @@
 //!
 //! Imports point down this list, and the last four lines are blocking code that knows nothing of HTTP:
 //!
-//! - `service`, which starts the rest
+//! - `service`, which starts the rest, and [`listener`]
 //! - [`classic`] and `discord`, then `web`, then [`http`]
 //! - [`moderation`] and [`sync`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
 //! - [`library`], then [`records`]
@@ -19,6 +19,7 @@ mod events;
 pub mod feed;
 pub mod http;
 pub mod library;
+pub mod listener;
 pub mod live;
 pub mod moderation;
 pub mod overrides;

@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 
 use crate::db::Database;
 use crate::http::{self, App};
-use crate::{classic, discord, sync, verification, web};
+use crate::{classic, discord, listener, sync, verification, web};
 
 /// How long requests in progress get to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(5);
@@ -45,6 +45,8 @@ pub struct Options {
     #[arg(long, value_name = "MINUTES", default_value_t = Self::default().pull_minutes)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub pull_minutes: u32,
+    #[command(flatten)]
+    pub bounds: listener::Bounds,
 }
 
 impl Default for Options {
@@ -58,6 +60,7 @@ impl Default for Options {
             lease_seconds: verification::DEFAULT_LEASE_SECONDS,
             pull: Vec::new(),
             pull_minutes: 60,
+            bounds: listener::Bounds::default(),
         }
     }
 }
@@ -72,7 +75,7 @@ impl Options {
 /// A running service, on threads of its own. Dropping it finishes the requests in progress and stops it.
 pub struct Service {
     address: SocketAddr,
-    running: Option<(Runtime, oneshot::Sender<()>, JoinHandle<io::Result<()>>)>,
+    running: Option<(Runtime, oneshot::Sender<()>, JoinHandle<()>)>,
     /// Held so that the last reference goes outside the runtime: a PostgreSQL connection cannot be closed within it.
     app: App,
 }
@@ -95,9 +98,8 @@ impl Service {
         }
 
         let (stop, stopped) = oneshot::channel();
-        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-        let server = axum::serve(listener, router(&app).into_make_service_with_connect_info::<SocketAddr>());
-        let task = runtime.spawn(server.with_graceful_shutdown(async { drop(stopped.await) }).into_future());
+        let task =
+            runtime.spawn(listener::serve(listener, router(&app), options.bounds, async { drop(stopped.await) }));
         Ok(Self { address, running: Some((runtime, stop, task)), app })
     }
 

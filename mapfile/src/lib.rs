@@ -34,6 +34,6 @@ pub use load::{Contents, LoadedMap};
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError, write_atomically};
 pub use reading::{Marked, Reading};
-pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list};
+pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list, secrets};
 pub use text::from_saved_file;
 pub use warning::Warning;

@@ -14,9 +14,14 @@ postgres_start() {
         return 1
     }
     postgres_data=$(mktemp -d /tmp/q2jump-postgres.XXXXXX)
-    local password port
+    local password port tls="-c ssl=on -c ssl_cert_file=$postgres_data/server.pem -c ssl_key_file=$postgres_data/server.key"
+    need openssl openssl
     password=$(od -An -N12 -tx1 /dev/urandom | tr -d ' \n')
     echo "$password" >"$postgres_data/password"
+    # The tests of TLS find the authority by JUMP_TEST_POSTGRES_CA.
+    postgres_certify ca
+    postgres_certify server -CA "$postgres_data/ca.pem" -CAkey "$postgres_data/ca.key" \
+        -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1
     # The server refuses to run as root, and another user may not be able to reach the cache.
     if [[ $postgres_bin != /usr/* ]]; then
         cp -a "$1/postgres" "$postgres_data/programs"
@@ -29,8 +34,9 @@ postgres_start() {
     for _ in 1 2 3 4 5; do
         port=$((20000 + RANDOM % 7000))
         if postgres_run pg_ctl start -s -w -D "$postgres_data/data" -l "$postgres_data/log" \
-            -o "-h 127.0.0.1 -p $port -k '' -c fsync=off -c jit=off"; then
-            export JUMP_TEST_POSTGRES="postgres://jump:$password@127.0.0.1:$port/postgres"
+            -o "-h 127.0.0.1 -p $port -k '' -c fsync=off -c jit=off $tls"; then
+            export JUMP_TEST_POSTGRES_CA=$postgres_data/ca.pem
+            export JUMP_TEST_POSTGRES="postgres://jump:$password@127.0.0.1:$port/postgres?sslmode=disable"
             return 0
         fi
     done
@@ -39,11 +45,16 @@ postgres_start() {
     return 1
 }
 
+postgres_certify() {
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj "/CN=$1" \
+        -keyout "$postgres_data/$1.key" -out "$postgres_data/$1.pem" "${@:2}" 2>/dev/null
+}
+
 postgres_stop() {
     [ -n "${postgres_data:-}" ] || return 0
     [ ! -f "$postgres_data/data/postmaster.pid" ] || postgres_run pg_ctl stop -s -m immediate -D "$postgres_data/data"
     rm -rf "$postgres_data"
-    unset postgres_data JUMP_TEST_POSTGRES
+    unset postgres_data JUMP_TEST_POSTGRES JUMP_TEST_POSTGRES_CA
 }
 
 postgres_find() {

@@ -235,6 +235,10 @@ pub(crate) fn connect_unchanging(path: &Path) -> Result<Connection> {
 }
 
 pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    if flags.contains(OpenFlags::SQLITE_OPEN_CREATE) && path.symlink_metadata().is_err() {
+        // If this fails, SQLite does too, and says why.
+        _ = crate::private::create(path);
+    }
     let db = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     db.busy_timeout(WORKER_PATIENCE)?;
     db.set_prepared_statement_cache_capacity(128);

@@ -25,6 +25,7 @@ pub mod naming;
 pub mod outbox;
 mod page;
 pub mod players;
+mod private;
 pub mod progress;
 mod query;
 pub mod removals;

@@ -1,6 +1,6 @@
 //! Backing up, restoring and checking a database.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use jump_runs::RunId;
@@ -9,7 +9,7 @@ use rusqlite::Connection;
 
 use crate::database::{self, Contents, with_suffix};
 use crate::query::{Columns, Query};
-use crate::{Access, Database, Error, FILE_NAME, Fault, FolderLock, Request, Result, salvage, scoring};
+use crate::{Access, Database, Error, FILE_NAME, Fault, FolderLock, Request, Result, private, salvage, scoring};
 
 /// How many problems of one kind a check names.
 const MAX_NAMED: usize = 20;
@@ -18,6 +18,17 @@ impl Database {
     /// Writes a consistent copy to a new file, while a server goes on saving. The file appears only when it is whole.
     pub fn backup(&self, to: &Path) -> Result<()> {
         copy(&self.connection, to)
+    }
+}
+
+/// Copies any SQLite file that may be in use, such as the global service's, and checks the copy.
+pub fn copy_checked(from: &Path, to: &Path) -> Result<()> {
+    let source = database::connect_read_only(from)?;
+    source.busy_timeout(std::time::Duration::from_secs(10))?;
+    copy(&source, to)?;
+    match integrity(&database::connect_unchanging(to)?)?.first() {
+        Some(problem) => Err(Error::refused(format!("the copy fails its check: {problem}"))),
+        None => Ok(()),
     }
 }
 
@@ -47,8 +58,9 @@ fn copy(db: &Connection, to: &Path) -> Result<()> {
         return Err(Error::refused("that file exists already; give a new name"));
     }
     let partial = with_suffix(to, ".partial");
-    // Created here for the system's own error, and emptied in case an earlier try was cut short.
-    let file = File::create(&partial).map_err(|error| Error::refused(error.to_string()))?;
+    // Created here for the system's own error, and afresh in case an earlier try was cut short.
+    _ = fs::remove_file(&partial);
+    let file = private::create(&partial).map_err(|error| Error::refused(error.to_string()))?;
     let name = partial.to_str().ok_or_else(|| Error::refused("the file's name is not valid UTF-8"));
     let copied = name.and_then(|name| db.change("VACUUM INTO ?1", &[&name])).and_then(|_| Ok(file.sync_all()?));
     drop(file);

@@ -30,17 +30,23 @@ pub(super) fn add_many(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     let (jump_dir, is_q2pro) = (game.place.jump_dir.clone(), game.engine.has_private_entities());
     edit_list(game, caller, move |list, files| {
         let (mut warnings, before) = (Vec::new(), list.len());
-        let named = MapList::load(&jump_dir, NEW_MAPS_FILE, &mut warnings).unwrap_or_else(|| MapList::installed(files));
+        let named =
+            MapList::load(&jump_dir, NEW_MAPS_FILE, files, &mut warnings).unwrap_or_else(|| MapList::installed(files));
         let mut lines: Vec<String> = warnings.iter().map(ToString::to_string).collect();
+        let mut new = 0;
         for map in named.0 {
             if !list.iter().any(|listed| listed.same_map(&map)) {
+                new += 1;
                 match files.loadable(&map, is_q2pro) {
                     Ok(map) => list.push(map),
+                    // The warnings name it.
+                    Err(_) if !files.contains(&map) => {}
                     Err(fault) => lines.push(format!("{map} cannot be loaded: {fault}.")),
                 }
             }
         }
-        let totals = format!("Maps added: {}. Left out: {}.", list.len() - before, lines.len());
+        let added = list.len() - before;
+        let totals = format!("Maps added: {added}. Left out: {}.", new - added);
         lines.truncate(MOST_FAULTS_SHOWN);
         lines.push(totals);
         Ok(lines.join("\n"))

@@ -14,7 +14,7 @@ use crate::server::CvarDeclaration;
 use crate::{display, run};
 
 pub(super) const FILE: CvarDeclaration = CvarDeclaration::new(
-    "jump_maplist",
+    MapList::CVAR,
     "",
     "A file to read in place of `<port>/maplist.ini`, from the folder that holds the jump folder",
 );
@@ -75,9 +75,13 @@ pub fn edit_list(
         let mut list = old.clone();
         let report = edit(&mut list.0, &files)?;
         if list != old {
-            list.save(&folder, &file).map_err(|error| format!("That did not work: {error}."))?;
+            list.save(&folder, &file, &files).map_err(|error| format!("That did not work: {error}."))?;
         }
-        Ok::<_, String>((list, files, report))
+        // Whoever has just edited the file by hand learns here what was made of it.
+        let mut warnings = Vec::new();
+        read(&folder, &file, &files, &mut warnings);
+        let lines: Vec<String> = warnings.iter().map(ToString::to_string).chain([report]).collect();
+        Ok::<_, String>((list, files, lines.join("\n")))
     };
     Ok(game.on_disk(Some(caller), job, move |game, outcome| match outcome {
         Ok((list, files, report)) => {
@@ -96,16 +100,13 @@ pub fn edit_list(
 
 /// The list's folder and file name.
 fn location(game: &Game) -> (PathBuf, String) {
-    let named = FILE.text(&game.engine);
-    let path = game.place.jump_dir.with_file_name(named.trim());
-    match path.parent().zip(path.file_name()).filter(|_| !named.trim().is_empty()) {
-        Some((folder, file)) => (folder.to_owned(), file.to_string_lossy().into_owned()),
-        None => (game.place.port_dir.clone(), MapList::FILE.to_owned()),
-    }
+    MapList::location(&game.place.jump_dir, &game.place.port_dir, &FILE.text(&game.engine))
 }
 
 fn read(folder: &Path, file: &str, files: &MapFiles, warnings: &mut Vec<Warning>) -> MapList {
-    MapList::load(folder, file, warnings).filter(|list| !list.0.is_empty()).unwrap_or_else(|| MapList::installed(files))
+    MapList::load(folder, file, files, warnings)
+        .filter(|list| !list.0.is_empty())
+        .unwrap_or_else(|| MapList::installed(files))
 }
 
 fn set(game: &mut Game, list: MapList) {

@@ -1,8 +1,16 @@
-//! Whether clients can download the port's own files. The engine serves downloads without asking the game.
+//! Whether others can get at the port's own files. The engine serves downloads without asking the game.
 
 use jump_ffi::Cvar;
+use jump_mapfile::secrets;
 
 use crate::game::Game;
+
+/// Closes what an earlier version or the operator left readable to all, and names what is not ours to close.
+pub(super) fn close_secrets(game: &Game) {
+    for path in secrets::close_all(&game.place.jump_dir, std::slice::from_ref(&game.place.port_dir)) {
+        log::warn!("other users can read {}, and so can a web server: make it the server's user's", path.display());
+    }
+}
 
 pub(super) fn warning(game: &Game) -> Option<String> {
     let is_on = |cvar: Cvar| cvar.number() != 0.0;

@@ -1,10 +1,14 @@
-//! What the launcher cannot see for itself: that the game has started, and that the engine ends in order to come back.
+//! What the launcher cannot see for itself: that the game has started, what it plays, and that the engine ends in order
+//! to come back.
 //!
 //! The launcher names a file in the environment and writes `starting` there. The game empties it, which works on a
-//! full disk too, and leaves `restart [map]` in it when Q2PRO recycles, since that ends with status 0 as `quit` does.
+//! full disk too, and writes `playing <map> <port>` at each map. It leaves `restart [map]` when Q2PRO recycles, since
+//! that ends with status 0 as `quit` does.
 
 use jump_ffi::{Cvar, Engine};
 use jump_runs::MapName;
+
+use crate::game::Game;
 
 const NOTE_VARIABLE: &str = "JUMP_LAUNCHER_NOTE";
 /// What Q2PRO does in place of the next `gamemap`.
@@ -14,6 +18,10 @@ const END_PROCESS: f32 = 2.0;
 
 pub(super) fn report_start() {
     write_note("");
+}
+
+pub(super) fn report_map(game: &Game) {
+    write_note(&format!("playing {} {}\n", game.level.name, game.place.port));
 }
 
 /// `sv_recycle 1` is meant to load a new version, but glibc keeps the old one mapped for as long as the process lives.

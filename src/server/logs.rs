@@ -14,6 +14,7 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
+use jump_mapfile::secrets;
 use jump_runs::Run;
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
@@ -158,8 +159,8 @@ fn next_entry(entries: &Receiver<Entry>) -> Option<Entry> {
 
 fn open(path: &Path) -> Option<FileRotate<AppendCount>> {
     // `FileRotate` panics on a folder that it cannot make, and says nothing of a file that it cannot open.
-    std::fs::create_dir_all(path.parent()?).ok()?;
-    std::fs::File::options().append(true).create(true).open(path).ok()?;
+    secrets::create_private_folder(path.parent()?).ok()?;
+    secrets::private_file().append(true).create(true).open(path).ok()?;
     let limit = ContentLimit::BytesSurpassed(ROTATE_AT_BYTES);
     Some(FileRotate::new(path, AppendCount::new(ROTATED_FILES_KEPT), limit, Compression::None, None))
 }

@@ -61,12 +61,17 @@ impl Feature for Operation {
     }
 
     fn start(&self, game: &mut Game) {
+        exposure::close_secrets(game);
         *game.states.get_mut() = misplaced::Advice::find(&game.place);
         for warning in warnings(game) {
             log::warn!("{warning}");
             game.engine.print_to_console(format!("warning: {warning}\n").as_bytes());
         }
         launcher::report_start();
+    }
+
+    fn map_loaded(&self, game: &mut Game) {
+        launcher::report_map(game);
     }
 
     fn stop(&self, game: &mut Game) {

@@ -16,8 +16,12 @@ pub(super) fn map_times(game: &mut Game, caller: Caller, args: &Args) -> Outcome
     if let Some(word @ ("g" | "global")) = args.get(0)
         && !is_listed(word)
     {
-        let page = args.optional(1).ok().flatten().unwrap_or(1u32);
-        command::run_line(game, caller, &format!("maptimesglobal {} {page}", game.level.name));
+        // A number alone is a page of this map, as it is in the classic mod.
+        let words = match &args.words()[1..] {
+            [page] if page.parse::<u32>().is_ok() && !is_listed(page) => format!("{} {page}", game.level.name),
+            words => words.iter().map(|word| format!("\"{word}\" ")).collect(),
+        };
+        command::run_line(game, caller, &format!("maptimesglobal {words}"));
         return Ok(());
     }
     let request = parse(game, caller, args)?;

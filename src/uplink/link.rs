@@ -41,7 +41,7 @@ impl Link {
 
     /// The service's website.
     pub fn url(&self) -> &str {
-        self.client.url()
+        if self.settings.website.is_empty() { self.client.url() } else { &self.settings.website }
     }
 
     fn open(settings: Settings, outbox: Outbox) -> Result<Self, String> {
@@ -114,7 +114,7 @@ pub(super) fn status(game: &Game) -> Vec<String> {
         Connection::Misconfigured(fault) => ("off".to_owned(), Some(fault.clone())),
         Connection::Open(link) => {
             let error = link.uploader.last_error.clone().or_else(|| link.pulse.outage.as_ref().map(reason));
-            (format!("{}, {}", link.url(), link.pulse), error)
+            (format!("{}, {}", link.client.url(), link.pulse), error)
         }
     };
     vec![format!("global: {state}"), format!("last error: {}", error.as_deref().unwrap_or("none"))]

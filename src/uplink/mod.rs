@@ -57,7 +57,7 @@ impl Feature for Uplink {
     }
 
     fn cvars(&self) -> &'static [CvarDeclaration] {
-        &[settings::URL, news::ADDRESS, overrides::SYNC]
+        &[settings::URL, settings::WEBSITE, news::ADDRESS, overrides::SYNC]
     }
 
     fn stop(&self, game: &mut Game) {

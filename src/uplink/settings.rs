@@ -13,6 +13,11 @@ pub(super) const URL: CvarDeclaration = CvarDeclaration::new(
     "",
     "The global service, in quotes, read at each map load. Its token is in `JUMP_GLOBAL_TOKEN` or `<port>/global_token`",
 );
+pub(super) const WEBSITE: CvarDeclaration = CvarDeclaration::new(
+    "jump_global_website",
+    "",
+    "The service's address as players are told it, in quotes. Empty: `jump_global_url`",
+);
 const TOKEN_VARIABLE: &str = "JUMP_GLOBAL_TOKEN";
 const TOKEN_FILE: &str = "global_token";
 const AUTHORITY_FILE: &str = "global_ca.pem";
@@ -21,6 +26,7 @@ const AUTHORITY_FILE: &str = "global_ca.pem";
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Settings {
     pub url: String,
+    pub website: String,
     pub token: Secret,
     /// The certificates to trust in place of the public ones.
     pub authority: Option<Vec<u8>>,
@@ -42,7 +48,8 @@ pub(super) fn read(game: &Game) -> Result<Option<Settings>, String> {
             format!("there is no token: put it in {} or in the variable {TOKEN_VARIABLE}", file.display())
         })?,
     };
-    Ok(Some(Settings { url, token, authority: read_if_there(&game.place.port_dir.join(AUTHORITY_FILE))? }))
+    let website = WEBSITE.text(&game.engine).trim().trim_end_matches('/').to_owned();
+    Ok(Some(Settings { url, website, token, authority: read_if_there(&game.place.port_dir.join(AUTHORITY_FILE))? }))
 }
 
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {

@@ -10,7 +10,7 @@ use crate::imports::sources;
 const ENGINE: &[&str] = &["jump-ffi", "jump-host", "libloading"];
 const GAME: &[&str] = &["q2jump"];
 const RULES: &[&str] = &["q2jump", "jump-mapfile", "jump-sql"];
-const SQL: &[&str] = &["rusqlite", "postgres"];
+const SQL: &[&str] = &["rusqlite", "postgres", "tokio-postgres"];
 const HTTP: &[&str] = &["ureq", "axum"];
 const ASYNC: &[&str] = &["tokio"];
 

@@ -6,7 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use jump_runs::classic::{self, ListedMap};
+use jump_mapfile::MapFiles;
+use jump_runs::classic::{self, ListedMap, MapListFile};
 use jump_sql::import::{Importer, Ledger, Outcome, Place, Subject};
 use tempfile::TempPath;
 
@@ -38,23 +39,30 @@ impl Files {
     /// Adds the source's maps to the end of the list here.
     pub fn merge_map_list(&mut self, source: &Source, importer: &mut Importer) -> anyhow::Result<()> {
         let own = Folder::open(&self.port_dir, "")?.find(MAP_LIST);
-        let mut maps = match &own {
-            Some(file) => classic::readable(classic::read_map_list(&file.require()?)),
-            None => Vec::new(),
-        };
+        let installed = MapFiles::scan(source.jump.path(), &[]);
+        let read = |file: &[u8]| MapListFile::read(file, |map| installed.contains(map));
+        let own_list = read(&own.as_ref().map(File::require).transpose()?.unwrap_or_default());
+        let mut maps = classic::readable(own_list.rows().collect());
+        let mut listed = HashSet::new();
+        maps.retain(|map| listed.insert(map.name.key()));
         let known = maps.len();
-        let mut listed: HashSet<_> = maps.iter().map(|map| map.name.key()).collect();
         let mut repeats: Vec<ListedMap> = Vec::new();
         let theirs = source.port.find(MAP_LIST);
-        each_row(theirs.as_ref(), Subject::Maps, classic::read_map_list, importer, |importer, _, map| {
-            let is_new = listed.insert(map.name.key());
-            importer.ledger.count(Subject::Maps, Outcome::of(is_new));
-            if is_new { &mut maps } else { &mut repeats }.push(map);
-            Ok(())
-        })?;
+        each_row(
+            theirs.as_ref(),
+            Subject::Maps,
+            |file| read(file).rows_to_end(),
+            importer,
+            |importer, _, map| {
+                let is_new = listed.insert(map.name.key());
+                importer.ledger.count(Subject::Maps, Outcome::of(is_new));
+                if is_new { &mut maps } else { &mut repeats }.push(map);
+                Ok(())
+            },
+        )?;
         if maps.len() > known {
             let names: Vec<_> = maps.iter().map(|map| map.name.clone()).collect();
-            self.stage(own.map_or(self.port_dir.join(MAP_LIST), |file| file.path), &classic::write_map_list(&names))?;
+            self.stage(own.map_or(self.port_dir.join(MAP_LIST), |file| file.path), &own_list.with_maps(&names))?;
         }
         if !maps.is_empty() {
             // Repeats take no second place in the list, but bring their play counts.

@@ -1,10 +1,11 @@
 //! What is printed about each run, and about all of them.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use jump_runs::api::Flag;
-use jump_runs::{MapName, PlayerName, Run, RunId, RunTime, Verdict};
+use jump_runs::{Clock, MapName, PlayerName, Run, RunId, RunTime, Verdict};
 use serde::Serialize;
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Report {
     verified: usize,
     mismatched: usize,
     unverifiable: usize,
+    /// Imported runs, which can be tens of thousands, by why they cannot be verified.
+    imported: BTreeMap<String, usize>,
 }
 
 /// A run's line in JSON. The field names are a public interface.
@@ -43,6 +46,10 @@ impl Report {
             let line = Line { run_id: run.id, map: &run.map, name: run.player, time_ms: run.time, verdict, flags };
             return writeln!(out, "{}", serde_json::to_string(&line)?);
         }
+        if let (Clock::Imported, Verdict::Unverifiable { reason }, []) = (run.clock, verdict, flags) {
+            *self.imported.entry(reason.clone()).or_default() += 1;
+            return Ok(());
+        }
         writeln!(
             out,
             "{:20} {:15} {:>9}  {verdict}",
@@ -55,8 +62,11 @@ impl Report {
 
     /// Only a mismatch is a failure.
     pub fn conclude(self) -> io::Result<ExitCode> {
-        let Self { as_json, verified, mismatched, unverifiable } = self;
+        let Self { as_json, verified, mismatched, unverifiable, imported } = self;
         if !as_json {
+            for (reason, count) in imported {
+                writeln!(io::stdout(), "{count} x unverifiable: {reason}")?;
+            }
             writeln!(io::stdout(), "{verified} verified, {mismatched} mismatched, {unverifiable} unverifiable")?;
         }
         Ok(if mismatched == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -62,7 +62,8 @@ fn a_ports_bests_get_verdicts_that_its_boards_show() {
     );
     let (succeeded, text) = verify(&server, &["--dir", dir], "");
     assert!(succeeded, "{text}");
-    assert_has(&text, &["unverifiable: it was imported", "1 verified, 0 mismatched, 1 unverifiable"]);
+    assert_has(&text, &["\n1 x unverifiable: it was imported", "1 verified, 0 mismatched, 1 unverifiable"]);
+    assert!(!text.contains("Old"), "{text}");
     let ann = server.players()[0];
     assert_has(&server.command(ann, "maptimes").join("\n"), &["+ verified"]);
     server.gamemap("lane");

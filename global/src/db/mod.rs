@@ -6,6 +6,7 @@
 mod copy;
 mod files;
 mod postgres;
+mod postgres_tls;
 mod sqlite;
 mod value;
 

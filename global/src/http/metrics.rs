@@ -12,9 +12,11 @@ use jump_runs::api::{DONE, Done};
 
 use super::App;
 use crate::db::{Tx, lock};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::live;
 
+/// Less than a monitor waits.
+const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 const BUCKET_SECONDS: [f64; 8] = [0.001, 0.005, 0.02, 0.05, 0.2, 1.0, 5.0, f64::INFINITY];
 
 /// Name, help text and query.
@@ -71,7 +73,8 @@ impl Metrics {
 }
 
 pub async fn health(State(app): State<App>) -> Result<Json<Done>> {
-    app.read(|tx| tx.exists("SELECT 1 FROM migrations", &[])).await.map(|_| Json(DONE))
+    let answer = tokio::time::timeout(HEALTH_PATIENCE, app.read(|tx| tx.exists("SELECT 1 FROM migrations", &[]))).await;
+    answer.unwrap_or_else(|_| Err(Error::Storage("it gave the health check no answer".into()))).map(|_| Json(DONE))
 }
 
 pub async fn prometheus(State(app): State<App>) -> Result<impl IntoResponse> {

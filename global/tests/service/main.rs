@@ -4,6 +4,7 @@ mod accounts;
 mod boards;
 mod browser;
 mod classic;
+mod connections;
 mod fixture;
 mod forms;
 mod game;

@@ -3,6 +3,7 @@
 mod gset;
 mod loadable;
 mod map_list;
+pub mod secrets;
 mod settings;
 
 use std::io;

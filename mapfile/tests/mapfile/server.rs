@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use jump_mapfile::{MapList, Setting, Settings};
+use jump_mapfile::{MapFiles, MapList, Setting, Settings};
 
 fn settings(bytes: impl AsRef<[u8]>) -> (Settings, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
@@ -68,13 +68,14 @@ fn text_keeps_the_spaces_at_its_ends_when_saved() {
 #[test]
 fn map_lists_of_both_mods_read_alike() {
     let folder = tempfile::tempdir().unwrap();
+    let files = MapFiles::scan(folder.path(), &[]);
     for text in [
-        "[maplist]\nlane\n4c#1\n1337\n###\nignored\n",
+        "[maplist]\nlane\n4c#1\n###\n1337\n",
         "[JumpMod067]\n[maplist]\nlane 12\n4c#1 0\n1337 3\n###\n",
         "\u{feff}# ours\r\nlane\r\n\r\n4c#1.bsp\r\nLANE\r\n1337",
     ] {
         fs::write(folder.path().join(MapList::FILE), text).unwrap();
-        let list = MapList::load(folder.path(), MapList::FILE, &mut Vec::new()).unwrap();
+        let list = MapList::load(folder.path(), MapList::FILE, &files, &mut Vec::new()).unwrap();
         assert_eq!(list.0.iter().map(|map| map.as_str()).collect::<Vec<_>>(), ["lane", "4c#1", "1337"], "{text}");
     }
 }

@@ -14,6 +14,7 @@ mod review;
 mod run;
 #[cfg(feature = "openapi")]
 mod schemas;
+mod status;
 mod submit;
 mod sync;
 
@@ -25,6 +26,7 @@ pub use live::*;
 pub use map_list::*;
 pub use review::*;
 pub use run::*;
+pub use status::*;
 pub use submit::*;
 pub use sync::*;
 

@@ -10,7 +10,7 @@ mod users;
 mod words;
 
 pub use access::{Admin, Ban, Banned, read_admins, read_bans, write_bans};
-pub use map_list::{ListedMap, read_map_list, write_map_list};
+pub use map_list::{ListedMap, MapListFile, read_map_list, write_map_list};
 pub use roster::{Roster, storable_names};
 pub use times::{OldestTime, Time, UNDATED, read_oldest_times, read_times, write_times};
 pub use users::{MAX_USERS, Uid, User, read_last_seen, read_users, write_last_seen, write_users};

@@ -28,11 +28,14 @@ impl Word<'_> {
 }
 
 pub(super) fn split(file: &[u8]) -> Vec<Word<'_>> {
-    let line_end = if file.contains(&b'\n') { b'\n' } else { b'\r' };
-    let lines = (1..).zip(file.split(|&byte| byte == line_end));
-    let words =
-        lines.flat_map(|(line, bytes)| bytes.split(|&byte| is_space(byte)).map(move |bytes| Word { bytes, line }));
+    let words = numbered_lines(file)
+        .flat_map(|(line, bytes)| bytes.split(|&byte| is_space(byte)).map(move |bytes| Word { bytes, line }));
     words.filter(|word| !word.bytes.is_empty()).collect()
+}
+
+pub(super) fn numbered_lines(file: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
+    let line_end = if file.contains(&b'\n') { b'\n' } else { b'\r' };
+    (1..).zip(file.split(move |&byte| byte == line_end))
 }
 
 pub(super) fn lines<'a, 'b>(words: &'a [Word<'b>]) -> impl Iterator<Item = &'a [Word<'b>]> {

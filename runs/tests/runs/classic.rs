@@ -105,6 +105,30 @@ fn every_kind_of_map_list_is_read() {
 }
 
 #[test]
+fn words_after_a_maps_name_are_maps_only_if_they_all_are() {
+    let read = |file: &str| {
+        let list = classic::MapListFile::read(file.as_bytes(), |map| ["pit", "by"].contains(&map.as_str()));
+        readable(list.rows().collect()).iter().map(|map| map.name.to_string()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(read("1337 by Ann\nlane pit\nhall 3 is hard\na.bsp b.bsp\nc, d"), "1337 lane pit hall a b c d");
+    assert_eq!(
+        problems(&classic::read_map_list(b"[maplist]\n###\nbeta2")),
+        ["3: beta2 is left out: it stands after the ### that ends the list"]
+    );
+}
+
+#[test]
+fn an_edit_of_the_map_list_keeps_every_other_line() {
+    let edit = |file: &str, maps: &str| {
+        let maps: Vec<MapName> = maps.split(' ').map(|name| name.parse().unwrap()).collect();
+        String::from_utf8(classic::MapListFile::read(file.as_bytes(), |_| false).with_maps(&maps)).unwrap()
+    };
+    assert_eq!(edit("# ours\r\nb // hard\r\n../x\r\na\r\nc", "a b #go"), "# ours\na\n../x\nb // hard\nmaps/#go.bsp\n");
+    assert_eq!(edit("[JumpMod067]\na 7\nb\n2\n###\nc", "a b c d"), "[JumpMod067]\na 7\nb 2\nc\nd 0\n###\n");
+    assert_eq!(edit("a, b ; two\nA", "a"), "// a, b ; two\na\n// A\n");
+}
+
+#[test]
 fn maps_named_like_a_lists_own_marks_survive_being_listed() {
     let maps =
         ["#", "###", "[ctf]", "[JumpMod067]", "lane.BSP", "7", "a,b", "c,"].map(|name| MapName::new(name).unwrap());

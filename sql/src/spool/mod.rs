@@ -4,13 +4,14 @@
 
 mod format;
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jump_runs::Digest;
 
 use crate::finish::SaveRun;
+use crate::private;
 
 const EXTENSION: &str = "run";
 
@@ -27,7 +28,7 @@ impl Spool {
     }
 
     pub fn keep(&self, run: &SaveRun) -> io::Result<()> {
-        fs::create_dir_all(&self.own).and_then(|()| write(&self.own, run)).or_else(|error| {
+        private::create_folder(&self.own).and_then(|()| write(&self.own, run)).or_else(|error| {
             let Some(fallback) = &self.fallback else { return Err(error) };
             create_private(fallback)?;
             write(fallback, run)?;
@@ -113,10 +114,7 @@ fn file_name(dir: &Path, run: &SaveRun) -> PathBuf {
 
 /// The fallback lies in a shared folder, where another user must not be able to plant a run.
 fn create_private(dir: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(dir)?;
+    private::create_folder(dir)?;
     if is_private(dir) { Ok(()) } else { Err(io::Error::other(format!("{} is another user's", dir.display()))) }
 }
 

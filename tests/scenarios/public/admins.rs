@@ -96,9 +96,27 @@ fn maps_join_and_leave_the_list_and_keep_their_times() {
     assert_eq!(server.sv("!stats Ann")[1], "Points 25, rank 1");
     server.sv("sortmaps");
     let file = std::fs::read_to_string(server.sandbox().port_dir().join("maplist.ini")).unwrap();
-    assert_eq!(file, "[maplist]\ncliff\nlane\nmoat\n###\n");
+    assert_eq!(file, "[JumpMod067]\n[maplist]\ncliff 0\nlane 0\nmoat 0\n###\n");
     server.sv("ratereset");
     assert!(server.sv("maplist l")[2].ends_with("2.984     0     5"));
+}
+
+#[test]
+fn what_an_admin_adds_to_the_map_list_by_hand_is_read_reported_and_kept() {
+    let written = "[maplist]\n// ours\nlane by Ann\nmaot\n###\nbeta2\n";
+    let mut server = with_maps(&["moat", "beta2"]).port_file("maplist.ini", written).start();
+    assert_eq!(
+        server.sv("updatescores"),
+        [
+            "maplist.ini line 3: \"by Ann\" is taken as a remark: put // before it, or give each map a line",
+            "maplist.ini line 4: maot is not installed (did you mean \"moat\"?)",
+            "maplist.ini line 6: beta2 is listed, though the classic mod stops at the ### above it",
+            "The scores are up to date. Maps: 3."
+        ]
+    );
+    assert_eq!(server.sv("addmap moat").last().unwrap(), "moat is number 4 in the map list.");
+    let file = std::fs::read_to_string(server.sandbox().port_dir().join("maplist.ini")).unwrap();
+    assert_eq!(file, "[maplist]\n// ours\nlane by Ann\nmaot\nbeta2\nmoat\n###\n");
 }
 
 #[test]

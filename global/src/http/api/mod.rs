@@ -5,6 +5,7 @@ mod reading;
 mod review;
 mod servers;
 mod sync;
+mod status;
 
 use axum::http::{Method, Uri};
 use axum::{Json, Router};
@@ -36,6 +37,7 @@ struct Introduction;
 fn handlers() -> OpenApiRouter<App> {
     OpenApiRouter::with_openapi(<Introduction as utoipa::OpenApi>::openapi())
         .routes(routes!(openapi))
+        .routes(routes!(status::status))
         .routes(routes!(reading::maps))
         .routes(routes!(reading::map))
         .routes(routes!(reading::board))

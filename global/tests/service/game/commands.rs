@@ -38,6 +38,9 @@ fn the_global_lists_come_from_the_service_and_during_an_outage_from_the_cache() 
         assert_has(&board, part);
     }
     assert_eq!(ask(&mut server, ann, "maptimes g"), board);
+    assert_eq!(ask(&mut server, ann, "maptimes g 1"), board);
+    assert_eq!(ask(&mut server, ann, "maptimes g alpha"), ask(&mut server, ann, "maptimesglobal alpha"));
+    assert_ne!(ask(&mut server, ann, "maptimes g alpha"), board);
     assert_has(ask(&mut server, ann, "maptimesglobal far#away"), "7.000 north");
     assert_has(ask(&mut server, ann, "playertimesglobal"), "3 Ann 0 1 0 0 20 - 1 50.0%");
     assert_has(ask(&mut server, ann, "playermapsglobal"), "Page 1 of 1 (3 players)");

@@ -1,0 +1,103 @@
+//! The files of a jump folder that are for its owner alone.
+//!
+//! Operators of the classic mod serve the whole folder over HTTP, and its peers go on needing `<port>/users.t` and the
+//! times. So the folders stay open, and each secret is closed by itself.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// In the jump folder: the settings, the host's other programs, and the classic mod's passwords and addresses.
+const SHARED: [&str; 11] = [
+    "q2jump.toml",
+    "shared_db.sqlite3",
+    "shared_db.sqlite3-wal",
+    "shared_db.sqlite3-shm",
+    "server.cfg",
+    "service",
+    "verifier",
+    "downloads",
+    "admin.cfg",
+    "admin.log",
+    "jumpbans.ini",
+];
+/// In a port's folder, by how their names begin: a database has companions and copies.
+const OF_A_PORT: [&str; 9] =
+    ["local_db.", "global_token", "server.cfg", "logs", "spool", "backups", "engine", "launcher.", "debug.log"];
+/// Folders of these are not searched for configs, since they are large and hold none.
+const ASSETS: [&str; 11] =
+    ["ent", "env", "jumpdemo", "maps", "mapsent", "models", "pics", "players", "sound", "sprites", "textures"];
+const LARGEST_CONFIG: u64 = 1 << 20;
+
+/// The secrets of a jump folder and of these ports that other users of the machine can read.
+pub fn exposed(jump_dir: &Path, port_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    let of_ports = port_dirs.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
+    let of_ports =
+        of_ports.filter(|entry| OF_A_PORT.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)));
+    let named = SHARED.iter().map(|name| jump_dir.join(name)).chain(of_ports.map(|entry| entry.path()));
+    let mut found: Vec<PathBuf> = named.chain(configs_with_passwords(jump_dir)).filter(|path| is_open(path)).collect();
+    found.sort();
+    found.dedup();
+    found
+}
+
+/// Closes what is [`exposed`], and returns what could not be: another user's files.
+pub fn close_all(jump_dir: &Path, port_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    exposed(jump_dir, port_dirs).into_iter().filter(|path| close(path).is_err()).collect()
+}
+
+/// Options with which a file is made for its owner alone.
+pub fn private_file() -> OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Makes a folder for its owner alone, and ordinary ones above it.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+fn configs_with_passwords(jump_dir: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(jump_dir).min_depth(1).max_depth(2).into_iter();
+    let entries = entries.filter_entry(|entry| !ASSETS.iter().any(|name| entry.file_name() == *name)).flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"))
+            && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_CONFIG)
+            && fs::read(path).is_ok_and(|bytes| sets_a_password(&crate::from_saved_file(&bytes)))
+    })
+}
+
+fn sets_a_password(config: &str) -> bool {
+    config.lines().any(|line| line.split("//").next().is_some_and(|line| line.to_lowercase().contains("password")))
+}
+
+#[cfg(unix)]
+fn is_open(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0)
+}
+
+#[cfg(unix)]
+fn close(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    fs::set_permissions(path, fs::Permissions::from_mode(path.metadata()?.permissions().mode() & 0o700))
+}
+
+/// On Windows a file takes its rights from its folder.
+#[cfg(not(unix))]
+fn is_open(_: &Path) -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+fn close(_: &Path) -> io::Result<()> {
+    Ok(())
+}
