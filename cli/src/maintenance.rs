@@ -9,21 +9,23 @@ use jump_runs::Timestamp;
 use jump_sql::Database;
 use jump_sql::maintenance::{self, Check, Rebuild};
 
+use crate::hosting::{Folder, backups};
+
 #[derive(clap::Args)]
 pub struct BackupArgs {
-    /// The port's folder, such as jump/27910
-    #[arg(long, value_name = "PORT_DIR")]
-    dir: PathBuf,
-    /// A new file, or a folder in which to make a dated one [default: PORT_DIR/backups]
+    /// A jump folder, or a port's such as jump/27910 for its database alone [default: this host]
+    #[arg(long, value_name = "FOLDER")]
+    dir: Option<PathBuf>,
+    /// A folder in which to make a dated backup, or for a port a new file [default: the host's backups, or the port's]
     to: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct RestoreArgs {
-    /// The port's folder, such as jump/27910
-    #[arg(long, value_name = "PORT_DIR")]
-    dir: PathBuf,
-    /// A file made by `jumpctl backup`
+    /// The jump folder, or for a port's backup its folder [default: this host, or where the backup was taken]
+    #[arg(long, value_name = "FOLDER")]
+    dir: Option<PathBuf>,
+    /// A backup, or a host's folder of backups for its newest
     backup: PathBuf,
 }
 
@@ -41,18 +43,22 @@ pub struct CheckArgs {
 }
 
 pub fn backup(args: BackupArgs) -> anyhow::Result<ExitCode> {
-    let db = Database::open(&args.dir)?;
+    let dir = match &args.dir {
+        Some(dir) if !(Folder { dir: Some(dir.clone()) }).is_a_host() => dir,
+        _ => return backups::run(Folder { dir: args.dir }.open()?, args.to),
+    };
+    let db = Database::open(dir)?;
     let mut to = match args.to {
         Some(to) => to,
         None => {
-            let folder = args.dir.join("backups");
+            let folder = dir.join("backups");
             jump_mapfile::secrets::create_private_folder(&folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
             folder
         }
     };
     if to.is_dir() {
-        let port = args.dir.canonicalize()?.file_name().unwrap_or_default().display().to_string();
+        let port = dir.canonicalize()?.file_name().unwrap_or_default().display().to_string();
         to.push(format!("{port}-{}.sqlite3", Timestamp::now().utc().format("%Y%m%d-%H%M%S-%3f")));
     }
     db.backup(&to).with_context(|| format!("cannot back up to {}", to.display()))?;
@@ -61,9 +67,13 @@ pub fn backup(args: BackupArgs) -> anyhow::Result<ExitCode> {
 }
 
 pub fn restore(args: RestoreArgs) -> anyhow::Result<ExitCode> {
+    if args.backup.is_dir() {
+        return backups::restore(&args.backup, &Folder { dir: args.dir });
+    }
     let backup = args.backup.display();
     ensure!(args.backup.is_file(), "{backup} is not a file; give one made by `jumpctl backup`");
-    let replaced = maintenance::restore(&args.backup, &args.dir).with_context(|| format!("cannot restore {backup}"))?;
+    let dir = args.dir.with_context(|| format!("{backup} is one port's backup: name its folder with --dir"))?;
+    let replaced = maintenance::restore(&args.backup, &dir).with_context(|| format!("cannot restore {backup}"))?;
     writeln!(io::stdout(), "Restored {backup}.")?;
     if let Some(replaced) = replaced {
         writeln!(io::stdout(), "The database that it replaces is now {}.", replaced.display())?;

@@ -35,6 +35,7 @@ postgres_start() {
         port=$((20000 + RANDOM % 7000))
         if postgres_run pg_ctl start -s -w -D "$postgres_data/data" -l "$postgres_data/log" \
             -o "-h 127.0.0.1 -p $port -k '' -c fsync=off -c jit=off $tls"; then
+            export PATH=$PATH:$postgres_bin
             export JUMP_TEST_POSTGRES_CA=$postgres_data/ca.pem
             export JUMP_TEST_POSTGRES="postgres://jump:$password@127.0.0.1:$port/postgres?sslmode=disable"
             return 0

@@ -18,6 +18,13 @@ need() {
     command -v "$1" >/dev/null || fail "$1 is missing and could not be fetched: install Debian's $2, or its equivalent."
 }
 
+# borrow PROGRAM PACKAGE: like need, but never installs, since that package would start a service.
+borrow() {
+    command -v "$1" >/dev/null && return
+    [ -d "$cache/$2" ] || unpack_packages "$cache/$2" "$2"
+    PATH=$PATH:$cache/$2/usr/bin:$cache/$2/usr/sbin
+}
+
 may_install() {
     command -v apt-get >/dev/null && { [ "$(id -u)" = 0 ] || sudo -n true 2>/dev/null; }
 }

@@ -2,8 +2,8 @@
 //! to come back.
 //!
 //! The launcher names a file in the environment and writes `starting` there. The game empties it, which works on a
-//! full disk too, and writes `playing <map> <port>` at each map. It leaves `restart [map]` when Q2PRO recycles, since
-//! that ends with status 0 as `quit` does.
+//! full disk too, and writes `playing <map> <port> <private or shared entities>` at each map. It leaves
+//! `restart [map]` when Q2PRO recycles, since that ends with status 0 as `quit` does.
 
 use jump_ffi::{Cvar, Engine};
 use jump_runs::MapName;
@@ -21,7 +21,8 @@ pub(super) fn report_start() {
 }
 
 pub(super) fn report_map(game: &Game) {
-    write_note(&format!("playing {} {}\n", game.level.name, game.place.port));
+    let entities = if game.engine.has_private_entities() { "private" } else { "shared" };
+    write_note(&format!("playing {} {} {entities}\n", game.level.name, game.place.port));
 }
 
 /// `sv_recycle 1` is meant to load a new version, but glibc keeps the old one mapped for as long as the process lives.

@@ -19,7 +19,7 @@ pub(super) fn map_times(game: &mut Game, caller: Caller, args: &Args) -> Outcome
         // A number alone is a page of this map, as it is in the classic mod.
         let words = match &args.words()[1..] {
             [page] if page.parse::<u32>().is_ok() && !is_listed(page) => format!("{} {page}", game.level.name),
-            words => words.iter().map(|word| format!("\"{word}\" ")).collect(),
+            words => words.join(" "),
         };
         command::run_line(game, caller, &format!("maptimesglobal {words}"));
         return Ok(());

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
+use jump_mapfile::secrets;
 use jump_sql::import::{ImportedMap, Ledger, Subject, Tally};
 use jump_sql::{Database, FILE_NAME, FolderLock};
 
@@ -78,6 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if !differences.is_empty() {
         writeln!(io::stdout(), "\nPlayed differently here:\n  {}", differences.join("\n  "))?;
     }
+    warn_of_web_servers(&source, &into, args.dry_run)?;
     match args.dry_run {
         true => writeln!(io::stdout(), "\nThis was a dry run: nothing was changed.")?,
         false => writeln!(io::stdout(), "\nDone: {} is ready for a server.", into.display())?,
@@ -106,6 +108,17 @@ fn import(
         bar.set_message("Ranking");
         Ok((files, importer.imported_maps()?))
     })
+}
+
+/// The classic mod's operators serve their jump folders over HTTP.
+fn warn_of_web_servers(source: &Source, into: &PathBuf, is_dry_run: bool) -> io::Result<()> {
+    let jump_dir = into.parent().unwrap_or(into);
+    if !folder::same_path(source.jump.path(), jump_dir) {
+        return Ok(());
+    }
+    writeln!(io::stdout(), "\nWarning: is {} served over HTTP? {}", jump_dir.display(), secrets::ADVICE)?;
+    let still_open = if is_dry_run { Vec::new() } else { secrets::close_all(jump_dir, std::slice::from_ref(into)) };
+    still_open.iter().try_for_each(|path| writeln!(io::stdout(), "Only its owner can close {}.", path.display()))
 }
 
 fn print_tallies(ledger: &Ledger) -> io::Result<()> {

@@ -4,6 +4,7 @@ mod cases;
 mod demo;
 mod export;
 mod folders;
+mod hosting;
 mod import;
 mod maintenance;
 mod maps;

@@ -10,19 +10,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// In the jump folder: the settings, the host's other programs, and the classic mod's passwords and addresses.
-const SHARED: [&str; 11] = [
-    "q2jump.toml",
-    "shared_db.sqlite3",
-    "shared_db.sqlite3-wal",
-    "shared_db.sqlite3-shm",
-    "server.cfg",
-    "service",
-    "verifier",
-    "downloads",
-    "admin.cfg",
-    "admin.log",
-    "jumpbans.ini",
-];
+const SHARED: [&str; 8] =
+    ["q2jump.toml", "server.cfg", "service", "verifier", "downloads", "admin.cfg", "admin.log", "jumpbans.ini"];
 /// In a port's folder, by how their names begin: a database has companions and copies.
 const OF_A_PORT: [&str; 9] =
     ["local_db.", "global_token", "server.cfg", "logs", "spool", "backups", "engine", "launcher.", "debug.log"];
@@ -31,13 +20,25 @@ const ASSETS: [&str; 11] =
     ["ent", "env", "jumpdemo", "maps", "mapsent", "models", "pics", "players", "sound", "sprites", "textures"];
 const LARGEST_CONFIG: u64 = 1 << 20;
 
-/// The secrets of a jump folder and of these ports that other users of the machine can read.
+/// For whoever may be serving a jump folder.
+pub const ADVICE: &str = "Tokens, databases, logs and passwords in it are closed to other users. A web server that runs as \
+    root or as the game's user can still hand them out: give it a user of its own.";
+
+/// Those of [`all`] that other users of the machine can read.
 pub fn exposed(jump_dir: &Path, port_dirs: &[PathBuf]) -> Vec<PathBuf> {
+    all(jump_dir, port_dirs).into_iter().filter(|path| is_open(path)).collect()
+}
+
+/// The secrets of a jump folder and of these ports.
+pub fn all(jump_dir: &Path, port_dirs: &[PathBuf]) -> Vec<PathBuf> {
     let of_ports = port_dirs.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
     let of_ports =
         of_ports.filter(|entry| OF_A_PORT.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)));
-    let named = SHARED.iter().map(|name| jump_dir.join(name)).chain(of_ports.map(|entry| entry.path()));
-    let mut found: Vec<PathBuf> = named.chain(configs_with_passwords(jump_dir)).filter(|path| is_open(path)).collect();
+    let at_the_top = fs::read_dir(jump_dir).into_iter().flatten().flatten();
+    let databases = at_the_top.filter(|entry| entry.file_name().to_string_lossy().contains(".sqlite3"));
+    let named =
+        SHARED.iter().map(|name| jump_dir.join(name)).chain(of_ports.chain(databases).map(|entry| entry.path()));
+    let mut found: Vec<PathBuf> = named.chain(configs_with_passwords(jump_dir)).filter(|path| path.exists()).collect();
     found.sort();
     found.dedup();
     found

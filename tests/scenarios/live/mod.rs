@@ -1,7 +1,6 @@
 //! The game in real time, with players on UDP.
 
 mod client_console;
-mod launcher;
 mod lifetime;
 mod narrow;
 mod public;

@@ -4,8 +4,8 @@ mod accounts;
 mod reading;
 mod review;
 mod servers;
-mod sync;
 mod status;
+mod sync;
 
 use axum::http::{Method, Uri};
 use axum::{Json, Router};

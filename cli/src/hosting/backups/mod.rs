@@ -1,0 +1,95 @@
+//! Backups of a whole host.
+//!
+//! A backup is a folder named for its time. It has a copy of the jump folder, with databases copied by their own engines,
+//! and a manifest with every file's hash. A file that the last backup has too is a hard link to that.
+
+mod manifest;
+mod postgres;
+mod restore;
+mod retention;
+mod taking;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+use std::{fs, thread};
+
+use chrono::{DateTime, Local, NaiveDateTime, Utc};
+pub use manifest::Manifest;
+pub use restore::run as restore;
+
+use super::{Host, say, user};
+
+const NAME_FORMAT: &str = "%Y-%m-%dT%H%M%S%.3fZ";
+const LOOK_INTERVAL: Duration = Duration::from_secs(60);
+const RETRY_INTERVAL: Duration = Duration::from_secs(3600);
+
+/// `jumpctl backup`, for a host.
+pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
+    match to {
+        // A folder that root names may be root's alone.
+        Some(folder) => host.settings.backups.folder = Some(std::path::absolute(folder)?),
+        None => {
+            user::hand_over(&host, &host.programs_with_folders())?;
+            user::step_down(&host)?;
+        }
+    }
+    let _lock = taking::lock(&host)?;
+    say(taking::take(&host)?.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// An earlier version cannot open a database that a later one has migrated.
+pub fn take_before_upgrade(host: &Host) {
+    if host.settings.backups.nightly {
+        match taking::lock(host).and_then(|_lock| taking::take(host)) {
+            Ok(backup) => {
+                say(format!("Another version ran here last. What it left is backed up in {}", backup.display()))
+            }
+            Err(error) => say(format!("Another version ran here last, and its backup failed: {error:#}")),
+        }
+    }
+}
+
+/// Starts a thread that takes a backup whenever one is due. Every supervisor has one, and the first to look does it.
+pub fn take_nightly(jump: PathBuf) {
+    thread::spawn(move || {
+        // On Linux this is the thread's alone.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(None, 19);
+        loop {
+            let outcome = Host::open(jump.clone()).and_then(|host| take_if_due(&host));
+            if let Err(error) = &outcome {
+                say(format!("The nightly backup failed: {error:#}"));
+            }
+            thread::sleep(if outcome.is_ok() { LOOK_INTERVAL } else { RETRY_INTERVAL });
+        }
+    });
+}
+
+fn take_if_due(host: &Host) -> anyhow::Result<()> {
+    let is_due = || {
+        let times = all_in(&host.backups_dir()).into_iter().map(|(time, _)| time.with_timezone(&Local).naive_local());
+        host.settings.backups.nightly
+            && retention::is_due(times, Local::now().naive_local(), host.settings.backups.hour.0)
+    };
+    if is_due() {
+        let _lock = taking::lock(host)?;
+        if is_due() {
+            say(format!("Backed up to {}", taking::take(host)?.display()));
+            taking::thin_out(host);
+        }
+    }
+    Ok(())
+}
+
+/// The backups in a folder, oldest first.
+pub fn all_in(folder: &Path) -> Vec<(DateTime<Utc>, PathBuf)> {
+    let dated = |entry: fs::DirEntry| {
+        Some((NaiveDateTime::parse_from_str(entry.file_name().to_str()?, NAME_FORMAT).ok()?.and_utc(), entry.path()))
+    };
+    let mut all: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(dated).collect();
+    all.retain(|(_, backup)| backup.join(manifest::FILE).is_file());
+    all.sort();
+    all
+}

@@ -1,0 +1,55 @@
+//! Ports that the launcher of 0.1.0 started. It kept no settings, so they are read from its lock and its process.
+
+use std::fs;
+
+use clap::Parser;
+
+use super::remember::remember;
+use super::script::Line;
+use crate::hosting::program::Post;
+use crate::hosting::settings::{PortNumber, PortSettings};
+use crate::hosting::{Host, Program};
+
+/// Writes such ports into the settings, and returns the host as it then is.
+pub fn adopt(host: &Host) -> anyhow::Result<Host> {
+    let is_new = |post: &Post| matches!(post.program, Program::Port(port) if !host.settings.ports.contains_key(&PortNumber(port)));
+    let posts: Vec<Post> =
+        host.known_programs().into_iter().map(|program| host.post(program)).filter(was_its).collect();
+    let is_any_running = posts.iter().any(Post::is_running);
+    let mut adopted = host.clone();
+    for post in posts.iter().filter(|post| is_new(post)) {
+        adopted = remember(&adopted, post.program, &options_of(post))?;
+        if is_any_running && !post.is_running() {
+            fs::write(post.left_down_file(), "")?;
+        }
+    }
+    Ok(adopted)
+}
+
+pub fn was_its(post: &Post) -> bool {
+    post.was_used() && post.state().is_none() && post.lock_words().len() < 3
+}
+
+/// Whether its unit would be left stopped, were its process ended by anybody but systemd.
+pub fn is_under_systemd(post: &Post) -> bool {
+    of_process(post, "cgroup").iter().any(|groups| groups.contains(&format!("/q2jump@{}.service", post.program)))
+}
+
+fn options_of(post: &Post) -> PortSettings {
+    // The first two are the shell and the script.
+    let line = Line::try_parse_from(of_process(post, "cmdline").into_iter().skip(2));
+    let options = line.map(|line| line.options).unwrap_or_default();
+    let engine = of_process(post, "environ").iter().find_map(|pair| Some(pair.strip_prefix("Q2_ENGINE=")?.into()));
+    PortSettings {
+        engine: engine.filter(|engine: &std::path::PathBuf| engine.is_absolute()),
+        bind: post.lock_words().get(1).and_then(|bind| bind.parse().ok()),
+        map: options.map.and_then(|map| map.parse().ok()),
+        arguments: options.arguments,
+    }
+}
+
+fn of_process(post: &Post, file: &str) -> Vec<String> {
+    let pid = post.lock_words().first().and_then(|pid| pid.parse::<u32>().ok()).filter(|_| post.is_running());
+    let bytes = pid.and_then(|pid| fs::read(format!("/proc/{pid}/{file}")).ok()).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect()
+}
