@@ -25,7 +25,7 @@ macro_rules! phases {
 }
 
 phases! {
-    /// Settings, who may come in, and which map it is. All the rest reads these.
+    /// Settings, who may come in, and which map it is. All the rest reads these. At its end the clocks tick.
     Hosting {
         server::Operation,
         #[cfg(debug_assertions)]
@@ -42,6 +42,7 @@ phases! {
         player::Holding,
         player::Preferences,
         player::ClientSettings,
+        player::Ticks,
     }
     /// What moves a player by the map's rules. A respawn comes first, so that a new attempt gets a whole frame.
     Rules {
@@ -115,7 +116,7 @@ type Listeners<E> = &'static [fn(&mut Game, Slot, E)];
 
 impl Event for world::Notice {
     /// The replay holds a notice ahead of the events that it causes.
-    const LISTENERS: Listeners<Self> = &[replay::note_notice, weapon::follow_notice];
+    const LISTENERS: Listeners<Self> = &[replay::note_notice, weapon::follow_notice, verify::note_notice];
 }
 
 impl Event for player::MovedBy {
@@ -129,6 +130,10 @@ impl Event for world::CheckpointPassed {
 
 impl Event for weapon::Order {
     const LISTENERS: Listeners<Self> = &[replay::note_order];
+}
+
+impl Event for player::CaughtUp {
+    const LISTENERS: Listeners<Self> = &[replay::note_catch_up];
 }
 
 impl Event for EventKind {

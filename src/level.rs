@@ -5,15 +5,18 @@ use std::time::Duration;
 
 use jump_ffi::{Engine, cs};
 use jump_mapfile::{LoadedMap, MapFiles, Msets, Physics};
-use jump_runs::{MapName, Rules};
+use jump_runs::{MapName, Rules, WorldKind};
 
 use crate::game::{Game, Scope};
 use crate::player;
-use crate::server::Place;
+use crate::server::{Place, SHARED_WORLD};
 
 /// The length of a server frame.
 pub const FRAME: Duration = Duration::from_micros(FRAME_US);
 pub const FRAME_US: u64 = 100_000;
+
+/// Frames come even with nobody there, so a longer pause between calls means that the server stood still.
+const LONGEST_PAUSE_US: u64 = 150_000;
 
 /// The map, as loaded, and its clocks.
 pub struct Level {
@@ -30,6 +33,10 @@ pub struct Level {
     pub physics: Physics,
     /// The rules in force. Only the verifier sets any but the current ones, and it then spawns the world again.
     pub rules: Rules,
+    /// Whether the engine or the operator rules out a world for each player. The verifier sets it as it does the rules.
+    pub must_share_world: bool,
+    /// Whose the moving parts are, since the world was last spawned.
+    pub world_kind: WorldKind,
     /// Counts loads, so that a late answer can tell that its map is gone. 0 before the first.
     pub serial: u32,
     /// Frames run so far.
@@ -39,6 +46,11 @@ pub struct Level {
     /// When its time is up, by [`Engine::now`]; `None` without a limit.
     pub ends_at: Option<Duration>,
     frame_began_at_us: u64,
+    called_at_us: u64,
+    /// How long the server has stood still in all.
+    frozen_us: u64,
+    /// How far the engine's frames are behind the wall clock.
+    late_us: u64,
 }
 
 impl Level {
@@ -65,11 +77,16 @@ impl Level {
             default_msets,
             physics: *physics,
             rules: Rules::CURRENT,
+            must_share_world: true,
+            world_kind: WorldKind::Still,
             serial: 0,
             frame: 0,
             loaded_at: now,
             ends_at: minutes.map(|minutes| now + Duration::from_secs(minutes * 60)),
             frame_began_at_us: now.as_micros() as u64,
+            called_at_us: now.as_micros() as u64,
+            frozen_us: 0,
+            late_us: 0,
         }
     }
 
@@ -78,9 +95,39 @@ impl Level {
         &self.map.msets
     }
 
-    /// How far movers have come. Unlike the wall clock, this stands still while the server does.
-    pub fn clock_us(&self, now_us: u64) -> u64 {
-        FRAME_US * u64::from(self.frame) + now_us.saturating_sub(self.frame_began_at_us).min(FRAME_US)
+    /// When the latest frame began.
+    pub fn frame_began_at_us(&self) -> u64 {
+        self.frame_began_at_us
+    }
+
+    /// When the engine last called with a command or for a frame.
+    pub fn called_at_us(&self) -> u64 {
+        self.called_at_us
+    }
+
+    /// The wall clock without the times in which the server stood still, and so lost commands through no player's fault.
+    pub fn awake_us(&self, now_us: u64) -> u64 {
+        now_us - self.frozen_us
+    }
+
+    pub(crate) fn note_call(&mut self, now_us: u64) {
+        let pause = now_us.saturating_sub(std::mem::replace(&mut self.called_at_us, now_us));
+        self.frozen_us += if pause > LONGEST_PAUSE_US { pause } else { 0 };
+    }
+
+    /// Notes that the engine calls for a frame. Yamagi's come late under traffic, and never make up for it.
+    pub(crate) fn note_frame(&mut self, now_us: u64) {
+        self.note_call(now_us);
+        // The first frames come while the map loads.
+        let passed = if self.frame < 3 { FRAME_US } else { now_us.saturating_sub(self.frame_began_at_us) };
+        self.late_us = (self.late_us + passed.min(LONGEST_PAUSE_US)).saturating_sub(FRAME_US).min(2 * FRAME_US);
+    }
+
+    /// Whether a whole frame is owed. It then counts as made up.
+    pub(crate) fn take_late_frame(&mut self) -> bool {
+        let left = self.late_us.checked_sub(FRAME_US);
+        self.late_us = left.unwrap_or(self.late_us);
+        left.is_some()
     }
 
     pub(crate) fn begin_frame(&mut self, now_us: u64) {
@@ -103,7 +150,8 @@ pub(crate) fn load(game: &mut Game, name: &[u8], entity_text: &[u8]) {
     let files = MapFiles::scan(&game.place.jump_dir, &game.place.game_dirs);
     let level =
         Level::new(storable_name(name), entity_text, files, defaults, &physics(&game.engine), game.engine.now());
-    game.level = Level { serial: game.level.serial + 1, ..level };
+    let must_share_world = !game.engine.has_private_entities() || SHARED_WORLD.number(&game.engine) != 0.0;
+    game.level = Level { serial: game.level.serial + 1, must_share_world, ..level };
     log::info!("map {}", game.level.name);
     for warning in &game.level.map.warnings {
         log::warn!("{warning}");

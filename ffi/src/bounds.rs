@@ -39,6 +39,11 @@ impl Bounds {
         Self::new(self.mins - margin, self.maxs + margin)
     }
 
+    /// The least box that holds this one and the other.
+    pub fn around_both(self, other: Self) -> Self {
+        Self::new(self.mins.min(other.mins), self.maxs.max(other.maxs))
+    }
+
     /// Whether all of the other box is inside this one.
     pub fn contains(self, other: Self) -> bool {
         self.mins.cmple(other.mins).all() && other.maxs.cmple(self.maxs).all()

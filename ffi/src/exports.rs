@@ -124,7 +124,7 @@ pub unsafe fn get_game_api_ex<G: Game>(import: *const abi::ImportEx) -> *const a
         can_save: Some(can_save),
         prep_frame: None,
         restart_filesystem: None,
-        customize_entity_to_client: None,
+        customize_entity_to_client: Some(customize_entity_to_client::<G>),
         entity_visible_to_client: Some(entity_visible_to_client::<G>),
     };
     // SAFETY: no engine holds the table between loads.
@@ -294,6 +294,7 @@ unsafe extern "C" fn run_frame<G: Game>() {
     enter(Call::RunFrame, |game: &mut G| {
         game.engine().begin_frame();
         game.run_frame();
+        game.engine().end_frame();
     });
 }
 
@@ -318,6 +319,19 @@ unsafe extern "C" fn entity_visible_to_client<G: Game>(viewer: *mut abi::Edict, 
         Some(engine.is_visible(engine.edicts.index_of(viewer)?, engine.edicts.index_of(entity)?))
     });
     visible.unwrap_or(true).into()
+}
+
+unsafe extern "C" fn customize_entity_to_client<G: Game>(
+    viewer: *mut abi::Edict,
+    entity: *mut abi::Edict,
+    sent: *mut crate::EntityState,
+) -> abi::Bool {
+    let state = borrow_game(|game: &mut G| {
+        let engine = game.engine();
+        engine.state_for(engine.edicts.index_of(viewer)?, engine.edicts.index_of(entity)?)
+    });
+    // SAFETY: the engine's buffer begins with a state. It reads no more of it for a game without protocol extensions.
+    state.map(|state| unsafe { sent.write(state) }).is_some().into()
 }
 
 #[cfg(test)]

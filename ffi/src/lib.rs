@@ -22,7 +22,7 @@ mod workers;
 pub use bounds::Bounds;
 pub use constants::*;
 pub use edicts::{EntityId, Slot};
-pub use engine::{Cvar, Engine, MoveResult, StateMut, Touched, Trace, Viewers};
+pub use engine::{Cvar, Engine, LayerId, MoveResult, StateMut, Touched, Trace, Viewers};
 pub use game::{Call, Game};
 pub use guard::guard;
 pub use library::library_path;

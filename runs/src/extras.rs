@@ -13,6 +13,35 @@ pub const RECALLS: Field<u32> = Field::new("recalls");
 /// True for a run whose player had a claimed name without its login. Any other run lacks it.
 pub const GUEST: Field<bool> = Field::new("guest");
 
+/// Whose doors and lifts a run met: see [`WorldKind::of`].
+pub const WORLD: Field<WorldKind> = Field::new("world");
+
+/// Whose the moving parts of a map are.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WorldKind {
+    /// Each player has their own, which move on that player's clock.
+    Own,
+    /// All players have the same, which move on the server's frames.
+    #[default]
+    Shared,
+    /// The map has none.
+    Still,
+}
+
+impl WorldKind {
+    /// The kind that a run had. All were shared before runs said so.
+    pub fn of(extras: &Extras) -> Self {
+        extras.get(WORLD).unwrap_or_default()
+    }
+}
+
+impl From<WorldKind> for Value {
+    fn from(kind: WorldKind) -> Self {
+        serde_json::to_value(kind).expect("plain data always serializes")
+    }
+}
+
 /// What is known of a run beyond its [`crate::Run`], which programs build field by field and so cannot grow.
 ///
 /// The replay, the spool, both databases and the API all keep it as one JSON object, and leave it out while it is
@@ -29,7 +58,7 @@ pub struct Field<T> {
 }
 
 impl<T> Field<T> {
-    /// `T` is a number, `bool`, `String`, or a list of those.
+    /// `T` is a number, `bool`, a word, or a list of those.
     pub const fn new(name: &'static str) -> Self {
         Self { name, value: PhantomData }
     }

@@ -21,7 +21,7 @@ mod verdict;
 pub mod verifying;
 
 pub use board_key::{BoardKey, Edition};
-pub use extras::{Extras, Field, GUEST, RECALLS};
+pub use extras::{Extras, Field, GUEST, RECALLS, WORLD, WorldKind};
 pub use fingerprint::{Digest, Fingerprint, FingerprintPart, InvalidDigest};
 pub use map_name::{InvalidMapName, MapName};
 pub use player_name::{InvalidPlayerName, PlayerName};

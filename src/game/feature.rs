@@ -9,7 +9,7 @@ use jump_sql::finish::{Finish, Saved};
 use super::Game;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::display::{BoardSource, View, Widget};
-use crate::player::{Claim, Moved, Player, Step};
+use crate::player::{Claim, Moved, Player, Step, Tick};
 use crate::server::CvarDeclaration;
 
 /// A part of the game: what it declares, and the moments at which it acts. All of it is optional.
@@ -126,6 +126,9 @@ pub trait Feature: Sync {
     /// A player pressed "next" (1) or "previous" (-1) with no menu open.
     fn next_pressed(&self, game: &mut Game, slot: Slot, step: isize) {}
 
+    /// What follows is done for this player, and must meet the map as they have it.
+    fn turn_to(&self, game: &mut Game, slot: Slot) {}
+
     /// A player sent input, whether or not it will move them. Must not allocate.
     fn input_arrived(&self, game: &mut Game, slot: Slot, command: &UserCmd, previous: &UserCmd) {}
 
@@ -152,7 +155,10 @@ pub trait Feature: Sync {
     /// [`crate::run::TopTimes`] has been loaded or has changed.
     fn records_changed(&self, game: &mut Game) {}
 
-    /// The first half of a frame: move things.
+    /// Time passes for some players, or for what all of them share. Whatever can affect a run moves here.
+    fn tick(&self, game: &mut Game, tick: Tick) {}
+
+    /// The first half of a frame. From the phase of the rules on, the ticks that were due have run.
     fn frame(&self, game: &mut Game) {}
 
     /// Everything has moved: keep account of where the frame left this player.

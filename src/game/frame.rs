@@ -3,14 +3,13 @@
 use jump_ffi::{Slot, guard};
 
 use super::Game;
-use crate::{FEATURES, display, output, player, run};
+use crate::{FEATURES, display, output, player};
 
 pub(crate) fn run(game: &mut Game) {
     game.level.begin_frame(game.engine.now_us());
     super::replies::deliver(game);
     game.notify("a feature's frame", |feature, game| feature.frame(game));
-    // A mover may have pushed a player over the line.
-    for_each_player(game, "a finish", run::save_finish);
+
     for_each_player(game, "a player's view", player::update_view);
 
     let present = game.players.present_slots();

@@ -115,10 +115,14 @@ impl jump_ffi::Game for Game {
     }
 
     fn client_command(&mut self, slot: Slot) {
-        self.measured(|game| command::from_client(game, slot));
+        self.measured(|game| {
+            player::turn_to(game, slot);
+            command::from_client(game, slot);
+        });
     }
 
     fn client_think(&mut self, slot: Slot, command: UserCmd) {
+        self.level.note_call(self.engine.now_us());
         if !server::admit_move(self, slot) {
             return;
         }
@@ -126,6 +130,7 @@ impl jump_ffi::Game for Game {
     }
 
     fn run_frame(&mut self) {
+        self.level.note_frame(self.engine.now_us());
         self.measured(frame::run);
         self.states.get_mut::<FrameCost>().end_frame();
     }

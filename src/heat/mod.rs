@@ -15,6 +15,7 @@ use crate::command::Command;
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{self, Player, PlayerId};
+use crate::{replay, world};
 
 crate::game::states! {
     OnGame is GameStates.heat {
@@ -130,8 +131,14 @@ fn drop_the_departed(game: &mut Game) {
 
 fn act_on(game: &mut Game, event: Event<PlayerId>) {
     match event {
-        Event::Hold(entrant) => player::join(game, entrant.slot, Some(Team::Hard)),
-        Event::Release(entrant) => game.center_print(entrant.slot, green(">>>   G O !   <<<")),
+        Event::Hold(entrant) => {
+            player::join(game, entrant.slot, Some(Team::Hard));
+            level_the_field(game, entrant.slot);
+        }
+        Event::Release(entrant) => {
+            level_the_field(game, entrant.slot);
+            game.center_print(entrant.slot, green(">>>   G O !   <<<"));
+        }
         Event::RoundOver(places) => {
             let Some(heat) = heat(game).filter(|heat| heat.best_of > 1) else { return };
             let mut text = green(format_args!("Heat {}, round {}:", heat.number, heat.round));
@@ -142,6 +149,13 @@ fn act_on(game: &mut Game, event: Event<PlayerId>) {
         }
         Event::Over => end(game),
     }
+}
+
+/// Gives an entrant who has yet to move the same world as the others. Their clock has stood still while they were held.
+fn level_the_field(game: &mut Game, slot: Slot) {
+    world::start_afresh(game, slot);
+    player::set_clock(game, slot);
+    replay::begin_again(game, slot);
 }
 
 /// The last number that a player was shown.

@@ -46,8 +46,9 @@ pub(super) fn put_out(game: &mut Game, slot: Slot) {
 }
 
 pub(super) fn shine(game: &mut Game, slot: Slot) {
+    let Some(light) = game.players[slot].states.get::<Light>().0 else { return };
+    crate::player::turn_to(game, slot);
     let player = &game.players[slot];
-    let Some(light) = player.states.get::<Light>().0 else { return };
     let (eyes, [forward, ..]) = (player.body.eyes(), units::axes(player.body.view_angles));
     let hit = game.engine.trace(eyes, Bounds::POINT, eyes + forward * REACH, None, Contents::MASK_SOLID);
     game.engine.place(light, hit.end - forward * STAND_OFF);

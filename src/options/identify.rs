@@ -17,6 +17,7 @@ pub(super) struct AimedAt(Option<PlayerId>);
 
 pub(super) fn look(game: &mut Game, slot: Slot) {
     if (game.level.frame + slot.index() as u32).is_multiple_of(FRAMES_PER_LOOK) {
+        crate::player::turn_to(game, slot);
         let found = NAMES.is_on(&game.players[slot]).then(|| find(game, slot)).flatten();
         game.players[slot].states.get_mut::<AimedAt>().0 = found;
     }

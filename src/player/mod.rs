@@ -4,6 +4,7 @@ mod animation;
 mod audience;
 mod body;
 mod client_settings;
+mod clock;
 mod connection;
 mod dropping;
 mod guest;
@@ -27,6 +28,8 @@ pub use audience::{
 };
 pub use body::{Body, Mode};
 pub use client_settings::{ClientSettings, save_variable};
+pub(crate) use clock::run_due_ticks;
+pub use clock::{CaughtUp, Clock, Tick, Ticks, catch_up, set_clock};
 pub(crate) use connection::{begin, change_userinfo, connect, disconnect, forget, leave_map};
 pub use dropping::Dropping;
 pub use guest::{Claim, review_guest};
@@ -34,7 +37,7 @@ pub use idle::Idle;
 pub(crate) use idle::note_command;
 use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
-pub use movement::{Moved, Step, think};
+pub use movement::{Moved, Step, think, turn_to};
 pub use moving::{Holding, MovedBy, Spot, put, release, teleported};
 pub use naming::{Meant, Person, spelled};
 pub use preferences::{Preferences, Switch};
@@ -53,6 +56,7 @@ crate::game::states! {
         chased: Chased => Attempt,
         held: moving::Held => Attempt,
         hidden: Hidden => Map,
+        arrivals: clock::Arrivals => Map,
         asking: client_settings::Asking => Forever,
         has_seta: client_settings::HasSeta => Forever,
         renames: renaming::Renames => Forever,
@@ -83,6 +87,7 @@ pub struct Player {
     pub team: Option<Team>,
     pub body: Body,
     pub timer: Timer,
+    pub clock: Clock,
     /// The latest command.
     pub input: UserCmd,
     pub frame_rate: FrameRate,
@@ -121,6 +126,7 @@ impl Player {
             team: None,
             body: Body::default(),
             timer: Timer::default(),
+            clock: Clock::default(),
             input: UserCmd::default(),
             frame_rate: FrameRate::default(),
             output: Output::default(),
@@ -190,7 +196,7 @@ impl Players {
     }
 }
 
-fn slots<'a>(players: impl Iterator<Item = &'a Player>) -> Slots {
+pub(crate) fn slots<'a>(players: impl Iterator<Item = &'a Player>) -> Slots {
     players.map(Player::slot).collect::<arrayvec::ArrayVec<Slot, { jump_ffi::MAX_CLIENTS }>>().into_iter()
 }
 

@@ -1,9 +1,9 @@
-//! One command: the timer, then the engine's `Pmove`, then whatever the player touched.
+//! One command: any tick that is due, the timer, then the engine's `Pmove`, then whatever the player touched.
 
 use glam::Vec3;
 use jump_ffi::{Channel, Contents, MoveKind, MoveState, Slot, Sound, Touched, UserCmd, units};
 
-use super::Mode;
+use super::{Mode, clock};
 use crate::game::Game;
 use crate::{each_feature, run};
 
@@ -39,6 +39,9 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     if !game.players[slot].is_present() {
         return;
     }
+    turn_to(game, slot);
+    clock::run_due_ticks(game, slot);
+    clock::note_arrival(game, slot, command.msec);
     let player = &mut game.players[slot];
     player.output.heard_from();
     player.frame_rate.count(command.msec);
@@ -50,6 +53,9 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
         return;
     }
 
+    if game.players[slot].team.is_some() {
+        game.players[slot].clock.count(command.msec);
+    }
     run::count(game, slot, &command);
     let kind = match game.players[slot].body.mode {
         Mode::Walking => MoveKind::NORMAL,
@@ -60,6 +66,11 @@ pub fn think(game: &mut Game, slot: Slot, command: UserCmd) {
     each_feature(|feature| feature.before_move(game, slot, &mut step));
     move_body(game, slot, command, step);
     run::save_finish(game, slot);
+}
+
+/// Has traces meet the map as this player has it, until another is turned to.
+pub fn turn_to(game: &mut Game, slot: Slot) {
+    each_feature(|feature| feature.turn_to(game, slot));
 }
 
 fn move_body(game: &mut Game, slot: Slot, command: UserCmd, step: Step) {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{Contents, EntityEvent, Slot, UserCmd};
 
-use super::{Body, Mode, Player, Players, Slots, slots};
+use super::{Body, Mode, Player};
 use crate::game::{Feature, Game};
 use crate::run;
 
@@ -68,13 +68,6 @@ impl Player {
     /// Whether the player is held until their first key. Nothing of their own moves or runs out meanwhile.
     pub fn is_held(&self) -> bool {
         self.states.get::<Held>().0
-    }
-}
-
-impl Players {
-    /// The slots of those present who are not held, and whose gear and health therefore get a server frame.
-    pub fn unheld_slots(&self) -> Slots {
-        slots(self.present().filter(|player| !player.is_held()))
     }
 }
 

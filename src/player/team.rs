@@ -133,6 +133,7 @@ pub(super) fn end_attempt(game: &mut Game, slot: Slot) {
 }
 
 fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool, held: HeldKeys) {
+    movement::turn_to(game, slot);
     let Body { origin, view_angles, .. } = game.players[slot].body;
     let point = FEATURES.iter().filter(|_| at_spawn_point).find_map(|feature| feature.spawn_point(game, slot));
     let (origin, angles) = point.unwrap_or((origin, view_angles.with_z(0.0)));
@@ -140,6 +141,8 @@ fn begin_attempt(game: &mut Game, slot: Slot, at_spawn_point: bool, held: HeldKe
 }
 
 fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3, held: HeldKeys) {
+    movement::turn_to(game, slot);
+    super::set_clock(game, slot);
     let player = &mut game.players[slot];
     let plays = player.team.is_some();
     player.body = Body { mode: if plays { Mode::Walking } else { Mode::Flying }, ..Body::default() };

@@ -8,6 +8,7 @@ use crate::game::Game;
 
 /// Sets the whole view afresh, so whatever a feature changed in the last frame is gone unless it does so again.
 pub(crate) fn update_view(game: &mut Game, slot: Slot) {
+    super::turn_to(game, slot);
     let player = &game.players[slot];
     let (body, fov) = (player.body, player.userinfo.fov);
     let mut movement = body.move_state();

@@ -63,7 +63,8 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 pub fn set_down(game: &mut Game, slot: Slot, origin: Vec3, why: &str) -> Option<()> {
     let body = Body { origin, velocity: Vec3::ZERO, ground: None, ..game.players[slot].body };
     let spot = room_for(game, slot, body)?;
-    rewind::allow_undo(game, slot);
+    let present = rewind::present(game, slot);
+    rewind::allow_undo(game, slot, present);
     player::put(game, slot, spot, why);
     Some(())
 }

@@ -5,7 +5,7 @@ use jump_runs::Team;
 
 use crate::command::{Args, Command, Outcome};
 use crate::game::{Feature, Game};
-use crate::player::{self, Mode, MovedBy, Step};
+use crate::player::{self, Mode, MovedBy, Step, Tick};
 use crate::weapon::{Aim, Line, LineStyle, Tether};
 use crate::world::Condition;
 
@@ -48,8 +48,8 @@ impl Feature for Hook {
         }
     }
 
-    fn frame(&self, game: &mut Game) {
-        for slot in game.players.present_slots() {
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        for &slot in tick.players {
             let Some(mut line) = out(game, slot) else { continue };
             if let Some(hit) = line.fly(game, slot) {
                 line.stop(game, Some(hit.entity));
@@ -83,6 +83,7 @@ fn set_line(game: &mut Game, slot: Slot, line: Option<Tether>) {
 }
 
 fn hook(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    player::catch_up(game, slot);
     let player = &game.players[slot];
     if !game.gsets().hook {
         return Err("This server has no hook.".into());

@@ -11,6 +11,7 @@ use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
 use crate::level::FRAME;
 use crate::player::Mode;
+use crate::world::Moment;
 
 const MEMORY_SECONDS: f32 = 60.0;
 const DEFAULT_SECONDS: f32 = 2.0;
@@ -38,7 +39,7 @@ impl Feature for Rewind {
 
     /// In the frame's second half, when everything has moved.
     fn after_frame(&self, game: &mut Game, slot: Slot) {
-        let Some(snapshot) = while_practising(game, slot).filter(|_| !game.players[slot].is_held()) else { return };
+        let Some(snapshot) = present(game, slot).filter(|_| !game.players[slot].is_held()) else { return };
         let frames = &mut game.players[slot].states.get_mut::<Past>().frames;
         let capacity = frames_in(MEMORY_SECONDS) + 1;
         frames.reserve_exact(capacity - frames.len());
@@ -49,14 +50,16 @@ impl Feature for Rewind {
     }
 }
 
-/// Lets `undo` bring a player back to the present.
-pub(super) fn allow_undo(game: &mut Game, slot: Slot) {
-    game.players[slot].states.get_mut::<Past>().undo = while_practising(game, slot).map(Box::new);
+/// Lets `undo` bring a player back to what was their [`present`].
+pub(super) fn allow_undo(game: &mut Game, slot: Slot, present: Option<Snapshot>) {
+    game.players[slot].states.get_mut::<Past>().undo = present.map(Box::new);
 }
 
-fn while_practising(game: &Game, slot: Slot) -> Option<Snapshot> {
+/// A player and their world as they are now, if they are practising.
+pub(super) fn present(game: &mut Game, slot: Slot) -> Option<Snapshot> {
     let player = &game.players[slot];
-    (player.team == Some(Team::Easy) && player.body.mode != Mode::Dead).then(|| Snapshot::of(game, slot))
+    let is_practising = player.team == Some(Team::Easy) && player.body.mode != Mode::Dead;
+    is_practising.then(|| Snapshot { world: Moment::passing(game, slot), ..Snapshot::of(game, slot) })
 }
 
 fn frames_in(seconds: f32) -> usize {

@@ -5,7 +5,7 @@ use jump_ffi::{MoveFlags, Slot};
 use jump_runs::{Digest, RunTime};
 
 use crate::game::Game;
-use crate::player::{self, Body, Spot};
+use crate::player::{self, Body, Clock, Spot};
 use crate::weapon::{self, Arsenal};
 use crate::world::{self, Condition};
 
@@ -22,10 +22,14 @@ pub struct Snapshot {
     pub is_in_play: bool,
     /// Tells the BSP that it was made on from others of that name.
     pub geometry: Option<u32>,
+    /// The doors and lifts, if they were the player's own.
+    pub world: Option<world::Moment>,
+    /// Where the ticks fell, which decides when a shot in flight lands.
+    pub clock: Clock,
 }
 
 impl Snapshot {
-    /// A player as they are now.
+    /// A player as they are now, without their world.
     pub fn of(game: &Game, slot: Slot) -> Self {
         let player = &game.players[slot];
         Self {
@@ -37,6 +41,8 @@ impl Snapshot {
             is_finished: player.timer.is_finished(),
             is_in_play: false,
             geometry: geometry(game),
+            world: None,
+            clock: player.clock,
         }
     }
 
@@ -64,17 +70,23 @@ impl Snapshot {
         self.geometry.zip(geometry(game)).is_some_and(|(then, now)| then != now)
     }
 
-    /// Where there is room for it now, if anywhere near.
-    pub(super) fn spot(&self, game: &mut Game) -> Option<Spot> {
+    /// Brings its world back, and finds where there is room for it. If there is none near, the world stays as it was.
+    pub(super) fn make_way(&self, game: &mut Game, slot: Slot) -> Option<Spot> {
+        let present = self.world.as_ref().and_then(|_| world::Moment::passing(game, slot));
+        self.world.iter().for_each(|moment| moment.bring_back(game, slot));
         let spot = world::as_met_with(game, &self.condition.gains, |game| Spot::near(game, self.body));
+        present.iter().filter(|_| spot.is_none()).for_each(|moment| moment.bring_back(game, slot));
         spot.map(|spot| spot.held(self.is_in_play))
     }
 
     /// Makes this moment a player's present, as a practice attempt.
     pub(super) fn resume(&self, game: &mut Game, slot: Slot, spot: Spot, why: &str) {
         self.restore_all_but_the_clock(game, slot, spot, why);
-        let timer = &mut game.players[slot].timer;
-        timer.resume_practice(self.elapsed, &self.splits, game.engine.now_us());
+        if self.is_in_play {
+            game.players[slot].clock = self.clock;
+        }
+        let (now, timer) = (crate::run::now(game), &mut game.players[slot].timer);
+        timer.resume_practice(self.elapsed, &self.splits, now);
         if self.is_finished {
             timer.stop();
         }

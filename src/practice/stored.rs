@@ -6,7 +6,7 @@ use jump_runs::RunTime;
 
 use crate::player;
 use crate::weapon::stored::Arsenal;
-use crate::world::stored::{Condition, frozen};
+use crate::world::stored::{Condition, StoredMoment, frozen};
 
 frozen! {
     struct Store of super::Snapshot {
@@ -18,7 +18,9 @@ frozen! {
         is_in_play: bool,
         #[serde(default)]
         geometry: Option<u32>,
-    };
+        #[serde(default)]
+        world: Option<StoredMoment>,
+    } without { clock };
     struct Body of player::Body {
         mode: Mode, origin: Vec3, velocity: Vec3, view_angles: Vec3, view_height: f32, bounds: Bounds,
         movement: MoveState, last_result: MoveState, liquid: Contents, water_level: u8,

@@ -13,6 +13,7 @@ use crate::command::{Args, Command, Outcome, run_line};
 use crate::game::{Feature, Game};
 use crate::player::{self, Mode, Spot, Switch};
 use crate::replay::StoreOrder;
+use crate::world;
 
 /// How many unnamed stores a player has.
 const DEPTH: usize = 6;
@@ -91,7 +92,7 @@ fn spawn_at_newest(game: &mut Game, slot: Slot) {
     let newest = game.players[slot].states.get::<Recent>().0.front();
     let Some(store) = newest.map(|store| recalled(game, slot, store)) else { return };
     let age = if store.is_of_another_bsp(game) { ", which is from another version of this map" } else { "" };
-    let Some(spot) = store.spot(game) else {
+    let Some(spot) = store.make_way(game, slot) else {
         return game.tell(slot, format!("You are at the start: there is no room at your last store{age}. {FORGET}"));
     };
     let KnowsTheWay(knows) = std::mem::replace(game.players[slot].states.get_mut(), KnowsTheWay(true));
@@ -101,8 +102,9 @@ fn spawn_at_newest(game: &mut Game, slot: Slot) {
 
 /// Begins a new attempt of an Easy player at a snapshot, and tells them `why`. `undo` takes it back.
 pub(super) fn return_to(game: &mut Game, slot: Slot, snapshot: Snapshot, why: &str) -> Outcome {
-    let spot = snapshot.spot(game).ok_or(NO_ROOM)?;
-    rewind::allow_undo(game, slot);
+    let present = rewind::present(game, slot);
+    let spot = snapshot.make_way(game, slot).ok_or(NO_ROOM)?;
+    rewind::allow_undo(game, slot, present);
     game.players[slot].states.get_mut::<Destination>().0 = Some(Box::new((snapshot, spot, why.to_owned())));
     player::spawn(game, slot);
     Ok(())
@@ -133,7 +135,7 @@ fn store(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if body.ground.is_none() && game.gsets().store_safe {
         return Err("This server lets you store only on the ground.".into());
     }
-    let mut snapshot = Snapshot::of(game, slot).lasting();
+    let mut snapshot = Snapshot { world: world::Moment::lasting(game, slot), ..Snapshot::of(game, slot).lasting() };
     // One flies to a spot in order to try it on foot.
     snapshot.body.mode = Mode::Walking;
     if let Some(name) = args.get(0) {

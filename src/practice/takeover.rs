@@ -39,10 +39,11 @@ impl Feature for Takeover {
 fn takeover(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     let (run, ms) = replay::watching(game, slot).ok_or("Watch a run first, with \"replay\".")?;
     let (run, sample) = (run.clone(), run.sample_at(ms));
+    let movers = world::Moment::lasting(game, slot);
     // Joining gives the fresh health and gear of this map, on which the replay's gains are laid.
     stores::join_easy_at_the_start(game, slot);
     let fresh = Snapshot::of(game, slot);
-    let moment = moment_of(game, slot, &run, sample);
+    let moment = Snapshot { world: movers, ..moment_of(game, slot, &run, sample) };
     let why = "It is yours from here, and stored for \"recall\".";
     if stores::return_to(game, slot, moment.clone(), why).is_ok() {
         stores::keep_recent(game, slot, moment);

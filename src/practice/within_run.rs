@@ -28,6 +28,8 @@ pub fn obey_within_run(game: &mut Game, slot: Slot, order: StoreOrder) {
     if !game.level.msets().ezmode || player.team != Some(Team::Hard) {
         return;
     }
+    crate::player::catch_up(game, slot);
+    let player = &game.players[slot];
     let (is_alive, is_running) = (player.body.mode != Mode::Dead, player.timer.is_running());
     note_order(game, slot, Order::Store(order));
     let now = (Snapshot::of(game, slot).lasting(), game.players[slot].timer.stored(run::now(game)));

@@ -9,8 +9,8 @@ pub use choice::Choice;
 use jump_sql::replays::Discard;
 pub use library::{GlobalSource, Library, OnDownload, fetch, load_run, title};
 pub use record::{
-    Opening, Order, Outside, Recorder, StoreOrder, Witness, belongings, latest_sample, note, note_move, note_notice,
-    note_order, record_whole, sample_of, setup_of, turn,
+    Opening, Order, Outside, Recorder, Sequel, StoreOrder, Witness, begin_again, belongings, can_resume, latest_sample,
+    note, note_catch_up, note_move, note_notice, note_order, record_whole, sample_of, setup_of, turn,
 };
 pub use watch::{Viewer, watching};
 
@@ -18,6 +18,7 @@ use crate::game::Game;
 
 crate::game::states! {
     OnGame is GameStates.replay {
+        has_start_line: record::HasStartLine => Map,
         shelf: library::Shelf => Forever,
         loading: library::Loading => Forever,
         global_source: Option<GlobalSource> => Forever,

@@ -6,7 +6,7 @@
 //! 4. Only then is it announced, and features learn of it in `saved`.
 
 use jump_ffi::{Cvar, Slot};
-use jump_runs::{GUEST, Rules, Run, RunId, RunTime, Team, Timestamp, Unranked};
+use jump_runs::{GUEST, Rules, Run, RunId, RunTime, Team, Timestamp, Unranked, WORLD};
 use jump_sql::ReplyState;
 use jump_sql::finish::{Finish, Saved};
 
@@ -47,6 +47,7 @@ pub(crate) fn save_finish(game: &mut Game, slot: Slot) {
     if game.players[slot].is_guest() {
         finish.extras.set(GUEST, true);
     }
+    finish.extras.set(WORLD, game.level.world_kind);
     game.notify("finishing", |feature, game| feature.finishing(game, slot, &mut finish));
     if !keeps_times(game) {
         return;

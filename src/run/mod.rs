@@ -17,6 +17,7 @@ pub use finish::{finish, keep_no_times, keeps_times, why_unranked};
 pub use frame_rate::FrameRate;
 use jump_ffi::{Slot, UserCmd};
 use jump_runs::Rules;
+pub use lag::claimed_with_fraction;
 pub use records::{PersonalBest, Records, TopTimes, reload_records};
 pub use timer::{Moment, Timer, has_keys};
 pub use totals::{PlayerTotals, Totals, refresh_totals};
@@ -47,7 +48,7 @@ pub(crate) fn count(game: &mut Game, slot: Slot, command: &UserCmd) {
     let may_start = timer.is_waiting() && team.is_some() && body.mode != Mode::Dead;
     if timer.is_running() {
         timer.count(command, body, moment, rules);
-    } else if may_start && timer.is_started_by(command, moment, rules) {
+    } else if may_start && timer.is_started_by(command, rules) {
         start(game, slot);
     }
 }
@@ -55,7 +56,7 @@ pub(crate) fn count(game: &mut Game, slot: Slot, command: &UserCmd) {
 /// The server's clocks at present.
 pub fn now(game: &Game) -> Moment {
     let wall = game.engine.now_us();
-    Moment { wall, world: game.level.clock_us(wall) }
+    Moment { wall, awake: game.level.awake_us(wall) }
 }
 
 /// Starts a run again at a start line. Before the first key there is none: classic's `ClientThink` starts the clock anew

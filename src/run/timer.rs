@@ -1,22 +1,20 @@
 //! The timer's rule. `docs/timer.md` explains it, and what it leaves possible.
 
-use std::time::Duration;
-
 use jump_ffi::{Buttons, UserCmd};
 use jump_runs::replay::FREE_START_MS;
 use jump_runs::{Clock, Rules, RunTime, Team, Unranked};
 
 use super::frame_rate::{FrameRate, is_idle};
 use super::freeze::Freezes;
-use super::lag::{MoverLag, SlowMotion, whole_ms};
+use super::lag::{Lag, whole_ms};
 use crate::player::Body;
 
 /// The server's two clocks at one instant, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment {
     pub wall: u64,
-    /// How far movers have come.
-    pub world: u64,
+    /// The same without the times in which the server stood still.
+    pub awake: u64,
 }
 
 /// One attempt's clock.
@@ -32,8 +30,9 @@ pub struct Timer {
     freezes: Freezes,
     started: Moment,
     latest: Moment,
-    slow_motion: SlowMotion,
-    mover_lag: MoverLag,
+    lag: Lag,
+    /// What shared movers have spared the player in waiting.
+    spared_ms: u32,
     frame_rate: FrameRate,
     /// Whether the latest command touched something that hurts once a command at most.
     is_in_hazard: bool,
@@ -70,7 +69,7 @@ pub struct Timing {
     pub wall: RunTime,
     /// The command clock with all that was charged to it.
     charged: RunTime,
-    /// Whether the commands fell behind the wall clock by more than jitter explains.
+    /// Whether the commands fell behind the wall clock for most of the run.
     ran_slow: bool,
     pub unranked: Option<Unranked>,
 }
@@ -131,15 +130,9 @@ impl Timer {
         self.splits.truncate(count);
     }
 
-    /// Says that a mover or projectile is acting on this run, so that server frames matter to it from now on.
-    /// Say so in every frame in which one carries or blocks the player, or moves because of them.
-    pub fn affected_by_world(&mut self) {
-        self.mover_lag.affect();
-    }
-
-    /// Says that a mover is near enough for held-back commands to gain from it, though the player is not waiting on it.
-    pub fn near_mover(&mut self) {
-        self.mover_lag.watch();
+    /// Charges a wait that a shared mover spared the player, since it moved on while their commands lagged.
+    pub fn charge_wait(&mut self, ms: u32) {
+        self.spared_ms = self.spared_ms.saturating_add(ms);
     }
 
     /// Says that the player is in a trigger that hurts, where a long command is spared blows.
@@ -147,19 +140,14 @@ impl Timer {
         self.is_in_hazard = true;
     }
 
-    /// Whether server frames that pass while commands lag are charged by now.
-    pub fn minds_frames(&self) -> bool {
-        self.mover_lag.is_charging()
-    }
-
-    /// How much of the movers' time the next command makes up for, if it is of this length.
-    pub fn covered_by(&self, msec: u8) -> Duration {
-        Duration::from_micros(self.mover_lag.covered_by(msec))
-    }
-
-    /// The time that would rank if no command had lagged.
+    /// The least time that the run can rank with, whatever the wall clock says.
     pub fn least_time(&self) -> RunTime {
-        RunTime::from_ms(self.command_ms.saturating_add(self.freezes.charged_ms()))
+        // Less than a frame is within the jitter of an honest link.
+        self.charged_with(if self.spared_ms < 100 { 0 } else { self.spared_ms })
+    }
+
+    fn charged_with(&self, lag_ms: u32) -> RunTime {
+        RunTime::from_ms(self.command_ms.saturating_add(self.freezes.charged_ms()).saturating_add(lag_ms))
     }
 
     /// What keeps this attempt off the boards so far.
@@ -177,7 +165,7 @@ impl Timer {
         self.recalls
     }
 
-    /// The clock to keep with a store. It has the lag since the latest command, in which a lift may have carried the player.
+    /// The clock to keep with a store. It has the lag since the latest command.
     pub fn stored(&self, now: Moment) -> Self {
         let mut stored = self.clone();
         stored.pass(0, now);
@@ -193,7 +181,7 @@ impl Timer {
             recalls: self.recalls.saturating_add(1),
             started: Moment { wall, ..stored.started },
             latest: now,
-            mover_lag: self.mover_lag.back_to(&stored.mover_lag),
+
             unranked: self.unranked,
             faulty_fps: self.faulty_fps,
             ..stored.clone()
@@ -202,8 +190,7 @@ impl Timer {
     }
 
     /// Makes this a practice attempt that has come so far. With no time yet, it waits for the first key.
-    pub fn resume_practice(&mut self, elapsed: RunTime, splits: &[RunTime], now_us: u64) {
-        let moment = Moment { wall: now_us, ..self.latest };
+    pub fn resume_practice(&mut self, elapsed: RunTime, splits: &[RunTime], moment: Moment) {
         *self = Self {
             phase: if elapsed == RunTime::ZERO { Phase::Waiting } else { Phase::Running },
             command_ms: elapsed.ms(),
@@ -225,40 +212,28 @@ impl Timer {
         self.attack = Attack::HeldThroughKill;
     }
 
-    /// Whether the run opens with attack alone. Lag at movers then counts from that command, as its shot is under way.
-    pub fn opens_with_attack(&self) -> bool {
-        self.attack == Attack::Pressed
-    }
-
     /// Takes a command while the clock waits. True if the clock starts with it.
     ///
     /// Classic's `ClientThink` goes by this command's movement, but by the buttons of the one before.
-    pub fn is_started_by(&mut self, command: &UserCmd, now: Moment, rules: Rules) -> bool {
+    pub fn is_started_by(&mut self, command: &UserCmd, rules: Rules) -> bool {
         let attacks = command.buttons.contains(Buttons::ATTACK);
-        if self.opens_with_attack() || has_movement(command) {
+        if self.attack == Attack::Pressed || has_movement(command) {
             return true;
         }
         if attacks && (rules < Rules::V2 || self.attack == Attack::HeldThroughKill) {
             return true;
         }
-        (self.attack, self.latest) = (if attacks { Attack::Pressed } else { Attack::Up }, now);
+        self.attack = if attacks { Attack::Pressed } else { Attack::Up };
         false
     }
 
-    /// Starts from zero, with a command of `msec`. What has unranked or affected the attempt still does.
+    /// Starts from zero, with a command of `msec`. What has unranked the attempt still does.
     pub fn start(&mut self, msec: u8, now: Moment) {
-        let (mut mover_lag, mut attack) = (self.mover_lag.restarted(), Attack::Up);
-        if self.is_waiting() && self.opens_with_attack() {
-            mover_lag.count(msec, now.world.saturating_sub(self.latest.world));
-            attack = Attack::Pressed;
-        }
         *self = Self {
             phase: Phase::Running,
-            attack,
             command_ms: msec.saturating_sub(FREE_START_MS).into(),
             started: now,
             latest: now,
-            mover_lag,
             // Or a run-up that kept touching a start line would never be judged.
             frame_rate: self.frame_rate,
             unranked: self.unranked,
@@ -301,12 +276,12 @@ impl Timer {
 
     /// How the run stands as of its latest command.
     pub fn timing(&self) -> Timing {
-        let lag_ms = self.mover_lag.charged_ms().max(self.slow_motion.lasting_ms());
         Timing {
             command: self.elapsed(),
             wall: RunTime::from_ms(whole_ms(self.latest.wall.saturating_sub(self.started.wall))),
-            charged: RunTime::from_ms(self.least_time().ms().saturating_add(lag_ms)),
-            ran_slow: self.slow_motion.is_evident(),
+            // The lag that spared a wait is the lag that was lost, so only the greater counts.
+            charged: self.least_time().max(self.charged_with(self.lag.lost_ms())),
+            ran_slow: self.lag.is_slow_motion(),
             unranked: self.unranked,
         }
     }
@@ -326,8 +301,7 @@ impl Timer {
     }
 
     fn pass(&mut self, msec: u8, now: Moment) {
-        self.slow_motion.count(msec, now.wall.saturating_sub(self.latest.wall));
-        self.mover_lag.count(msec, now.world.saturating_sub(self.latest.world));
+        self.lag.count(msec, now.awake.saturating_sub(self.latest.awake));
         self.latest = now;
     }
 }

@@ -25,7 +25,13 @@ const DATABASE_MB: CvarDeclaration = CvarDeclaration::new(
 const MAX_VELOCITY: CvarDeclaration =
     CvarDeclaration::new("sv_maxvelocity", "2000", "Top speed of projectiles and falling objects on each axis");
 
-pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB, MAX_VELOCITY];
+pub const SHARED_WORLD: CvarDeclaration = CvarDeclaration::new(
+    "jump_shared_world",
+    "0",
+    "1: from the next map on, all players have the same doors and lifts, as they do on engines other than Q2PRO",
+);
+
+pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB, MAX_VELOCITY, SHARED_WORLD];
 
 /// A cvar that the game reads.
 #[derive(Clone, Copy, Debug)]

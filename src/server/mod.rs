@@ -16,6 +16,7 @@ mod place;
 mod status;
 
 pub use cvars::CvarDeclaration;
+pub use cvars::SHARED_WORLD;
 pub(crate) use cvars::{declare_cvars, storage_settings};
 pub use disk::Disk;
 pub(crate) use frame_cost::FrameCost;

@@ -35,6 +35,7 @@ pub(super) struct LastFrame {
 
 /// Shows a spectator this frame through a camera. Their body goes there too, to hear from and to fly on from.
 pub fn look_through(game: &mut Game, slot: Slot, camera: Camera) {
+    crate::player::turn_to(game, slot);
     let Camera { angles, behind, .. } = camera;
     let (origin, view_height) =
         if behind { (place_behind(game, &camera), 0.0) } else { (camera.origin, camera.view_height) };

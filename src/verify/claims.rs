@@ -2,7 +2,7 @@
 
 use jump_ffi::Slot;
 use jump_runs::replay::{Inputs, Replay, Setup};
-use jump_runs::{Clock, Run};
+use jump_runs::{Clock, Rules, Run, WorldKind};
 
 use super::{Case, Fault};
 use crate::game::Game;
@@ -17,6 +17,10 @@ pub(super) fn admit<'a>(game: &mut Game, slot: Slot, replay: &'a Replay) -> Resu
     };
     // This comes first: under rules that are not known here, nothing else can be held against the run.
     game.level.rules = setup.rules().map_err(|unknown| Fault::unverifiable(unknown.to_string()))?;
+    let is_own = game.level.rules >= Rules::V2 && WorldKind::of(&header.extras) == WorldKind::Own;
+    game.level.must_share_world = !is_own;
+    // A map setting that was changed since must not change the world that the run had.
+    game.level.map.msets.shared_world = false;
     let here = replay::setup_of(game, slot);
     check_time(replay).map_err(|reason| Fault::mismatch(finish, 0.0, reason))?;
     check_map(game, &header.run).map_err(Fault::unverifiable)?;
@@ -26,12 +30,14 @@ pub(super) fn admit<'a>(game: &mut Game, slot: Slot, replay: &'a Replay) -> Resu
     if !inputs.beginning.from_spawn {
         return Err(Fault::suspect("the replay does not go back to the spawn: too much came before the start"));
     }
-    check_frames(replay, inputs, finish).map_err(Fault::suspect)?;
-    let opening = postcard::from_bytes(&inputs.beginning.world);
-    let opening = opening.or(Err(Fault::suspect("the replay does not hold the state of the map")))?;
+    if game.level.rules < Rules::V2 {
+        check_frames(replay, inputs, finish).map_err(Fault::suspect)?;
+    }
+    let opening = replay::Opening::decode(&inputs.beginning.world, game.level.rules);
+    let (opening, sequel) = opening.ok_or_else(|| Fault::suspect("the replay does not hold the state of the map"))?;
     let doubt = (release(setup) != release(&here))
         .then(|| format!("it was set on an engine that is not here, {}", setup.engine.escape_debug()));
-    Ok(Case { replay, inputs, opening, finish, doubt })
+    Ok(Case { replay, inputs, opening, sequel, finish, doubt })
 }
 
 fn check_time(replay: &Replay) -> Result<(), String> {
@@ -47,7 +53,8 @@ fn check_time(replay: &Replay) -> Result<(), String> {
     }
 }
 
-/// With its frames taken out, a replay would have doors stay open and hazards sleep. A stalled server loses them too.
+/// Under the first rules, a replay with its frames taken out would have doors stay open and hazards sleep. A stalled
+/// server loses them too.
 fn check_frames(replay: &Replay, inputs: &Inputs, finish: u32) -> Result<(), String> {
     /// Yamagi's frames come late under traffic.
     const LEAST_PERCENT: u128 = 75;

@@ -45,6 +45,7 @@ pub(super) fn film(game: &mut Game, slot: Slot, replay: &Replay) -> Scene {
         }
     });
     if !is_exact {
+        game.level.must_share_world = true;
         *game.states.get_mut() = Camera(None);
         player::join(game, slot, None);
         world::reload(game);
@@ -75,6 +76,8 @@ fn walk(game: &mut Game, slot: Slot, replay: &Replay, from_ms: f64) {
     let frames = ((replay.last_moment() - from_ms).min(MAX_RUN_MS.into()) / frame_ms).ceil() as u32;
     let mut ms = from_ms;
     for _ in 0..frames {
+        // So that the tick of a world of their own falls after the last step, as a frame does.
+        game.players[slot].clock = player::Clock { ms: -i16::from(STEP_MS), look_ahead: 0 };
         for _ in 0..STEPS_PER_FRAME {
             step(game, slot, replay, ms);
             ms += f64::from(STEP_MS);
@@ -110,6 +113,7 @@ fn step(game: &mut Game, slot: Slot, replay: &Replay, ms: f64) {
 }
 
 fn take_picture(game: &mut Game, slot: Slot, ms: f64) {
+    player::turn_to(game, slot);
     let Some(mut roll) = game.states.get_mut::<Camera>().0.take() else { return };
     if roll.scene.changes.len() < MAX_CHANGES {
         roll.note(game, slot, ms as i32);

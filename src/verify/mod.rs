@@ -13,9 +13,10 @@ use jump_ffi::Slot;
 use jump_runs::Verdict;
 use jump_runs::replay::Replay;
 pub use mode::Verifying;
+pub use rerun::note_notice;
 
 use crate::game::Game;
-use crate::replay::Opening;
+use crate::replay::{Opening, Sequel};
 use crate::world::Objection;
 
 crate::game::states! {
@@ -51,6 +52,7 @@ struct Case<'a> {
     replay: &'a Replay,
     inputs: &'a jump_runs::replay::Inputs,
     opening: Opening,
+    sequel: Sequel,
     /// The index of the last command of the run.
     finish: u32,
     /// Something that would explain a difference without any forgery.

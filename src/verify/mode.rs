@@ -5,11 +5,12 @@ use std::{fs, io};
 
 use jump_ffi::{Slot, UserCmd};
 use jump_runs::replay::Replay;
-use jump_runs::{Verdict, verifying};
+use jump_runs::{Verdict, WorldKind, verifying};
 use jump_sql::finish::Finish;
 
 use super::{film, rerun};
 use crate::game::{Feature, Game};
+use crate::player::Tick;
 use crate::{player, run};
 
 /// Takes replays from the verifier's folder, and leaves verdicts and scenes there.
@@ -65,6 +66,12 @@ impl Feature for Verifying {
             game.engine.print_to_console(format!("cannot exchange files with the verifier: {error}\n").as_bytes());
         }
         true
+    }
+
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        if is_on(game) && game.level.world_kind == WorldKind::Own {
+            tick.players.iter().for_each(|&slot| film::note_frame(game, slot));
+        }
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {

@@ -4,69 +4,78 @@ use std::collections::VecDeque;
 
 use jump_ffi::{Buttons, Slot, UserCmd};
 use jump_runs::replay::{Command, Event, EventKind, Replay, Sample, Stance};
-use jump_runs::{RECALLS, RunTime, Unranked};
+use jump_runs::{RECALLS, Rules, RunTime, Unranked, WorldKind};
 
 use super::frame_debt::FrameDebt;
 use super::start::between;
 use super::{Case, Fault};
 use crate::game::{self, Game};
-use crate::player::Player;
-use crate::replay::{self, Order, Outside, StoreOrder};
-use crate::world::{self, Interaction, Stimulus};
+
+use crate::replay::{self, Order, Outside};
+use crate::world::{self, Interaction, Notice, Stimulus, World};
 use crate::{player, practice, weapon};
 
 /// What the game's hooks tell of the attempt being played again.
 #[derive(Default)]
 pub(super) struct Outcome {
     debt: FrameDebt,
-    /// The debt at each store within the run, newest first.
-    stored_debts: VecDeque<FrameDebt>,
+
     /// The replay as the game would have saved it, and the least time that it could have ranked with.
     finish: Option<Box<(Replay, RunTime)>>,
 }
 
 pub(super) fn note_start(game: &mut Game, slot: Slot) {
-    if !game.players[slot].timer.opens_with_attack() {
-        forget_debt(game, slot);
-    }
+    game.players[slot].states.get_mut::<Outcome>().debt.restart();
 }
 
-fn forget_debt(game: &mut Game, slot: Slot) {
-    game.players[slot].states.get_mut::<Outcome>().debt = FrameDebt::default();
+/// Notes that a mover has a part in a run under the first rules.
+pub fn note_notice(game: &mut Game, slot: Slot, notice: Notice) {
+    game.players[slot].states.get_mut::<Outcome>().debt.has_met_mover |= match notice {
+        _ if game.level.rules >= Rules::V2 => false,
+        Notice::Interacted(interaction) => game.states.get::<World>().can_move_anything(interaction.thing),
+        _ => notice == Notice::Carried,
+    };
 }
 
 pub(super) fn note_finish(game: &mut Game, slot: Slot, replay: Option<Replay>) {
     let player = &mut game.players[slot];
     let outcome = player.states.get_mut::<Outcome>();
-    outcome.debt.count_command(0, &player.timer);
+    outcome.debt.count_command(0);
     let least = RunTime::from_ms(player.timer.least_time().ms().saturating_add(outcome.debt.owed_ms()));
     outcome.finish = outcome.finish.take().or(replay.map(|replay| Box::new((replay, least))));
 }
 
 pub(super) fn play(game: &mut Game, slot: Slot, case: &mut Case) -> Result<(), Fault> {
     let mut script = Script::of(game, slot, case);
-    let mut frames = case.inputs.frames.iter().peekable();
+    // A world of the player's own goes by their commands alone, so nothing that the replay says of frames counts.
+    let is_own = game.level.world_kind == WorldKind::Own;
+    let mut frames = case.inputs.frames.iter().filter(|_| !is_own).peekable();
     let steps = case.inputs.commands.iter().zip(case.replay.path.iter()).take(case.finish as usize + 1);
     let mut steps = (0..).zip(steps).peekable();
     let mut done = 0;
     let (ours, least_time) = loop {
+        if is_own {
+            player::run_due_ticks(game, slot);
+        }
         if let Some(finish) = game.players[slot].states.get_mut::<Outcome>().finish.take() {
             break *finish;
         }
         script.catch_up(game, slot, case);
-        let player = &mut game.players[slot];
-        let debt = &mut player.states.get_mut::<Outcome>().debt;
+        let debt = &mut game.players[slot].states.get_mut::<Outcome>().debt;
         if frames.next_if(|frame| frame.commands <= done).is_some() {
             debt.count_frame();
             game::run_frame(game);
         } else if let Some((index, (command, claimed))) = steps.next() {
-            debt.count_command(command.msec, &player.timer);
+            debt.count_command(command.msec);
             player::think(game, slot, usercmd(command));
-            if game.players[slot].timer.is_waiting() {
-                forget_debt(game, slot);
-            }
+
             compare_samples(index, replay::latest_sample(&game.players[slot]), claimed)?;
             done = index + 1;
+        } else if game.players[slot].clock.ms_left() <= 0
+            && game.level.rules >= Rules::V2
+            && game.players[slot].team.is_some()
+        {
+            player::run_due_ticks(game, slot);
         } else {
             return Err(Fault::mismatch(case.finish, 0.0, "the game does not let it finish there"));
         }
@@ -111,26 +120,15 @@ impl Script {
 /// Goes through the code that the real thing went through, so it can do nothing that a player cannot.
 fn repeat(game: &mut Game, slot: Slot, outside: Outside) {
     match outside {
-        Outside::Interaction { interaction, is_ahead } => world::act(game, |scene| scene.replay(interaction, is_ahead)),
-        Outside::Order(Order::Weapon(order)) => weapon::obey(game, slot, order),
-        Outside::Order(Order::Store(order)) => repeat_store_order(game, slot, order),
-    }
-}
-
-/// The debt is stored and recalled with the clock.
-fn repeat_store_order(game: &mut Game, slot: Slot, order: StoreOrder) {
-    let recalls = game.players[slot].timer.recalls();
-    practice::obey_within_run(game, slot, order);
-    let Player { timer, states, .. } = &mut game.players[slot];
-    let Outcome { debt, stored_debts, .. } = states.get_mut();
-    match order {
-        StoreOrder::Store if timer.is_running() => {
-            let mut stored = *debt;
-            stored.count_command(0, timer);
-            stored_debts.push_front(stored);
+        // Nobody else is in a player's own world.
+        Outside::Interaction { .. } if game.level.world_kind == WorldKind::Own => {}
+        Outside::Interaction { interaction, is_ahead } => world::repeat(game, interaction, is_ahead),
+        Outside::Order(Order::CatchUp) => player::catch_up(game, slot),
+        Outside::Order(Order::Weapon(order)) => {
+            player::catch_up(game, slot);
+            weapon::obey(game, slot, order);
         }
-        StoreOrder::Recall { number, .. } if timer.recalls() > recalls => *debt = stored_debts[number - 1].recalled(),
-        _ => {}
+        Outside::Order(Order::Store(order)) => practice::obey_within_run(game, slot, order),
     }
 }
 
@@ -189,6 +187,11 @@ fn compare_runs(ours: &Replay, least_time: RunTime, claimed: &Replay) -> Result<
     let recalls = ours.header.extras.get(RECALLS);
     if recalls != claimed.header.extras.get(RECALLS) {
         return fail(finish, format!("it does not say that it has {} recalls", recalls.unwrap_or(0)));
+    }
+    if ours.header.setup.as_ref().is_some_and(|setup| setup.rules_version > 1)
+        && WorldKind::of(&ours.header.extras) != WorldKind::of(&claimed.header.extras)
+    {
+        return fail(finish, "it names a kind of world that this map does not have".to_owned());
     }
     if their_run.time < least_time {
         return fail(

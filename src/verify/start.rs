@@ -1,7 +1,8 @@
-//! Brings the map and the player to where a replay begins. The player gets there only by spawning and waiting.
+//! Brings the map and the player to where a replay begins. The player gets there by spawning and waiting, unless
+//! laps before a start line are left out.
 
 use glam::Vec3;
-use jump_ffi::{MoveFlags, MoveState, Slot, UserCmd, units};
+use jump_ffi::{EntityId, MoveFlags, MoveState, Slot, UserCmd, units};
 use jump_runs::replay::Beginning;
 use jump_runs::{Rules, Team};
 
@@ -9,7 +10,7 @@ use super::{Case, Fault};
 use crate::game::{self, Game};
 use crate::level::FRAME;
 use crate::player::HeldKeys;
-use crate::run::Timer;
+use crate::run::{self, Timer};
 use crate::weapon;
 use crate::world::stored::Frozen;
 use crate::world::{self, SpawnPoint, World};
@@ -27,7 +28,10 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     let (beginning, opening) = (&case.inputs.beginning, &case.opening);
     player::join(game, slot, None);
     world::reload(game);
-    let restore = |game: &mut Game| world::act(game, |scene| scene.restore(slot, &opening.world, backwards));
+    let restore = |game: &mut Game| {
+        player::turn_to(game, slot);
+        world::act(game, |scene| scene.restore(slot, &opening.world, backwards))
+    };
     restore(game)?;
 
     let point = spawn_point(game, case)?;
@@ -43,16 +47,22 @@ pub(super) fn take_place(game: &mut Game, slot: Slot, case: &mut Case, backwards
     // A player can look wherever they like.
     game.players[slot].body.movement.delta_angles = beginning.delta_angles;
 
-    if beginning.skipped_ms == 0 {
+    game.players[slot].clock = case.sequel.clock();
+    if let Some(underway) = &case.sequel.underway {
+        restore(game)?;
+        underway.give_to(&mut game.players[slot]);
+        put_underway(game, slot, beginning)?;
+    } else if beginning.skipped_ms == 0 {
         require_fresh_spawn(game.players[slot].body.move_state(), beginning)?;
     } else {
-        wait(game, slot, beginning, opening.angles)?;
+        wait(game, slot, beginning, &case.sequel.prelude, opening.angles)?;
         restore(game)?;
         *game.players[slot].states.get_mut() = opening.used_triggers.thaw();
         if replay::belongings(game, slot) != opening.belongings {
             case.doubt.get_or_insert("the player had gained or lost something while waiting at the start".to_owned());
         }
     }
+    game.players[slot].clock = case.sequel.clock();
     game.level.frame = beginning.server_frame.min(u32::MAX / 2);
     replay::record_whole(game, slot);
     Ok(())
@@ -90,16 +100,34 @@ fn require_fresh_spawn(fresh: MoveState, beginning: &Beginning) -> Result<(), Fa
     Ok(())
 }
 
+/// Takes the replay's word for where its player had walked to. The run counts only from a start line after that.
+fn put_underway(game: &mut Game, slot: Slot, beginning: &Beginning) -> Result<(), Fault> {
+    let (now, player) = (run::now(game), &mut game.players[slot]);
+    player.timer.start(0, now);
+    let body = &mut player.body;
+    (body.origin, body.velocity) = (units::from_eighths(beginning.origin), units::from_eighths(beginning.velocity));
+    (body.movement.flags, body.ground) = (MoveFlags::from_bits_retain(beginning.pm_flags), Some(EntityId::WORLD));
+    game.place_player(slot);
+    if !replay::can_resume(game, slot) {
+        return Err(Fault::mismatch(0, 0.0, "it leaves out laps, and does not begin at a walk with plain gear"));
+    }
+    Ok(())
+}
+
 /// Makes up for the wait that the recording leaves out, and puts the player on the very spot that it names.
-fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, angles: [i16; 3]) -> Result<(), Fault> {
+fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, prelude: &[u8], angles: [i16; 3]) -> Result<(), Fault> {
     let frames = beginning.skipped_ms.div_ceil(FRAME.as_millis() as u32).min(MOST_FRAMES);
     game.states.get_mut::<World>().spare_waiting_player();
+    for &msec in prelude {
+        player::think(game, slot, UserCmd { msec, angles, ..UserCmd::default() });
+    }
     let mut still_for = 0;
     for _ in 0..frames {
         for _ in 0..FRAME.as_millis() / u128::from(IDLE_MSEC) {
             player::think(game, slot, UserCmd { msec: IDLE_MSEC, angles, ..UserCmd::default() });
         }
         game::run_frame(game);
+        player::turn_to(game, slot);
         still_for = if game.players[slot].body.velocity == Vec3::ZERO { still_for + 1 } else { 0 };
         if still_for == FRAMES_TO_SETTLE {
             break;
@@ -108,7 +136,7 @@ fn wait(game: &mut Game, slot: Slot, beginning: &Beginning, angles: [i16; 3]) ->
 
     let player = &mut game.players[slot];
     let distance = between(beginning.origin, player.body.move_state().origin);
-    if !beginning.rests_below_spawn() {
+    if beginning.velocity != [0; 3] || (prelude.is_empty() && !beginning.rests_below_spawn()) {
         return Err(Fault::mismatch(0, distance, "it does not begin at rest below its spawn point"));
     }
     if distance > LANDING_SLACK || !player.timer.is_waiting() {

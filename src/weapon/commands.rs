@@ -7,6 +7,7 @@ use super::catalog::{self, spec};
 use super::{Arsenal, Hand, arsenal, is_armed, jetpack, pace, power_armor};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::Game;
+use crate::player::catch_up;
 use crate::world::Condition;
 
 pub(super) const ALL: &[Command] = &[
@@ -39,18 +40,23 @@ pub fn obey(game: &mut Game, slot: Slot, order: Order) {
     }
 }
 
-pub(super) fn follow_hand_setting(game: &mut Game, slot: Slot) {
-    let hand = match game.players[slot].userinfo.hand {
+pub(super) fn hand_setting(game: &Game, slot: Slot) -> Hand {
+    match game.players[slot].userinfo.hand {
         1 => Hand::Left,
         2 => Hand::Centre,
         _ => Hand::Right,
-    };
+    }
+}
+
+pub(super) fn follow_hand_setting(game: &mut Game, slot: Slot) {
+    let hand = hand_setting(game, slot);
     if hand != arsenal(game, slot).hand {
         obey(game, slot, Order::Hand(hand));
     }
 }
 
 fn use_item(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
+    catch_up(game, slot);
     let (name, arsenal) = (args.text_from(0), game.players[slot].states.get::<Arsenal>());
     let powers = game.players[slot].states.get::<Condition>().powers;
     let order = match catalog::named(name) {
@@ -78,12 +84,14 @@ fn previous(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
 
 /// Counts from the weapon in hand, as `Cmd_WeapNext_f` does, so two clicks in one frame make one step.
 fn cycle(game: &mut Game, slot: Slot, stride: usize) -> Outcome {
+    catch_up(game, slot);
     let in_hand = arsenal(game, slot).gun.weapon() as usize;
     let others = (1..Weapon::ALL.len()).map(|step| Weapon::ALL[(in_hand + step * stride) % Weapon::ALL.len()]);
     offer_first(game, slot, others)
 }
 
 fn last(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    catch_up(game, slot);
     let weapon = arsenal(game, slot).gun.previous();
     offer_first(game, slot, [weapon])
 }

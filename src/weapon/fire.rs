@@ -81,7 +81,7 @@ pub(super) fn act(game: &mut Game, slot: Slot, weapon: Weapon, action: Action) {
     if !works(weapon, game.level.msets()) {
         return;
     }
-    game.players[slot].timer.affected_by_world();
+
     player::gesture(game, slot, Gesture::Attack);
     match action {
         Action::Fire { frame, .. } => fire(game, slot, weapon, rounds, frame),

@@ -1,4 +1,4 @@
-//! When the weapon in hand fires. It takes one step per server frame, and its model's frame is its clock.
+//! When the weapon in hand fires. It takes one step per tick, and its model's frame is its clock.
 
 use jump_runs::Rules;
 use jump_runs::replay::Weapon;
@@ -6,9 +6,9 @@ use jump_runs::replay::Weapon;
 use super::catalog::spec;
 use super::inventory::Inventory;
 
-/// Server frames from pulling a grenade's pin to its explosion.
+/// Ticks from pulling a grenade's pin to its explosion.
 pub const FUSE_FRAMES: u8 = 32;
-/// Server frames from a throw until the next grenade is in hand.
+/// Ticks from a throw until the next grenade is in hand.
 const THROW_RECOVERY_FRAMES: u8 = 10;
 
 /// The weapon in hand and its trigger.
@@ -27,7 +27,7 @@ pub struct Gun {
     pub has_stepped_early: bool,
     /// The sum of command time since a launcher fired.
     pub launcher_rest_ms: u16,
-    /// Server frames until the grenade in hand explodes or, after that, until the hand has recovered.
+    /// Ticks until the grenade in hand explodes or, after that, until the hand has recovered.
     pub countdown: u8,
 }
 
@@ -155,7 +155,7 @@ impl Gun {
         is_due
     }
 
-    /// Passes one server frame, and takes its step unless a press took it already.
+    /// Passes one tick, and takes its step unless a press took it already.
     pub fn server_frame(&mut self, inventory: &Inventory, pace: Pace) -> Option<Action> {
         self.countdown = self.countdown.saturating_sub(1);
         let action = if std::mem::take(&mut self.has_stepped_early) { None } else { self.step(inventory, pace) };

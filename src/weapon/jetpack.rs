@@ -12,16 +12,16 @@ use crate::world::{self, Cause};
 
 const FRAMES_PER_TANK: u16 = 600;
 const TOP_SPEED: f32 = 300.0;
-/// Each server frame takes one such part off the velocity on each axis.
+/// Each tick takes one such part off the velocity on each axis.
 const DRAG_PARTS: Vec3 = Vec3::new(6.0, 6.0, 7.0);
 const LIFT_OFF: Vec3 = Vec3::new(0.0, 0.0, 0.5);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Jetpack {
-    /// In server frames.
+    /// In ticks.
     pub fuel: u16,
     pub is_on: bool,
-    /// It thrusts with the first command of each server frame.
+    /// It thrusts with the first command of each tick.
     pub has_thrusted: bool,
 }
 
@@ -48,7 +48,7 @@ impl Jetpack {
         self.is_on = !self.is_on && self.has_fuel();
     }
 
-    /// Passes so many server frames.
+    /// Passes so many ticks.
     pub fn burn(&mut self, frames: u16) {
         if self.is_on {
             self.fuel = self.fuel.saturating_sub(frames);
@@ -78,7 +78,6 @@ pub fn toggle(game: &mut Game, slot: Slot) {
 }
 
 fn note_switch(game: &mut Game, slot: Slot) {
-    game.players[slot].timer.affected_by_world();
     looks::play(game, slot, Channel::Item, looks::JETPACK_SWITCH_SOUND);
 }
 
@@ -90,7 +89,7 @@ pub fn reward(game: &mut Game, slot: Slot) {
     }
 }
 
-/// Passes one server frame.
+/// Passes one tick.
 pub fn burn(game: &mut Game, slot: Slot) {
     let body = game.players[slot].body;
     let jetpack = &mut arsenal(game, slot).jetpack;

@@ -37,9 +37,9 @@ use self::random::Random;
 use crate::command::Command;
 use crate::display::Widget;
 use crate::game::{Feature, Game};
-use crate::player::{Mode, Moved, Step};
+use crate::player::{Mode, Moved, Step, Tick};
 use crate::world::stored::Frozen;
-use crate::world::{Notice, World};
+use crate::world::{self, Notice, World};
 
 crate::game::states! {
     OnGame is GameStates.weapon {
@@ -66,7 +66,7 @@ pub struct Arsenal {
     jetpack: Jetpack,
     grapple: Option<Tether>,
     projectiles: Vec<Projectile>,
-    /// Server frames since the attempt began.
+    /// Ticks since the attempt began.
     clock: u32,
     shots_fired: u16,
     random: Random,
@@ -109,6 +109,19 @@ impl Arsenal {
         &mut self.jetpack
     }
 
+    /// Whether nothing is in flight or in use, and a player can come by all of it on this map.
+    pub fn is_idle_on(&self, world: &World) -> bool {
+        let is_obtainable = |weapon| weapon == Weapon::Blaster || world.offers(weapon);
+        let mut held = Weapon::ALL.into_iter().filter(|&weapon| self.inventory.holds(weapon));
+        held.all(is_obtainable)
+            && is_obtainable(self.gun.weapon())
+            && self.gun.chosen() == self.gun.weapon()
+            && !self.gun.has_live_grenade()
+            && self.projectiles.is_empty()
+            && self.grapple.is_none()
+            && self.jetpack == Jetpack::default()
+    }
+
     /// The hand that holds the weapon.
     pub fn hand(&self) -> Hand {
         self.hand
@@ -130,7 +143,7 @@ pub fn restore(game: &mut Game, slot: Slot, saved: &Arsenal) {
     note_weapon(game, slot);
 }
 
-/// What comes before the map's entities, in a frame and in a command: the weapon's step, and gear that moves a player.
+/// What comes before the map's entities, in a tick and in a command: the weapon's step, and gear that moves a player.
 pub struct Gear;
 
 impl Feature for Gear {
@@ -139,6 +152,9 @@ impl Feature for Gear {
     }
 
     fn userinfo_changed(&self, game: &mut Game, slot: Slot, _: PlayerName) {
+        if commands::hand_setting(game, slot) != arsenal(game, slot).hand {
+            crate::player::catch_up(game, slot);
+        }
         commands::follow_hand_setting(game, slot);
     }
 
@@ -160,15 +176,15 @@ impl Feature for Gear {
         jetpack::reward(game, slot);
     }
 
-    fn frame(&self, game: &mut Game) {
-        for slot in game.players.unheld_slots() {
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        for &slot in tick.players {
             arsenal(game, slot).clock += 1;
             game.players[slot].states.get_mut::<looks::Props>().is_gun_put_away = !is_armed(game, slot);
             jetpack::burn(game, slot);
             step_gun(game, slot, Gun::server_frame);
         }
         game.states.get_mut::<World>().forget_lent();
-        game.players.unheld_slots().for_each(|slot| projectile::lend_all(game, slot));
+        world::among_movers(game, tick).for_each(|slot| projectile::lend_all(game, slot));
     }
 }
 
@@ -205,8 +221,9 @@ impl Feature for Shots {
         }
     }
 
-    fn frame(&self, game: &mut Game) {
-        for slot in game.players.unheld_slots() {
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        world::among_movers(game, tick).for_each(|slot| projectile::take_all_back(game, slot));
+        for &slot in tick.players {
             if !arsenal(game, slot).projectiles.is_empty() {
                 projectile::run_all(game, slot);
             }

@@ -1,4 +1,4 @@
-//! Bolts, rockets, grenades and BFG shots: points that move once a server frame.
+//! Bolts, rockets, grenades and BFG shots: points that move once a tick.
 
 use glam::Vec3;
 use jump_ffi::{Contents, Slot, SurfaceFlags, TempEntity, Trace, units};
@@ -38,7 +38,7 @@ pub struct Launch {
     pub weapon: Weapon,
     pub origin: Vec3,
     pub velocity: Vec3,
-    /// How many server frames it lasts.
+    /// How many ticks it lasts.
     pub frames: u32,
 }
 
@@ -85,7 +85,7 @@ pub fn launch(game: &mut Game, slot: Slot, launch: Launch) {
     arsenal(game, slot).projectiles.push(projectile);
 }
 
-/// Puts a player's projectiles in the way of this frame's movers. [`run_all`] takes them back.
+/// Puts a player's projectiles in the way of this frame's movers. [`take_all_back`] follows.
 pub fn lend_all(game: &mut Game, owner: Slot) {
     if game.level.rules < Rules::V2 {
         return;
@@ -96,7 +96,14 @@ pub fn lend_all(game: &mut Game, owner: Slot) {
     }
 }
 
-/// Gives each of a player's projectiles its frame.
+/// Has a player's projectiles follow what the movers did to them.
+pub fn take_all_back(game: &mut Game, owner: Slot) {
+    let mut projectiles = std::mem::take(&mut arsenal(game, owner).projectiles);
+    projectiles.retain_mut(|projectile| projectile.take_back(game, owner) == Fate::Stays);
+    arsenal(game, owner).projectiles = projectiles;
+}
+
+/// Gives each of a player's projectiles its tick.
 pub fn run_all(game: &mut Game, slot: Slot) {
     let mut projectiles = std::mem::take(&mut arsenal(game, slot).projectiles);
     projectiles.retain_mut(|projectile| projectile.run(game, slot) == Fate::Stays);
@@ -117,7 +124,7 @@ impl Projectile {
         (self.origin, self.velocity, self.gravity) = (body.origin, body.velocity, body.gravity);
     }
 
-    fn run(&mut self, game: &mut Game, slot: Slot) -> Fate {
+    fn take_back(&mut self, game: &mut Game, slot: Slot) -> Fate {
         if let Some(lent) = game.states.get_mut::<World>().take_back(slot, self.shot) {
             self.follow(lent.body);
             if lent.is_crushed {
@@ -127,7 +134,12 @@ impl Projectile {
             }
             let holds_still = |ground| game.states.get::<World>().holds_still(&game.engine, ground);
             self.resting_on = self.resting_on.filter(|_| lent.ground.is_some_and(holds_still));
-        } else if let Some(anchor) = self.resting_on {
+        }
+        Fate::Stays
+    }
+
+    fn run(&mut self, game: &mut Game, slot: Slot) -> Fate {
+        if let Some(anchor) = self.resting_on.filter(|_| game.level.rules < Rules::V2) {
             match anchor.place(game) {
                 Some(place) => self.origin = place,
                 None => self.resting_on = None,

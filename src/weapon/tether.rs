@@ -31,7 +31,7 @@ impl Tether {
         (Self { tip, velocity, anchor: None }, hit)
     }
 
-    /// Moves on by one server frame unless it is anchored, and returns what it hit.
+    /// Moves on by one tick unless it is anchored, and returns what it hit.
     pub fn fly(&mut self, game: &mut Game, slot: Slot) -> Option<Trace> {
         if self.velocity == Vec3::ZERO {
             return None;

@@ -6,16 +6,19 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use jump_ffi::EntityId;
+use jump_ffi::{EntityId, Slot};
 use jump_mapfile::Class;
 
 use super::fall::Footing;
 use super::item::Gift;
 use super::kind::{Kind, When};
-use super::snapshot::Shared;
+use super::snapshot::Loose;
 use super::target::Fuse;
 use super::thing::{Fixture, Name, Presence, Thing};
 use super::{Scene, ThingId, World};
+
+/// How far something that falls may be from where it should.
+const SLACK: f32 = 2.0;
 
 /// Why a snapshot is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +38,7 @@ struct Reach {
 
 impl World {
     /// Checks the state that `things` would have in the present frame.
-    pub(super) fn audit(&self, things: &[Thing], shared: &Shared) -> Result<(), Objection> {
+    pub(super) fn audit(&self, things: &[Thing], loose: &Loose) -> Result<(), Objection> {
         let reach = self.reach();
         for (id, thing) in (0..).map(ThingId).zip(things).filter(|(id, thing)| **thing != self.as_settled[id.index()]) {
             let fault = self.fault_of(id, thing, &reach);
@@ -45,11 +48,24 @@ impl World {
             }
         }
         let delay_of = |id: ThingId| self.fixtures[..self.in_play].get(id.index())?.delay;
-        if shared.delayed.len() > Fuse::MOST_DELAYED || shared.delayed.iter().any(|due| delay_of(due.source).is_none())
-        {
+        if loose.delayed.len() > Fuse::MOST_DELAYED || loose.delayed.iter().any(|due| delay_of(due.source).is_none()) {
             return Err(Objection::Impossible("a firing is pending from something that has no delay".to_owned()));
         }
-        self.audit_bolts(&shared.bolts)
+        self.audit_bolts(&loose.bolts)
+    }
+
+    /// Whether the game can run with this state, whether or not play leads to it.
+    pub(super) fn can_play(&self, things: &[Thing], loose: &Loose) -> bool {
+        let is_known = |id: ThingId| id.index() < self.in_play;
+        let is_sound = |(loaded, thing): (&Thing, &Thing)| {
+            loaded == thing
+                || ((loaded.kind.behaviour().can_become)(loaded.kind, thing.kind)
+                    && thing.references().all(is_known)
+                    && thing.origin.is_finite())
+        };
+        self.as_loaded.iter().zip(things).all(is_sound)
+            && loose.delayed.iter().all(|due| is_known(due.source))
+            && loose.bolts.len() <= self.most_bolts()
     }
 
     /// As in "the func_door at 64 0 128".
@@ -68,7 +84,7 @@ impl World {
         let loaded = &self.as_loaded[id.index()];
         let is_known = |id: ThingId| id.index() < self.in_play;
         let (mut kind, behaviour) = (loaded.kind, loaded.kind.behaviour());
-        let can_fall = self.index.loose.contains(&id);
+        let can_fall = self.index.falling.contains(&id);
         let stays_put = thing.origin == loaded.origin && thing.angles == loaded.angles;
         if !(behaviour.can_become)(loaded.kind, thing.kind) || !thing.references().all(is_known) {
             Some("has settings other than the map's")
@@ -124,19 +140,37 @@ impl World {
 }
 
 impl Scene<'_> {
-    /// Checks, once the world is in place, that what can fall has fallen straight down or rides what it began on.
-    pub(super) fn audit_loose_things(&self) -> Result<(), Objection> {
-        let in_play = self.world.index.loose.iter().filter(|id| id.index() < self.world.in_play);
-        match in_play.copied().find(|&id| !self.is_accounted_for(id)) {
-            None => Ok(()),
-            Some(id) => {
-                Err(Objection::Unconfirmed(format!("{} had been moved before the run", self.world.describe(id))))
+    /// What can fall and has neither fallen straight down nor rides what it began on, each with its place.
+    pub(super) fn strays(&self) -> Vec<(ThingId, Vec3)> {
+        let in_play = self.world.index.falling.iter().copied().filter(|id| id.index() < self.world.in_play);
+        in_play.filter(|&id| !self.is_accounted_for(id)).map(|id| (id, self.world.things[id.index()].origin)).collect()
+    }
+
+    /// Runs the map from its load with nobody in it, and checks that it takes each stray to its place by itself. An item
+    /// may slide down a steep face, or be wedged there and never come to rest.
+    pub(super) fn audit_by_waiting(
+        &mut self,
+        player: Slot,
+        mut strays: Vec<(ThingId, Vec3)>,
+        until: u32,
+    ) -> Result<(), Objection> {
+        /// Twenty minutes, which is how long a map lasts by default.
+        const MOST_FRAMES: u32 = 12_000;
+        self.start_afresh(player);
+        while let Some(&(stray, _)) = strays.first() {
+            if self.world.frame > until.min(MOST_FRAMES) {
+                return Err(Objection::Unconfirmed(format!(
+                    "{} had been moved before the run",
+                    self.world.describe(stray)
+                )));
             }
+            strays.retain(|&(id, origin)| self.world.things[id.index()].origin.distance(origin) > SLACK);
+            self.unseen(|scene| scene.run_frame(&[]));
         }
+        Ok(())
     }
 
     fn is_accounted_for(&self, id: ThingId) -> bool {
-        const SLACK: f32 = 2.0;
         let World { things, as_loaded, as_settled, .. } = &*self.world;
         let (thing, loaded, settled) = (&things[id.index()], &as_loaded[id.index()], &as_settled[id.index()]);
         let is_harmless = matches!(thing.kind, Kind::Item(item) if matches!(item.gift, Gift::Health { .. }));

@@ -79,7 +79,7 @@ impl Scene<'_> {
     /// As `func_object_touch`, it damages only what it lands flat on.
     pub(super) fn weight_fell(&mut self, id: ThingId, way: &Trace) {
         let Kind::Weight { damage } = self.world.things[id.index()].kind else { return };
-        self.world.note_activity(id);
+        self.world.note_move(id);
         if let Some(hit) = self.world.thing_of(way.entity).filter(|_| way.normal.z >= 1.0) {
             self.damage(hit, damage, None);
         }

@@ -158,7 +158,7 @@ impl Scene<'_> {
         }
     }
 
-    fn for_things_in(&mut self, explosion: Explosion, mut action: impl FnMut(&mut Self, ThingId, i32)) {
+    pub(super) fn for_things_in(&mut self, explosion: Explosion, mut action: impl FnMut(&mut Self, ThingId, i32)) {
         for index in 0..self.world.index.damageable.len() {
             let id = self.world.index.damageable[index];
             let (thing, entity) = (&self.world.things[id.index()], self.world.fixtures[id.index()].entity);
@@ -199,7 +199,7 @@ impl Scene<'_> {
         if let Some(visitor) = self.players.visitor(slot) {
             visitor.body.velocity += push;
         }
-        self.world.notices.extend([(slot, Notice::Knocked(push)), (slot, Notice::MetMover)]);
+        self.world.notices.push((slot, Notice::Knocked(push)));
         if let Some(mut meeting) = self.meet(slot, ThingId::MAP) {
             meeting.suffer(Blow { from: Some(explosion.center), ..Blow::new(points, Cause::Blast) });
         }

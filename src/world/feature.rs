@@ -1,16 +1,18 @@
 //! Plugs the world into the game.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
-use jump_ffi::{Buttons, Slot};
+use jump_ffi::{Buttons, MAX_CLIENTS, Slot, units};
 use jump_runs::replay::EventKind;
 use jump_runs::{Rules, Team, Timestamp};
 
+use super::copies::{self, CopyId};
 use super::scenery::Figures;
 use super::time::SECOND;
-use super::{Condition, Gains, Side, World, act, hud, report, spawn};
+use super::{Condition, Gains, Interaction, Side, World, act, fair_play, hud, report, smoothing, spawn};
 use crate::display::{View, Widget};
 use crate::game::{Feature, Game};
-use crate::player::{self, Mode, Moved, MovedBy, Step};
+use crate::player::{self, Mode, Moved, MovedBy, Step, Tick};
 use crate::run::TopTimes;
 
 /// The map's entities.
@@ -32,6 +34,20 @@ impl Feature for Entities {
         load(game);
     }
 
+    fn turn_to(&self, game: &mut Game, slot: Slot) {
+        copies::turn_to(game, slot);
+    }
+
+    fn leaving(&self, game: &mut Game, slot: Slot) {
+        for copy in [CopyId::Own(slot), CopyId::Spare(slot)] {
+            game.states.get_mut::<World>().drop_copy(&mut game.engine, copy);
+        }
+    }
+
+    fn run_started(&self, game: &mut Game, slot: Slot) {
+        fair_play::begin(game, slot);
+    }
+
     /// On a flag map both sides rank.
     fn team_named(&self, game: &mut Game, slot: Slot, word: &str) -> Option<Team> {
         let side = match word {
@@ -49,7 +65,9 @@ impl Feature for Entities {
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let condition = Condition::new(&game.players[slot].body, spawn::side_of(game, slot), game.level.msets());
         *game.players[slot].states.get_mut() = condition;
+        game.states.get_mut::<World>().chapter = None;
         act(game, |scene| scene.clear_spawn(slot));
+        fair_play::prepare(game, slot);
     }
 
     fn before_move(&self, game: &mut Game, slot: Slot, step: &mut Step) {
@@ -66,6 +84,7 @@ impl Feature for Entities {
         if let Some(gravity) = moved.new_gravity {
             game.raise(slot, EventKind::Gravity { gravity });
         }
+        fair_play::judge_move(game, slot, units::from_eighths(moved.before.origin));
         let player = &mut game.players[slot];
         let (wish, is_attacking) =
             (player.states.get_mut::<WantsRespawn>(), moved.command.buttons.contains(Buttons::ATTACK));
@@ -76,6 +95,19 @@ impl Feature for Entities {
             Mode::Flying => player.states.get_mut::<Condition>().settle(&player.body),
             Mode::Dead => {}
         }
+        fair_play::count_command(game, slot, moved.command.msec);
+    }
+
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        if tick.is_frame {
+            game.states.get_mut::<World>().enter(&mut game.engine, CopyId::Base);
+        }
+        act(game, |scene| {
+            tick.players.iter().for_each(|&slot| scene.begin_tick(slot));
+            if copies::moves_with(scene.world.kind, tick) {
+                scene.run_frame(tick.players);
+            }
+        });
     }
 
     fn frame(&self, game: &mut Game) {
@@ -83,10 +115,21 @@ impl Feature for Entities {
             let figures = figures(game);
             game.states.get_mut::<World>().show_figures(&mut game.engine, figures);
         }
-        act(game, |scene| scene.run_frame());
+        let world = game.states.get::<World>();
+        if !world.index.portals.is_empty() {
+            let seen: ArrayVec<CopyId, MAX_CLIENTS> =
+                game.players.present().map(|player| world.copy_for(player)).collect();
+            act(game, |scene| scene.open_portals(seen.iter().copied().chain([CopyId::Base])));
+        }
+    }
+
+    fn after_frame(&self, game: &mut Game, slot: Slot) {
+        smoothing::show(game, slot);
     }
 
     fn view(&self, game: &mut Game, slot: Slot) {
+        copies::turn_to(game, slot);
+        game.engine.show_layer(slot, game.states.get::<World>().copy.layer());
         let subject = &game.players[game.players[slot].shown()];
         let (eyes, gains) = (subject.body.eyes(), subject.states.get::<Condition>().gains.clone());
         let strings = &mut game.players[slot].output.strings;
@@ -100,13 +143,16 @@ impl Feature for Entities {
     }
 }
 
-/// Ends the players' frame once their projectiles have flown, so that a blast counts as a fall and at a speed gate.
+/// Ends the players' tick once their projectiles have flown, so that a blast counts as a fall and at a speed gate.
 pub struct Aftermath;
 
 impl Feature for Aftermath {
-    fn frame(&self, game: &mut Game) {
+    fn tick(&self, game: &mut Game, tick: Tick) {
         if game.level.rules >= Rules::V2 {
-            act(game, |scene| scene.end_players_frames());
+            act(game, |scene| tick.players.iter().for_each(|&slot| scene.end_tick(slot)));
+        }
+        if tick.is_frame && game.level.world_kind == jump_runs::WorldKind::Shared {
+            fair_play::count_frame(game);
         }
     }
 }
@@ -115,8 +161,8 @@ impl Feature for Aftermath {
 pub struct Respawns;
 
 impl Feature for Respawns {
-    fn frame(&self, game: &mut Game) {
-        for slot in game.players.present_slots() {
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        for &slot in tick.players {
             let states = &game.players[slot].states;
             if states.get::<WantsRespawn>().has_pressed && states.get::<Condition>().vitals.frames_dead >= SECOND {
                 player::spawn(game, slot);
@@ -133,6 +179,14 @@ pub fn settle(game: &mut Game, slot: Slot, by: MovedBy) {
     }
 }
 
+/// Does what another player once did in a shared world: see [`super::Scene::replay`].
+pub fn repeat(game: &mut Game, interaction: Interaction, is_ahead: bool) {
+    if interaction.thing.index() < game.states.get::<World>().in_play {
+        act(game, |scene| scene.replay(interaction, is_ahead));
+        fair_play::echo(game, interaction);
+    }
+}
+
 /// Looks at the map while its checkpoint walls are as they are for a player with these gains.
 pub fn as_met_with<T>(game: &mut Game, gains: &Gains, look: impl FnOnce(&Game) -> T) -> T {
     game.states.get::<World>().set_brushes_for(Some(gains), &mut game.engine);
@@ -143,6 +197,7 @@ pub fn as_met_with<T>(game: &mut Game, gains: &Gains, look: impl FnOnce(&Game) -
 
 /// Takes the map's entities away, and spawns those of `game.level.map` as if the map had just loaded.
 pub fn reload(game: &mut Game) {
+    game.engine.free_layers();
     let old = std::mem::take(game.states.get_mut::<World>());
     let things = old.fixtures.iter().filter_map(|fixture| fixture.entity);
     things.chain(old.show.entities()).for_each(|entity| game.engine.free_at_once(entity));
@@ -157,6 +212,7 @@ pub fn adopt_msets(game: &mut Game) {
 fn load(game: &mut Game) {
     const MOST_WARNINGS: usize = 30;
     let (world, warnings) = World::load(&mut game.engine, &mut game.players, &game.level);
+    game.level.world_kind = world.kind;
     *game.states.get_mut() = world;
     game.engine.sound(report::MESSAGE_SOUND);
     let more = warnings.len().saturating_sub(MOST_WARNINGS);

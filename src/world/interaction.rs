@@ -1,4 +1,4 @@
-//! The only way in which a player changes the shared world, so that a verifier can do the same without the player.
+//! The only way in which a player changes a world, so that a verifier can do the same without the player.
 
 use jump_ffi::Slot;
 
@@ -54,9 +54,7 @@ impl Scene<'_> {
     pub(super) fn note_interaction(&mut self, by: Slot, thing: ThingId, stimulus: Stimulus) {
         let interaction = Interaction { thing, stimulus, during: self.world.pushing };
         self.world.notices.push((by, Notice::Interacted(interaction)));
-        if self.world.can_move_anything(thing) {
-            self.world.notices.push((by, Notice::MetMover));
-        }
+        self.world.remember(interaction);
     }
 
     pub(super) fn replay_interactions_during(&mut self, mover: ThingId, ahead: bool) {
@@ -70,7 +68,7 @@ impl Scene<'_> {
         }
     }
 
-    fn stimulate(&mut self, id: ThingId, stimulus: Stimulus, activator: Activator) -> bool {
+    pub(super) fn stimulate(&mut self, id: ThingId, stimulus: Stimulus, activator: Activator) -> bool {
         match stimulus {
             _ if !self.world.exists(id) => false,
             Stimulus::Touch => {
@@ -101,7 +99,7 @@ impl World {
     }
 
     /// A trigger that only shows a message or plays a sound has no bearing on a time.
-    fn can_move_anything(&self, id: ThingId) -> bool {
+    pub fn can_move_anything(&self, id: ThingId) -> bool {
         let fixture = &self.fixtures[id.index()];
         match self.things[id.index()].kind {
             Kind::Switch(_) | Kind::Item(_) | Kind::Pad(_) => {

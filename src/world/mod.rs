@@ -9,11 +9,14 @@
 mod audit;
 mod brush;
 mod build;
+mod copies;
 mod damage;
 mod draft;
+mod fair_play;
 mod fall;
 mod feature;
 mod frame;
+mod history;
 mod hud;
 mod interaction;
 mod item;
@@ -23,6 +26,8 @@ mod mover;
 mod notice;
 mod report;
 mod scenery;
+mod showing;
+mod smoothing;
 mod snapshot;
 mod spawn;
 pub mod stored;
@@ -34,16 +39,19 @@ mod visitor;
 
 pub use audit::Objection;
 pub use build::box_shape;
+pub use copies::among_movers;
 pub use damage::Explosion;
-pub use feature::{Aftermath, Entities, Respawns, adopt_msets, as_met_with, reload, settle};
+pub use feature::{Aftermath, Entities, Respawns, adopt_msets, as_met_with, reload, repeat, settle};
 use glam::Vec3;
+pub use history::{Moment, start_afresh};
 pub use interaction::{Interaction, Stimulus};
-use jump_ffi::{Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
+use jump_ffi::{Bounds, Engine, EntityId, EntityState, ServerFlags, Slot, Solid};
 use jump_mapfile::{Class, Msets};
-use jump_runs::Rules;
+use jump_runs::{Rules, WorldKind};
 pub use missile::{Lent, Missile};
 pub use notice::{Cause, Fanfare, Notice, Pickup, Remark};
 pub use report::{CheckpointPassed, MAP_MESSAGES};
+pub use showing::{Showing, show_copy, stop_showing};
 pub use spawn::{SpawnPoint, choose_side, spawn_origin};
 pub use thing::ThingId;
 use thing::{Fixture, Presence, Thing};
@@ -63,6 +71,9 @@ crate::game::states! {
     OnPlayer is PlayerStates.world {
         wants_respawn: feature::WantsRespawn => Attempt,
         jolt: hud::Jolt => Attempt,
+        check: fair_play::Check => Attempt,
+        is_showing: showing::IsOn => Attempt,
+        lead: smoothing::Lead => Map,
         arrival: spawn::Arrival => Map,
         condition: visitor::Condition => Attempt,
         immunity: visitor::Immunity => Attempt,
@@ -82,7 +93,16 @@ pub struct World {
     as_loaded: Vec<Thing>,
     /// The same, with the items where they came to lie.
     as_settled: Vec<Thing>,
-    shared: snapshot::Shared,
+    /// The world in the frame in which they did.
+    fresh: Option<stored::Snapshot>,
+    loose: snapshot::Loose,
+    kind: WorldKind,
+    /// Which copy it holds, and the others by their layers.
+    copy: copies::CopyId,
+    parked: Vec<copies::Parked>,
+    chapter: history::OpenChapter,
+    /// See [`Scene::unseen`].
+    is_deserted: bool,
     frame: u32,
     seed: u64,
 
@@ -98,8 +118,8 @@ pub struct World {
     acting: Option<ThingId>,
     pushing: Option<ThingId>,
     fuse: target::Fuse,
-    /// What has lately moved, appeared or vanished, with the frame in which it did.
-    activity: Vec<(ThingId, u32)>,
+    /// The frame in which each thing last moved, appeared or vanished.
+    moved_in: Vec<Option<u32>>,
     /// Recorded interactions that wait for their moment in the coming frame, and whether they come before the player's.
     script: Vec<(Interaction, bool)>,
     /// The players' projectiles, while the movers of a frame may push them.
@@ -168,6 +188,10 @@ impl World {
         self.things[id.index()].origin + self.fixtures[id.index()].bounds.center()
     }
 
+    fn bounds_of(&self, id: ThingId) -> Bounds {
+        self.fixtures[id.index()].bounds.at(self.things[id.index()].origin)
+    }
+
     /// Has a thing take its next turn after so many frames, or never.
     fn schedule(&mut self, id: ThingId, after: Option<u32>) {
         debug_assert!(self.things[id.index()].kind.behaviour().due.is_some(), "{:?} has no `due`", self.class_of(id));
@@ -204,7 +228,7 @@ impl Scene<'_> {
             thing.presence = presence;
             self.world.sync(self.engine, id);
             if self.world.fixtures[id.index()].solid == Solid::Brush {
-                self.world.note_activity(id);
+                self.world.note_move(id);
             }
         }
     }

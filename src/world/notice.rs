@@ -32,13 +32,10 @@ pub enum Notice {
     Knocked(Vec3),
     /// A mover shifted the player.
     Carried,
-    /// Something that runs on the server's frames, not on the player's commands, now has a part in the run.
-    MetMover,
-    /// Something of that kind is close enough to have one.
-    NearMover,
+
     /// The player is in a trigger that hurts.
     InHazard,
-    /// The player changed the world that all share.
+    /// The player changed the world that they are in.
     Interacted(Interaction),
     Pickup(Pickup),
     TookPowerArmor(PowerArmor),

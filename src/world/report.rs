@@ -46,12 +46,8 @@ fn handle(game: &mut Game, slot: Slot, notice: Notice) {
         Notice::Checkpoint { held, fanfare, .. } => checkpoint(game, slot, held, fanfare),
         Notice::Lap { done, .. } => lap(game, slot, done),
         Notice::Teleported(_) => player::teleported(game, slot),
-        Notice::Carried => {
-            game.place_player(slot);
-            game.players[slot].timer.affected_by_world();
-        }
-        Notice::MetMover => game.players[slot].timer.affected_by_world(),
-        Notice::NearMover => game.players[slot].timer.near_mover(),
+        Notice::Carried => game.place_player(slot),
+        Notice::Interacted(interaction) => super::fair_play::echo(game, interaction),
         Notice::InHazard => game.players[slot].timer.in_hazard(),
         Notice::Landed(force) => hud::show_landing(game, slot, force),
         Notice::Died(cause) => die(game, slot, cause),

@@ -85,7 +85,8 @@ impl Setup {
         self.library(must(Engine::stock_game()))
     }
 
-    /// In lockstep, lets the game hide entities from single clients, as Q2PRO does and Yamagi does not.
+    /// In lockstep, lets the game send each client its own entities, as Q2PRO does and Yamagi does not. So each player has a
+    /// world of their own.
     pub fn filtering_entities(mut self) -> Self {
         self.shim.filters_entities = true;
         self

@@ -7,6 +7,7 @@ mod floods;
 mod heats;
 mod learning;
 mod live;
+mod own_world;
 mod practice;
 mod public;
 mod release;

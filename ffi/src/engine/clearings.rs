@@ -33,6 +33,9 @@ impl Clearings {
 impl Engine {
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
     pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {
+        if !self.layers.is_empty() {
+            return self.triggers_in(bounds, found);
+        }
         let (mut known, changes) = (self.clearings.by_slot[slot.index()], self.clearings.changes);
         if known.changes != changes || !known.bounds.contains(bounds) {
             self.triggers_in(bounds.grown(MARGIN), found);

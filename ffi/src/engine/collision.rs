@@ -1,6 +1,7 @@
 //! Traces, visibility and the engine's player movement.
 
 use std::cell::Cell;
+use std::ffi::c_int;
 use std::mem::MaybeUninit;
 
 use arrayvec::ArrayVec;
@@ -47,7 +48,7 @@ pub type Touched = ArrayVec<EntityId, 32>;
 /// `Pmove`'s trace callback has no argument for who is moving.
 #[derive(Clone, Copy)]
 struct Mover {
-    import: *const abi::Import,
+    engine: *const Engine,
     edict: *mut abi::Edict,
     mask: Contents,
 }
@@ -58,7 +59,7 @@ struct CurrentMover(Cell<Mover>);
 unsafe impl Sync for CurrentMover {}
 
 static MOVER: CurrentMover =
-    CurrentMover(Cell::new(Mover { import: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }));
+    CurrentMover(Cell::new(Mover { engine: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }));
 
 unsafe extern "C" fn trace_for_mover(
     start: *const Vec3,
@@ -68,7 +69,19 @@ unsafe extern "C" fn trace_for_mover(
 ) -> abi::Trace {
     let mover = MOVER.0.get();
     // SAFETY: only `Pmove` calls this, within `move_player`, which set the mover.
-    unsafe { ((*mover.import).trace)(start, mins, maxs, end, mover.edict, mover.mask.bits()) }
+    unsafe {
+        (*mover.engine).stage(swept(*start, Bounds::new(*mins, *maxs), *end));
+        ((*mover.engine).import.trace)(start, mins, maxs, end, mover.edict, mover.mask.bits())
+    }
+}
+
+unsafe extern "C" fn contents_for_mover(point: *const Vec3) -> c_int {
+    // SAFETY: as in `trace_for_mover`.
+    unsafe { (*MOVER.0.get().engine).contents(*point).bits() }
+}
+
+fn swept(start: Vec3, bounds: Bounds, end: Vec3) -> Bounds {
+    bounds.at(start).around_both(bounds.at(end))
 }
 
 impl Engine {
@@ -97,9 +110,9 @@ impl Engine {
             watertype: 0,
             waterlevel: 0,
             trace: trace_for_mover,
-            pointcontents: self.import.pointcontents,
+            pointcontents: contents_for_mover,
         };
-        MOVER.0.set(Mover { import: &self.import, edict: self.edicts.edict(slot.entity().index()), mask });
+        MOVER.0.set(Mover { engine: self, edict: self.edicts.edict(slot.entity().index()), mask });
         // SAFETY: the struct is complete, and both callbacks are valid during the call.
         unsafe { (self.import.pmove)(&mut pmove) };
 
@@ -121,6 +134,7 @@ impl Engine {
 
     /// Moves a box from `start` to `end` through everything in `mask`, but `skip`, its owner and what it owns.
     pub fn trace(&self, start: Vec3, bounds: Bounds, end: Vec3, skip: Option<EntityId>, mask: Contents) -> Trace {
+        self.stage(swept(start, bounds, end));
         // R1Q2 may write to the start.
         let mut start = start;
         // SAFETY: the vectors live through the call, and a surface belongs to the loaded map.
@@ -142,6 +156,7 @@ impl Engine {
 
     /// What fills the map at a point.
     pub fn contents(&self, point: Vec3) -> Contents {
+        self.stage(Bounds::POINT.at(point));
         // SAFETY: the vector lives through the call.
         Contents::from_bits_retain(unsafe { (self.import.pointcontents)(&point) })
     }
@@ -149,6 +164,7 @@ impl Engine {
     /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
     pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
         const AREA_TRIGGERS: i32 = 2;
+        self.stage(bounds);
         let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();
         let first = buffer.as_mut_ptr().cast::<*mut abi::Edict>();
         // SAFETY: the buffer holds every edict there is, and the engine fills as many as it reports.

@@ -73,9 +73,9 @@ impl Engine {
         Some(self.id_at(index))
     }
 
-    /// Removes an entity. The world and players stay.
+    /// Removes an entity. The world, players and layered entities stay.
     pub fn free(&mut self, id: EntityId) {
-        if id.index() > self.max_clients() && self.exists(id) {
+        if id.index() > self.max_clients() && self.exists(id) && !self.is_layered(id) {
             self.unlink(id);
             let frame = self.registry.frame;
             self.retire(id.index(), if frame < UNSEEN_FRAMES { 0 } else { frame + REST_FRAMES });
@@ -113,7 +113,8 @@ impl Engine {
 
     /// How an entity looks.
     pub fn state(&self, id: EntityId) -> Option<&EntityState> {
-        self.edict(id).map(|edict| &edict.s)
+        self.exists(id)
+            .then(|| self.layers.form(id.index()).map_or_else(|| &self.edict_at(id.index()).s, |form| &form.state))
     }
 
     /// Changes how an entity looks. Call [`Self::link`] after moving it.
@@ -140,7 +141,9 @@ impl Engine {
 
     /// Moves an entity and links it there.
     pub fn place(&mut self, id: EntityId, origin: Vec3) {
-        self.change(id, |edict| edict.s.origin = origin);
+        if let Some(mut state) = self.state_mut(id) {
+            state.origin = origin;
+        }
         self.link(id);
     }
 
@@ -164,45 +167,57 @@ impl Engine {
 
     /// An entity's box in the map as of its last link, one unit larger on every side.
     pub fn linked_bounds(&self, id: EntityId) -> Option<Bounds> {
-        self.edict(id).map(|edict| Bounds::new(edict.absmin, edict.absmax))
+        self.edict(id).map(|edict| self.layers.reach(id.index()).unwrap_or(Bounds::new(edict.absmin, edict.absmax)))
     }
 
     /// Sets an entity's box around its own origin. It counts from the next link.
     pub fn set_bounds(&mut self, id: EntityId, bounds: Bounds) {
-        self.change(id, |edict| (edict.mins, edict.maxs) = (bounds.mins, bounds.maxs));
+        if self.exists(id) && !self.is_layered(id) {
+            let edict = self.edict_at_mut(id.index());
+            (edict.mins, edict.maxs) = (bounds.mins, bounds.maxs);
+        }
     }
 
     /// How an entity collides.
     pub fn solid(&self, id: EntityId) -> Solid {
-        let solid = self.edict(id).map_or(0, |edict| edict.solid);
+        let solid =
+            self.edict(id).map_or(0, |edict| self.layers.form(id.index()).map_or(edict.solid, |form| form.solid));
         [Solid::Trigger, Solid::Box, Solid::Brush].into_iter().find(|&kind| kind as i32 == solid).unwrap_or_default()
     }
 
     /// Sets how an entity collides. Traces skip a `Not` at once; all else counts from the next link.
     /// `Brush` without an inline model gives `Not`.
     pub fn set_solid(&mut self, id: EntityId, solid: Solid) {
-        let inline_model = self.registry.entries.get(id.index()).and_then(|entry| entry.inline_model);
-        self.change(id, |edict| match (solid, inline_model) {
-            (Solid::Brush, Some(model)) => (edict.solid, edict.s.model) = (solid as i32, model),
-            (Solid::Brush, None) => edict.solid = Solid::Not as i32,
-            _ => edict.solid = solid as i32,
-        });
+        if !self.exists(id) {
+            return;
+        }
+        let inline_model = self.registry.entries[id.index()].inline_model.filter(|_| solid == Solid::Brush);
+        let solid = if solid == Solid::Brush && inline_model.is_none() { Solid::Not } else { solid };
+        let (state, kept, _) = self.parts_mut(id.index());
+        state.model = inline_model.unwrap_or(state.model);
+        if std::mem::replace(kept, solid as i32) != solid as i32 {
+            self.layers.outdate_stage();
+        }
         self.note_if_trigger(id);
     }
 
     /// How the server treats an entity.
     pub fn flags(&self, id: EntityId) -> ServerFlags {
-        ServerFlags::from_bits_retain(self.edict(id).map_or(0, |edict| edict.svflags))
+        let flags = |edict: &abi::Edict| self.layers.form(id.index()).map_or(edict.svflags, |form| form.flags);
+        ServerFlags::from_bits_retain(self.edict(id).map_or(0, flags))
     }
 
     /// Sets how the server treats an entity.
     pub fn set_flags(&mut self, id: EntityId, flags: ServerFlags) {
-        self.change(id, |edict| edict.svflags = flags.bits());
+        if self.exists(id) {
+            *self.parts_mut(id.index()).2 = flags.bits();
+        }
     }
 
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
     pub fn link(&mut self, id: EntityId) {
-        if id != EntityId::WORLD && self.edict(id).is_some_and(|edict| edict.inuse != 0) {
+        let Some(edict) = self.edict(id).filter(|edict| id != EntityId::WORLD && edict.inuse != 0) else { return };
+        if !self.layers.link(id.index(), Bounds::new(edict.mins, edict.maxs)) {
             // SAFETY: the edict is ours and in use.
             unsafe { (self.import.linkentity)(self.edicts.edict(id.index())) };
             self.note_if_trigger(id);
@@ -247,18 +262,23 @@ impl Engine {
 
     fn state_at_mut(&mut self, index: usize) -> StateMut<'_> {
         let inline_model = self.registry.entries[index].inline_model;
-        let edict = self.edict_at_mut(index);
-        let brush_model = inline_model.filter(|_| edict.solid == Solid::Brush as i32);
-        StateMut { state: &mut edict.s, number: index as i32, brush_model }
+        let (state, solid, _) = self.parts_mut(index);
+        StateMut { state, number: index as i32, brush_model: inline_model.filter(|_| *solid == Solid::Brush as i32) }
     }
 
-    fn change(&mut self, id: EntityId, change: impl FnOnce(&mut abi::Edict)) {
-        if self.exists(id) {
-            change(self.edict_at_mut(id.index()));
+    /// An entity's state, solidity and flags: its form's if it is layered.
+    fn parts_mut(&mut self, index: usize) -> (&mut EntityState, &mut i32, &mut i32) {
+        match self.layers.form_mut(index) {
+            Some(form) => (&mut form.state, &mut form.solid, &mut form.flags),
+            None => {
+                // SAFETY: as in `edict_at_mut`.
+                let edict = unsafe { &mut *self.edicts.edict(index) };
+                (&mut edict.s, &mut edict.solid, &mut edict.svflags)
+            }
         }
     }
 
-    fn id_at(&self, index: usize) -> EntityId {
+    pub(super) fn id_at(&self, index: usize) -> EntityId {
         EntityId { index: index as u16, generation: self.registry.entries[index].generation }
     }
 
@@ -281,7 +301,7 @@ impl Engine {
         unsafe { &*self.edicts.edict(index) }
     }
 
-    fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
+    pub(super) fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
         // SAFETY: as in `edict_at`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.edict(index) }
     }

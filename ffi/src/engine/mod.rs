@@ -5,6 +5,7 @@ mod clearings;
 mod collision;
 mod console;
 mod entities;
+mod layers;
 mod network;
 mod visibility;
 
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 pub use collision::{MoveResult, Touched, Trace};
 pub use console::Cvar;
 pub use entities::StateMut;
+pub use layers::LayerId;
 pub use visibility::Viewers;
 
 use crate::constants::{Features, MAX_CLIENTS};
@@ -36,6 +38,7 @@ pub struct Engine {
     registry: entities::Registry,
     assets: assets::Assets,
     clearings: clearings::Clearings,
+    layers: layers::Layers,
     visibility: visibility::Visibility,
     reliable_bytes: Box<[usize]>,
     is_muted: bool,
@@ -44,7 +47,7 @@ pub struct Engine {
 /// What `GetGameAPIEx` brought.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extensions {
-    /// The engine asks which client sees which entity.
+    /// The engine asks which client sees which entity, and in what state.
     pub(crate) filters_entities: bool,
     /// Microseconds kept by a host that runs the game in lockstep.
     pub(crate) clock: Option<*const u64>,
@@ -85,6 +88,7 @@ impl Engine {
             registry: entities::Registry::new(),
             assets: assets::Assets::default(),
             clearings: clearings::Clearings::new(max_clients),
+            layers: layers::Layers::new(max_clients),
             visibility: visibility::Visibility::new(),
             reliable_bytes: vec![0; max_clients].into(),
             is_muted: false,
@@ -99,6 +103,7 @@ impl Engine {
 
     /// The engine has wiped its side of the last map.
     pub(crate) fn begin_map(&mut self) {
+        self.layers = layers::Layers::new(self.max_clients());
         self.forget_entities();
         self.forget_assets();
         self.reliable_bytes.fill(0);

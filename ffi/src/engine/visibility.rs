@@ -43,7 +43,7 @@ impl Visibility {
 }
 
 impl Engine {
-    /// Whether [`Self::show_to`] has any effect on this engine.
+    /// Whether [`Self::show_to`] and [`Self::show_layer`] have any effect on this engine.
     pub fn has_private_entities(&self) -> bool {
         self.extensions.filters_entities
     }
@@ -61,6 +61,7 @@ impl Engine {
     }
 
     pub(crate) fn is_visible(&self, viewer: usize, entity: usize) -> bool {
-        viewer == entity || self.edicts.slot_at(viewer).is_none_or(|slot| self.visibility.0[entity].contains(slot))
+        let is_meant = self.edicts.slot_at(viewer).is_none_or(|slot| self.visibility.0[entity].contains(slot));
+        viewer == entity || (is_meant && self.is_in_viewed_layer(viewer, entity))
     }
 }

@@ -6,7 +6,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use jump_runs::api::{BoardRow, RunDetail, RunStatus};
 use jump_runs::replay::Playback;
-use jump_runs::{Clock, RECALLS, RunId, RunTime, Verdict};
+use jump_runs::{Clock, RECALLS, RunId, RunTime, Verdict, WorldKind};
 use serde::Deserialize;
 
 use super::account::Session;
@@ -31,6 +31,7 @@ pub struct RunQuery {
 struct RunPage {
     detail: RunDetail,
     recalls: Option<u32>,
+    world: WorldKind,
     record: Option<RunTime>,
     /// The other bests that have a replay.
     rivals: Vec<BoardRow>,
@@ -40,6 +41,14 @@ struct RunPage {
 }
 
 impl RunPage {
+    fn world(&self) -> &'static str {
+        match self.world {
+            WorldKind::Own => "the player's own",
+            WorldKind::Shared => "shared with other players",
+            WorldKind::Still => "none on this map",
+        }
+    }
+
     fn clock(&self) -> &'static str {
         match self.detail.run.clock {
             Clock::Command => "Command clock",
@@ -93,6 +102,7 @@ pub async fn page(
         let detail = runs::detail(tx, id)?;
         Ok(RunPage {
             recalls: detail.extras.get(RECALLS),
+            world: WorldKind::of(&detail.extras),
             detail: detail.base,
             record: boards::record(tx, board)?,
             rivals,

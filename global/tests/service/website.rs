@@ -29,11 +29,12 @@ fn every_page_shows_names_as_text_and_links_to_them_without_loss() {
 }
 
 #[test]
-fn a_run_that_is_made_of_segments_is_marked_on_its_board_and_its_page() {
+fn segments_and_the_kind_of_world_are_marked_on_a_runs_page() {
     on_each_database(|world| {
         let ann = run("Ann", "lane", 3000);
         let mut recorded = crate::fixture::replay(&ann);
         recorded.header.extras.set(jump_runs::RECALLS, 4);
+        recorded.header.extras.set(jump_runs::WORLD, jump_runs::WorldKind::Own);
         let replay = Some(jump_runs::api::Base64(recorded.encode()));
         world.submit(jump_runs::api::Submission { replay, ..ann.clone().into() });
         let whole = world.submit(run("Bob", "lane", 4000)).id;
@@ -41,6 +42,8 @@ fn a_run_that_is_made_of_segments_is_marked_on_its_board_and_its_page() {
         assert_eq!(world.fetch("/maps/lane").1.matches(">segments<").count(), 1);
         assert!(world.fetch(&format!("/runs/{}", ann.id)).1.contains("Recalls that put the clock back: 4."));
         assert!(!world.fetch(&format!("/runs/{whole}")).1.contains("segments"));
+        assert!(world.fetch(&format!("/runs/{}", ann.id)).1.contains("s own</dd>"));
+        assert!(world.fetch(&format!("/runs/{whole}")).1.contains("shared with other players"));
     });
 }
 

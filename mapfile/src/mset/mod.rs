@@ -134,6 +134,8 @@ msets! {
     PLAY rocket: bool = false, Switch;
     /// A blast from 28.1 to 48.3 units away pushes like one at 28.1.
     PLAY rocketjump_fix: bool = false, Switch;
+    /// All players have the same doors and lifts, for a map that takes two. Otherwise each has their own, on Q2PRO.
+    LOOK shared_world: bool = false, Switch;
     /// Keeps only the map's first `info_player_deathmatch`.
     PLAY singlespawn: bool = false, Switch;
     /// Every `func_door` stays open for 30 minutes.

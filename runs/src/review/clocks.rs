@@ -1,7 +1,7 @@
 //! Time that the commands do not account for.
 
 use crate::replay::Replay;
-use crate::{Run, RunTime};
+use crate::{Run, RunTime, WORLD};
 
 const JITTER_MS: u64 = 250;
 /// Yamagi's client drops the fraction of each command, which is up to an eighth of an 8 ms one.
@@ -34,7 +34,9 @@ pub(super) fn missing_frames(replay: &Replay) -> Option<String> {
     /// Yamagi's frames come late under traffic.
     const SLOWEST_FRAME_MS: i64 = 125;
     const NOTABLE_MS: i64 = 500;
-    let (span, inputs) = (replay.header.span, replay.inputs.as_ref()?);
+    // Where a run names its world, that either keeps the player's time or the verifier checks it against theirs.
+    let inputs = replay.inputs.as_ref().filter(|_| replay.header.extras.get(WORLD).is_none())?;
+    let span = replay.header.span;
     let (first, end) = (span.start.saturating_add(1), span.finish?.saturating_add(1));
     let marks = inputs.frames.iter().map(|mark| mark.commands).filter(|commands| (first..end).contains(commands));
     let (mut from, mut ahead, mut worst) = (first, 0, (0, first));

@@ -18,16 +18,17 @@ use jump_sql::finish::Finish;
 use jump_sql::replays::AppendTail;
 
 use self::lead_in::LeadIn;
-pub use self::opening::{Opening, belongings};
+pub use self::opening::{Opening, Sequel, Underway, belongings, can_resume};
 pub use self::outside::{Order, Outside, StoreOrder};
 use self::recording::Recording;
 pub use self::setup::{KnownClient, of as setup_of};
-pub use self::witness::{Turns, Witness, note_notice, note_order, turn};
+pub use self::witness::{Turns, Witness, note_catch_up, note_notice, note_order, turn};
 use crate::command::Command;
 use crate::game::{Feature, Game};
 use crate::level::FRAME;
-use crate::player::{Body, Moved, MovedBy, Player, Step};
-use crate::run;
+use crate::player::{Body, Moved, MovedBy, Player, Step, Tick};
+use crate::world::World;
+use crate::{player, run};
 
 /// How long after a finish the recorder waits for the commands of its tail. The frames allow for a jittery link.
 const TAIL_PATIENCE: Duration = Duration::from_millis(MARGIN_MS as u64).saturating_add(FRAME.saturating_mul(2));
@@ -46,6 +47,9 @@ pub(super) struct Tape {
     is_starting: bool,
     rates: Rates,
 }
+
+#[derive(Default)]
+pub(super) struct HasStartLine(bool);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
@@ -81,6 +85,16 @@ pub fn record_whole(game: &mut Game, slot: Slot) {
     stop(game, slot);
     begin(game, slot);
     tape(game, slot).lead_in.keep_whole();
+}
+
+/// Begins the recording of a player who has not moved since their spawn anew, since their world or clock was set.
+pub fn begin_again(game: &mut Game, slot: Slot) {
+    if tape(game, slot).phase == Phase::Rolling && tape(game, slot).recording.len() == 0 {
+        player::turn_to(game, slot);
+        Witness.spawned(game, slot);
+        stop(game, slot);
+        begin(game, slot);
+    }
 }
 
 /// What the player's latest command left, if it was recorded.
@@ -119,10 +133,10 @@ impl Feature for Recorder {
     }
 
     fn run_started(&self, game: &mut Game, slot: Slot) {
-        let Tape { phase, recording, .. } = game.players[slot].states.get();
+        let Tape { phase, recording, lead_in, .. } = game.players[slot].states.get();
         let needs_new_recording = match phase {
             Phase::Armed => false,
-            Phase::Rolling => recording.len() > lead_in::MAX_SAMPLES,
+            Phase::Rolling => recording.len() - lead_in.samples_to_drop() > lead_in::MAX_SAMPLES,
             _ => game.players[slot].team == Some(Team::Hard),
         };
         if needs_new_recording {
@@ -169,14 +183,23 @@ impl Feature for Recorder {
         }
     }
 
-    fn frame(&self, game: &mut Game) {
-        let wall_ms = (game.engine.now_us() / 1000) as u32;
-        for slot in game.players.present_slots() {
-            let tape = tape(game, slot);
-            if matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
-                tape.recording.mark_frame(wall_ms);
-                tape.place_start();
+    fn map_loaded(&self, game: &mut Game) {
+        *game.states.get_mut() = HasStartLine(game.states.get::<World>().has_start_line());
+    }
+
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        if tick.is_frame {
+            let wall_ms = (game.engine.now_us() / 1000) as u32;
+            for slot in game.players.present_slots() {
+                let tape = tape(game, slot);
+                if matches!(tape.phase, Phase::Rolling | Phase::Tail { .. }) {
+                    tape.recording.mark_frame(wall_ms);
+                    tape.place_start();
+                }
             }
+        }
+        for &slot in tick.players {
+            tape(game, slot).place_start();
         }
     }
 
@@ -202,7 +225,7 @@ fn tape(game: &mut Game, slot: Slot) -> &mut Tape {
 }
 
 fn begin(game: &mut Game, slot: Slot) {
-    let (beginning, rates) = (beginning(game, slot), rates(&game.players[slot]));
+    let (beginning, rates) = (beginning(game, slot, Vec::new(), None), rates(&game.players[slot]));
     let tape = tape(game, slot);
     tape.recording.begin(beginning);
     tape.recording.note(EventKind::Rates(rates));
@@ -243,18 +266,11 @@ fn end_frame(game: &mut Game, slot: Slot) {
     if std::mem::replace(&mut tape(game, slot).rates, rates) != rates {
         note(game, slot, EventKind::Rates(rates));
     }
-    let Tape { recording, lead_in, .. } = game.players[slot].states.get();
-    if recording.is_full() {
-        cut(game, slot);
-    } else if !recording.has_started() && lead_in.wants_mark(recording) {
-        let now = beginning(game, slot);
-        let Tape { recording, lead_in, .. } = tape(game, slot);
-        lead_in.mark_and_trim(recording, now);
-    }
+    if tape(game, slot).recording.is_full() { cut(game, slot) } else { lead_in::shorten(game, slot) }
 }
 
 /// The state from which a recording could begin now.
-fn beginning(game: &Game, slot: Slot) -> Beginning {
+fn beginning(game: &Game, slot: Slot, prelude: Vec<u8>, underway: Option<Underway>) -> Beginning {
     let player = &game.players[slot];
     let state = player.body.move_state();
     Beginning {
@@ -267,7 +283,7 @@ fn beginning(game: &Game, slot: Slot) -> Beginning {
         pm_time: state.time,
         gravity: state.gravity,
         delta_angles: state.delta_angles,
-        world: Opening::capture(game, slot),
+        world: Opening::capture(game, slot, prelude, underway),
         ..Beginning::default()
     }
 }

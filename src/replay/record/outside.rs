@@ -21,6 +21,8 @@ pub enum Outside {
 pub enum Order {
     Weapon(weapon::Order),
     Store(StoreOrder),
+    /// In a shared world: a tick was run before the next frame, for a console command.
+    CatchUp,
 }
 
 /// All that a player can do with stores within a run on Hard.
@@ -94,6 +96,7 @@ impl Order {
             Self::Store(StoreOrder::Store) => (3, 0),
             Self::Store(StoreOrder::Recall { number, keeps_velocity }) => (4 + u8::from(keeps_velocity), number as i32),
             Self::Store(StoreOrder::Forget) => (6, 0),
+            Self::CatchUp => (17, 0),
         }
     }
 
@@ -107,6 +110,7 @@ impl Order {
             4 | 5 => Self::Store(StoreOrder::Recall { number, keeps_velocity: code == 5 }),
             6 => Self::Store(StoreOrder::Forget),
             16 => Self::Weapon(weapon::Order::TogglePowerArmor),
+            17 => Self::CatchUp,
             _ => return None,
         })
     }

@@ -115,6 +115,16 @@ impl Recording {
         true
     }
 
+    /// The recording's clock at the timer's zero, or 0 before the start.
+    pub fn started_at(&self) -> u32 {
+        self.start.map_or(0, |span| span.zero_at)
+    }
+
+    /// The `msec` of each command.
+    pub fn lengths(&self) -> impl Iterator<Item = u8> {
+        self.tracks.commands.iter().map(|command| command.msec)
+    }
+
     pub fn has_started(&self) -> bool {
         self.start.is_some()
     }
@@ -150,28 +160,26 @@ impl Recording {
         Some(take(&mut self.tracks).into_replay(header, take(&mut self.beginning)))
     }
 
-    /// Whether nothing but gravity had acted on the player by a position.
-    pub fn is_uneventful_until(&self, end: Position) -> bool {
-        let (mut path, mut events) =
-            (self.tracks.path.iter().take(end.samples), self.tracks.events.iter().take(end.events));
-        path.all(|sample| !sample.stance.intersects(Stance::SNAPPED | Stance::CARRIED))
-            && events.all(|event| is_lasting(event.kind) || matches!(event.kind, EventKind::Outside { .. }))
-    }
-
-    pub fn is_at_rest_at(&self, position: Position, state: &Beginning) -> bool {
-        let sample = position.samples.checked_sub(1).and_then(|last| self.tracks.path.get(last));
-        state.rests_below_spawn()
-            && sample.is_some_and(|sample| sample.origin == state.origin && sample.stance.contains(Stance::ON_GROUND))
+    /// Whether nothing has acted on the player but gravity and, if `may_be_sent`, teleporters and pads.
+    pub fn is_uneventful(&self, may_be_sent: bool) -> bool {
+        let is_allowed = |kind| match kind {
+            EventKind::Teleport { .. } | EventKind::Push { .. } => may_be_sent,
+            _ => is_lasting(kind) || matches!(kind, EventKind::Outside { .. }),
+        };
+        let moves = if may_be_sent { Stance::CARRIED } else { Stance::SNAPPED | Stance::CARRIED };
+        self.tracks.path.iter().all(|sample| !sample.stance.intersects(moves))
+            && self.tracks.events.iter().all(|event| is_allowed(event.kind))
     }
 
     /// Forgets what came before a position, which must be before the start. Of its events, those still in effect stay.
     pub fn drop_until(&mut self, end: Position, beginning: Beginning) {
         let Tracks { commands, path, frames, events } = &mut self.tracks;
-        let old = || events.iter().take(end.events).enumerate();
-        let is_latest =
-            |index, kind| old().skip(index + 1).all(|(_, later)| discriminant(&later.kind) != discriminant(&kind));
-        let lasting = old().filter(|&(index, event)| is_lasting(event.kind) && is_latest(index, event.kind));
-        let kept: Vec<Event> = lasting.map(|(_, event)| event).chain(events.iter_from(end.events)).copied().collect();
+        let mut kept: Vec<Event> = Vec::new();
+        for event in events.iter().take(end.events).filter(|event| is_lasting(event.kind)) {
+            kept.retain(|earlier| discriminant(&earlier.kind) != discriminant(&event.kind));
+            kept.push(*event);
+        }
+        kept.extend(events.iter_from(end.events));
         events.clear();
         for event in kept {
             events.push(Event { sample: event.sample.saturating_sub(end.samples as u32), ..event });
@@ -179,6 +187,9 @@ impl Recording {
         commands.drop_first(end.samples, |_| {});
         path.drop_first(end.samples, |sample| sample.at -= end.at);
         frames.drop_first(end.frames, |frame| frame.commands -= end.samples as u32);
+        if let Some(span) = &mut self.start {
+            (span.start, span.zero_at) = (span.start - end.samples as u32, span.zero_at - end.at);
+        }
         self.beginning = beginning;
     }
 

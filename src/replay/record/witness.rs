@@ -1,12 +1,12 @@
 //! Puts into each recording what acts on the run apart from the player's usercmds.
 
 use jump_ffi::{Slot, units};
-use jump_runs::Team;
 use jump_runs::replay::EventKind;
+use jump_runs::{Team, WorldKind};
 
 use super::{Order, Outside, note};
 use crate::game::{Feature, Game};
-use crate::player::Step;
+use crate::player::{CaughtUp, Step, Tick};
 use crate::world::{Interaction, Notice, ThingId, World};
 
 /// Counts the turns of each recorded attempt.
@@ -34,6 +34,13 @@ pub fn note_order(game: &mut Game, slot: Slot, order: impl Into<Order>) {
     }
 }
 
+/// In a player's own world it does not matter when a tick is run.
+pub fn note_catch_up(game: &mut Game, slot: Slot, _: CaughtUp) {
+    if game.level.world_kind == WorldKind::Shared {
+        note_order(game, slot, Order::CatchUp);
+    }
+}
+
 impl Feature for Witness {
     fn spawned(&self, game: &mut Game, slot: Slot) {
         let (player, first_frame) = (&mut game.players[slot], game.states.get::<World>().frame());
@@ -46,7 +53,10 @@ impl Feature for Witness {
         turns.commands = turns.commands.wrapping_add(1);
     }
 
-    fn frame(&self, game: &mut Game) {
+    fn tick(&self, game: &mut Game, tick: Tick) {
+        if !tick.is_frame {
+            return;
+        }
         let frame = game.states.get::<World>().frame();
         for slot in game.players.present_slots() {
             game.players[slot].states.get_mut::<Turns>().ended_frame = frame;
@@ -80,7 +90,7 @@ fn event_of(game: &Game, slot: Slot, notice: Notice) -> Option<EventKind> {
 
 fn note_for_others(game: &mut Game, by: Slot, notice: Notice) {
     let Notice::Interacted(interaction) = notice else { return };
-    if !game.states.get::<World>().bears_on_others(interaction) {
+    if game.level.world_kind == WorldKind::Own || !game.states.get::<World>().bears_on_others(interaction) {
         return;
     }
     for slot in game.players.present_slots().filter(|&slot| slot != by) {

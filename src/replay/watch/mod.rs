@@ -2,6 +2,7 @@
 
 mod controls;
 mod hud;
+mod movers;
 mod playhead;
 mod shots;
 
@@ -12,6 +13,7 @@ use jump_hud::Figures;
 use jump_runs::RunTime;
 use jump_runs::replay::{EventKind, Playback};
 
+use self::movers::Movers;
 use self::playhead::{Motion, Playhead};
 use self::shots::Shots;
 use crate::command::Command;
@@ -43,6 +45,7 @@ struct Session {
     playback: Arc<Playback>,
     playhead: Playhead,
     shots: Shots,
+    movers: Movers,
     /// The runner, in the view from behind.
     figure: Option<Figure>,
 }
@@ -107,6 +110,7 @@ fn play_frame(game: &mut Game, slot: Slot) {
     match session.playhead.advance(REPEAT.is_on(&game.players[slot])) {
         Motion::Ended => {
             session.close(game);
+            crate::world::stop_showing(game, slot);
             game.tell(slot, "The replay is over.");
         }
         motion => {
@@ -121,7 +125,7 @@ fn begin(game: &mut Game, slot: Slot, playback: Arc<Playback>) {
     display::close_screen(game, slot);
     game.tell(slot, format!("Replaying {}.", super::title(game, &playback)));
     let playhead = Playhead::new(playback.first_moment(), playback.last_moment());
-    let session = Session { playback, playhead, shots: Shots::default(), figure: None };
+    let session = Session { playback, playhead, shots: Shots::default(), movers: Movers::default(), figure: None };
     game.players[slot].states.get_mut::<Watching>().session = Some(session);
 }
 
@@ -133,6 +137,8 @@ impl Session {
             Motion::Played { from } => self.playback.snaps_between(from, now),
             _ => true,
         };
+        let is_playing = matches!(motion, Motion::Played { .. }) && (0.0..=2.0).contains(&self.playhead.speed());
+        self.movers.show(game, slot, &self.playback, now, is_playing);
         let behind = BEHIND.is_on(&game.players[slot]);
         let gun = status.weapon.map(|weapon| game.engine.model(weapon.looks().view_model)).unwrap_or_default();
         let (origin, angles, view_height) = (pose.origin.into(), pose.view.into(), pose.view_height());

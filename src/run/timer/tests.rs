@@ -38,7 +38,7 @@ impl Runner {
         for _ in 0..count {
             self.sent_at_us += every_us;
             let arrival = self.sent_at_us + self.random.u64(0..=self.jitter_ms * 1000);
-            self.now = Moment { wall: arrival.max(self.now.wall), world: arrival.max(self.now.wall) };
+            self.now = Moment { wall: arrival.max(self.now.wall), awake: arrival.max(self.now.wall) };
             self.count(msec);
         }
         self
@@ -71,11 +71,6 @@ impl Runner {
         self.send(1, 8, 8000 * u64::from(count)).send(count - 1, 8, 0)
     }
 
-    fn near_mover(&mut self) -> &mut Self {
-        self.timer.affected_by_world();
-        self
-    }
-
     fn finish(&mut self) -> (u32, Clock, Option<Unranked>) {
         assert!(self.timer.finish(self.now));
         let timing = self.timer.take_result().unwrap();
@@ -85,10 +80,10 @@ impl Runner {
 }
 
 #[test]
-fn jitter_never_changes_the_time_even_on_a_lift() {
+fn jitter_never_changes_the_time() {
     for seed in 0..50 {
         let mut runner = Runner { jitter_ms: 80, random: fastrand::Rng::with_seed(seed), ..Runner::start() };
-        assert_eq!(runner.near_mover().play(373).finish(), (2984, Clock::Command, None));
+        assert_eq!(runner.play(373).finish(), (2984, Clock::Command, None));
     }
 }
 
@@ -114,7 +109,7 @@ fn a_client_that_drops_each_fraction_keeps_its_command_clock_for_an_hour() {
 
 #[test]
 fn allowance_cannot_be_saved_up() {
-    assert_eq!(Runner::start().play(10_000).send(250, 8, 16_000).finish(), (84_000, Clock::Wall, None));
+    assert_eq!(Runner::start().play(10_000).send(250, 8, 16_000).finish(), (82_000 + 250 * 7, Clock::Charged, None));
 }
 
 #[test]
@@ -125,26 +120,33 @@ fn slow_motion_is_not_undone_by_catching_up() {
 }
 
 #[test]
-fn a_stall_costs_nothing_away_from_movers() {
+fn a_stall_costs_nothing() {
     assert_eq!(Runner::start().play(100).burst(250).play(100).finish(), (3600, Clock::Command, None));
 }
 
 #[test]
-fn frames_that_pass_at_a_mover_are_charged_and_never_refunded() {
-    let result = Runner::start().play(100).near_mover().burst(125).play(100).burst(40).play(100).finish();
-    assert_eq!(result, (3720 + 900 + 300, Clock::Charged, None));
+fn an_outage_is_charged_no_more_than_it_lost() {
+    for every_us in [8000, 8333, 8930] {
+        let mut runner = Runner::start();
+        let (ms, clock, _) = runner.send(700, 8, every_us).send(1, 8, 350_000).send(700, 8, every_us).finish();
+        assert_eq!(clock, Clock::Charged);
+        assert!((200..=350).contains(&(ms - 1401 * 8)), "{ms}");
+    }
 }
 
 #[test]
-fn running_ahead_first_buys_no_frames() {
-    let result = Runner::start().send(125, 8, 0).near_mover().send(1, 8, 1_008_000).play(100).finish();
-    assert_eq!(result, (1808 + 1000, Clock::Charged, None));
+fn a_wait_that_a_mover_spared_counts_from_a_frame_on_and_not_on_top_of_the_lag() {
+    for (spared, outage_us, charge) in [(99, 8000, 0), (100, 8000, 100), (500, 309_000, 500), (100, 309_000, 300)] {
+        let mut runner = Runner::start();
+        runner.play(99).timer.charge_wait(spared);
+        assert_eq!(runner.send(1, 8, outage_us).finish().0, 800 + charge);
+    }
 }
 
 #[test]
 fn a_stalled_server_charges_nobody() {
     let mut runner = Runner::start();
-    runner.near_mover().play(100);
+    runner.play(100);
     runner.now.wall += 800_000;
     (0..100).for_each(|_| runner.count(8));
     assert_eq!(runner.finish(), (1600, Clock::Command, None));
@@ -225,20 +227,11 @@ fn the_first_rules_charge_each_short_command() {
 }
 
 #[test]
-fn long_packets_are_charged_their_excess_over_a_frame_once_for_each_wait() {
-    let mut runner = Runner::start();
-    for _ in 0..2 {
-        (0..10).for_each(|_| _ = runner.near_mover().burst(15));
-        (0..10).for_each(|_| _ = runner.burst(15));
-    }
-    assert_eq!(runner.finish(), (40 * 120 + 2 * 12, Clock::Charged, None));
-}
-
-#[test]
 fn a_recall_takes_back_the_time_and_the_charges_since_its_store() {
     let mut runner = Runner::start();
-    let stored = runner.near_mover().play(100).burst(40).play(60).timer.clone();
-    runner.burst(125).play(100);
+    runner.play(200).timer.charge_wait(300);
+    let stored = runner.timer.clone();
+    runner.play(225).timer.charge_wait(900);
     assert_eq!(runner.timer.go_back_to(&stored, runner.now), 200);
     assert_eq!(runner.play(100).finish(), (2400 + 300, Clock::Charged, None));
     assert_eq!((runner.timer.timing().wall.ms(), runner.timer.recalls()), (2400, 1));
@@ -269,7 +262,7 @@ fn recalled_commands_do_not_hide_the_frame_rate_of_those_that_count() {
 #[test]
 fn a_start_line_does_not_clean_a_practice_attempt() {
     let mut runner = Runner::start();
-    runner.timer.resume_practice(RunTime::from_ms(500), &[], 0);
+    runner.timer.resume_practice(RunTime::from_ms(500), &[], Moment::default());
     runner.timer.start(8, Moment::default());
     assert_eq!(runner.play(10).finish().2, Some(Unranked::Practice));
 }

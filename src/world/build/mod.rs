@@ -35,9 +35,13 @@ pub(super) struct Index {
     pub lists: Vec<Vec<ThingId>>,
     /// Those that can take a turn in a frame, that can fall, and that can be shot.
     pub actors: Vec<ThingId>,
-    pub loose: Vec<ThingId>,
+    pub falling: Vec<ThingId>,
     pub damageable: Vec<ThingId>,
     pub checkpoint_brushes: Vec<ThingId>,
+    pub buttons: Vec<ThingId>,
+    pub portals: Vec<ThingId>,
+    /// The triggers that something else can switch on or off.
+    pub switched_triggers: Vec<ThingId>,
     pub has_one_shot_pads: bool,
     pub is_flag_map: bool,
 }
@@ -70,9 +74,10 @@ impl World {
         world.show.area_portals = map.area_portals;
         // So that no command has to allocate.
         world.notices.reserve(64);
+        world.displaced.reserve(64);
         world.found.reserve(MAX_EDICTS);
-        world.activity.reserve(64);
-        world.shared.delayed.reserve(64);
+
+        world.loose.delayed.reserve(64);
         world.spawn_points = SpawnPoints::of(&map.entities);
         let mut builder = Builder {
             room: (MAX_EDICTS - 1 - SPARE_ENTITIES).saturating_sub(engine.max_clients()),
@@ -85,6 +90,8 @@ impl World {
         };
         builder.build();
         let warnings = builder.warnings;
+        world.moved_in = vec![None; world.things.len()];
+        world.take_kind(engine, level.must_share_world);
         (world, warnings)
     }
 }
@@ -253,8 +260,11 @@ impl Builder<'_> {
                 index.by_entity[entity.index()] = Some(id);
             }
             index.actors.extend(thing.kind.takes_turns().then_some(id));
-            index.loose.extend(thing.kind.behaviour().fell.and(Some(id)));
+            index.falling.extend(thing.kind.behaviour().fell.and(Some(id)));
             index.damageable.extend(thing.health.and(Some(id)));
+            index.buttons.extend(matches!(thing.kind, Kind::Button(_)).then_some(id));
+            index.portals.extend((fixture.class == Some(Class::AreaPortal)).then_some(id));
+            index.switched_triggers.extend((fixture.is_named && fixture.solid == Solid::Trigger).then_some(id));
             index.has_one_shot_pads |= matches!(thing.kind, Kind::Pad(pad) if pad.works_once);
             index.checkpoint_brushes.extend(matches!(thing.kind, Kind::CheckpointBrush(_)).then_some(id));
         }

@@ -101,7 +101,7 @@ impl World {
         let mut touches = Vec::new();
         for first in (0..=last).step_by(STRETCH) {
             let boxes = || (first..=last).take(STRETCH).map(|sample| (sample, swept(run, sample)));
-            let Some(whole) = boxes().map(|(_, bounds)| bounds).reduce(around_both) else { continue };
+            let Some(whole) = boxes().map(|(_, bounds)| bounds).reduce(Bounds::around_both) else { continue };
             for &(id, gift, bounds) in gifts.iter().filter(|&&(.., bounds)| bounds.touches(whole)) {
                 let touching = boxes().filter(|&(_, body)| body.touches(bounds));
                 touches.extend(touching.map(|(sample, _)| (sample, Step::Touch(id, gift))));
@@ -119,9 +119,5 @@ fn swept(run: &Replay, index: usize) -> Bounds {
     };
     let sample = &run.path[index];
     let is_thinned = run.inputs.is_none() && index > 0 && !sample.stance.contains(Stance::SNAPPED);
-    if is_thinned { around_both(bounds(sample), bounds(&run.path[index - 1])) } else { bounds(sample) }
-}
-
-fn around_both(a: Bounds, b: Bounds) -> Bounds {
-    Bounds::new(a.mins.min(b.mins), a.maxs.max(b.maxs))
+    if is_thinned { bounds(sample).around_both(bounds(&run.path[index - 1])) } else { bounds(sample) }
 }

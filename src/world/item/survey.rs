@@ -18,6 +18,11 @@ impl World {
         })
     }
 
+    /// Whether the map has a start line.
+    pub fn has_start_line(&self) -> bool {
+        (0..self.things.len()).any(|index| self.gift_of(index) == Some(Gift::StartLine))
+    }
+
     pub(super) fn gift_of(&self, index: usize) -> Option<Gift> {
         match self.things.get(index)?.kind {
             Kind::Item(item) => Some(item.gift),

@@ -89,8 +89,15 @@ impl Scene<'_> {
         button.stage = Stage::Returning;
         let (released, health) = (button.released, button.full_health);
         self.world.things[id.index()].health = health;
-        self.restyle(id, |state| state.frame = 0);
+        self.show_button(id);
         self.move_button(id, released);
+    }
+
+    /// A button is lit from when it is in until it is out again.
+    pub(in crate::world) fn show_button(&mut self, id: ThingId) {
+        let stage = kind!(self, id, Button).stage;
+        let effects = if matches!(stage, Stage::Away | Stage::Returning) { Effects::ANIM23 } else { Effects::ANIM01 };
+        self.restyle(id, |state| (state.effects, state.frame) = (effects, (stage == Stage::Away).into()));
     }
 
     fn move_button(&mut self, id: ThingId, to: Vec3) {
@@ -104,11 +111,11 @@ impl Scene<'_> {
         let button = kind!(self, id, Button);
         if button.stage == Stage::Returning {
             button.stage = Stage::Home;
-            return self.restyle(id, |state| state.effects = Effects::ANIM01);
+            return self.show_button(id);
         }
         button.stage = Stage::Away;
         let wait = button.wait;
-        self.restyle(id, |state| (state.effects, state.frame) = (Effects::ANIM23, 1));
+        self.show_button(id);
         self.world.schedule(id, wait);
         self.fire(id, self.world.things[id.index()].activator);
     }

@@ -18,7 +18,7 @@ pub(super) use door::{Door, DoorSensor};
 use motion::NextStep;
 pub(super) use motion::{Goal, Leg, Motion, Ramp, Speeds, Way};
 pub(super) use plat::Plat;
-pub(super) use push::Displaced;
+pub(super) use push::{Displaced, carried};
 pub(super) use rotator::Rotator;
 pub(super) use secret_door::SecretDoor;
 pub(super) use train::Train;

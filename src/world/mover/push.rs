@@ -88,7 +88,7 @@ impl Scene<'_> {
         thing.angles += push.turn;
         let origin = thing.origin + push.shift;
         self.place(mover, origin);
-        self.world.note_activity(mover);
+        self.world.note_move(mover);
         if self.world.fixtures[mover.index()].solid == Solid::Brush {
             self.shift_all(&push)?;
         }
@@ -108,14 +108,15 @@ impl Scene<'_> {
         let shift = |scene: &mut Self, load| scene.shift_load(push, load).map_err(Obstacle::Present);
 
         recorded(self.world, Stimulus::Block, true)?;
-        self.engine.slots().try_for_each(|slot| shift(self, Load::Player(slot)))?;
+        self.cast().try_for_each(|slot| shift(self, Load::Player(slot)))?;
         recorded(self.world, Stimulus::Block, false)?;
-        (0..self.world.index.loose.len())
-            .try_for_each(|index| shift(self, Load::Thing(self.world.index.loose[index])))?;
+        (0..self.world.index.falling.len())
+            .try_for_each(|index| shift(self, Load::Thing(self.world.index.falling[index])))?;
         if self.world.rules >= Rules::V2 {
-            (0..self.world.shared.bolts.len()).try_for_each(|index| shift(self, Load::Bolt(index)))?;
+            (0..self.world.loose.bolts.len()).try_for_each(|index| shift(self, Load::Bolt(index)))?;
             recorded(self.world, Stimulus::Jam, true)?;
-            (0..self.world.lent.len()).try_for_each(|index| shift(self, Load::Projectile(index)))?;
+            let lent = if self.cast().next().is_some() { self.world.lent.len() } else { 0 };
+            (0..lent).try_for_each(|index| shift(self, Load::Projectile(index)))?;
             recorded(self.world, Stimulus::Jam, false)?;
         }
         Ok(())
@@ -131,7 +132,7 @@ impl Scene<'_> {
                 self.world.lent[index].body = body;
             }
             Load::Bolt(index) => {
-                if let Some(bolt) = self.world.shared.bolts[index] {
+                if let Some(bolt) = self.world.loose.bolts[index] {
                     self.spend_pads_in(Bounds::POINT.at(bolt.origin));
                 }
             }
@@ -158,10 +159,7 @@ impl Scene<'_> {
         if !rides && !push.shoves {
             return Err(load);
         }
-        let shifted = origin + push.shift;
-        let arm = shifted - self.world.things[push.mover.index()].origin;
-        let [forward, right, up] = units::axes(-push.turn);
-        let carried = shifted + (Vec3::new(arm.dot(forward), -arm.dot(right), arm.dot(up)) - arm);
+        let carried = carried(origin, self.world.things[push.mover.index()].origin, push.shift, push.turn);
         // A rider who is scraped off by a wall stays behind.
         let places = [carried, carried - push.shift];
         let place = places.into_iter().find(|&place| !self.is_stuck(load, place, bounds));
@@ -191,7 +189,7 @@ impl Scene<'_> {
                 let lent = Some(self.world.lent[index]).filter(|lent| !lent.is_crushed)?;
                 Some((lent.body.origin, Bounds::POINT, lent.ground == push.entity))
             }
-            Load::Bolt(index) => Some((self.world.shared.bolts[index]?.origin, Bounds::POINT, false)),
+            Load::Bolt(index) => Some((self.world.loose.bolts[index]?.origin, Bounds::POINT, false)),
         }
     }
 
@@ -244,7 +242,7 @@ impl Scene<'_> {
             }
             Load::Thing(id) => self.place(id, origin),
             Load::Projectile(index) => self.world.lent[index].body.origin = origin,
-            Load::Bolt(index) => self.world.shared.bolts[index].iter_mut().for_each(|bolt| bolt.origin = origin),
+            Load::Bolt(index) => self.world.loose.bolts[index].iter_mut().for_each(|bolt| bolt.origin = origin),
         }
     }
 
@@ -263,7 +261,7 @@ impl Scene<'_> {
                 self.note_interaction(self.world.lent[index].owner, mover, Stimulus::Jam);
             }
             Obstacle::Present(Load::Thing(id)) if grinds => self.grind(id),
-            Obstacle::Present(Load::Bolt(index)) if grinds => self.world.shared.bolts[index] = None,
+            Obstacle::Present(Load::Bolt(index)) if grinds => self.world.loose.bolts[index] = None,
             Obstacle::Present(Load::Thing(_) | Load::Bolt(_)) | Obstacle::Recorded(_) => {}
         }
     }
@@ -299,6 +297,13 @@ impl Scene<'_> {
             self.blow_up(obstacle);
         }
     }
+}
+
+/// Where a mover that has shifted and turned to `pivot` takes what was at `origin`.
+pub(in crate::world) fn carried(origin: Vec3, pivot: Vec3, shift: Vec3, turn: Vec3) -> Vec3 {
+    let shifted = origin + shift;
+    let (arm, [forward, right, up]) = (shifted - pivot, units::axes(-turn));
+    shifted + (Vec3::new(arm.dot(forward), -arm.dot(right), arm.dot(up)) - arm)
 }
 
 fn is_in_solid(engine: &Engine, point: Vec3) -> bool {

@@ -8,13 +8,14 @@ mod stage;
 use std::ops::Range;
 
 use glam::Vec3;
-use jump_ffi::{Audience, Burst, Channel, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
+use jump_ffi::{Burst, Channel, EntityId, Message, ModelIndex, Sound, SoundIndex, TempEntity};
 use jump_mapfile::Class;
 
 pub(super) use boards::Figures;
 pub(super) use personal::{EMPTY_MODEL, Personal};
 pub(super) use stage::set_stage;
 
+use super::copies::CopyId;
 use super::draft::{Built, Draft, Refusal};
 use super::kind::{Kind, kind};
 use super::thing::Presence;
@@ -55,9 +56,9 @@ pub enum Scenery {
 #[derive(Default)]
 pub(super) struct Show {
     pub personal: Vec<(ThingId, Personal)>,
-    /// Each switchable light style, and whether it is on.
-    lights: Vec<(u8, bool)>,
-    animations: Vec<Animation>,
+    pub switched: Switched,
+    /// The things whose area portals the engine has open.
+    open_portals: Vec<u16>,
     boards: Vec<boards::Board>,
     board_pieces: Vec<EntityId>,
     pub needs_figures: bool,
@@ -65,12 +66,21 @@ pub(super) struct Show {
     pub area_portals: usize,
     pub bolt_model: ModelIndex,
     /// The bolts' entities, in the order of the bolts.
-    pub bolts: Vec<Option<EntityId>>,
+    pub bolts: Vec<EntityId>,
     announced: Vec<ThingId>,
+}
+
+/// The part of it that each copy of the world has for itself.
+#[derive(Clone, Default)]
+pub(super) struct Switched {
+    /// Each switchable light style, and whether it is on.
+    lights: Vec<(u8, bool)>,
+    animations: Vec<Animation>,
     /// Effects and sounds since the last frame. Too many would crowd that frame out of clients' packets.
     effects_sent: u32,
 }
 
+#[derive(Clone)]
 struct Animation {
     thing: ThingId,
     frames: Range<u32>,
@@ -107,8 +117,8 @@ fn light(draft: &mut Draft) -> Built {
         Ok(style @ (100..=163 | 200..)) => draft.show.personal.push((draft.id, Personal::Light { style })),
         // The styles below are shared with every other light in the map.
         Ok(style @ 32..100) => {
-            draft.show.lights.retain(|&(other, _)| other != style);
-            draft.show.lights.push((style, !draft.flag(1)));
+            draft.show.switched.lights.retain(|&(other, _)| other != style);
+            draft.show.switched.lights.push((style, !draft.flag(1)));
             return Ok(Kind::Scenery(Scenery::Light { style }));
         }
         _ => {}
@@ -151,11 +161,11 @@ impl Scenery {
 impl Show {
     /// The engine's entities that it has besides the things' own.
     pub fn entities(&self) -> impl Iterator<Item = EntityId> {
-        self.board_pieces.iter().chain(self.bolts.iter().flatten()).copied()
+        self.board_pieces.iter().chain(&self.bolts).copied()
     }
 
     pub fn animate(&mut self, thing: ThingId, frames: Range<u32>, period: u32) {
-        self.animations.push(Animation { thing, frames, period, began: None });
+        self.switched.animations.push(Animation { thing, frames, period, began: None });
     }
 
     /// True the first time that it is asked about a thing.
@@ -163,6 +173,13 @@ impl Show {
         let is_first = !self.announced.contains(&id);
         self.announced.extend(is_first.then_some(id));
         is_first
+    }
+}
+
+impl Switched {
+    pub fn take_after(&mut self, other: &Self) {
+        self.lights.clone_from(&other.lights);
+        self.animations.clone_from(&other.animations);
     }
 
     fn has_room_for_effect(&mut self) -> bool {
@@ -176,9 +193,14 @@ impl Scene<'_> {
     pub(super) fn use_scenery(&mut self, id: ThingId) {
         let (noise, at) = (self.world.fixtures[id.index()].sounds.start, self.world.center(id));
         match *kind!(self, id, Scenery) {
-            Scenery::Light { style } => {
-                self.world.show.lights.iter_mut().filter(|light| light.0 == style).for_each(|light| light.1 ^= true)
-            }
+            Scenery::Light { style } => self
+                .world
+                .show
+                .switched
+                .lights
+                .iter_mut()
+                .filter(|light| light.0 == style)
+                .for_each(|light| light.1 ^= true),
             Scenery::Speaker { volume, attenuation } => self.play(id, noise, volume, attenuation),
             Scenery::LoopingSpeaker => {
                 self.restyle(id, |state| state.sound = if state.sound == noise { SoundIndex::NONE } else { noise })
@@ -208,7 +230,7 @@ impl Scene<'_> {
             }
             Scenery::Digit { .. } => {}
             Scenery::Performs { frames } => {
-                let animations = &mut self.world.show.animations;
+                let animations = &mut self.world.show.switched.animations;
                 animations.retain(|animation| animation.thing != id);
                 animations.push(Animation { thing: id, frames: 0..frames, period: 1, began: Some(self.world.frame) });
             }
@@ -223,33 +245,52 @@ impl Scene<'_> {
     }
 
     fn set_portal(&mut self, id: ThingId, open: bool) {
-        if let Scenery::Portal { number, is_open } = kind!(self, id, Scenery)
-            && std::mem::replace(is_open, open) != open
-        {
-            self.engine.set_area_portal((*number).into(), self.world.show.area_portals, open);
+        if let Scenery::Portal { is_open, .. } = kind!(self, id, Scenery) {
+            *is_open = open;
+        }
+    }
+
+    /// The engine has one state for each area portal, so one is open while it is open in any of these copies.
+    pub(super) fn open_portals(&mut self, copies: impl Iterator<Item = CopyId> + Clone) {
+        for index in 0..self.world.index.portals.len() {
+            let id = self.world.index.portals[index];
+            let Kind::Scenery(Scenery::Portal { number, .. }) = self.world.things[id.index()].kind else { continue };
+            let open = Kind::Scenery(Scenery::Portal { number, is_open: true });
+            let is_open =
+                copies.clone().any(|copy| self.world.thing_in(copy, id).is_some_and(|thing| thing.kind == open));
+            let Show { open_portals, area_portals, .. } = &mut self.world.show;
+            if is_open != open_portals.contains(&id.0) {
+                open_portals.retain(|&other| other != id.0);
+                open_portals.extend(is_open.then_some(id.0));
+                self.engine.set_area_portal(number.into(), *area_portals, is_open);
+            }
         }
     }
 
     pub(super) fn play(&mut self, id: ThingId, index: SoundIndex, volume: f32, attenuation: f32) {
-        if index != SoundIndex::NONE && self.world.show.has_room_for_effect() {
+        if index != SoundIndex::NONE && self.has_audience() {
             let entity = self.world.fixtures[id.index()].entity;
             let channel = if entity.is_some() { Channel::Voice } else { Channel::Auto };
             let sound = Sound { index, channel, volume, attenuation };
-            self.engine.play(sound, entity.unwrap_or(EntityId::WORLD), Some(self.world.center(id)));
+            self.engine.play_in_layer(sound, entity.unwrap_or(EntityId::WORLD), self.world.center(id));
         }
     }
 
     pub(super) fn show_effect(&mut self, at: Vec3, effect: TempEntity) {
-        if self.world.show.has_room_for_effect() {
-            self.engine.multicast(at, Audience::InEarshot, Message::Effect(effect));
+        if self.has_audience() {
+            self.engine.multicast_in_layer(at, Message::Effect(effect));
         }
+    }
+
+    fn has_audience(&mut self) -> bool {
+        !self.world.is_deserted && self.world.show.switched.has_room_for_effect()
     }
 
     /// Brings animations and bolts up to this frame.
     pub(super) fn put_on_show(&mut self) {
-        self.world.show.effects_sent = 0;
-        for index in 0..self.world.show.animations.len() {
-            let Animation { thing, ref frames, period, began } = self.world.show.animations[index];
+        self.world.show.switched.effects_sent = 0;
+        for index in 0..self.world.show.switched.animations.len() {
+            let Animation { thing, ref frames, period, began } = self.world.show.switched.animations[index];
             let length = frames.len() as u32;
             let step = match began {
                 Some(began) => self.world.frame.saturating_sub(began).min(length - 1),

@@ -58,7 +58,7 @@ impl World {
         let set_light = |strings: &mut PrivateStrings, style: u8, is_on| {
             strings.set(cs::LIGHTS + u16::from(style), if is_on { "m" } else { "a" }.into())
         };
-        for &(style, is_on) in &self.show.lights {
+        for &(style, is_on) in &self.show.switched.lights {
             set_light(strings, style, is_on);
         }
         let mut effects = 0;

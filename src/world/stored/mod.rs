@@ -13,6 +13,7 @@ mod player;
 mod snapshot;
 mod things;
 
+pub use super::history::StoredMoment;
 pub use freeze::Frozen;
 pub(crate) use freeze::{binding, frozen};
 pub use player::{Condition, Gains, Side, UsedTriggers, Vitals, Weapon};

@@ -42,23 +42,23 @@ pub enum SharedState {
 }
 
 frozen! {
-    struct Shared of snapshot::Shared { delayed: Vec<Delayed>, bolts: Vec<Option<Bolt>>, level_flags: u8 };
+    struct Shared of snapshot::Loose { delayed: Vec<Delayed>, bolts: Vec<Option<Bolt>>, level_flags: u8 };
     struct Delayed of target::Delayed { source: ThingId, along_path: bool, due: u32, activator: Option<u8> };
     struct Bolt of target::Bolt { origin: Vec3, velocity: Vec3, damage: i32, ends: u32 };
 }
 
 impl Frozen for SharedState {
-    type Live = snapshot::Shared;
+    type Live = snapshot::Loose;
 
     fn freeze(live: &Self::Live) -> Self {
-        if *live == snapshot::Shared::default() { Self::AsLoaded } else { Self::Changed(Shared::freeze(live)) }
+        if *live == snapshot::Loose::default() { Self::AsLoaded } else { Self::Changed(Shared::freeze(live)) }
     }
 
     fn thaw(&self) -> Self::Live {
         match self {
-            Self::AsLoaded => snapshot::Shared::default(),
+            Self::AsLoaded => snapshot::Loose::default(),
             Self::With32Bolts { delayed, bolts, level_flags } => {
-                snapshot::Shared { delayed: delayed.thaw(), bolts: bolts.thaw().into(), level_flags: *level_flags }
+                snapshot::Loose { delayed: delayed.thaw(), bolts: bolts.thaw().into(), level_flags: *level_flags }
             }
             Self::Changed(shared) => shared.thaw(),
         }

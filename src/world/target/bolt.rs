@@ -5,7 +5,9 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use jump_ffi::{Bounds, Contents, Effects, Engine, EntityId, Impact, Slot, Solid, SurfaceFlags, TempEntity, Trace};
+use jump_ffi::{
+    Bounds, Contents, Effects, Engine, EntityId, Impact, ServerFlags, Slot, Solid, SurfaceFlags, TempEntity, Trace,
+};
 use jump_runs::Rules;
 
 use crate::world::audit::Objection;
@@ -57,7 +59,7 @@ impl Scene<'_> {
             return self.strike(bolt, &muzzle);
         }
         let most = self.world.most_bolts();
-        let bolts = &mut self.world.shared.bolts;
+        let bolts = &mut self.world.loose.bolts;
         match bolts.iter().position(Option::is_none) {
             Some(free) => bolts[free] = Some(bolt),
             None if bolts.len() < most => bolts.push(Some(bolt)),
@@ -71,18 +73,18 @@ impl Scene<'_> {
     pub(in crate::world) fn fly_bolts(&mut self) {
         // Not a range: a hit may fire more of them.
         for index in 0.. {
-            let Some(place) = self.world.shared.bolts.get_mut(index) else { break };
+            let Some(place) = self.world.loose.bolts.get_mut(index) else { break };
             let Some(bolt) = place.take().filter(|bolt| bolt.ends > self.world.frame) else { continue };
             let to = bolt.origin + bolt.velocity * FRAME as f32;
             let hit = self.engine.trace(bolt.origin, Bounds::POINT, to, None, Contents::MASK_SHOT);
             if hit.fraction == 1.0 {
-                self.world.shared.bolts[index] = Some(Bolt { origin: to, ..bolt });
+                self.world.loose.bolts[index] = Some(Bolt { origin: to, ..bolt });
                 self.spend_pads_in(Bounds::POINT.at(to));
             } else if !hit.surface.contains(SurfaceFlags::SKY) {
                 self.strike(bolt, &hit);
             }
         }
-        while self.world.shared.bolts.pop_if(|bolt| bolt.is_none()).is_some() {}
+        while self.world.loose.bolts.pop_if(|bolt| bolt.is_none()).is_some() {}
     }
 
     fn strike(&mut self, bolt: Bolt, hit: &Trace) {
@@ -109,21 +111,24 @@ impl Scene<'_> {
         let push = bolt.velocity.normalize_or_zero() * KNOCKBACK;
         meeting.visitor.body.velocity += push;
         meeting.notify(Notice::Knocked(push));
-        meeting.notify(Notice::MetMover);
+
         meeting.suffer(Blow { from: Some(bolt.origin), ..Blow::new(bolt.damage, Cause::Bolt) });
     }
 
-    /// Gives each bolt an entity where it is.
+    /// Gives each bolt an entity where it is. All copies use the same entities, which stay for the next bolts.
     pub(in crate::world) fn place_bolts(&mut self) {
-        let World { shared, show, rules, .. } = &mut *self.world;
-        show.bolts.resize(show.bolts.len().max(shared.bolts.len()), None);
-        for (index, entity) in show.bolts.iter_mut().enumerate() {
-            let Some(bolt) = shared.bolts.get(index).copied().flatten() else {
-                entity.take().into_iter().for_each(|entity| self.engine.free(entity));
-                continue;
-            };
-            *entity = entity.or_else(|| self.engine.spawn());
-            let Some(entity) = *entity else { continue };
+        let World { loose, show, rules, .. } = &mut *self.world;
+        while show.bolts.len() < loose.bolts.len()
+            && let Some(entity) = self.engine.spawn()
+        {
+            self.engine.set_flags(entity, ServerFlags::NO_CLIENT);
+            self.engine.add_to_layers(entity);
+            show.bolts.push(entity);
+        }
+        for (index, &entity) in show.bolts.iter().enumerate() {
+            let bolt = loose.bolts.get(index).copied().flatten();
+            self.engine.set_flags(entity, if bolt.is_some() { ServerFlags::empty() } else { ServerFlags::NO_CLIENT });
+            let Some(bolt) = bolt else { continue };
             // It is linked as a solid, so that a move can switch it on. Clients must not predict against it.
             self.engine.set_solid(entity, if *rules >= Rules::V2 { Solid::Box } else { Solid::Not });
             self.engine.place(entity, bolt.origin);
@@ -132,7 +137,7 @@ impl Scene<'_> {
                 let Vec3 { x, y, z } = bolt.velocity;
                 state.angles = Vec3::new(-z.atan2(x.hypot(y)).to_degrees(), y.atan2(x).to_degrees(), 0.0);
                 (state.model, state.effects) = (show.bolt_model, Effects::BLASTER);
-                state.hide_solid();
+
                 state.old_origin = bolt.origin - bolt.velocity * FRAME as f32;
             }
         }
@@ -151,9 +156,9 @@ impl World {
 
     /// The bolts that can hit a player, each with its place in the list and its entity.
     pub(in crate::world) fn bolts(&self) -> impl Iterator<Item = (usize, Bolt, EntityId)> {
-        let bolts = if self.rules >= Rules::V2 && !self.spares_players { &self.shared.bolts[..] } else { &[] };
+        let bolts = if self.rules >= Rules::V2 && !self.spares_players { &self.loose.bolts[..] } else { &[] };
         let placed = bolts.iter().zip(&self.show.bolts).enumerate();
-        placed.filter_map(|(index, (bolt, entity))| Some((index, (*bolt)?, (*entity)?)))
+        placed.filter_map(|(index, (bolt, entity))| Some((index, (*bolt)?, *entity)))
     }
 
     /// Checks a snapshot's bolts against the map's blasters. A forged one could be stood on, or open a door.
@@ -177,7 +182,7 @@ impl World {
     }
 
     /// In flight on the whole map.
-    fn most_bolts(&self) -> usize {
+    pub(in crate::world) fn most_bolts(&self) -> usize {
         if self.rules >= Rules::V2 { 256 } else { 32 }
     }
 

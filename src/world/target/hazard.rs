@@ -119,12 +119,12 @@ impl Scene<'_> {
         }
         let mut dice = self.world.dice(id);
         let (x, y) = (dice.signed() * SHOVE, dice.signed() * SHOVE);
-        for slot in self.engine.slots() {
+        for slot in self.cast() {
             let Some(body) = self.players.visitor(slot).map(|visitor| visitor.body) else { continue };
             if !self.world.spares_players && body.ground.take().is_some() {
                 let before = body.velocity;
                 body.velocity = Vec3::new(before.x + x, before.y + y, quake.lift);
-                self.world.notices.extend([(slot, Notice::Knocked(body.velocity - before)), (slot, Notice::MetMover)]);
+                self.world.notices.push((slot, Notice::Knocked(body.velocity - before)));
             }
         }
         self.world.schedule(id, (self.world.frame < quake.ends).then_some(1));

@@ -93,6 +93,11 @@ impl Scene<'_> {
     /// As `trigger_key_use`.
     pub(in crate::world) fn use_key_lock(&mut self, id: ThingId, activator: Activator) {
         let Some(key) = self.world.fixtures[id.index()].key else { return };
+        // A replay does not say which keys its runner held, so for its viewer every lock gives way.
+        if self.is_on_show() {
+            self.unlock(id, None);
+            return;
+        }
         let slot = self.slot_of(activator);
         let Some(visitor) = slot.and_then(|slot| self.players.visitor(slot)) else { return };
         let items = &mut visitor.condition.gains.items;
@@ -142,13 +147,13 @@ impl Scene<'_> {
 
     pub(in crate::world) fn set_level_flags(&mut self, id: ThingId) {
         if let Kind::LevelFlags { sets } = self.world.things[id.index()].kind {
-            self.world.shared.level_flags |= sets;
+            self.world.loose.level_flags |= sets;
         }
     }
 
     pub(in crate::world) fn test_level_flags(&mut self, id: ThingId) {
         let Kind::LevelFlagsTest { needs } = self.world.things[id.index()].kind else { return };
-        if needs & !u32::from(self.world.shared.level_flags) == 0 {
+        if needs & !u32::from(self.world.loose.level_flags) == 0 {
             self.fire(id, None);
         }
     }

@@ -79,9 +79,9 @@ impl Scene<'_> {
     pub(super) fn fire_delayed(&mut self) {
         let (now, mut next) = (self.world.frame, 0);
         // What these firings add waits for the next frame, so that a loop of delays ends.
-        for _ in 0..self.world.shared.delayed.len() {
-            if self.world.shared.delayed[next].due <= now {
-                let firing = self.world.shared.delayed.remove(next);
+        for _ in 0..self.world.loose.delayed.len() {
+            if self.world.loose.delayed[next].due <= now {
+                let firing = self.world.loose.delayed.remove(next);
                 self.fire_now(firing, true);
             } else {
                 next += 1;
@@ -103,9 +103,9 @@ impl Scene<'_> {
     fn fire_later_or_now(&mut self, firing: Delayed) {
         match self.world.fixtures[firing.source.index()].delay {
             None => self.fire_now(firing, false),
-            Some(_) if self.world.shared.delayed.len() >= Fuse::MOST_DELAYED => self.world.fuse.warn(),
+            Some(_) if self.world.loose.delayed.len() >= Fuse::MOST_DELAYED => self.world.fuse.warn(),
             Some(delay) => {
-                self.world.shared.delayed.push(Delayed { due: self.world.frame.saturating_add(delay), ..firing })
+                self.world.loose.delayed.push(Delayed { due: self.world.frame.saturating_add(delay), ..firing })
             }
         }
     }
@@ -142,7 +142,7 @@ impl Scene<'_> {
     }
 
     pub(super) fn slot_of(&self, activator: Activator) -> Option<Slot> {
-        self.engine.slot(activator?.into())
+        self.engine.slot(activator?.into()).filter(|&slot| self.world.holds(slot))
     }
 
     /// Does `action` to each thing of that name that still exists when its turn comes.

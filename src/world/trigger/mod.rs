@@ -25,7 +25,7 @@ impl Scene<'_> {
             return;
         };
         visitor.condition.last_frame.lost_footing = false;
-        self.world.notices.extend(self.world.activity_near(visitor.body.origin).map(|notice| (slot, notice)));
+
         self.touch_triggers(slot);
         for &solid in solids {
             match self.world.thing_of(solid) {

@@ -49,7 +49,7 @@ pub struct UsedTriggers {
     pub numbers: u32,
 }
 
-/// Some rules go by how the last server frame found the player.
+/// Some rules go by how their last tick found the player.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LastFrame {
     pub origin: Vec3,
@@ -82,6 +82,24 @@ impl Condition {
     pub fn settle(&mut self, body: &Body) {
         let (origin, velocity, view) = (body.origin, body.velocity, self.aim(body));
         self.last_frame = LastFrame { origin, velocity, view, speed: body.speed() as u32 as f32, lost_footing: false };
+    }
+
+    /// Whether it holds nothing that a start line leaves a player and that would be to their gain.
+    pub fn is_plain(&self, world: &super::World) -> bool {
+        let Self { gains, vitals, powers, .. } = self;
+        let is_hazard = |id: ThingId| {
+            world.things.get(id.index()).is_none_or(|thing| matches!(thing.kind, super::kind::Kind::Hurt(_)))
+        };
+        (1..=world.msets.health.max(1)).contains(&vitals.health)
+            && *powers == (Powers { cells: powers.cells, ..Powers::default() })
+            && (gains.lasting_gravity, gains.passing_gravity, gains.has_flag, gains.has_quad)
+                == (None, None, false, false)
+            && gains.items.iter().all(|&id| {
+                world.class_of(id).is_some_and(|class| world.fixtures.iter().all(|lock| lock.key != Some(class)))
+            })
+            && !self.is_roped
+            && !self.has_lost_aim
+            && !self.rests.iter().any(|&(id, _)| is_hazard(id))
     }
 
     /// The angles that shots and the jetpack go by. `teleporter_touch` zeroes them when it turns the view.

@@ -73,11 +73,15 @@ pub fn check_cases(folder: &Path, prepare: impl Fn(&Scenario, &Sandbox)) {
     let mut failures = Vec::new();
     for path in cases.iter().filter(|path| path.to_string_lossy().contains(&wanted)) {
         let Case { scenario, expected } = Case::read(path).unwrap();
-        let setup = Stage::setup(None, std::slice::from_ref(&scenario), 0);
-        prepare(&scenario, setup.sandbox());
-        match first_difference(&Stage::open(setup).play(&scenario), &expected) {
-            Some(difference) => failures.push(format!("{}: {difference}", path.display())),
-            None => println!("{} agrees", path.display()),
+        for has_own_world in [false, true] {
+            let setup = Stage::setup(None, std::slice::from_ref(&scenario), 0);
+            let setup = if has_own_world { setup.filtering_entities() } else { setup };
+            prepare(&scenario, setup.sandbox());
+            let case = format!("{} in {} world", path.display(), if has_own_world { "its own" } else { "a shared" });
+            match first_difference(&Stage::open(setup).play(&scenario), &expected) {
+                Some(difference) => failures.push(format!("{case}: {difference}")),
+                None => println!("{case} agrees"),
+            }
         }
     }
     assert!(failures.is_empty(), "{} of the cases differ:\n{}", failures.len(), failures.join("\n"));

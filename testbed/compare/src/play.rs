@@ -147,7 +147,11 @@ impl<'a> Playing<'a> {
         let state = self.server.state(self.player);
         let model = |index: u8| self.server.configstring(cs::MODELS + u16::from(index));
         let gun = model(state.gun.get()).split('/').nth(2).unwrap_or_default().to_owned();
-        let shown = self.server.entities().into_iter().filter(|entity| entity.number() > 1 && entity.model.get() != 0);
+        let shown = self
+            .server
+            .entities_seen_by(self.player)
+            .into_iter()
+            .filter(|entity| entity.number() > 1 && entity.model.get() != 0);
         let things = shown.map(|entity| Thing {
             model: model(entity.model.get()).to_owned(),
             origin: entity.origin,

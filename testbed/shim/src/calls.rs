@@ -94,22 +94,38 @@ pub fn frame() {
         if is_sent(edict) {
             sent.push(edict.s.as_received(number, edict.s.packed_solid()));
         }
-        edict.s.event = EntityEvent::NONE;
     }
-    shim::with(|shim| shim.last_frame = sent);
+    let viewers =
+        shim::with(|shim| if shim.game_ex.is_null() { Vec::new() } else { shim.in_game.iter().copied().collect() });
+    let sent_to_each = viewers.into_iter().map(|viewer| (viewer, as_sent_to(viewer, &sent))).collect();
+    for entity in &sent {
+        // SAFETY: as above.
+        unsafe { (*shim::edict(entity.number() as usize)).s.event = EntityEvent::NONE };
+    }
+    shim::with(|shim| (shim.last_frame, shim.last_frame_for) = (sent, sent_to_each));
     shim::report(Event::FrameEnded);
 }
 
 fn entities_for(viewer: Option<Slot>) -> Vec<EntityState> {
-    let (mut entities, game_ex) = shim::with(|shim| (shim.last_frame.clone(), shim.game_ex));
+    shim::with(|shim| viewer.and_then(|viewer| shim.last_frame_for.get(&viewer)).unwrap_or(&shim.last_frame).clone())
+}
+
+/// As Q2PRO's `SV_BuildClientFrame` asks the game about each entity.
+fn as_sent_to(viewer: Slot, entities: &[EntityState]) -> Vec<EntityState> {
     // SAFETY: the game keeps its table alive, and is asked about its own edicts, between frames as on Q2PRO.
     unsafe {
-        if let (Some(viewer), Some(is_visible)) = (viewer, game_ex.as_ref().and_then(|ex| ex.entity_visible_to_client))
-        {
-            entities.retain(|entity| is_visible(player(viewer), shim::edict(entity.number() as usize)) != 0);
-        }
+        let (game_ex, viewer) = (*shim::with(|shim| shim.game_ex), player(viewer));
+        let edict = |entity: &EntityState| shim::edict(entity.number() as usize);
+        let is_visible =
+            |entity: &&EntityState| game_ex.entity_visible_to_client.is_none_or(|ask| ask(viewer, edict(entity)) != 0);
+        let customized = |entity: &EntityState| {
+            let mut own = EntityState::default();
+            let has_own =
+                game_ex.customize_entity_to_client.is_some_and(|ask| ask(viewer, edict(entity), &raw mut own) != 0);
+            if has_own { own } else { *entity }
+        };
+        entities.iter().filter(is_visible).map(customized).collect()
     }
-    entities
 }
 
 fn is_sent(edict: &Edict) -> bool {

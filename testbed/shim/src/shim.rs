@@ -1,7 +1,7 @@
 //! The state between the engine and the game. C's callbacks carry no context, so it belongs to the thread.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, CString, c_char};
 use std::os::unix::net::UnixStream;
 
@@ -35,6 +35,8 @@ pub struct Shim {
     /// The model, sound and image configstrings that the test has been told of.
     pub assets: BTreeSet<u16>,
     pub last_frame: Vec<EntityState>,
+    /// The same for each client, if the game may choose for each. Events are gone by the time that a test asks.
+    pub last_frame_for: BTreeMap<Slot, Vec<EntityState>>,
     /// What `Pmove` last returned.
     pub last_move: Option<MoveState>,
     /// The engine runs this many more frames as part of loading the map.
@@ -57,6 +59,7 @@ impl Shim {
             in_game: BTreeSet::new(),
             assets: BTreeSet::new(),
             last_frame: Vec::new(),
+            last_frame_for: BTreeMap::new(),
             last_move: None,
             loading_frames: 0,
             is_serving: false,

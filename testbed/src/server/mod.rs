@@ -41,6 +41,7 @@ pub struct Server {
     /// Virtual microseconds.
     now: u64,
     next_frame: u64,
+    frame_interval: u64,
     awaits_workers: bool,
     map: String,
     configstrings: BTreeMap<u16, String>,
@@ -70,6 +71,7 @@ impl Server {
             batch: Vec::new(),
             now: FIRST_INSTANT,
             next_frame: FIRST_INSTANT + time::FRAME,
+            frame_interval: time::FRAME,
             awaits_workers: true,
             map: String::new(),
             configstrings: BTreeMap::new(),

@@ -47,7 +47,7 @@ impl Server {
         self.read_entities(None)
     }
 
-    /// Those of [`Self::entities`] that the game lets this player see. See [`crate::Setup::filtering_entities`].
+    /// [`Self::entities`] as this player gets them. See [`crate::Setup::filtering_entities`].
     pub fn entities_seen_by(&self, player: PlayerId) -> Vec<EntityState> {
         self.read_entities(Some(self.slot(player)))
     }

@@ -79,6 +79,19 @@ impl Server {
         status
     }
 
+    /// Has frames fall this far apart from now on, as Yamagi's do under traffic.
+    pub fn set_frame_interval(&mut self, interval: Duration) {
+        self.frame_interval = interval.as_micros() as u64;
+    }
+
+    /// Lets so many milliseconds pass in which the server stands still, and all that players send is lost.
+    pub fn freeze(&mut self, ms: u32) {
+        self.next_frame += u64::from(ms) * 1000;
+        self.set_clock(self.now + u64::from(ms) * 1000);
+        self.clients.iter_mut().for_each(|client| client.sender.restart(self.now));
+        self.flush();
+    }
+
     /// Whether each frame first waits for the game's workers, as it does at the start. Without that, replies race.
     pub fn await_workers(&mut self, awaits: bool) {
         self.awaits_workers = awaits;
@@ -154,7 +167,9 @@ impl Server {
 
     fn run_frame(&mut self, awaits_workers: bool) {
         self.set_clock(self.next_frame);
-        self.next_frame += FRAME;
+        // The commands of this instant came first, and the game must be able to tell.
+        self.batch.push(Call::Clock(self.now + 1));
+        self.next_frame += self.frame_interval;
         self.batch.extend(awaits_workers.then_some(Call::AwaitWorkers));
         self.call(Call::Frame);
         self.run_engine_commands();

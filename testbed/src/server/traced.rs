@@ -23,7 +23,8 @@ impl Server {
         for &(instant, command) in commands {
             self.now = FIRST_INSTANT + instant.as_micros() as u64;
             assert!(self.now < self.next_frame, "a frame is due before the command at {instant:?}");
-            self.batch.extend([Call::Clock(self.now), Call::TracedThink(self.slot(player), command)]);
+            // As late as a frame reads the clock, since here a frame of the same instant comes first.
+            self.batch.extend([Call::Clock(self.now + 1), Call::TracedThink(self.slot(player), command)]);
         }
         self.flush().traced
     }

@@ -161,10 +161,11 @@ fn a_jetpack_comes_back_with_the_fuel_that_it_had() {
         // No fuel burns while he is held.
         server.skip(30);
         server.hold(bob, Input::JUMP, 1000);
-        server.skip(45);
+        server.set_link(bob, jump_testbed::Link { msec: 50, ..Default::default() });
+        server.wait(45_000);
         server.wait(1000);
         assert!(server.origin(bob).z > 100.0, "it flies on: {}", server.origin(bob));
-        server.skip(3);
+        server.wait(3000);
         server.wait(1500);
         assert_eq!(server.origin(bob).z, 24.125, "its minute is over");
     }

@@ -15,13 +15,13 @@ fn a_replay_holds_the_run_and_a_second_on_each_side() {
 
     let replay = stored(&mut server, "Ann");
     assert_eq!((replay.command_time().unwrap().to_string(), replay.finish_moment()), (finish.time, 2984.0));
-    assert!((-1800.0..=-1000.0).contains(&replay.moment_of(0)), "{}", replay.moment_of(0));
+    assert!((-3100.0..=-1000.0).contains(&replay.moment_of(0)), "{}", replay.moment_of(0));
     assert_eq!(replay.last_moment(), 3984.0);
     assert_eq!(replay.pose_at(-1000.0).origin, start.to_array());
     assert_eq!(replay.pose_at(2000.0).speed(), 300.0);
 
     let inputs = replay.inputs.as_ref().unwrap();
-    assert!(inputs.beginning.from_spawn && inputs.beginning.skipped_ms > 18_000);
+    assert!(inputs.beginning.from_spawn && inputs.beginning.skipped_ms > 17_000);
     assert_eq!(inputs.beginning.origin, replay.path[0].origin);
     let mut between_frames = inputs.frames.iter().zip(inputs.frames.iter_from(1)).map(|(a, b)| b.commands - a.commands);
     assert!(inputs.frames.len() >= 49 && between_frames.all(|count| count == 12 || count == 13));
@@ -34,7 +34,7 @@ fn the_header_names_the_client_and_events_follow_its_frame_rate() {
     assert!(server.inbox(ann).stufftexts.iter().any(|line| line.contains("!!silentversionstuff $version")));
     server.send(ann, "!!silentversionstuff q2pro r3800");
     server.set_userinfo(ann, "\\name\\Ann\\hand\\2\\cl_maxfps\\120\\cl_async\\0");
-    server.wait(3000);
+    server.wait(4000);
     server.hold(ann, Input::FORWARD, 500);
     server.set_link(ann, Link { msec: 25, ..Link::default() });
     server.run_to_finish(ann);
@@ -173,9 +173,9 @@ fn bytes_a_second(server: &mut Server, tremor: i32) -> f64 {
     server.release(player);
 
     let (bytes, replay) = (stored_bytes(server, &name).len(), stored(server, &name));
-    let (time, first) = (replay.header.run.time, IDLE_COMMANDS - replay.header.span.start as usize);
+    let (time, start) = (replay.header.run.time, replay.header.span.start as usize);
     assert!((11_500..12_500).contains(&time.ms()), "{time}");
-    for (kept, sent) in replay.inputs.unwrap().commands.iter().zip(&sent[first..]) {
+    for (kept, sent) in replay.inputs.unwrap().commands.iter_from(start - 125).zip(&sent[IDLE_COMMANDS - 125..]) {
         assert_eq!((kept.angles, kept.side, kept.light_level), (sent.angles, sent.side, sent.light_level));
     }
     bytes as f64 / time.seconds()

@@ -62,7 +62,7 @@ fn attack_held_through_kill_starts_it_at_once() {
 }
 
 #[test]
-fn a_shot_gets_no_head_start_from_commands_held_back_after_it() {
+fn a_shot_waits_for_commands_that_are_held_back_after_it_and_costs_nothing() {
     let course = lane("rocket 1", [spot("weapon_rocketlauncher", [0, 0, 24], "")]);
     let time = time_of(course, |server, ann| {
         server.wait(1500);
@@ -71,7 +71,7 @@ fn a_shot_gets_no_head_start_from_commands_held_back_after_it() {
         server.wait(1050);
         server.release(ann);
     });
-    assert_eq!(time, "3.984");
+    assert_eq!(time, "2.984");
 }
 
 #[test]

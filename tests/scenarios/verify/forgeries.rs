@@ -207,9 +207,12 @@ fn a_map_that_begins_in_a_state_that_play_cannot_give_is_caught() {
 }
 
 #[test]
-fn deleted_frames_and_invented_excuses_are_flagged() {
+fn invented_excuses_and_frames_deleted_under_the_first_rules_are_flagged() {
     let mut case = Case::on(Course::lane());
-    let without_frames = case.verdict_after(|replay| inputs(replay).frames.clear());
+    let without_frames = case.verdict_after(|replay| {
+        replay.header.setup.as_mut().unwrap().rules_version = 1;
+        inputs(replay).frames.clear();
+    });
     let excused = case.verdict_after(|replay| {
         replay.header.setup.as_mut().unwrap().engine = "R1Q2 b8012".to_owned();
         replay.header.span.finish = replay.header.span.finish.map(|finish| finish - 10);

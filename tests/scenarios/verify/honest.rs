@@ -184,7 +184,7 @@ fn start_lines_deaths_and_recalls_within_a_run_verify() {
     let course = Course::lane()
         .world_key("mset", "ezmode 1 blaster 1")
         .entity(Entity::new("trigger_hurt").volume([-128, -128, 0], [-100, 128, 100]).key("dmg", 9999))
-        .entity(Entity::new("start_line").volume([100, -128, 0], [110, 128, 100]));
+        .entity(Entity::new("start_line").volume([100, -120, 4], [110, 120, 100]));
     let mut server = Server::on(course);
     let ann = server.join("Ann", Team::Hard);
     server.hold(ann, Input::BACK, 1000);
@@ -213,6 +213,8 @@ fn a_run_that_was_charged_for_held_back_commands_verifies() {
     server.finish_with(ann, Input::FORWARD.looking(0.0, 0.0));
 
     let replay = all_verified(server.sandbox()).remove(0);
-    assert!(replay.header.run.time.ms() >= replay.command_time().unwrap().ms() + 1000);
+    // The lift takes this long to rise, which is all that the stall spared her.
+    let charge = replay.header.run.time.ms() - replay.command_time().unwrap().ms();
+    assert!((400..800).contains(&charge), "{charge}");
     assert!(jump_runs::review::flags(&replay).iter().any(|flag| flag.kind == "stall"));
 }

@@ -25,7 +25,7 @@ pub fn verifier_for(sandbox: &Sandbox) -> Verifier {
 }
 
 /// The replay of every best that a server has stored.
-fn bests(sandbox: &Sandbox) -> Vec<Replay> {
+pub fn bests(sandbox: &Sandbox) -> Vec<Replay> {
     let mut database = Database::open(&sandbox.port_dir()).unwrap();
     let runs = database.run(ListBests { judged_too: true }).unwrap();
     runs.into_iter().map(|run| database.run(LoadRunReplay(run)).unwrap().unwrap()).collect()

@@ -31,7 +31,8 @@ fn a_jetpack_flies_while_it_is_on_and_has_fuel() {
     assert_eq!(server.origin(ann).z, 24.125, "it is switched off");
 
     server.send(ann, "use jetpack");
-    server.skip(54);
+    server.set_link(ann, jump_testbed::Link { msec: 50, ..Default::default() });
+    server.wait(54_000);
     server.wait(2000);
     assert_eq!(server.origin(ann).z, 24.125);
     assert_eq!(server.command(ann, "use jetpack"), ["You have no jetpack."]);

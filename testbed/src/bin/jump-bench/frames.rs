@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use jump_testbed::course::Entity;
 use jump_testbed::{Cost, Course, Entry, Setup, Trace};
 
 use crate::crowd::{Crowd, Habit, Library};
@@ -31,6 +32,43 @@ pub fn loads(ours: &Library, map: Option<&Path>, frames: u32) {
     crowds.push(("Firing rockets".to_owned(), Crowd::gather(ours.on(Setup::new(range)), PLAYERS, Habit::Shoot)));
     crowds.push(("Half racing, half watching".to_owned(), racers_and_viewers(ours.on_lane())));
     measure("16 players doing other things", "Load", crowds, frames);
+}
+
+/// Trains that never rest, in a world for each player and in one for all.
+pub fn worlds(ours: &Library, frames: u32) {
+    const CROWD: usize = 64;
+    let mut course = Course::room("movers");
+    for index in 0..200 {
+        let [x, y] = [index % 20 * 190 - 1900, index / 20 * 380 - 1900];
+        let corner = |from: &str, to: &str, z| {
+            Entity::new("path_corner").at([x, y, z]).keys(&format!("targetname={from}{index} target={to}{index}"))
+        };
+        let train =
+            Entity::new("func_train").volume([x, y, 0], [x + 64, y + 64, 16]).keys(&format!("target=a{index} dmg=1"));
+        course = course.entity(train).entity(corner("a", "b", 0)).entity(corner("b", "a", 200 + index));
+    }
+    let gather = |setup: Setup, team: &str| {
+        let mut crowd = Crowd::gather(ours.on(setup), CROWD, Habit::Wander);
+        crowd.players.iter().for_each(|&(player, _)| crowd.server.send(player, team));
+        crowd
+    };
+    let own = || Setup::new(course.clone()).filtering_entities();
+    let crowds = [
+        ("Their own, on Hard", gather(own(), "team hard")),
+        ("Their own, on Easy", gather(own(), "team easy")),
+        ("Shared, on Hard", gather(Setup::new(course.clone()), "team hard")),
+    ];
+    let mut empty = ours.on(own()).cvar("maxclients", CROWD + 1).metered().start();
+    let before = jump_testbed::Usage::of(empty.process()).resident_kib;
+    let mut crowds: Vec<_> = crowds.map(|(name, crowd)| (name.to_owned(), crowd)).into();
+    play(&mut crowds, frames);
+    let memory = |(name, crowd): &mut (String, Crowd)| {
+        let grown = jump_testbed::Usage::of(crowd.server.process()).resident_kib.saturating_sub(before);
+        vec![name.clone(), (grown / CROWD as u64).to_string()]
+    };
+    let memory: Vec<_> = crowds.iter_mut().map(memory).collect();
+    tabulate("64 players among 200 trains", "Worlds", crowds, frames);
+    report::table("Their memory, beyond the empty server's", &["Worlds", "KiB for each player"], &memory);
 }
 
 fn racers_and_viewers(setup: Setup) -> Crowd {
@@ -66,20 +104,28 @@ pub fn trace(ours: &Library, frames: u32) {
     report::table(&title, &["Call", "Count", "Can wait"], &rows);
 }
 
-/// Plays the servers a frame each in turn, so that whatever disturbs the machine disturbs them alike.
 fn measure(title: &str, subject: &str, mut crowds: Vec<(String, Crowd)>, frames: u32) {
-    for (_, crowd) in &mut crowds {
+    play(&mut crowds, frames);
+    tabulate(title, subject, crowds, frames);
+}
+
+/// Plays the servers a frame each in turn, so that whatever disturbs the machine disturbs them alike.
+fn play(crowds: &mut [(String, Crowd)], frames: u32) {
+    for (_, crowd) in crowds.iter_mut() {
         // The wait reads `/proc` for each thread. Just before a frame, it would empty the caches of a game with many.
         crowd.server.await_workers(false);
         crowd.server.take_costs();
         crowd.server.take_inbox(crowd.players[0].0);
     }
     for _ in 0..frames {
-        for (_, crowd) in &mut crowds {
+        for (_, crowd) in crowds.iter_mut() {
             crowd.play_frame();
             crowd.server.let_workers_finish();
         }
     }
+}
+
+fn tabulate(title: &str, subject: &str, crowds: Vec<(String, Crowd)>, frames: u32) {
     let header = [subject, "Total", "Total, CPU", "Pmove", "Own over Pmove", "Mallocs", "Bytes/s", "Finishes"];
     let rows: Vec<_> = crowds.into_iter().map(|(name, crowd)| row(name, crowd)).collect();
     report::table(&format!("{title}: median / p99 of {frames} frames"), &header, &rows);

@@ -44,6 +44,8 @@ enum Part {
     Players,
     /// A large map, weapons fire, and everyone racing and watching replays
     Loads,
+    /// 64 players among 200 movers, with a world each and with one for all
+    Worlds,
     /// Map loads, memory, and the longest calls, with a large database
     History,
     /// Bytes sent to each client over UDP
@@ -73,6 +75,7 @@ fn main() -> Result<()> {
             Part::Frames => frames::compare(&libraries, options.frames),
             Part::Players => frames::scale(&ours, options.frames),
             Part::Loads => frames::loads(&ours, map.as_deref(), options.frames),
+            Part::Worlds => frames::worlds(&ours, options.frames),
             Part::History => history::compare(&options.history)?,
             Part::Network => network::compare(&libraries)?,
             Part::Verification => verification::measure()?,

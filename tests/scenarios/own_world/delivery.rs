@@ -1,0 +1,183 @@
+//! A run is a function of its start and its inputs, however they are delivered and whoever else plays.
+
+use std::time::Duration;
+
+use jump_ffi::{Buttons, UserCmd, units};
+use jump_runs::WorldKind;
+use jump_runs::replay::{Event, EventKind, Replay, Sample, Stance};
+use jump_testbed::course::{Brush, Entity};
+use jump_testbed::{Course, PlayerId, Server};
+
+use crate::verify::all_verified;
+use crate::verify::circuits::*;
+
+/// Far more play than any course takes.
+const SCRIPT_MS: u32 = 90_000;
+
+#[derive(Clone, Copy)]
+enum Row {
+    Move(UserCmd),
+    Typed(&'static str),
+}
+
+/// How many milliseconds of commands have arrived by a frame, given how many have been made.
+type Delivery = fn(made: u32, random: &mut fastrand::Rng) -> u32;
+
+const DELIVERIES: [(&str, Delivery); 6] = [
+    ("perfect", |made, _| made),
+    ("jitter", |made, random| made.saturating_sub(random.u32(..180))),
+    ("batches", |made, _| made / 240 * 240),
+    ("stalls", |made, _| if made % 2500 > 1100 { made - made % 2500 + 1100 } else { made }),
+    ("fast", |made, _| made * 8 / 5),
+    ("slow", |made, _| made * 3 / 4),
+];
+
+fn hazards(course: Course, x: i32) -> Course {
+    course
+        .brush(Brush::cuboid([x, -96, 0], [x + 48, 96, 8]).lava())
+        .brush(Brush::cuboid([x + 200, -96, 0], [x + 300, 96, 100]).water())
+        .entity(Entity::new("trigger_hurt").volume([x + 100, -96, 0], [x + 140, 96, 400]).key("dmg", 3))
+}
+
+/// Hands out one weapon after another, with the launchers last.
+fn arsenal(course: Course, x: i32) -> Course {
+    let zone = |at: i32| Entity::new("trigger_weapon").volume([at, -96, 0], [at + 8, 96, 400]);
+    (0..)
+        .zip([2, 4, 8, 0, 6, 7])
+        .fold(course, |course, (index, weapon)| course.entity(zone(x + 56 * index).key("weapon", weapon)))
+}
+
+/// Any three seeds in a row have every obstacle between them.
+fn course(seed: u64, random: &mut fastrand::Rng) -> Course {
+    let all: [Obstacle; 12] =
+        [lift, gate, machinery, turntable, doors, hazards, train, teleporter, hatch, hinged_door, gauntlet, press];
+    let mut obstacles = all[seed as usize % 3 * 4..][..4].to_vec();
+    obstacles.push(pad);
+    random.shuffle(&mut obstacles);
+    obstacles.insert(0, arsenal);
+    circuit("course", "rocket 1 weapons 1 bfg 1 ", &obstacles).without("info_player_deathmatch").spawn([0, 0, 25], 0)
+}
+
+fn script(random: &mut fastrand::Rng) -> Vec<Row> {
+    let (mut rows, mut ms, mut yaw) = (Vec::new(), 0, 0.0);
+    while ms < SCRIPT_MS {
+        let is_firing = random.u8(..5) == 0;
+        let keys = UserCmd {
+            forward: if ms > 0 && random.u8(..8) == 0 { 0 } else { 400 },
+            side: random.choice([-200, 0, 0, 0, 200]).unwrap(),
+            up: random.choice([200, 200, 0, 0, 0, 0, 0, -200]).unwrap(),
+            buttons: if is_firing { Buttons::ATTACK } else { Buttons::empty() },
+            ..UserCmd::default()
+        };
+        let (msec, end) = (random.choice([8, 8, 8, 11, 16, 33]).unwrap(), ms + random.u32(30..250));
+        while ms < end {
+            yaw = 0.97 * yaw + 8.0 * (random.f32() - 0.5);
+            let angles = [if is_firing { 70.0 } else { 5.0 }, yaw, 0.0].map(units::angle_to_short);
+            let msec = msec + random.u8(..2);
+            rows.push(Row::Move(UserCmd { msec, angles, ..keys }));
+            ms += u32::from(msec);
+        }
+        rows.extend((random.u8(..12) == 0).then_some(Row::Typed("weapnext")));
+    }
+    rows
+}
+
+struct Runner {
+    id: PlayerId,
+    name: &'static str,
+    delivery: Delivery,
+    sent_rows: usize,
+    sent_ms: u32,
+}
+
+/// All start at one instant, and get in each other's way as far as they can.
+fn play(server: &mut Server, rows: &[Row], deliveries: &[(&'static str, Delivery)], frame_ms: u32) {
+    let mut random = fastrand::Rng::with_seed(7);
+    let join = |&(name, delivery): &(&'static str, Delivery)| Runner {
+        id: server.connect(name),
+        name,
+        delivery,
+        sent_rows: 0,
+        sent_ms: 0,
+    };
+    let mut runners: Vec<Runner> = deliveries.iter().map(join).collect();
+    runners.iter().for_each(|runner| server.silence(runner.id));
+    server.until("the fifth second", |server| server.now().as_secs() >= 5);
+    runners.iter().for_each(|runner| server.send(runner.id, "team hard"));
+    server.set_frame_interval(Duration::from_millis(frame_ms.into()));
+    for frame in 1.. {
+        runners.retain(|runner| server.inbox(runner.id).line_with(&format!("{} finished in", runner.name)).is_none());
+        if runners.is_empty() {
+            server.players().into_iter().for_each(|player| server.disconnect(player));
+            return server.settle();
+        }
+        let mut moves = Vec::new();
+        for runner in &mut runners {
+            let arrived = (runner.delivery)(frame * frame_ms, &mut random);
+            while runner.sent_ms < arrived {
+                match *rows.get(runner.sent_rows).expect("the script gets to the finish") {
+                    Row::Move(command) => {
+                        moves.push((runner.id, command));
+                        runner.sent_ms += u32::from(command.msec);
+                    }
+                    Row::Typed(line) => {
+                        server.think_all(moves.drain(..));
+                        server.send(runner.id, line);
+                    }
+                }
+                runner.sent_rows += 1;
+            }
+        }
+        server.think_all(moves);
+        server.frame();
+    }
+}
+
+/// The path and the events up to the finish.
+fn course_of(replay: &Replay) -> (Vec<Sample>, Vec<Event>) {
+    let finish = replay.header.span.finish.unwrap();
+    let counts = |event: &&Event| event.sample < finish && !matches!(event.kind, EventKind::Rates(_));
+    (
+        replay.path.iter().take(finish as usize + 1).copied().collect(),
+        replay.events.iter().filter(counts).copied().collect(),
+    )
+}
+
+fn check(seed: u64) {
+    let seed = seed + std::env::var("JUMP_TEST_SEED").map_or(0, |seed| 3 * seed.parse::<u64>().unwrap());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (course, rows) = (course(seed, &mut random), script(&mut random));
+    let mut replays = Vec::new();
+    for (deliveries, frame_ms) in [(&DELIVERIES[..], 100), (&DELIVERIES[..1], 270)] {
+        let mut server = super::start(&course, true);
+        play(&mut server, &rows, deliveries, frame_ms);
+        replays.extend(all_verified(server.sandbox()));
+    }
+
+    assert_eq!(replays.len(), DELIVERIES.len() + 1);
+    let (path, events) = course_of(&replays[0]);
+    assert!(path.iter().any(|sample| sample.stance.contains(Stance::CARRIED)), "no mover met the run");
+    assert!(events.iter().any(|event| matches!(event.kind, EventKind::Knockback { .. })), "no blast met the run");
+    for replay in &replays {
+        let (name, (their_path, their_events)) = (replay.header.run.player, course_of(replay));
+        assert_eq!(WorldKind::of(&replay.header.extras), WorldKind::Own);
+        assert_eq!(path.iter().zip(&their_path).position(|(ours, theirs)| ours != theirs), None, "{name}, seed {seed}");
+        assert_eq!(their_events, events, "{name}, seed {seed}");
+        assert_eq!(replay.command_time(), replays[0].command_time(), "{name}, seed {seed}");
+    }
+}
+
+#[test]
+fn with_a_lift_a_gate_a_turntable_and_all_other_machinery() {
+    check(0);
+}
+
+#[test]
+fn with_doors_hazards_a_train_and_a_teleporter() {
+    check(1);
+}
+
+#[test]
+fn with_a_hatch_a_hinged_door_bolts_and_a_press() {
+    check(2);
+}
