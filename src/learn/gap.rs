@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 use jump_hud::{BarFull, Line, Topic, X, Y, green};
 use jump_runs::replay::Playback;
 use jump_runs::{Gap, Run};
-use jump_sql::finish::Saved;
+use jump_sql::finish::{Finish, Saved};
 
 use super::route::{Follower, Runner};
 use crate::command::{Args, Command, Outcome};
@@ -90,9 +90,13 @@ impl Feature for LiveGap {
             let runner =
                 Runner { origin: body.origin, velocity: body.velocity, elapsed_ms: timer.elapsed().ms().into() };
             so_far.gap = so_far.follower.gap_ms(run, runner).map(|ms| Gap::from_ms(ms.round() as i64));
-        } else if timer.is_finished() {
-            so_far.gap = Some(timer.elapsed() - run.header.run.command_time.unwrap_or(run.header.run.time));
         }
+    }
+
+    /// On the way the gap goes by the commands. At the finish it goes by the times that rank, charges included.
+    fn finishing(&self, game: &mut Game, slot: Slot, finish: &mut Finish) {
+        let super::OnPlayer { reference, so_far, .. } = &mut game.players[slot].states.learn;
+        so_far.gap = reference.current.as_ref().map(|run| finish.run.time - run.header.run.time);
     }
 
     /// A start line begins the route afresh.

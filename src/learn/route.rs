@@ -1,7 +1,8 @@
 //! Finds where on a recorded run's path a player is, and so how far ahead or behind.
 
 use glam::Vec3;
-use jump_runs::replay::{Replay, Stance};
+use jump_ffi::units;
+use jump_runs::replay::{MAX_UNRECORDED_MS, Replay, Sample, Stance};
 
 /// Further than this from the path is off the route.
 const MAX_DISTANCE: f32 = 160.0;
@@ -134,7 +135,8 @@ impl Search<'_> {
     /// The nearest point between a sample and the next. Nothing lies between the ends of a teleport.
     fn nearest_after(&self, index: usize) -> Match {
         let from = &self.run.path[index];
-        let to = self.run.path.get(index + 1).filter(|to| !to.stance.contains(Stance::SNAPPED)).unwrap_or(from);
+        let next = self.run.path.get(index + 1).copied().or_else(|| self.unrecorded_finish(from));
+        let to = &next.filter(|to| !to.stance.contains(Stance::SNAPPED)).unwrap_or(*from);
         let (start, way) = (Vec3::from(from.position()), Vec3::from(to.position()) - Vec3::from(from.position()));
         let share = ((self.runner.origin - start).dot(way) / way.length_squared().max(f32::EPSILON)).clamp(0.0, 1.0);
         let moment = self.run.moment_of(index) + f64::from(share) * f64::from(to.at.saturating_sub(from.at));
@@ -148,11 +150,21 @@ impl Search<'_> {
             cost: distance + time_cost + self.runner.velocity.distance(velocity) * VELOCITY_WEIGHT,
         }
     }
+
+    /// An imported replay ends a little before its finish, and the player is taken to have kept their course.
+    fn unrecorded_finish(&self, last: &Sample) -> Option<Sample> {
+        let missing_ms = self.length() - self.run.last_moment();
+        (missing_ms > 0.0 && missing_ms <= MAX_UNRECORDED_MS).then(|| {
+            let way = Vec3::from(last.units_per_second()).with_z(0.0) * (missing_ms / 1000.0) as f32;
+            let origin = units::to_eighths(Vec3::from(last.position()) + way);
+            Sample { at: last.at + missing_ms as u32, origin, stance: Stance::empty(), ..*last }
+        })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use jump_runs::replay::{Header, Sample, Span};
+    use jump_runs::replay::{Header, Span};
     use jump_runs::{Run, RunTime, Timestamp};
 
     use super::*;
@@ -167,8 +179,8 @@ mod tests {
                 let origin = if teleports { to } else { from.lerp(to, step as f32 / 100.0) };
                 path.push(Sample {
                     at: path.len() as u32 * 10,
-                    origin: jump_ffi::units::to_eighths(origin),
-                    velocity: jump_ffi::units::to_eighths(if teleports { Vec3::ZERO } else { to - from }),
+                    origin: units::to_eighths(origin),
+                    velocity: units::to_eighths(if teleports { Vec3::ZERO } else { to - from }),
                     stance: if teleports { Stance::SNAPPED } else { Stance::empty() },
                     ..Sample::default()
                 });
@@ -216,6 +228,16 @@ mod tests {
         let stop = run.path[10].origin;
         run.path = run.path.iter().map(|&at| if at.at == 110 { Sample { origin: stop, ..at } } else { at }).collect();
         assert_eq!(Follower::default().gap_ms(&run, runner_at(&run, 12, 101.0)), Some(-19.0));
+    }
+
+    #[test]
+    fn the_gap_does_not_grow_where_an_imported_replay_ends_early() {
+        let (whole, mut follower) = (run_through(&[[0.0, 0.0], [400.0, 0.0]]), Follower::default());
+        let imported = Replay { path: whole.path.iter().step_by(10).take(9).copied().collect(), ..whole.clone() };
+        for index in (0..100).step_by(9) {
+            let gap = follower.gap_ms(&imported, runner_at(&whole, index, index as f64 * 10.0)).unwrap();
+            assert!(gap.abs() < 1.0, "{gap} at {index}");
+        }
     }
 
     #[test]

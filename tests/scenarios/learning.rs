@@ -1,7 +1,7 @@
 //! The live gap, splits and jump statistics.
 
 use jump_testbed::course::{Brush, Entity, Rise};
-use jump_testbed::{Course, Input, PlayerId, Server, Team};
+use jump_testbed::{Course, Input, Link, PlayerId, Server, Team};
 
 use crate::spine::hud_texts;
 
@@ -55,6 +55,20 @@ fn the_gap_follows_the_chosen_run_and_is_blank_off_its_route() {
     assert!(gap(&server, bob).unwrap().starts_with("+1."));
     server.command(bob, "gap off");
     assert_eq!(gap(&server, bob), None);
+}
+
+#[test]
+fn the_gap_ends_at_the_difference_of_the_ranked_times() {
+    let mut server = Server::on(Course::lane());
+    let (ann, bob) = (server.join("Ann", Team::Hard), server.join("Bob", Team::Hard));
+    server.set_link(ann, Link { speed: 0.8, ..Link::default() });
+    let charged = server.run_to_finish(ann);
+    server.command(bob, "gap Ann");
+    let honest = server.run_to_finish(bob);
+    server.frames(2);
+    let difference = (honest.time - charged.time).ms() as f32 / 1000.0;
+    assert!(difference < -0.3, "{difference}");
+    assert!((gap(&server, bob).unwrap().parse::<f32>().unwrap() - difference).abs() < 0.006);
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub const MAX_SAMPLES: usize = 2_800_000;
 pub const MAX_EVENTS: usize = 500_000;
 /// How much is shown before the start and after the finish.
 pub const MARGIN_MS: u32 = 1000;
+/// An imported replay ends up to this long before its finish, which the earlier mods did not record.
+pub const MAX_UNRECORDED_MS: f64 = 250.0;
 /// The starting command is not timed, up to this length.
 pub const FREE_START_MS: u8 = 50;
 
