@@ -10,6 +10,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("{0}")]
     Invalid(String),
+    /// A value in the URL cannot be read. The words are for programmers.
+    #[error("{0}")]
+    BadAddress(String),
     /// The bearer token does not allow this.
     #[error("{0}")]
     Unauthorized(String),

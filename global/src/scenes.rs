@@ -37,3 +37,8 @@ pub(crate) fn load(tx: &mut Tx, id: RunId) -> Result<Option<Scene>> {
     let sql = "SELECT data FROM scenes JOIN runs ON id = run WHERE uuid = ?1 AND data IS NOT NULL";
     Ok(tx.find::<Vec<u8>>(sql, &[&id])?.and_then(|bytes| Scene::decode(&bytes).ok()))
 }
+
+/// How many bytes a run's scene has, which tells one filming from the next. `None` until it has been filmed.
+pub(crate) fn size(tx: &mut Tx, id: RunId) -> Result<Option<u32>> {
+    Ok(tx.find("SELECT length(data) FROM scenes JOIN runs ON id = run WHERE uuid = ?1", &[&id])?.flatten())
+}

@@ -66,7 +66,7 @@ impl Default for Options {
 }
 
 impl Options {
-    fn for_requests(&self) -> http::Settings {
+    pub(crate) fn for_requests(&self) -> http::Settings {
         let Self { behind_proxy, public_rate, token_rate, lease_seconds, .. } = *self;
         http::Settings { public_url: self.public_url.clone(), behind_proxy, public_rate, token_rate, lease_seconds }
     }
@@ -154,5 +154,5 @@ pub fn handlers(database: Arc<Database>, options: Options) -> Router {
 }
 
 fn router(app: &App) -> Router {
-    http::guarded(app, web::router().merge(classic::router()))
+    web::explaining_errors(http::guarded(app, web::router().merge(classic::router())))
 }

@@ -3,19 +3,20 @@
 use std::collections::HashSet;
 
 use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use jump_runs::classic::{self, MAX_USERS, Time, Uid, User};
 use jump_runs::score::SCORING_PLACES;
-use jump_runs::{MapName, PlayerName};
+use jump_runs::{MapName, PlayerName, RunId};
 
-use crate::db::{Database, Tx};
+use crate::db::Tx;
 use crate::error::{Error, Result};
 use crate::http::App;
 use crate::records::bests::BESTS_ORDER;
-use crate::records::{maps, replays};
+use crate::records::maps;
 use crate::web::ErrorPage;
 
 pub fn router() -> Router<App> {
@@ -37,7 +38,7 @@ async fn serve(
         Some((stem, "dj3")) if folder == "jumpdemo" => {
             let (map, uid) = stem.rsplit_once('_').ok_or_else(missing)?;
             let (map, uid) = map.parse().ok().zip(uid.parse().ok()).ok_or_else(missing)?;
-            app.render(move |database| demo(database, &map, uid)).await?
+            demo(&app, map, uid).await?.into()
         }
         _ => return Err(missing().into()),
     };
@@ -83,14 +84,15 @@ fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
     Ok(classic::write_times(&times))
 }
 
-fn demo(database: &Database, map: &MapName, uid: Uid) -> Result<Vec<u8>> {
-    let run = database.read(|tx| {
-        let board = maps::require(tx, map)?.scoring_board();
+async fn demo(app: &App, map: MapName, uid: Uid) -> Result<Bytes> {
+    let run = app.read(move |tx| {
+        let board = maps::require(tx, &map)?.scoring_board();
         let sql = "SELECT uuid FROM bests JOIN runs ON runs.id = run
                    WHERE bests.player = ?1 AND bests.map = ?2 AND bests.board = ?3";
         tx.find(sql, &[&uid, &board.map, &board.board])?.ok_or_else(missing)
-    })?;
-    Ok(replays::load_public(database, run)?.to_classic())
+    });
+    let run: RunId = run.await?;
+    app.render_once(format!("dj3 {run}"), move |app| Ok(app.load_public_replay(run)?.to_classic())).await
 }
 
 fn missing() -> Error {

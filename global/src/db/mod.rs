@@ -28,6 +28,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/005_map_list.sql"),
     include_str!("../../migrations/006_library.sql"),
     include_str!("../../migrations/007_people.sql"),
+    include_str!("../../migrations/008_summaries.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 

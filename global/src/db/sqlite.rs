@@ -20,7 +20,7 @@ impl Sqlite {
         connection.set_prepared_statement_cache_capacity(256);
         connection.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-             PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY;",
+             PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY;",
         )?;
         Ok(Self(connection))
     }

@@ -38,7 +38,7 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
-        query.map(|query| Self(query.0)).map_err(|rejection| Error::Invalid(rejection.body_text()))
+        query.map(|query| Self(query.0)).map_err(|rejection| Error::BadAddress(rejection.body_text()))
     }
 }
 
@@ -50,7 +50,7 @@ impl<T: DeserializeOwned + Send> FromRequestParts<App> for Path<T> {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let path = axum::extract::Path::from_request_parts(parts, app).await;
-        path.map(|path| Self(path.0)).map_err(|rejection| Error::Invalid(rejection.body_text()))
+        path.map(|path| Self(path.0)).map_err(|rejection| Error::BadAddress(rejection.body_text()))
     }
 }
 

@@ -10,8 +10,9 @@ use axum::response::{IntoResponse, Response};
 use jump_runs::api::Secret;
 
 use super::App;
+use super::app::Audience;
 use super::limits::Source;
-use crate::clients::{self, Client};
+use crate::clients::Client;
 use crate::error::{Error, Result};
 
 /// Long enough to upload the largest replay over a slow line.
@@ -45,8 +46,9 @@ pub async fn admit(
 
     let mut response = match identify(&app, token, address).await {
         Ok(caller) => {
+            let audience = if caller.client.is_some() { Audience::Clients } else { Audience::Visitors };
             request.extensions_mut().insert(caller);
-            tokio::time::timeout(DEADLINE, next.run(request))
+            tokio::time::timeout(DEADLINE, audience.serve(next.run(request)))
                 .await
                 .unwrap_or_else(|_| Error::Storage("a request took too long".into()).into_response())
         }
@@ -63,7 +65,7 @@ pub async fn admit(
 /// A bad token counts against its address, like none at all.
 async fn identify(app: &App, token: Option<Secret>, address: Source) -> Result<Caller> {
     let client = match token {
-        Some(token) => Some(app.read(move |tx| clients::authenticate(tx, &token)).await),
+        Some(token) => Some(app.authenticate(token).await),
         None => None,
     };
     let (source, rate) = match &client {

@@ -73,8 +73,8 @@ impl Metrics {
 }
 
 pub async fn health(State(app): State<App>) -> Result<Json<Done>> {
-    let answer = tokio::time::timeout(HEALTH_PATIENCE, app.read(|tx| tx.exists("SELECT 1 FROM migrations", &[]))).await;
-    answer.unwrap_or_else(|_| Err(Error::Storage("it gave the health check no answer".into()))).map(|_| Json(DONE))
+    let answer = tokio::time::timeout(HEALTH_PATIENCE, app.check_health()).await;
+    answer.unwrap_or_else(|_| Err(Error::Storage("it gave the health check no answer".into()))).map(|()| Json(DONE))
 }
 
 pub async fn prometheus(State(app): State<App>) -> Result<impl IntoResponse> {

@@ -2,6 +2,8 @@
 
 mod api;
 mod app;
+mod cache;
+mod derived;
 pub(crate) mod extract;
 mod guard;
 mod limits;

@@ -11,7 +11,7 @@ impl Error {
     /// The status and words for the caller. What the database said goes to the log alone.
     pub(crate) fn explain(&self) -> (StatusCode, Problem) {
         let (status, error) = match self {
-            Self::Invalid(_) => (StatusCode::BAD_REQUEST, ProblemKind::Invalid),
+            Self::Invalid(_) | Self::BadAddress(_) => (StatusCode::BAD_REQUEST, ProblemKind::Invalid),
             Self::Unauthorized(_) => (StatusCode::UNAUTHORIZED, ProblemKind::Unauthorized),
             Self::Denied(_) => (StatusCode::FORBIDDEN, ProblemKind::Denied),
             Self::NotFound(_) => (StatusCode::NOT_FOUND, ProblemKind::NotFound),

@@ -12,11 +12,12 @@ use jump_runs::{BoardKey, MapName, PlayerName, Run, RunTime, Timestamp, score};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::app::Audience;
 use super::extract::{Body, LARGE, require_role};
 use super::limits::Source;
 use super::{App, Caller};
 use crate::accounts::{self, passwords};
-use crate::clients::{self, Client, Role};
+use crate::clients::{Client, Role};
 use crate::db::{Database, Tx};
 use crate::error::{Error, Result};
 use crate::records::{Paging, boards, listing, maps, rankings, replays, submit};
@@ -84,7 +85,7 @@ struct NewTime {
 
 /// Refresh knows one refusal, 400.
 pub async fn handle(State(app): State<App>, request: Result<Body<Request, MAX_BODY>>) -> Response {
-    match answer(&app, request).await {
+    match Audience::Clients.serve(answer(&app, request)).await {
         Ok(answer) => Json(answer).into_response(),
         Err(error @ (Error::RateLimited { .. } | Error::Storage(_))) => error.into_response(),
         Err(error) => (StatusCode::BAD_REQUEST, error).into_response(),
@@ -93,7 +94,7 @@ pub async fn handle(State(app): State<App>, request: Result<Body<Request, MAX_BO
 
 async fn answer(app: &App, request: Result<Body<Request, MAX_BODY>>) -> Result<Value> {
     let Request { login_token, command } = request?.0;
-    let server = require_role(Some(app.read(move |tx| clients::authenticate(tx, &login_token)).await?), Role::Server)?;
+    let server = require_role(Some(app.authenticate(login_token).await?), Role::Server)?;
     if let Command::UserLogin { .. } | Command::AddUserPrivate { .. } | Command::ChangePassword { .. } = command {
         Caller { source: Source::Client(server.id), client: Some(server.clone()) }.count_password_attempt(app)?;
         return app.with_password(move |database| run(database, &server, command)).await;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jump_runs::score::{SCORING_PLACES, Scorecard};
 use jump_runs::{RunTime, Timestamp, rank, rank_order};
 
-use super::pending;
+use super::{pending, summaries};
 use crate::db::{Json, Row, Tx};
 use crate::error::Result;
 use crate::players::PlayerId;
@@ -52,7 +52,7 @@ impl Best {
         Ok(Self { time: row.take()?, date: row.take()?, run: row.take()?, completions: row.take()? })
     }
 
-    fn joined_with(self, other: Self) -> Self {
+    pub(super) fn joined_with(self, other: Self) -> Self {
         let ahead = std::cmp::min_by_key(self, other, |best| (rank::key(best.time, best.date), best.run));
         Self { completions: self.completions.saturating_add(other.completions), ..ahead }
     }
@@ -69,12 +69,14 @@ pub fn find(tx: &mut Tx, player: PlayerId, board: BoardId) -> Result<Option<Best
 
 /// Takes in one more run that counts.
 pub fn count(tx: &mut Tx, player: PlayerId, board: BoardId, run: Best) -> Result<()> {
+    summaries::count(tx, player, board, run.run)?;
     let old = find(tx, player, board)?;
     replace(tx, player, board, old, Some(old.map_or(run, |old| old.joined_with(run))))
 }
 
 /// Works a player's bests on a map out again, after runs of theirs stopped counting or moved.
 pub(crate) fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
+    summaries::recount(tx, player, map)?;
     let on_boards = |row: &mut Row| Ok((row.take::<i64>()?, Best::read(row)?));
     let mut boards = BTreeMap::<i64, (Option<Best>, Option<Best>)>::new();
 
@@ -126,6 +128,7 @@ fn replace(tx: &mut Tx, player: PlayerId, board: BoardId, old: Option<Best>, new
         )?;
         pending::became_best(tx, best.run)?;
     }
+    summaries::note_bests(tx, board, i64::from(new.is_some()) - i64::from(old.is_some()))?;
     tx.execute("UPDATE maps SET revision = revision + 1 WHERE id = ?1", &[&board.map])?;
     if !board.earns_points(tx)? {
         return Ok(());

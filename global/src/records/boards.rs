@@ -1,14 +1,14 @@
 //! Reading boards.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use jump_runs::api::{Board, BoardRow, BoardWithExtras, Page};
-use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunTime, Verdict};
+use jump_runs::{BoardKey, Clock, Digest, Edition, Extras, MapName, PlayerName, RunTime, Verdict};
 use serde::Deserialize;
 
-use super::bests::{self, BESTS_ORDER, Best, BoardId, RUNS_ORDER};
+use super::bests::{BESTS_ORDER, Best, BoardId};
 use super::{Paging, maps};
-use crate::db::{Json, Params, Tx};
+use crate::db::{Json, Params, Row, Tx};
 use crate::error::Result;
 use crate::players::{self, PlayerId};
 
@@ -51,23 +51,21 @@ pub fn board(tx: &mut Tx, key: &BoardKey, viewer: Option<PlayerName>, paging: Pa
     let id = maps::require_board(tx, &map, &key.edition)?;
     let mut board = Board { map: map.name, other_version: maps::other_version(tx, id)?, ..empty };
 
-    if key.command_clock {
-        board.page = command_clock_page(tx, id, paging)?;
-        board.record = best_by_command_clock(tx, id)?.map(|row| row.time);
-        return Ok(board);
-    }
-    board.page = paging.of(size(tx, id)?, rows(tx, id, paging)?);
-    if let Some(first) = rows(tx, id, Paging::first(1))?.pop() {
+    let entries = if key.command_clock { Entries::CommandClock } else { Entries::All };
+    board.page = paging.of(entries.count(tx, id)?, entries.rows(tx, id, paging)?);
+    if let Some(first) = entries.rows(tx, id, Paging::first(1))?.pop() {
         board.record = Some(first.time);
-        if first.clock == Clock::Imported {
-            board.best_command_clock = best_by_command_clock(tx, id)?;
+        if first.clock == Clock::Imported
+            && let Some(best) = Entries::CommandClock.page(tx, id, Paging::first(1))?.pop()
+        {
+            board.best_command_clock = Some(Entries::All.ranked_row(tx, id, Best { completions: 1, ..best })?);
         }
     }
     if let Some(name) = viewer
         && let Some(player) = players::find(tx, name)?
-        && let Some(best) = bests::find(tx, player, id)?
+        && let Some(best) = entries.of_player(tx, id, player)?
     {
-        board.own = Some(ranked_row(tx, id, best)?);
+        board.own = Some(entries.ranked_row(tx, id, best)?);
     }
     Ok(board)
 }
@@ -84,17 +82,12 @@ pub fn with_extras(tx: &mut Tx, board: Board) -> Result<BoardWithExtras> {
 
 /// The rows of one page.
 pub fn rows(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Vec<BoardRow>> {
-    let sql = &format!(
-        "SELECT time_ms, date, run, completions FROM bests WHERE map = ?1 AND board = ?2
-               ORDER BY {BESTS_ORDER} LIMIT ?3 OFFSET ?4"
-    );
-    let bests = tx.all(sql, &[&board.map, &board.board, &paging.limit(), &paging.offset()], Best::read)?;
-    bests.into_iter().zip(paging.offset() + 1..).map(|(best, rank)| row(tx, rank, best)).collect()
+    Entries::All.rows(tx, board, paging)
 }
 
 /// How many players a board has.
 pub fn size(tx: &mut Tx, board: BoardId) -> Result<u32> {
-    tx.value("SELECT COUNT(*) FROM bests WHERE map = ?1 AND board = ?2", &[&board.map, &board.board])
+    Entries::All.count(tx, board)
 }
 
 /// The fastest time on a board.
@@ -104,76 +97,143 @@ pub fn record(tx: &mut Tx, board: BoardId) -> Result<Option<RunTime>> {
 
 /// The place, from 1, that an entry has or would have.
 pub fn rank(tx: &mut Tx, board: BoardId, best: Best) -> Result<u32> {
-    tx.value(
-        &format!("SELECT COUNT(*) + 1 FROM bests WHERE map = ?1 AND board = ?2 AND ({BESTS_ORDER}) < (?3, ?4, ?5)"),
-        &[&board.map, &board.board, &best.time, &best.date, &best.run],
-    )
+    Entries::All.rank(tx, board, best)
 }
 
 /// Each run that was faster than all before it, oldest first.
 pub fn history(tx: &mut Tx, board: BoardId) -> Result<Vec<BoardRow>> {
-    let mut history = Vec::new();
-    let mut record = Best { time: RunTime::from_ms(u32::MAX), date: Default::default(), run: 0, completions: 0 };
-    // Each step resumes in the index where the last stopped, and reads only the runs that are faster.
-    let sql = "SELECT time_ms, date, id, completions FROM counted_runs
-               WHERE map = ?1 AND board = ?2 AND date >= ?3 AND time_ms < ?4 ORDER BY date, time_ms, id LIMIT 1";
-    while let Some(next) = tx.first(sql, &[&board.map, &board.board, &record.date, &record.time], Best::read)? {
-        record = next;
-        history.push(row(tx, 1, record)?);
-    }
-    Ok(history)
+    let sql = "SELECT past.time_ms, past.date, run, completions FROM record_history AS past JOIN runs ON id = run
+               WHERE past.map = ?1 AND past.board = ?2 ORDER BY past.date";
+    tx.all(sql, &[&board.map, &board.board], Best::read)?.into_iter().map(|record| row(tx, 1, record)).collect()
 }
 
-/// The newest world records that still count, with the ranks that they have now.
+/// The newest runs that set a world record, but for imported ones, with the ranks that they have now.
 pub(crate) fn latest_records(tx: &mut Tx, count: u32) -> Result<Vec<BoardRow>> {
-    let sql = "SELECT map, board, time_ms, date, id, completions FROM counted_runs
-               WHERE record = 1 AND board = 0 AND map NOT IN (SELECT id FROM maps WHERE state <> 'listed')
-               ORDER BY date DESC LIMIT ?1";
+    let sql = "SELECT map, board, time_ms, date, run, 1 FROM record_history WHERE board = 0 AND clock <> 'imported'
+               AND EXISTS (SELECT 1 FROM maps WHERE id = map AND state = 'listed')
+               ORDER BY date DESC, map DESC LIMIT ?1";
     across_boards(tx, sql, &[&count])
 }
 
+/// The first places of listed maps, newest first.
+pub(crate) fn standing_records(tx: &mut Tx, count: u32) -> Result<Vec<BoardRow>> {
+    let sql = "SELECT map, board FROM board_totals WHERE board = 0 AND record_date IS NOT NULL
+               AND EXISTS (SELECT 1 FROM maps WHERE id = map AND state = 'listed')
+               ORDER BY record_date DESC, map DESC LIMIT ?1";
+    let mut records = Vec::new();
+    for board in tx.all(sql, &[&count], |row| Ok(BoardId { map: row.take()?, board: row.take()? }))? {
+        records.extend(rows(tx, board, Paging::first(1))?);
+    }
+    Ok(records)
+}
+
+/// Holds for the rows of `bests` whose places earn points.
+const EARNS_POINTS: &str = "(board = 0 AND EXISTS (SELECT 1 FROM maps WHERE id = map AND state = 'listed'))";
+
 /// A player's bests on the boards that earn points, newest first.
 pub(crate) fn bests_of(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<Vec<BoardRow>> {
-    let sql = "SELECT map, board, time_ms, date, run, completions FROM bests WHERE player = ?1 AND board = 0
-               AND EXISTS (SELECT 1 FROM maps WHERE id = map AND state = 'listed')
-               ORDER BY date DESC, run DESC LIMIT ?2 OFFSET ?3";
-    across_boards(tx, sql, &[&player, &paging.limit(), &paging.offset()])
+    across_boards(tx, &newest_bests(EARNS_POINTS), &[&player, &paging.limit(), &paging.offset()])
 }
 
-/// This board is not kept: one index holds its runs in order, and each player's first is their best.
-fn command_clock_page(tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Page<BoardRow>> {
-    let sql = &format!(
-        "SELECT player, time_ms, date, id, 0 FROM counted_runs
-               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY {RUNS_ORDER}"
-    );
-    let mut runs = tx.all(sql, &[&board.map, &board.board], |row| Ok((row.take::<PlayerId>()?, Best::read(row)?)))?;
-    let mut finishes = HashMap::<PlayerId, u32>::new();
-    runs.retain(|(player, _)| *finishes.entry(*player).and_modify(|count| *count += 1).or_insert(1) == 1);
-    let shown = runs.iter().zip(1..).skip(paging.offset() as usize).take(paging.limit() as usize);
-    let rows = shown.map(|(&(player, best), rank)| row(tx, rank, Best { completions: finishes[&player], ..best }));
-    Ok(paging.of(runs.len() as u32, rows.collect::<Result<_>>()?))
+/// A player's bests on all other boards, each with its version unless that is the one that scores.
+pub(crate) fn other_bests_of(
+    tx: &mut Tx,
+    player: PlayerId,
+    paging: Paging,
+) -> Result<Page<(BoardRow, Option<Digest>)>> {
+    let sql = newest_bests(&format!("NOT {EARNS_POINTS}"));
+    let mut rows = Vec::new();
+    for (board, best) in tx.all(&sql, &[&player, &paging.limit(), &paging.offset()], read_with_board)? {
+        rows.push((Entries::All.ranked_row(tx, board, best)?, maps::other_version(tx, board)?));
+    }
+    Ok(paging.of(count_other_bests(tx, player)?, rows))
 }
 
-fn best_by_command_clock(tx: &mut Tx, board: BoardId) -> Result<Option<BoardRow>> {
-    let sql = &format!(
-        "SELECT map, board, time_ms, date, id, completions FROM counted_runs
-               WHERE map = ?1 AND board = ?2 AND clock <> 'imported' ORDER BY {RUNS_ORDER} LIMIT 1"
-    );
-    Ok(across_boards(tx, sql, &[&board.map, &board.board])?.pop())
+/// How many rows [`other_bests_of`] has in all.
+pub(crate) fn count_other_bests(tx: &mut Tx, player: PlayerId) -> Result<u32> {
+    let sql = "SELECT (SELECT COUNT(*) FROM bests WHERE player = ?1) - maps FROM players WHERE id = ?1";
+    tx.value(sql, &[&player])
+}
+
+fn newest_bests(condition: &str) -> String {
+    format!(
+        "SELECT map, board, time_ms, date, run, completions FROM bests WHERE player = ?1 AND {condition}
+         ORDER BY date DESC, run DESC LIMIT ?2 OFFSET ?3"
+    )
+}
+
+/// Which runs a board is drawn from.
+#[derive(Clone, Copy)]
+enum Entries {
+    All,
+    CommandClock,
+}
+
+impl Entries {
+    fn table(self) -> &'static str {
+        match self {
+            Self::All => "bests",
+            Self::CommandClock => "command_bests",
+        }
+    }
+
+    fn count(self, tx: &mut Tx, board: BoardId) -> Result<u32> {
+        let sql = match self {
+            Self::All => "SELECT players FROM board_totals WHERE map = ?1 AND board = ?2",
+            Self::CommandClock => "SELECT command_players FROM board_totals WHERE map = ?1 AND board = ?2",
+        };
+        Ok(tx.find(sql, &[&board.map, &board.board])?.unwrap_or(0))
+    }
+
+    /// The rows before the page are skipped in the index alone.
+    fn page(self, tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Vec<Best>> {
+        let table = self.table();
+        let sql = &format!(
+            "SELECT player FROM {table} WHERE map = ?1 AND board = ?2 ORDER BY {BESTS_ORDER} LIMIT ?3 OFFSET ?4"
+        );
+        let players = tx.column(sql, &[&board.map, &board.board, &paging.limit(), &paging.offset()])?;
+        players.into_iter().filter_map(|player| self.of_player(tx, board, player).transpose()).collect()
+    }
+
+    fn rows(self, tx: &mut Tx, board: BoardId, paging: Paging) -> Result<Vec<BoardRow>> {
+        let bests = self.page(tx, board, paging)?;
+        bests.into_iter().zip(paging.offset() + 1..).map(|(best, rank)| row(tx, rank, best)).collect()
+    }
+
+    fn of_player(self, tx: &mut Tx, board: BoardId, player: PlayerId) -> Result<Option<Best>> {
+        let table = self.table();
+        let sql = &format!(
+            "SELECT time_ms, date, run, completions FROM {table} WHERE player = ?1 AND map = ?2 AND board = ?3"
+        );
+        tx.first(sql, &[&player, &board.map, &board.board], Best::read)
+    }
+
+    fn rank(self, tx: &mut Tx, board: BoardId, best: Best) -> Result<u32> {
+        let table = self.table();
+        let sql = &format!(
+            "SELECT COUNT(*) + 1 FROM {table} WHERE map = ?1 AND board = ?2 AND ({BESTS_ORDER}) < (?3, ?4, ?5)"
+        );
+        tx.value(sql, &[&board.map, &board.board, &best.time, &best.date, &best.run])
+    }
+
+    fn ranked_row(self, tx: &mut Tx, board: BoardId, best: Best) -> Result<BoardRow> {
+        let rank = self.rank(tx, board, best)?;
+        row(tx, rank, best)
+    }
 }
 
 fn across_boards(tx: &mut Tx, sql: &str, params: Params) -> Result<Vec<BoardRow>> {
-    let bests = tx.all(sql, params, |row| Ok((BoardId { map: row.take()?, board: row.take()? }, Best::read(row)?)))?;
-    bests.into_iter().map(|(board, best)| ranked_row(tx, board, best)).collect()
+    let bests = tx.all(sql, params, read_with_board)?;
+    bests.into_iter().map(|(board, best)| Entries::All.ranked_row(tx, board, best)).collect()
 }
 
-fn ranked_row(tx: &mut Tx, board: BoardId, best: Best) -> Result<BoardRow> {
-    let rank = rank(tx, board, best)?;
-    row(tx, rank, best)
+fn read_with_board(row: &mut Row) -> Result<(BoardId, Best)> {
+    Ok((BoardId { map: row.take()?, board: row.take()? }, Best::read(row)?))
 }
 
 fn row(tx: &mut Tx, rank: u32, best: Best) -> Result<BoardRow> {
-    let sql = "SELECT uuid, maps.name, players.name, command_ms, clock, clients.name, replay = 'stored', verdict
+    let sql = "SELECT uuid, maps.name, players.name, command_ms, clock, date, clients.name, replay = 'stored',
+                      verdict
                FROM runs JOIN maps ON maps.id = map JOIN players ON players.id = player
                JOIN clients ON clients.id = server WHERE runs.id = ?1";
     tx.one(sql, &[&best.run], |row| {
@@ -185,7 +245,7 @@ fn row(tx: &mut Tx, rank: u32, best: Best) -> Result<BoardRow> {
             time: best.time,
             command_time: row.take()?,
             clock: row.take()?,
-            date: best.date,
+            date: row.take()?,
             server: row.take()?,
             completions: best.completions,
             has_replay: row.take()?,

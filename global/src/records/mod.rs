@@ -1,9 +1,11 @@
 //! Runs and everything that follows from them: bests, boards and rankings.
 
+mod alignment;
 pub mod bests;
 pub mod boards;
 pub mod catalog;
 pub(crate) mod editions;
+mod findings;
 pub(crate) mod holdings;
 pub mod listing;
 pub mod maps;
@@ -16,6 +18,8 @@ pub mod replays;
 pub mod runs;
 mod standing;
 pub mod submit;
+mod summaries;
+pub mod timeline;
 
 use jump_runs::api::{MAX_PER_PAGE, Page};
 use serde::Deserialize;
@@ -34,6 +38,16 @@ impl Paging {
     /// The first `rows` rows.
     pub const fn first(rows: u32) -> Self {
         Self { page: None, per_page: Some(rows) }
+    }
+
+    /// The page of this size that has the row of a rank, unless a page was asked for.
+    pub(crate) fn around(self, rank: Option<u32>) -> Self {
+        Self { page: self.page.or(rank.map(|rank| rank.div_ceil(self.limit()))), ..self }
+    }
+
+    /// What a link to another page of the same list must carry, with `&` after it.
+    pub(crate) fn query(self) -> String {
+        self.per_page.map(|_| format!("per_page={}&", self.limit())).unwrap_or_default()
     }
 
     /// The most rows on the page.

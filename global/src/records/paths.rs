@@ -3,20 +3,34 @@
 use jump_runs::replay::{Replay, Stance};
 use serde::Serialize;
 
-const FINEST_STEP_MS: f64 = 40.0;
-/// Comparing two paths takes the square of this.
-const MAX_POINTS: usize = 1500;
-/// Height tells floors apart, but two runs hop out of step, which should not look like a gap.
-const HEIGHT_WEIGHT: f32 = 0.15;
+use super::alignment;
+use super::findings::{self, Finding};
+use super::timeline::Timeline;
+
+const FINEST_STEP_MS: u32 = 40;
+/// The most points that are sent.
+const MAX_POINTS: u32 = 1500;
+/// A long run is compared at up to so many points for each that is sent.
+const MAX_DETAIL: u32 = 100;
 
 /// `GET /runs/{id}/path`.
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Paths {
+    /// Evenly timed. If either run was charged time, one more point at the finish has the ranked time.
     pub path: Vec<Point>,
     /// The path of the run that it is compared with.
     pub against: Option<Vec<Point>>,
-    /// For each point of `path`, how much later the run came there than the other did.
+    /// For each point of `path`, how much later the run came there than the other did. The last is the difference of
+    /// the ranked times.
     pub behind_ms: Option<Vec<i64>>,
+    /// How much longer the run's ranked time is than its commands.
+    pub charged_ms: u32,
+    /// The same for the other run.
+    pub against_charged_ms: u32,
+    /// Whether the gaps before the last are estimates, because a replay is imported or was cut.
+    pub is_estimate: bool,
+    /// Where most time was lost on the way, and where most was gained, if it was enough to tell.
+    pub findings: Vec<Finding>,
 }
 
 /// The player at one moment of the timed run.
@@ -33,30 +47,72 @@ pub struct Point {
     pub snapped: bool,
 }
 
-impl Point {
-    /// Where it lies for the purpose of comparing.
-    fn place(&self) -> [f32; 3] {
-        [self.origin[0], self.origin[1], self.origin[2] * HEIGHT_WEIGHT]
-    }
-}
-
 impl Paths {
     /// Traces a run, and compares it with another if there is one.
     pub fn of(replay: &Replay, other: Option<&Replay>) -> Self {
-        let (path, against) = (trace(replay), other.map(trace));
-        Self { behind_ms: against.as_ref().map(|against| behind(&path, against)), path, against }
+        let (own, other) = (Timeline::of(replay), other.map(Timeline::of));
+        let mut paths = Self {
+            path: trace(&own),
+            against: other.as_ref().map(trace),
+            behind_ms: None,
+            charged_ms: own.charged_ms,
+            against_charged_ms: other.as_ref().map_or(0, |other| other.charged_ms),
+            is_estimate: [&own].into_iter().chain(&other).any(|run| run.is_estimate() || run.replay.is_cut()),
+            findings: Vec::new(),
+        };
+        if let Some(other) = &other {
+            paths.compare(&own, other);
+        }
+        if paths.charged_ms > 0 || paths.against_charged_ms > 0 {
+            paths.add_charges();
+        }
+        paths
+    }
+
+    fn compare(&mut self, own: &Timeline, other: &Timeline) {
+        let finely = |run: &Timeline| sample(run, steps(run) * detail(run));
+        let shown = (0..self.path.len()).map(|index| index * detail(own) as usize);
+        let mut behind = alignment::gaps(&finely(own), &finely(other), shown);
+        // Two runs start and finish together, wherever on the line each crossed it.
+        behind[0] = 0;
+        behind[self.path.len() - 1] = i64::from(own.played_ms) - i64::from(other.played_ms);
+        let gaps: Vec<_> = self.path.iter().map(|point| point.ms).zip(behind.iter().copied()).collect();
+        self.findings = findings::find(&gaps, self.is_estimate);
+        self.behind_ms = Some(behind);
+    }
+
+    fn add_charges(&mut self) {
+        let wait = |path: &mut Vec<Point>, ms: u32| {
+            path.extend(path.last().map(|&last| Point { ms: last.ms + ms, speed: 0, keys: 0, snapped: false, ..last }));
+        };
+        wait(&mut self.path, self.charged_ms);
+        if let Some((against, behind)) = self.against.as_mut().zip(self.behind_ms.as_mut()) {
+            wait(against, self.against_charged_ms);
+            behind.push(behind[behind.len() - 1] + i64::from(self.charged_ms) - i64::from(self.against_charged_ms));
+        }
     }
 }
 
 /// Evenly timed points from the start to the finish; at least two.
-pub fn trace(replay: &Replay) -> Vec<Point> {
-    let length = replay.finish_moment().max(1.0);
-    let steps = ((length / FINEST_STEP_MS).ceil() as usize).min(MAX_POINTS - 1);
-    let mut passed = replay.sample_at(0.0);
-    let point = |step: usize| {
-        let ms = length * step as f64 / steps as f64;
-        let pose = replay.pose_at(ms);
-        let mut skipped = replay.path.iter_from(passed + 1).take(pose.sample.saturating_sub(passed));
+pub fn trace(run: &Timeline) -> Vec<Point> {
+    sample(run, steps(run))
+}
+
+fn steps(run: &Timeline) -> u32 {
+    run.played_ms.div_ceil(FINEST_STEP_MS).min(MAX_POINTS - 1)
+}
+
+/// Into how many parts each step is cut for a comparison.
+fn detail(run: &Timeline) -> u32 {
+    run.played_ms.div_ceil(FINEST_STEP_MS * steps(run)).min(MAX_DETAIL)
+}
+
+fn sample(run: &Timeline, steps: u32) -> Vec<Point> {
+    let mut passed = run.pose_at(0.0).sample;
+    let point = |step: u32| {
+        let ms = f64::from(run.played_ms) * f64::from(step) / f64::from(steps);
+        let pose = run.pose_at(ms);
+        let mut skipped = run.replay.path.iter_from(passed + 1).take(pose.sample.saturating_sub(passed));
         passed = pose.sample;
         Point {
             ms: ms.round() as u32,
@@ -68,88 +124,4 @@ pub fn trace(replay: &Replay) -> Vec<Point> {
         }
     };
     (0..=steps).map(point).collect()
-}
-
-fn behind(path: &[Point], other: &[Point]) -> Vec<i64> {
-    let mut behind: Vec<i64> = (path.iter().zip(align(path, other)))
-        .map(|(point, near)| i64::from(point.ms) - moment_nearest(other, near, point.place()).round() as i64)
-        .collect();
-    // Two runs start and finish together, wherever on the line each crossed it.
-    behind[0] = 0;
-    behind[path.len() - 1] = i64::from(path[path.len() - 1].ms) - i64::from(other[other.len() - 1].ms);
-    behind
-}
-
-/// For each point, the index of its partner on the other path. Dynamic time warping keeps the partners in order, so a
-/// path that crosses itself is not matched with the wrong lap.
-fn align(path: &[Point], other: &[Point]) -> Vec<usize> {
-    let apart = |i: usize, j: usize| distance(path[i].place(), other[j].place());
-    let mut cost = vec![vec![f32::INFINITY; other.len() + 1]; path.len() + 1];
-    cost[0][0] = 0.0;
-    for i in 0..path.len() {
-        for j in 0..other.len() {
-            cost[i + 1][j + 1] = apart(i, j) + cost[i][j].min(cost[i][j + 1]).min(cost[i + 1][j]);
-        }
-    }
-
-    let mut partners: Vec<Option<usize>> = vec![None; path.len()];
-    let mut cell = (path.len(), other.len());
-    while cell.0 > 0 && cell.1 > 0 {
-        let (i, j) = (cell.0 - 1, cell.1 - 1);
-        if partners[i].is_none_or(|partner| apart(i, j) < apart(i, partner)) {
-            partners[i] = Some(j);
-        }
-        let cheaper = |a: (usize, usize), b: (usize, usize)| if cost[b.0][b.1] < cost[a.0][a.1] { b } else { a };
-        cell = cheaper(cheaper((i, j), (i, j + 1)), (i + 1, j));
-    }
-    partners.into_iter().map(Option::unwrap_or_default).collect()
-}
-
-/// When the path came closest to a place, on the stretches either side of one of its points.
-fn moment_nearest(path: &[Point], near: usize, place: [f32; 3]) -> f32 {
-    let mut nearest = (distance(path[near].place(), place), path[near].ms as f32);
-    for pair in path[near.saturating_sub(1)..path.len().min(near + 2)].windows(2).filter(|pair| !pair[1].snapped) {
-        let (from, to) = (pair[0].place(), pair[1].place());
-        let along: f32 = (0..3).map(|axis| (place[axis] - from[axis]) * (to[axis] - from[axis])).sum();
-        let share = (along / distance(from, to).powi(2).max(f32::EPSILON)).clamp(0.0, 1.0);
-        let apart = distance(std::array::from_fn(|axis| from[axis] + (to[axis] - from[axis]) * share), place);
-        if apart < nearest.0 {
-            nearest = (apart, pair[0].ms as f32 + (pair[1].ms - pair[0].ms) as f32 * share);
-        }
-    }
-    nearest.1
-}
-
-fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Twice round a circle in 4 s, with a wait on the second lap.
-    fn laps(wait_ms: u32) -> Vec<Point> {
-        let point = |ms: u32| {
-            let turn = (ms - ms.saturating_sub(3000).min(wait_ms)) as f32 / 2000.0 * std::f32::consts::TAU;
-            Point {
-                ms,
-                origin: [500.0 * turn.cos(), 500.0 * turn.sin(), 0.0],
-                speed: 0,
-                yaw: 0,
-                keys: 0,
-                snapped: false,
-            }
-        };
-        (0..=4000 + wait_ms).step_by(40).map(point).collect()
-    }
-
-    #[test]
-    fn time_is_lost_where_the_run_waited_even_on_a_path_that_repeats() {
-        let (slow, fast) = (laps(400), laps(0));
-        for (point, behind) in slow.iter().zip(behind(&slow, &fast)) {
-            assert_eq!(behind, i64::from(point.ms.saturating_sub(3000).min(400)), "at {} ms", point.ms);
-        }
-        assert!(behind(&slow, &slow).iter().all(|&ms| ms == 0));
-    }
 }

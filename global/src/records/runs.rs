@@ -31,6 +31,17 @@ pub struct StoredRun {
     pub tie_date: Timestamp,
 }
 
+impl StoredRun {
+    /// Refuses to compare the run with one on another map.
+    pub(crate) fn require_same_map(&self, other: &Self) -> Result<()> {
+        if self.board.map == other.board.map {
+            return Ok(());
+        }
+        let (own, theirs) = (&self.run.map, &other.run.map);
+        Err(Error::Invalid(format!("a run on {own} cannot be compared with one on {theirs}")))
+    }
+}
+
 /// Who removes or restores a run. A server cannot undo what a moderator did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Authority {
@@ -111,7 +122,6 @@ pub fn credit(tx: &mut Tx, stored: &StoredRun) -> Result<()> {
     if !stored.board.scores() || run.clock == Clock::Imported || !rank::beats(run.time, previous) {
         return Ok(());
     }
-    tx.execute("UPDATE runs SET record = 1 WHERE id = ?1", &[&stored.id])?;
     if Timestamp::now().ms() - stored.tie_date.ms() > NEWS_FOR_MS || !stored.board.earns_points(tx)? {
         return Ok(());
     }

@@ -1,29 +1,22 @@
-//! The pages that list records, maps and players.
-
-use std::collections::BTreeMap;
+//! The pages that list records, maps and players: the front page, search, the rankings and the maps.
 
 use askama::Template;
 use axum::extract::State;
-use jump_runs::api::{
-    self, Board, BoardRow, LiveServer, MapDetail, MapState, MapSummary, Profile, RankBy, Ranking, RankingRow,
-    url_escaped,
-};
-use jump_runs::{BoardKey, Edition, Extras, MapName, PlayerName, RECALLS, RunId, Timestamp};
+use jump_runs::api::{self, BoardRow, LiveServer, MapSummary, RankBy, Ranking, RankingRow, url_escaped};
+use jump_runs::{MapName, PlayerName};
 use serde::Deserialize;
 
-use super::drawing::HistoryChart;
 use super::page::{Given, Page, render};
 use super::view::{self, NameView};
+use crate::db::Tx;
+use crate::error::Result;
 use crate::http::App;
-use crate::http::extract::{Path, Query};
-use crate::live;
-use crate::players;
-use crate::records::boards::{self, BoardQuery};
-use crate::records::{Paging, catalog, maps, rankings, runs};
+use crate::http::extract::Query;
+use crate::records::{Paging, boards, catalog, maps, rankings, runs};
+use crate::{live, players};
 
 /// How many of the latest records get a picture.
 const PICTURED: usize = 4;
-const SEARCH_RESULTS: u32 = 30;
 
 #[derive(Template)]
 #[template(path = "front.html")]
@@ -33,19 +26,34 @@ struct Front {
     leaders: Ranking,
     pictured: Vec<BoardRow>,
     records: Vec<BoardRow>,
-    servers: Vec<LiveServer>,
+    servers: Vec<ServerView>,
+}
+
+/// A live server, and which of the names on it have pages.
+struct ServerView {
+    live: LiveServer,
+    is_map_known: bool,
+    players: Vec<(PlayerName, bool)>,
+}
+
+impl ServerView {
+    fn of(tx: &mut Tx, live: LiveServer) -> Result<Self> {
+        let is_map_known = live.map.as_ref().map_or(Ok(None), |map| maps::find(tx, map))?.is_some();
+        let players = live.players.iter().map(|&name| Ok((name, players::find(tx, name)?.is_some())));
+        Ok(Self { players: players.collect::<Result<_>>()?, is_map_known, live })
+    }
 }
 
 pub async fn front(State(app): State<App>) -> Page {
     let front = app.read(|tx| {
-        let mut pictured = boards::latest_records(tx, 12)?;
+        let mut pictured = boards::standing_records(tx, 12)?;
         Ok(Front {
             runs: runs::count(tx)?,
             players: players::count(tx)?,
             leaders: rankings::ranking(tx, RankBy::Points, Paging::first(5))?,
             records: pictured.split_off(PICTURED.min(pictured.len())),
             pictured,
-            servers: live::servers(tx)?,
+            servers: live::servers(tx)?.into_iter().map(|live| ServerView::of(tx, live)).collect::<Result<_>>()?,
         })
     });
     render(&front.await?)
@@ -62,14 +70,16 @@ pub struct SearchQuery {
 struct Search {
     text: String,
     maps: api::Page<MapSummary>,
-    players: Vec<RankingRow>,
+    players: api::Page<RankingRow>,
+    here: String,
 }
 
-pub async fn search(State(app): State<App>, query: Given<Query<SearchQuery>>) -> Page {
-    let text: String = query?.0.q.trim().chars().take(MapName::MAX_LEN).collect();
-    let found = app.read(|tx| {
-        let maps = catalog::list(tx, &text, None, Paging::first(SEARCH_RESULTS))?;
-        Ok(Search { maps, players: rankings::search(tx, &text, SEARCH_RESULTS)?, text })
+pub async fn search(State(app): State<App>, query: Given<Query<SearchQuery>>, paging: Given<Query<Paging>>) -> Page {
+    let (text, paging): (String, _) = (query?.0.q.trim().chars().take(MapName::MAX_LEN).collect(), paging?.0);
+    let here = format!("/search?q={}&{}", url_escaped(&text), paging.query());
+    let found = app.read(move |tx| {
+        let maps = catalog::list(tx, &text, None, Paging::default())?;
+        Ok(Search { maps, players: rankings::search(tx, &text, paging)?, text, here })
     });
     render(&found.await?)
 }
@@ -78,6 +88,8 @@ pub async fn search(State(app): State<App>, query: Given<Query<SearchQuery>>) ->
 pub struct RankingQuery {
     #[serde(default)]
     by: RankBy,
+    /// Whose page to open.
+    player: Option<PlayerName>,
 }
 
 #[derive(Template)]
@@ -85,11 +97,19 @@ pub struct RankingQuery {
 struct Rankings {
     by: RankBy,
     ranking: Ranking,
+    own_rank: Option<u32>,
+    here: String,
 }
 
 pub async fn rankings(State(app): State<App>, query: Given<Query<RankingQuery>>, paging: Given<Query<Paging>>) -> Page {
-    let (by, paging) = (query?.0.by, paging?.0);
-    render(&Rankings { by, ranking: app.read(move |tx| rankings::ranking(tx, by, paging)).await? })
+    let (RankingQuery { by, player }, paging) = (query?.0, paging?.0);
+    let here = format!("/rankings?by={}&{}", by.as_str(), paging.query());
+    let page = app.read(move |tx| {
+        let player = player.map_or(Ok(None), |name| players::find(tx, name))?;
+        let own_rank = player.map_or(Ok(None), |player| rankings::place(tx, by, player))?;
+        Ok(Rankings { by, ranking: rankings::ranking(tx, by, paging.around(own_rank))?, own_rank, here })
+    });
+    render(&page.await?)
 }
 
 #[derive(Template)]
@@ -101,98 +121,6 @@ struct Maps {
 
 pub async fn maps(State(app): State<App>, query: Given<Query<SearchQuery>>, paging: Given<Query<Paging>>) -> Page {
     let (text, paging) = (query?.0.q, paging?.0);
-    let here = format!("/maps?q={}&", url_escaped(&text));
+    let here = format!("/maps?q={}&{}", url_escaped(&text), paging.query());
     render(&Maps { maps: app.read(move |tx| catalog::list(tx, &text, None, paging)).await?, here })
-}
-
-#[derive(Template)]
-#[template(path = "map.html")]
-struct Map {
-    board: Board,
-    extras: BTreeMap<RunId, Extras>,
-    detail: MapDetail,
-    state: MapState,
-    chart: Option<HistoryChart>,
-    command_clock_only: bool,
-    /// This board's URL, ready for one more value.
-    here: String,
-}
-
-impl Map {
-    fn is_in_segments(&self, row: &BoardRow) -> bool {
-        self.extras.get(&row.run).is_some_and(|extras| extras.get(RECALLS).is_some())
-    }
-
-    /// How a version differs from the one that scores.
-    fn difference(&self, version: &api::MapVersion) -> String {
-        let canonical = self.detail.versions.iter().find(|other| other.canonical);
-        match canonical.filter(|_| version.fingerprint.is_resolved()) {
-            Some(canonical) => {
-                let parts = version.fingerprint.differences(&canonical.fingerprint);
-                format!("other {}", parts.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
-            }
-            None => "unidentified".into(),
-        }
-    }
-}
-
-pub async fn map(
-    State(app): State<App>,
-    name: Given<Path<MapName>>,
-    query: Given<Query<BoardQuery>>,
-    paging: Given<Query<Paging>>,
-) -> Page {
-    let (name, query, paging) = (name?.0, query?.0, paging?.0);
-    let key = query.key(name);
-    let command_clock_only = key.command_clock;
-    let found = app.read(move |tx| {
-        let (detail, board) = (catalog::detail(tx, &key.map)?, boards::board(tx, &key, query.player, paging)?);
-        Ok((detail, maps::require(tx, &key.map)?.state, boards::with_extras(tx, board)?))
-    });
-    let (detail, state, api::BoardWithExtras { board, extras }) = found.await?;
-    let edition = Edition::chosen(board.other_version.map(|version| version.to_string()), None);
-    let shown = BoardKey { map: board.map.clone(), edition, command_clock: command_clock_only };
-    let here = format!("{}?{}", view::map_url(&board.map), shown.query());
-    render(&Map {
-        chart: HistoryChart::of(&detail.history, Timestamp::now().ms()),
-        board,
-        extras,
-        detail,
-        state,
-        command_clock_only,
-        here,
-    })
-}
-
-#[derive(Deserialize)]
-pub struct PlayerQuery {
-    name: PlayerName,
-    /// Lists the maps left in place of the bests.
-    left: Option<String>,
-}
-
-#[derive(Template)]
-#[template(path = "player.html")]
-struct Player {
-    profile: Profile,
-    left: Option<api::Page<MapSummary>>,
-}
-
-impl Player {
-    /// Each scoring place, how often it is held, and the height of its bar in percent.
-    fn bars(&self) -> Vec<(usize, u32, u32)> {
-        let places = self.profile.totals.standing.places;
-        let most = places.into_iter().max().unwrap_or(0).max(1);
-        (1..).zip(places).map(|(place, count)| (place, count, (100 * count / most).max(2))).collect()
-    }
-}
-
-pub async fn player(State(app): State<App>, query: Given<Query<PlayerQuery>>, paging: Given<Query<Paging>>) -> Page {
-    let (query, paging) = (query?.0, paging?.0);
-    let page = app.read(move |tx| {
-        let player = players::require(tx, query.name)?;
-        let left = query.left.map(|_| catalog::list(tx, "", Some(player), paging)).transpose()?;
-        Ok(Player { profile: rankings::profile(tx, query.name, paging)?, left })
-    });
-    render(&page.await?)
 }

@@ -15,7 +15,8 @@ use super::page::{Given, Page, render};
 use super::view::{self, NameView};
 use crate::http::App;
 use crate::http::extract::{Path, Query};
-use crate::records::{Paging, boards, paths, replays, runs};
+use crate::records::timeline::Timeline;
+use crate::records::{Paging, boards, paths, runs};
 use crate::scenes;
 
 const CACHED: (header::HeaderName, &str) = (header::CACHE_CONTROL, "max-age=86400");
@@ -95,10 +96,14 @@ pub async fn page(
 ) -> Page {
     let (id, asked) = (id?.0, query?.0.against);
     let page = app.read(move |tx| {
-        let board = runs::require(tx, id)?.board;
+        let stored = runs::require(tx, id)?;
+        let board = stored.board;
         let mut rivals = boards::rows(tx, board, Paging::first(15))?;
         rivals.retain(|row| row.has_replay && row.run != id);
         let against = asked.map_or(rivals.first().map(|row| row.run), |text| text.parse().ok());
+        if let Some(other) = against {
+            stored.require_same_map(&runs::require(tx, other)?)?;
+        }
         let detail = runs::detail(tx, id)?;
         Ok(RunPage {
             recalls: detail.extras.get(RECALLS),
@@ -125,21 +130,23 @@ struct Picture {
 
 pub async fn picture(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
-    let path = app.render(move |database| Ok(paths::trace(&replays::load_public(database, id)?))).await?;
-    Ok(([(header::CONTENT_TYPE, super::SVG), CACHED], render(&Picture { outline: Outline::of(&path) })?.0))
+    let picture = app.render_once(format!("outline {id}"), move |app| {
+        let path = paths::trace(&Timeline::of(&app.load_public_replay(id)?));
+        Ok(render(&Picture { outline: Outline::of(&path) }).map_err(|page| page.0)?.0.into())
+    });
+    Ok(([(header::CONTENT_TYPE, super::SVG), CACHED], picture.await?))
 }
 
 pub async fn demo(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
-    let (name, cached, bytes) = (app.render(move |database| {
-        let replay = replays::load_public(database, id)?;
-        let run = &replay.header.run;
-        let name =
-            format!("{}_{}_{}", run.map, run.player, run.time.ms()).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let scene = database.read(|tx| scenes::load(tx, id))?;
-        let cached = if scene.is_some() { CACHED } else { (header::CACHE_CONTROL, "no-cache") };
-        Ok((name, cached, jump_dm2::export(&Playback::new(replay), &scene.unwrap_or_default())))
-    }))
-    .await?;
+    let (run, scene) = app.read(move |tx| Ok((runs::require(tx, id)?.run, scenes::size(tx, id)?))).await?;
+    let name =
+        format!("{}_{}_{}", run.map, run.player, run.time.ms()).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let cached = if scene.is_some() { CACHED } else { (header::CACHE_CONTROL, "no-cache") };
+    let demo = app.render_once(format!("demo {id} {scene:?}"), move |app| {
+        let scene = app.database().read(|tx| scenes::load(tx, id))?;
+        Ok(jump_dm2::export(&Playback::new(app.load_public_replay(id)?), &scene.unwrap_or_default()))
+    });
+    let bytes = demo.await?;
     Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.dm2\""))], [cached], bytes))
 }

@@ -1,7 +1,9 @@
 //! Links and wording that the templates share.
 
-use jump_runs::api::{BoardRow, RankingRow, url_escaped};
-use jump_runs::{Clock, MapName, PlayerName, RunTime, Timestamp, text};
+use std::collections::BTreeSet;
+
+use jump_runs::api::{BoardRow, Page, RankingRow, url_escaped};
+use jump_runs::{Clock, Digest, MapName, PlayerName, RunTime, Timestamp, text};
 
 /// What the templates ask of a player's name.
 pub trait NameView {
@@ -24,6 +26,28 @@ impl NameView for PlayerName {
 
 pub fn map_url(map: &MapName) -> String {
     format!("/maps/{}", url_escaped(map.as_str()))
+}
+
+/// The page of a board that has a player's row.
+pub fn row_url(map: &MapName, version: &Option<Digest>, player: &PlayerName) -> String {
+    let version = version.map(|version| format!("version={version}&")).unwrap_or_default();
+    format!("{}?{version}player={}#own", map_url(map), url_escaped(&player.to_text()))
+}
+
+/// The first and last pages and those around this one. `None` stands for those that are left out.
+pub fn page_numbers<T>(list: &Page<T>) -> Vec<Option<u32>> {
+    let near = list.page.saturating_sub(2).max(1)..=list.page.saturating_add(2).min(list.pages);
+    let numbers = BTreeSet::from_iter(near.chain([1, list.pages]));
+    let with_gap = |&number: &u32| {
+        let follows_a_gap = number > 1 && !numbers.contains(&(number - 1));
+        follows_a_gap.then_some(None).into_iter().chain([Some(number)])
+    };
+    numbers.iter().flat_map(with_gap).collect()
+}
+
+/// Whether a map's name is too long to be kept on one line everywhere.
+pub fn is_long(map: &MapName) -> bool {
+    map.as_str().len() > 20
 }
 
 pub fn is_imported(row: &BoardRow) -> bool {

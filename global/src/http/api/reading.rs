@@ -1,7 +1,10 @@
 //! What anyone may read.
 
 use axum::Json;
+use axum::body::Bytes;
 use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
 use jump_runs::api::{
     BoardRow, BoardWithExtras, MapDetail, MapSummary, Overrides, Page, Profile, RankBy, Ranking, Readings, RunDetail,
     Servers, WithExtras,
@@ -127,27 +130,33 @@ pub async fn run(State(app): State<App>, Path(id): Path<RunId>) -> Answer<WithEx
     params(("id" = RunId, Path)),
     responses((status = OK, content_type = "application/octet-stream")),
 )]
-pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId>) -> Result<Vec<u8>> {
-    let (stored, bytes) = app.read(move |tx| replays::load(tx, id)).await?;
-    if caller.client.is_some_and(|client| client.role != Role::Server || client.id == stored.server) {
-        return Ok(bytes);
+pub async fn replay(State(app): State<App>, caller: Caller, Path(id): Path<RunId>) -> Result<Bytes> {
+    if let Some(client) = caller.client {
+        let whole = app.read(move |tx| {
+            let may_have_inputs = client.role != Role::Server || client.id == runs::require(tx, id)?.server;
+            may_have_inputs.then(|| replays::load(tx, id)).transpose()
+        });
+        if let Some((_, bytes)) = whole.await? {
+            return Ok(bytes.into());
+        }
     }
-    app.render(move |_| Ok(replays::public(&bytes)?.encode())).await
+    app.public_replay_file(id).await
 }
 
-/// A run's path, and its gap to another run.
+/// A run's path, and its gap to another run on the same map.
 #[utoipa::path(
     get,
     path = "/runs/{id}/path",
     params(("id" = RunId, Path), Against),
     responses((status = OK, body = Paths)),
 )]
-pub async fn path(State(app): State<App>, Path(id): Path<RunId>, Query(query): Query<Against>) -> Answer<Paths> {
-    let paths = app.render(move |database| {
-        let other = query.against.map(|id| replays::load_public(database, id)).transpose()?;
-        Ok(Paths::of(&replays::load_public(database, id)?, other.as_ref()))
-    });
-    paths.await.map(Json)
+pub async fn path(
+    State(app): State<App>,
+    Path(id): Path<RunId>,
+    Query(query): Query<Against>,
+) -> Result<impl IntoResponse> {
+    let json = app.paths_as_json(id, query.against).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "max-age=86400")], json))
 }
 
 /// The game servers that are up, the busiest first.

@@ -63,7 +63,11 @@ pub fn player(tx: &mut Tx, frame: &Frame) -> Page {
     }
     match frame.query.name("name").and_then(|name| players::require(tx, name)) {
         Ok(player) => describe(tx, frame, player),
-        Err(error) => render(&Search { frame, problem: problem(error)?, similar: rankings::search(tx, typed, 25)? }),
+        Err(error) => render(&Search {
+            frame,
+            problem: problem(error)?,
+            similar: rankings::search(tx, typed, Paging::default())?.rows,
+        }),
     }
 }
 

@@ -1,0 +1,42 @@
+//! Answers that cannot change, kept in memory.
+
+use axum::body::Bytes;
+use quick_cache::{OptionsBuilder, Weighter, sync};
+
+use crate::error::Result;
+
+const MAX_BYTES: u64 = 64 << 20;
+const USUAL_ENTRIES: usize = 4096;
+
+/// Bytes by name. What has been asked for least makes room for the new.
+pub struct Cache(sync::Cache<String, Bytes, BySize>);
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<String, Bytes> for BySize {
+    fn weight(&self, name: &String, bytes: &Bytes) -> u64 {
+        (name.len() + bytes.len() + size_of::<(String, Bytes)>()) as u64
+    }
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        // An entry must fit its shard, and the demo of a long run is large.
+        let mut options = OptionsBuilder::new();
+        let options = options.shards(1).weight_capacity(MAX_BYTES).estimated_items_capacity(USUAL_ENTRIES).build();
+        let options = options.expect("both capacities are given");
+        Self(sync::Cache::with_options(options, BySize, Default::default(), Default::default()))
+    }
+}
+
+impl Cache {
+    pub fn get(&self, name: &str) -> Option<Bytes> {
+        self.0.get(name)
+    }
+
+    /// Blocks while another thread makes the same. A failure is not kept.
+    pub fn get_or_make(&self, name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Bytes> {
+        self.0.get_or_insert_with(name, || make().map(|bytes| bytes.into_boxed_slice().into()))
+    }
+}

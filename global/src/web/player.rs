@@ -1,0 +1,66 @@
+//! A player's page.
+
+use askama::Template;
+use axum::extract::State;
+use jump_runs::api::{self, BoardRow, MapSummary, Profile};
+use jump_runs::{Digest, PlayerName};
+use serde::Deserialize;
+
+use super::page::{Given, Page, render};
+use super::view::{self, NameView};
+use crate::http::App;
+use crate::http::extract::Query;
+use crate::players;
+use crate::records::{Paging, boards, catalog, rankings};
+
+#[derive(Deserialize)]
+pub struct PlayerQuery {
+    name: PlayerName,
+    /// Lists the maps left in place of the bests.
+    left: Option<String>,
+    /// Lists the bests that earn no points.
+    other: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "player.html")]
+struct PlayerPage {
+    profile: Profile,
+    list: List,
+    has_other_bests: bool,
+    paging: Paging,
+}
+
+enum List {
+    Bests,
+    Left(api::Page<MapSummary>),
+    Other(api::Page<(BoardRow, Option<Digest>)>),
+}
+
+impl PlayerPage {
+    /// What a row of a scoring board has for a version.
+    const SCORING: &Option<Digest> = &None;
+
+    /// Each scoring place, how often it is held, and the height of its bar in percent.
+    fn bars(&self) -> Vec<(usize, u32, u32)> {
+        let places = self.profile.totals.standing.places;
+        let most = places.into_iter().max().unwrap_or(0).max(1);
+        (1..).zip(places).map(|(place, count)| (place, count, (100 * count / most).max(2))).collect()
+    }
+}
+
+pub async fn page(State(app): State<App>, query: Given<Query<PlayerQuery>>, paging: Given<Query<Paging>>) -> Page {
+    let (query, paging) = (query?.0, paging?.0);
+    let page = app.read(move |tx| {
+        let player = players::require(tx, query.name)?;
+        let list = match (query.left, query.other) {
+            (Some(_), _) => List::Left(catalog::list(tx, "", Some(player), paging)?),
+            (_, Some(_)) => List::Other(boards::other_bests_of(tx, player, paging)?),
+            _ => List::Bests,
+        };
+        let profile =
+            rankings::profile(tx, query.name, if let List::Bests = list { paging } else { Paging::first(1) })?;
+        Ok(PlayerPage { profile, list, has_other_bests: boards::count_other_bests(tx, player)? > 0, paging })
+    });
+    render(&page.await?)
+}
