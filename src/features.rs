@@ -100,6 +100,7 @@ phases! {
         uplink::GlobalBoards,
         uplink::Accounts,
         uplink::Social,
+        uplink::MapLibrary,
         command::Help,
         command::Retired,
         command::Transcript,

@@ -1,6 +1,7 @@
 //! A blocking client of the global service's API, over HTTP or HTTPS. It starts no thread.
 
 mod failure;
+mod files;
 mod proxy;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, TlsProvider};
 use ureq::typestate::AgentScope;
 
 pub use failure::{Failure, SetupError};
+pub use files::FetchError;
 
 /// The largest JSON answer, or file, that is read.
 const MAX_ANSWER_BYTES: u64 = 32 << 20;

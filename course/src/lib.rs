@@ -12,6 +12,7 @@
 //! assert!(course.to_bsp().starts_with(b"IBSP"));
 //! ```
 
+pub mod archive;
 pub mod assets;
 mod brush;
 mod compile;

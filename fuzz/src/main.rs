@@ -4,6 +4,7 @@
 
 mod api;
 mod bans;
+mod bundle;
 mod classic;
 mod command;
 mod config;
@@ -34,6 +35,7 @@ struct Target {
 const TARGETS: &[Target] = &[
     Target { name: "entities", check: maps::check_entities, seeds: maps::entity_seeds },
     Target { name: "bsp", check: maps::check_bsp, seeds: maps::bsp_seeds },
+    Target { name: "upload", check: bundle::check, seeds: bundle::seeds },
     Target { name: "config", check: config::check, seeds: config::seeds },
     Target { name: "userinfo", check: userinfo::check, seeds: userinfo::seeds },
     Target { name: "command", check: command::check, seeds: command::seeds },

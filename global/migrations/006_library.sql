@@ -3,7 +3,7 @@ CREATE TABLE packages (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     uid         TEXT NOT NULL UNIQUE,
     map         INTEGER NOT NULL REFERENCES maps (id),
-    status      TEXT NOT NULL,       -- 'waiting', 'current', 'former' or 'played'
+    status      TEXT NOT NULL,       -- 'waiting', 'current', 'former', 'played' or 'rejected'
     core        TEXT NOT NULL,       -- a hash of its BSP and overrides
     plays       TEXT NOT NULL,       -- a hash of its fingerprint, less the physics
     fingerprint TEXT NOT NULL,       -- JSON
@@ -12,7 +12,8 @@ CREATE TABLE packages (
     sender      TEXT NOT NULL,
     account     INTEGER REFERENCES players (id),
     credits     TEXT NOT NULL,       -- JSON: as its sender gave them
-    added       INTEGER NOT NULL
+    added       INTEGER NOT NULL,
+    rejection   TEXT                 -- the moderator's reason
 );
 CREATE INDEX packages_by_map ON packages (map, plays);
 CREATE INDEX packages_waiting ON packages (id) WHERE status = 'waiting';

@@ -1,8 +1,8 @@
-//! Announcing world records through a Discord webhook.
+//! Announcing world records and new maps through a Discord webhook.
 
 use std::time::Duration;
 
-use jump_runs::api::{Event, WorldRecord};
+use jump_runs::api::{Event, MapArrival, WorldRecord, url_escaped};
 use serde_json::json;
 use ureq::Agent;
 
@@ -10,22 +10,31 @@ use crate::db::Tx;
 use crate::error::Result;
 use crate::events;
 use crate::http::App;
+use crate::library::arrivals;
 
 const POLL: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const ATTEMPTS: u32 = 6;
 
-/// Skips the records from before the webhook was first set.
+/// Skips the records and maps from before the webhook was first set.
 pub fn begin(tx: &mut Tx) -> Result<()> {
+    let (_, newest) = arrivals::after(tx, None)?;
+    tx.execute("INSERT INTO counters VALUES ('discord_arrivals', ?1) ON CONFLICT DO NOTHING", &[&newest])?;
     let (_, latest) = events::after(tx, None)?;
     tx.execute("INSERT INTO counters VALUES ('discord_cursor', ?1) ON CONFLICT DO NOTHING", &[&latest]).map(drop)
 }
 
-/// Posts each new record, for as long as the service runs.
+/// Posts each new record and map, for as long as the service runs.
 pub async fn announce(app: App, webhook: String) {
     let agent = jump_client::agent();
     loop {
         tokio::time::sleep(POLL).await;
+        if app.read(|tx| Ok(!unseen_maps(tx)?.0.is_empty())).await.unwrap_or(false) {
+            for arrival in app.write(take_maps).await.unwrap_or_default() {
+                let text = map_message(&arrival, app.settings.public_url.as_deref());
+                deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
+            }
+        }
         if !app.read(|tx| Ok(unseen(tx)?.is_some())).await.unwrap_or(false) {
             continue;
         }
@@ -52,6 +61,16 @@ fn take_records(tx: &mut Tx) -> Result<Vec<WorldRecord>> {
         .collect())
 }
 
+fn unseen_maps(tx: &mut Tx) -> Result<(Vec<MapArrival>, u64)> {
+    let cursor = tx.value("SELECT value FROM counters WHERE name = 'discord_arrivals'", &[])?;
+    arrivals::after(tx, Some(cursor))
+}
+
+fn take_maps(tx: &mut Tx) -> Result<Vec<MapArrival>> {
+    let (arrivals, next) = unseen_maps(tx)?;
+    tx.execute("UPDATE counters SET value = ?1 WHERE name = 'discord_arrivals'", &[&next]).map(|_| arrivals)
+}
+
 /// The webhook's URL is a secret, and so stays out of the log.
 async fn deliver(agent: &Agent, webhook: &str, body: serde_json::Value) {
     for attempt in 0..ATTEMPTS {
@@ -61,14 +80,14 @@ async fn deliver(agent: &Agent, webhook: &str, body: serde_json::Value) {
         let asked_wait = match answer {
             Some(answer) if answer.status().is_success() => return,
             Some(answer) if answer.status().is_client_error() && answer.status() != 429 => {
-                return log::warn!("Discord refused a record with {}: check the webhook's URL", answer.status());
+                return log::warn!("Discord refused a post with {}: check the webhook's URL", answer.status());
             }
             Some(answer) => jump_client::retry_after(answer.headers()),
             None => None,
         };
         tokio::time::sleep(asked_wait.unwrap_or(Duration::from_secs(1 << attempt)).min(LONGEST_WAIT)).await;
     }
-    log::warn!("Discord could not be reached: a record was not announced there");
+    log::warn!("Discord could not be reached: a record or a map was not announced there");
 }
 
 fn message(record: &WorldRecord, public_url: Option<&str>) -> String {
@@ -77,6 +96,13 @@ fn message(record: &WorldRecord, public_url: Option<&str>) -> String {
         public_url.map(|url| format!("\n<{}/runs/{}>", url.trim_end_matches('/'), record.run)).unwrap_or_default();
     let [player, map, server] = [&record.player.to_string(), record.map.as_str(), &record.server].map(literal);
     format!("**{player}** set the world record on **{map}**: {} s{gap}, on {server}{link}", record.time)
+}
+
+fn map_message(arrival: &MapArrival, public_url: Option<&str>) -> String {
+    let by = if arrival.authors.is_empty() { String::new() } else { format!(" by {}", literal(&arrival.authors)) };
+    let page = url_escaped(arrival.map.as_str());
+    let link = public_url.map(|url| format!("\n<{}/maps/{page}>", url.trim_end_matches('/'))).unwrap_or_default();
+    format!("{}: **{}**{by}{link}", arrival.headline(), literal(arrival.map.as_str()))
 }
 
 /// Escapes everything that Discord could read as formatting, a link or a mention.

@@ -4,8 +4,8 @@
 //!
 //! - `service`, which starts the rest, and [`listener`]
 //! - [`classic`] and `discord`, then `web`, then [`http`]
-//! - [`moderation`] and [`sync`], [`live`], [`sign_in`], [`verification`], `scenes` and [`overrides`]
-//! - [`library`], then [`records`]
+//! - [`maps_command`], [`map_review`], [`moderation`] and [`sync`], [`live`], [`sign_in`], `scenes` and [`overrides`]
+//! - [`library`], then [`verification`], then [`records`]
 //! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
 
@@ -21,6 +21,8 @@ pub mod http;
 pub mod library;
 pub mod listener;
 pub mod live;
+pub mod map_review;
+pub mod maps_command;
 pub mod moderation;
 pub mod overrides;
 pub mod players;
@@ -28,6 +30,7 @@ pub mod records;
 mod scenes;
 mod secrets;
 mod service;
+pub mod serving;
 pub mod sign_in;
 pub mod sync;
 pub mod verification;

@@ -5,11 +5,15 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser, Subcommand};
 use jump_global::clients::{self, Role};
-use jump_global::db::{self, Database};
+use jump_global::db::{self, Database, FileStore};
+use jump_global::http::downloads::{self, DownloadLimits, JumpFolder};
+use jump_global::library::packages;
+use jump_global::maps_command::{MapsCommand, Said};
 use jump_global::moderation::{self, Action};
+use jump_global::serving::Server;
 use jump_global::sync::requests;
 use jump_global::{Options, Service, classic, overrides};
 use jump_runs::MapName;
@@ -22,6 +26,9 @@ struct Cli {
     #[arg(long, global = true, value_name = "PATH_OR_URL", default_value = "global.sqlite3")]
     #[arg(env = "JUMP_GLOBAL_DB", hide_env_values = true)]
     db: String,
+    /// The map library's folder [default: library, beside a SQLite file or else in the current folder]
+    #[arg(long, global = true, value_name = "DIR", env = "JUMP_GLOBAL_FILES")]
+    files: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
@@ -36,6 +43,18 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Serve a jump folder's maps, textures, sounds and models to players at /download/. This needs no database
+    Downloads {
+        jump_folder: PathBuf,
+        /// The address and port to listen on
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:57541")]
+        listen: SocketAddr,
+        /// Take a player's address from the last entry of X-Forwarded-For
+        #[arg(long)]
+        behind_proxy: bool,
+        #[command(flatten)]
+        limits: DownloadLimits,
+    },
     /// Admit a game server, and print its token
     AddServer(Named),
     /// Admit a verifier, and print its token
@@ -46,11 +65,14 @@ enum Command {
     Revoke(Named),
     /// List who has a token
     Tokens,
-    /// List the flagged runs, waiting claims and servers' requests
+    /// List the flagged runs, waiting claims, servers' requests and uploaded maps
     Queue,
     /// Remove runs, ban and merge players, approve claims, choose map versions
     #[command(subcommand)]
     Moderate(Action),
+    /// Add maps to the map library, and publish or reject uploads
+    #[command(subcommand)]
+    Maps(MapsCommand),
     /// Publish a jump folder's ent/ and mapsent/ files for servers to copy
     PublishOverrides {
         jump_folder: PathBuf,
@@ -63,7 +85,7 @@ enum Command {
         #[arg(value_name = "NAME=URL")]
         peer: classic::Peer,
     },
-    /// Copy a SQLite database to a new file, also while it is being served
+    /// Copy a SQLite database to a new file, also while it is being served, and the map library to a folder beside it
     Backup { file: PathBuf },
     /// Copy everything to a new database of either kind, also while it is being served
     Copy {
@@ -89,14 +111,25 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
+    if let Command::Downloads { jump_folder, listen, behind_proxy, limits } = cli.command {
+        return serve_downloads(&jump_folder, listen, behind_proxy, limits);
+    }
     let may_create = matches!(
         cli.command,
-        Command::Serve { .. } | Command::AddServer(_) | Command::AddVerifier(_) | Command::AddModerator(_)
+        Command::Serve { .. }
+            | Command::Maps(MapsCommand::Add { .. })
+            | Command::AddServer(_)
+            | Command::AddVerifier(_)
+            | Command::AddModerator(_)
     );
-    let database = open(&cli.db, may_create)?;
+    let mut database = open(&cli.db, may_create)?;
+    if let Some(folder) = cli.files {
+        database = database.with_files(FileStore::at(folder));
+    }
     let add = |named: Named, role| database.write(|tx| Ok(vec![clients::add(tx, &named.name, role)?.0]));
     let lines = match cli.command {
         Command::Serve { listen, options } => return serve(database, listen, options),
+        Command::Downloads { .. } => unreachable!("it has been served"),
         Command::AddServer(named) => add(named, Role::Server)?,
         Command::AddVerifier(named) => add(named, Role::Verifier)?,
         Command::AddModerator(named) => add(named, Role::Moderator)?,
@@ -107,6 +140,12 @@ fn run(cli: Cli) -> Result<()> {
         Command::Tokens => tokens(&database)?,
         Command::Queue => queue(&database)?,
         Command::Moderate(action) => vec![database.write(|tx| moderation::apply(tx, "console", &action))?],
+        Command::Maps(command) => {
+            let Said { lines, refusals } = command.run(&database)?;
+            print(&lines)?;
+            ensure!(refusals.is_empty(), "{}", refusals.join("\njump-global: "));
+            return Ok(());
+        }
         Command::PublishOverrides { jump_folder, maps } => {
             let found = overrides::read_folder(&jump_folder, &maps)?;
             ensure!(
@@ -126,10 +165,16 @@ fn run(cli: Cli) -> Result<()> {
             vec![format!("Backed up to {}", file.display())]
         }
         Command::Copy { to } => {
-            let rows = database.copy_to(&open(&to, true)?).context("nothing was copied")?;
+            let copy = open(&to, true)?;
+            let rows = database.copy_to(&copy).context("nothing was copied")?;
+            database.files().copy_to(copy.files()).context("the map library's files were not all copied")?;
             vec![format!("Copied {rows} rows. Serve the copy; game servers send it what they set meanwhile.")]
         }
     };
+    print(&lines)
+}
+
+fn print(lines: &[String]) -> Result<()> {
     lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{line}")).context("cannot print")
 }
 
@@ -158,6 +203,14 @@ fn serve(database: Database, listen: SocketAddr, options: Options) -> Result<()>
     Ok(())
 }
 
+fn serve_downloads(jump_folder: &Path, listen: SocketAddr, behind_proxy: bool, limits: DownloadLimits) -> Result<()> {
+    log_to_stderr()?;
+    let folder = JumpFolder::open(jump_folder).map_err(|error| anyhow!("{} {error}", jump_folder.display()))?;
+    let server = Server::start(downloads::of_folder(folder, limits, behind_proxy), listen, Default::default())
+        .with_context(|| format!("cannot listen on {listen}; choose another address with --listen"))?;
+    Ok(server.run_until_interrupted(|address| println!("Listening on http://{address}"))?)
+}
+
 fn tokens(database: &Database) -> Result<Vec<String>> {
     let describe = |(client, valid): (clients::Client, bool)| {
         format!("{:<24}  {:<9}  {}", client.name, client.role.as_str(), if valid { "valid" } else { "revoked" })
@@ -177,6 +230,9 @@ fn queue(database: &Database) -> Result<Vec<String>> {
         .map(|claim| format!("claim  {:?}  {} maps  {}", claim.name.to_text(), claim.maps, claim.date));
     let requests = database.read(requests::waiting)?;
     let requests = requests.iter().map(|request| format!("request {}  {request}", request.number));
-    let lines: Vec<String> = flags.chain(claims).chain(requests).collect();
+    let uploads = database.read(|tx| packages::waiting(tx, 500))?;
+    let uploads =
+        uploads.iter().map(|upload| format!("upload {}  from {}  {}", upload.map, upload.sender.name, upload.added));
+    let lines: Vec<String> = flags.chain(claims).chain(requests).chain(uploads).collect();
     Ok(if lines.is_empty() { vec!["Nothing is waiting".into()] } else { lines })
 }

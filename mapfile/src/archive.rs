@@ -18,6 +18,16 @@ pub(crate) enum Location {
 }
 
 impl Location {
+    /// The map's own file, or its archive.
+    pub(crate) fn file(&self) -> &Path {
+        let (Self::Loose(path) | Self::Pak(path, _) | Self::Zip(path, _)) = self;
+        path
+    }
+
+    pub(crate) fn archive(&self) -> Option<&Path> {
+        Some(self.file()).filter(|_| !matches!(self, Self::Loose(_)))
+    }
+
     pub(crate) fn open(&self) -> Result<Bsp, BspError> {
         match self {
             Self::Loose(path) => {

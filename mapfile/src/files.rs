@@ -10,7 +10,7 @@ use md4::{Digest, Md4};
 use crate::archive::{self, Location};
 use crate::bsp::{Bsp, BspError};
 use crate::warning::FileWarnings;
-use crate::{Reading, Settings, Warning, text};
+use crate::{Reading, Settings, Source, Warning, override_paths, text};
 
 /// Where each map and override file is. Names match in any letter case, as they do on Windows.
 #[derive(Debug)]
@@ -34,11 +34,18 @@ impl MapFiles {
         }
         files.overrides.insert(Settings::FILE.to_owned(), find_ignoring_case(jump_dir, Settings::FILE));
         if !search_dirs.iter().any(|dir| dir == jump_dir) {
-            files.add_game_folder(jump_dir);
+            files.add_game_folder(jump_dir, &|_| true);
         }
         for dir in search_dirs.iter().rev() {
-            files.add_game_folder(dir);
+            files.add_game_folder(dir, &|_| true);
         }
+        files
+    }
+
+    /// The maps of these folders alone, less those in the archives that `is_open` refuses.
+    pub(crate) fn scan_only(search_dirs: &[PathBuf], is_open: impl Fn(&Path) -> bool) -> Self {
+        let mut files = Self::of_files([]);
+        search_dirs.iter().rev().for_each(|dir| files.add_game_folder(dir, &is_open));
         files
     }
 
@@ -110,8 +117,36 @@ impl MapFiles {
 
     /// The checksum by which clients tell whether they have the same file, as the engine's `Com_BlockChecksum`.
     pub fn checksum(&self, map: &MapName) -> Result<i32, BspError> {
-        let hash = Md4::digest(self.location(map).ok_or(BspError::NotFound)?.read()?);
+        let hash = Md4::digest(self.bytes(map)?);
         Ok(hash.as_chunks().0.iter().fold(0, |sum, &word| sum ^ i32::from_le_bytes(word)))
+    }
+
+    /// The hash by which the map library knows the BSP's file.
+    pub fn hash(&self, map: &MapName) -> Result<jump_runs::Digest, BspError> {
+        Ok(jump_runs::Digest::of(&self.bytes(map)?))
+    }
+
+    /// By game path, the overrides that make the BSP into the map that a server plays. If the engine gave the server
+    /// other entities than the BSP's, those count as a replacement.
+    pub fn overrides_as_played(
+        &self,
+        map: &MapName,
+        engine_text: &[u8],
+    ) -> Result<BTreeMap<String, Vec<u8>>, BspError> {
+        let mut found = BTreeMap::new();
+        if self.entity_text(map)?.trim_ascii() != engine_text.trim_ascii() {
+            found.insert(Source::Replacement.file(map).to_ascii_lowercase(), engine_text.to_vec());
+        }
+        for path in override_paths(map) {
+            if let Some(file) = self.overrides.get(&path) {
+                found.insert(path, fs::read(file)?);
+            }
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn bytes(&self, map: &MapName) -> Result<Vec<u8>, BspError> {
+        Ok(self.location(map).ok_or(BspError::NotFound)?.read()?)
     }
 
     pub(crate) fn location(&self, map: &MapName) -> Option<&Location> {
@@ -146,9 +181,9 @@ impl MapFiles {
     }
 
     /// Within a game folder, archives win over loose files.
-    fn add_game_folder(&mut self, dir: &Path) {
+    fn add_game_folder(&mut self, dir: &Path, is_open: &dyn Fn(&Path) -> bool) {
         self.add_maps_folder(&find_ignoring_case(dir, "maps"));
-        for (name, path) in archive::in_load_order(dir) {
+        for (name, path) in archive::in_load_order(dir).into_iter().filter(|(_, path)| is_open(path)) {
             match archive::maps_in(&path) {
                 Ok(maps) => self.maps.extend(maps),
                 Err(error) => FileWarnings::new(&name, &mut self.warnings)
@@ -159,7 +194,7 @@ impl MapFiles {
 }
 
 /// The entry of `folder` that is `name` in any letter case, or else the path that it would have.
-pub(crate) fn find_ignoring_case(folder: &Path, name: &str) -> PathBuf {
+pub fn find_ignoring_case(folder: &Path, name: &str) -> PathBuf {
     let exact = folder.join(name);
     if exact.exists() {
         return exact;

@@ -6,7 +6,7 @@ use jump_sql::maps::ResetPlays;
 
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::maps::{Maps, edit_list};
+use crate::maps::{Maps, Supply, edit_list, find_loadable};
 use crate::run;
 
 const NEW_MAPS_FILE: &str = "addmaps.ini";
@@ -15,9 +15,17 @@ const MOST_FAULTS_SHOWN: usize = 10;
 pub(super) fn add(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let map: MapName =
         args.get(0).ok_or(Refusal::Usage)?.parse().map_err(|error| format!("That is no map: {error}."))?;
-    let is_q2pro = game.engine.has_private_entities();
-    edit_list(game, caller, move |list, files| {
-        let map = files.loadable(&map, is_q2pro).map_err(|fault| format!("{map} cannot be loaded: {fault}."))?;
+    if game.states.get::<Supply>().retires(&map) {
+        return Err(format!("{map} is retired in the map library, so only a moderator there can bring it back.").into());
+    }
+    find_loadable(game, Some(caller), vec![map], move |game, found| {
+        let outcome = found.map_err(Refusal::from).and_then(|map| append(game, caller, map));
+        game.explain(caller, outcome);
+    })
+}
+
+fn append(game: &mut Game, caller: Caller, map: MapName) -> Outcome {
+    edit_list(game, caller, move |list, _| {
         let index = list.iter().position(|listed| listed.same_map(&map)).unwrap_or_else(|| {
             list.push(map.clone());
             list.len() - 1
@@ -55,6 +63,9 @@ pub(super) fn add_many(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
 
 pub(super) fn remove(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let map = game.states.get::<Maps>().named(args.get(0).ok_or(Refusal::Usage)?)?;
+    if game.states.get::<Supply>().lists(&map) {
+        return Err(format!("{map} comes from the map library, so only a moderator there can retire it.").into());
+    }
     edit_list(game, caller, move |list, _| {
         list.retain(|listed| !listed.same_map(&map));
         if list.is_empty() {

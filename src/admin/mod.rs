@@ -74,7 +74,7 @@ const COMMANDS: &[Command] = &[
     Command::anyone(&["mergeplayers"], "<from> <into>", "Credits one player's times to another, for good", times::merge)
         .level(5),
 
-    Command::anyone(&["addmap", "addsinglemap"], "<map>", "Adds an installed map to the list", map_list::add).level(5),
+    Command::anyone(&["addmap", "addsinglemap"], "<map>", "Adds a map to the list: an installed one, or one from the map library", map_list::add).level(5),
     Command::anyone(&["addmaps"], "", "Adds the maps named in `addmaps.ini`, or without one every installed map",
         map_list::add_many).level(5),
     Command::anyone(&["remmap"], "<map|number>", "Takes a map off the list; its times are kept", map_list::remove).level(5),

@@ -13,6 +13,8 @@ use crate::player::{self, Body, Player, Spot};
 
 /// An engine that has not changed the map by then has refused.
 const ENGINE_PATIENCE: Duration = Duration::from_secs(15);
+/// How long a change waits for a map that is being fetched.
+const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(120);
 /// How much longer a map stays when no other can be loaded.
 const RETRY_MINUTES: i32 = 5;
 const SPARE_MAPS: usize = 8;
@@ -46,6 +48,18 @@ pub fn is_ending(game: &Game) -> bool {
 
 pub(super) fn is_intermission(game: &Game) -> bool {
     game.states.get::<Change>().0.as_ref().is_some_and(|change| change.stage >= Stage::Intermission)
+}
+
+pub(super) fn is_at_last_check(game: &Game) -> bool {
+    stage(game) == Some(Stage::LastCheck)
+}
+
+pub(super) fn wait_for_download(game: &mut Game) {
+    let until = game.engine.now() + DOWNLOAD_PATIENCE;
+    let change = game.states.get_mut::<Change>().0.as_mut();
+    if let Some(change) = change.filter(|change| matches!(change.stage, Stage::Searching | Stage::LastCheck)) {
+        change.until = until;
+    }
 }
 
 pub(super) fn is_in_a_run(player: &Player) -> bool {

@@ -8,6 +8,7 @@ use jump_runs::MapName;
 use jump_sql::maps::SetMapList;
 
 use super::choices;
+use super::supply::{Merged, Supply};
 use crate::command::{Caller, Outcome, Refusal};
 use crate::game::Game;
 use crate::server::CvarDeclaration;
@@ -19,7 +20,15 @@ pub(super) const FILE: CvarDeclaration = CvarDeclaration::new(
     "A file to read in place of `<port>/maplist.ini`, from the folder that holds the jump folder",
 );
 
-/// The map list: the file's if there is one, else every installed map.
+/// The server's own maps: the file's if there is one, else every installed map.
+#[derive(Default)]
+pub(super) struct OwnList {
+    maps: Vec<MapName>,
+    /// What storage was last told, with a library's maps among them.
+    scoring: Vec<MapName>,
+}
+
+/// The map list: the server's own maps, and those of a library that it follows.
 #[derive(Default)]
 pub struct Maps(pub MapList);
 
@@ -88,9 +97,7 @@ pub fn edit_list(
             if game.level.serial == serial {
                 game.level.files = Arc::new(files);
                 set(game, list);
-                choices::drop_unlisted(game);
-                display::rebuild_status_bars(game);
-                run::refresh_totals(game);
+                show_change(game);
             }
             game.reply(caller, report);
         }
@@ -110,10 +117,33 @@ fn read(folder: &Path, file: &str, files: &MapFiles, warnings: &mut Vec<Warning>
 }
 
 fn set(game: &mut Game, list: MapList) {
-    if game.states.get::<Maps>().0 != list {
-        game.ask(SetMapList(list.0.clone()), |_, outcome| {
+    game.states.get_mut::<OwnList>().maps = list.0;
+    merge(game);
+}
+
+/// After a change to what a library offers.
+pub(super) fn merge_again(game: &mut Game) {
+    if merge(game) {
+        show_change(game);
+    }
+}
+
+/// Returns whether anything is different now.
+fn merge(game: &mut Game) -> bool {
+    let Merged { offered, scoring } = game.states.get::<Supply>().merged_with(&game.states.get::<OwnList>().maps);
+    let scores_otherwise = game.states.get::<OwnList>().scoring != scoring;
+    if scores_otherwise {
+        game.ask(SetMapList(scoring.clone()), |_, outcome| {
             outcome.unwrap_or_else(|error| log::warn!("the map list was not stored: {error}"));
         });
-        game.states.get_mut::<Maps>().0 = list;
+        game.states.get_mut::<OwnList>().scoring = scoring;
     }
+    let before = std::mem::replace(&mut game.states.get_mut::<Maps>().0.0, offered);
+    scores_otherwise || before != game.states.get::<Maps>().all()
+}
+
+fn show_change(game: &mut Game) {
+    choices::drop_unlisted(game);
+    display::rebuild_status_bars(game);
+    run::refresh_totals(game);
 }

@@ -7,6 +7,7 @@ mod end_menu;
 mod list;
 mod loadable;
 mod recent;
+mod supply;
 
 pub use change::{change_to, is_ending};
 pub use choices::{random_maps, redraw_next_maps};
@@ -18,6 +19,7 @@ use jump_sql::finish::Saved;
 pub use list::{Maps, edit_list};
 pub use loadable::find_loadable;
 pub use recent::{is_offered, refuse_recent};
+pub use supply::{Fetch, Offer, Supply, set_fetch, set_offers};
 
 use crate::command::{Command, Outcome};
 use crate::display::{Bar, Modes, Text, View, Widget};
@@ -30,7 +32,10 @@ crate::game::states! {
         map_clock: clock::MapClock => Map,
         end_menu: end_menu::EndMenu => Map,
         maps: list::Maps => Forever,
+        own_list: list::OwnList => Forever,
+        holds: loadable::Holds => Forever,
         recent: recent::Recent => Map,
+        supply: supply::Supply => Forever,
     }
 }
 
@@ -71,7 +76,12 @@ impl Feature for Rotation {
         ]
     }
 
+    fn start(&self, game: &mut Game) {
+        loadable::note_start(game);
+    }
+
     fn map_loaded(&self, game: &mut Game) {
+        loadable::hold_present_map(game);
         list::load(game);
         redraw_next_maps(game);
         recent::load(game);

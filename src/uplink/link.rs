@@ -39,6 +39,11 @@ impl Link {
         Digest::of(format!("identity {}", self.settings.token.0).as_bytes()).short()
     }
 
+    /// For a thread of somebody else's, which [`close`] must stop too.
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
     /// The service's website.
     pub fn url(&self) -> &str {
         if self.settings.website.is_empty() { self.client.url() } else { &self.settings.website }
@@ -104,6 +109,7 @@ pub(super) fn close(game: &mut Game) {
         link.uploader.stop();
         link.questions.stop();
         link.news.stop();
+        super::library::close(game);
     }
 }
 

@@ -5,6 +5,7 @@ mod boards;
 mod cache;
 mod claims;
 mod delivery;
+mod library;
 mod link;
 mod lists;
 mod news;
@@ -22,6 +23,7 @@ pub use boards::GlobalBoards;
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, text};
 use jump_sql::finish::Finish;
+pub use library::MapLibrary;
 pub use social::Social;
 
 use crate::command::Command;
@@ -33,6 +35,7 @@ crate::game::states! {
         claims: claims::Claims => Forever,
         top_of_board: boards::TopOfBoard => Map,
         connection: link::Connection => Forever,
+        library: library::Library => Forever,
         copied: overrides::Copied => Forever,
     }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jump_client::{Client, Failure};
+use jump_mapfile::Installer;
 use jump_runs::Digest;
 use jump_runs::api::{OverrideKind, Overrides, ProblemKind, ReadingFile, Readings};
 
 use super::worker::Answer;
-use super::{link, reason};
+use super::{library, link, reason};
 use crate::game::Game;
 use crate::server::CvarDeclaration;
 
@@ -35,7 +36,8 @@ pub(super) fn follow(game: &mut Game, revision: u64) {
         return;
     }
     let (Some(link), folder) = (link::get(game), game.place.jump_dir.clone()) else { return };
-    let answer = link.news.give(move |client| copy_some(client, &folder));
+    let library = library::is_following(game).then(|| Installer::new(&folder));
+    let answer = link.news.give(move |client| copy_some(client, &folder, library.as_ref()));
     game.states.get_mut::<Copied>().is_copying = true;
     link::when_answered(game, None, answer, move |game, answer| {
         let copied = game.states.get_mut::<Copied>();
@@ -48,8 +50,9 @@ pub(super) fn follow(game: &mut Game, revision: u64) {
     });
 }
 
-/// True if no file is left to copy. One that cannot be written is logged and left.
-fn copy_some(client: &Client, jump_dir: &Path) -> Answer<bool> {
+/// True if no file is left to copy. One that cannot be written is logged and left. So are the files of maps that come
+/// from a library, which has its own.
+fn copy_some(client: &Client, jump_dir: &Path, library: Option<&Installer>) -> Answer<bool> {
     let Overrides { files } = client.get("/overrides")?;
     let readings: Readings = match client.get("/readings") {
         // The service is of an earlier release.
@@ -64,7 +67,7 @@ fn copy_some(client: &Client, jump_dir: &Path) -> Answer<bool> {
         let usual = jump_dir.join(folder).join(format!("{}.{extension}", map.key()));
         let path = existing.get(&usual).unwrap_or(&usual);
         let old = fs::read(path).ok().map(|bytes| Digest::of(&bytes));
-        if old == hash {
+        if old == hash || library.and_then(|library| library.receipt(&map)).is_some_and(|receipt| !receipt.is_own) {
             continue;
         }
         let new = hash.map(|hash| download(client, hash)).transpose()?;

@@ -69,6 +69,12 @@ impl Verifier {
         *self = Self::new(self.settings.clone());
     }
 
+    /// Ends the engine, and goes on with the maps of another jump folder.
+    pub fn move_to(&mut self, jump_dir: PathBuf) {
+        self.settings.jump_dir = jump_dir;
+        self.refresh();
+    }
+
     /// Judges a run as a database has it: its replay must be of that very run.
     pub fn verify_stored(&mut self, run: &Run, replay: Option<&Replay>) -> Result<Verdict, Error> {
         let claim = |run: &Run| (run.id, run.map.key(), run.fingerprint, run.team, run.time, run.command_time);

@@ -1,5 +1,6 @@
 //! `jumpctl verify`.
 
+mod library;
 mod outdated;
 mod port;
 mod report;
@@ -38,8 +39,8 @@ pub struct Args {
     /// Judge nothing, and list the bests that earlier rules may have made faster than is now possible
     #[arg(long, conflicts_with_all = ["file", "new"])]
     outdated: bool,
-    /// Work on the queue of the global service at this URL
-    #[arg(long, value_name = "URL", requires = "jump_dir")]
+    /// Work on the queue of the global service at this URL, with the maps of its library, and else those of --jump-dir
+    #[arg(long, value_name = "URL")]
     service: Option<String>,
     #[command(flatten)]
     queue: service::Args,

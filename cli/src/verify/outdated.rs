@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::Args;
 
 pub struct Survey {
-    verifier: Verifier,
+    pub verifier: Verifier,
     as_json: bool,
     seen: usize,
     listed: usize,

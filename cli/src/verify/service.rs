@@ -14,10 +14,11 @@ use jump_runs::api::{
 };
 use jump_runs::replay::Replay;
 use jump_runs::review::{self, Handwriting};
-use jump_runs::{BoardKey, Clock, RunId, Verdict};
+use jump_runs::{BoardKey, Clock, Run, RunId, Verdict};
 use jump_verifier::{TOKEN_VARIABLE, Verifier};
 use serde::de::DeserializeOwned;
 
+use super::library::FetchedMaps;
 use super::{Best, COMPARED_RUNS, Report, Survey};
 
 const IDLE: Duration = Duration::from_secs(2);
@@ -41,7 +42,8 @@ pub struct Args {
 
 pub fn work(url: &str, args: &super::Args, report: &mut Report) -> anyhow::Result<()> {
     let client = connect(url, &args.queue)?;
-    let mut worker = Worker { client, once: args.queue.once, verifier: args.verifier()?, known: HashMap::new() };
+    let maps = FetchedMaps::new(args.tools.jump_dir(None));
+    let mut worker = Worker { client, once: args.queue.once, verifier: args.verifier()?, known: HashMap::new(), maps };
     let mut was_idle = false;
     loop {
         let lease: Lease = worker.insist(|client| client.post("/verifications/lease", &()))?;
@@ -50,6 +52,7 @@ pub fn work(url: &str, args: &super::Args, report: &mut Report) -> anyhow::Resul
             worker.verifier.refresh();
         }
         match (lease.job, to_film) {
+            (Some(job), _) | (_, Some(job)) if !worker.has_map_for(&job.run)? => {}
             (Some(job), _) => worker.finish(&job, report)?,
             (_, Some(job)) => worker.film(&job)?,
             _ if worker.once => return Ok(()),
@@ -72,12 +75,17 @@ fn lease_scene(client: &Client) -> Result<Option<VerificationJob>, Failure> {
 /// Goes through every board of the service. Only a verifier's or a moderator's token gets the replays' inputs.
 pub fn survey(url: &str, args: &super::Args, survey: &mut Survey) -> anyhow::Result<()> {
     let client = connect(url, &args.queue)?;
+    let mut maps = FetchedMaps::new(args.tools.jump_dir(None));
     for MapSummary { map, .. } in all_rows(&client, "/maps?", |page| page)? {
         let path = BoardKey::scoring(map).api_path();
         for row in all_rows(&client, &path, |board: Board| board.page)? {
             if row.clock != Clock::Imported {
                 let download = |client: &Client| unless_gone(client.download(&format!("/runs/{}/replay", row.run)));
                 let replay = insist(&client, true, download)?;
+                if let Some(Ok(Replay { header, .. })) = replay.as_deref().map(Replay::decode) {
+                    let package = insist(&client, true, |client| FetchedMaps::ask(client, &header.run))?;
+                    maps.supply(&mut survey.verifier, &client, package.as_ref())?;
+                }
                 survey.add(Best { run_id: row.run, map: row.map, name: row.player, time_ms: row.time }, replay)?;
             }
         }
@@ -119,10 +127,25 @@ struct Worker {
     client: Client,
     once: bool,
     verifier: Verifier,
+    maps: FetchedMaps,
     known: HashMap<RunId, Handwriting>,
 }
 
 impl Worker {
+    /// A run whose map does not arrive gets no verdict, and is offered again when its lease ends.
+    fn has_map_for(&mut self, run: &Run) -> anyhow::Result<bool> {
+        let package = self.insist(|client| FetchedMaps::ask(client, run))?;
+        match self.maps.supply(&mut self.verifier, &self.client, package.as_ref()) {
+            Err(error) if self.once => Err(error),
+            Err(error) => {
+                eprintln!("jumpctl: {error:#}; run {} is left for later", run.id);
+                thread::sleep(RETRY);
+                Ok(false)
+            }
+            Ok(()) => Ok(true),
+        }
+    }
+
     fn finish(&mut self, job: &VerificationJob, report: &mut Report) -> anyhow::Result<()> {
         let mut findings = match Replay::decode(&job.replay.0) {
             Ok(replay) => VerificationReport {

@@ -80,7 +80,10 @@ impl Database {
     /// Copies a SQLite database to a new file while it is in use, and then the map library's files to a folder beside it.
     pub fn backup(&self, target: &Path) -> Result<()> {
         if is_postgres_url(&self.location) {
-            return Err(Error::Invalid("this is a PostgreSQL database: back it up with pg_dump".into()));
+            return Err(Error::Invalid(format!(
+                "this is a PostgreSQL database: back it up with pg_dump, and then copy the map library's folder, {}",
+                self.files.folder().display()
+            )));
         }
         sqlite::backup(&self.location, target)?;
         self.files.copy_to(&FileStore::beside(target))

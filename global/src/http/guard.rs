@@ -82,7 +82,7 @@ fn bearer_token(headers: &HeaderMap) -> Option<Secret> {
 }
 
 /// Only the last entry is the proxy's own; the visitor can write the others.
-fn address(headers: &HeaderMap, peer: IpAddr, behind_proxy: bool) -> IpAddr {
+pub(super) fn address(headers: &HeaderMap, peer: IpAddr, behind_proxy: bool) -> IpAddr {
     let forwarded = headers.get_all("x-forwarded-for").iter().next_back().filter(|_| behind_proxy);
     forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()).unwrap_or(peer)
 }

@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod cache;
 mod derived;
+pub mod downloads;
 pub(crate) mod extract;
 mod guard;
 mod limits;

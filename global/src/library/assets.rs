@@ -15,6 +15,16 @@ pub struct Conflict {
     pub maps: Vec<MapName>,
 }
 
+impl std::fmt::Display for Conflict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let maps: Vec<&str> = self.maps.iter().map(MapName::as_str).collect();
+        match maps[..] {
+            [] => write!(f, "the library has another {}", self.path),
+            _ => write!(f, "the library has another {}, used by {}", self.path, maps.join(", ")),
+        }
+    }
+}
+
 /// The file under a game path.
 pub fn find(tx: &mut Tx, path: &str) -> Result<Option<Stored>> {
     Ok(tx.first("SELECT hash, size FROM assets WHERE path = ?1", &[&path], packages::stored)?.flatten())

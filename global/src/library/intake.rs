@@ -17,9 +17,10 @@ const MOST_NEEDS: usize = 2048;
 #[derive(Debug, Clone, Default)]
 pub struct Origin {
     pub sender: Sender,
-    /// The default map settings of the game server whose folder it is. Its overrides are then all that its maps have.
-    /// Any other bundle's maps keep the library's overrides, unless they bring their own.
+    /// The default map settings of the game server whose folder it is.
     pub server_defaults: Option<Defaults>,
+    /// Whether its overrides are all that its maps have. If not, they keep those of the library's that they do not bring.
+    pub is_complete: bool,
     /// Whether its files stay where they are, so that their hashes are worth remembering.
     pub is_lasting: bool,
 }
@@ -71,7 +72,8 @@ impl<'a> Intake<'a> {
 
     /// The bundle's files that no map has taken, each with the reason.
     pub fn left_out(&self) -> Vec<LeftOut> {
-        let placed = self.bundle.files().map(|(path, member)| (member, art::file(path).is_some()));
+        let others = self.bundle.files().filter(|(path, _)| FileKind::of(path) != Some(FileKind::Bsp));
+        let placed = others.map(|(path, member)| (member, art::file(path).is_some()));
         let members = placed.chain(self.bundle.strays().map(|member| (member, false)));
         let unused =
             members.filter(|(member, _)| !self.stored.contains_key(&member.stamp())).map(|(member, is_art)| {
@@ -124,7 +126,7 @@ impl<'a> Intake<'a> {
 
     fn gather(&mut self, map: &MapName) -> Result<Draft> {
         let mut files = FileList::new();
-        if self.origin.server_defaults.is_none() {
+        if !self.origin.is_complete {
             files = self.database.read(|tx| match packages::current(tx, map)? {
                 Some(current) => current.file_list(tx),
                 None => Ok(FileList::new()),
@@ -134,7 +136,7 @@ impl<'a> Intake<'a> {
         for path in override_paths(map).into_iter().chain([bsp_path(map)]) {
             match self.bundle.find(&path) {
                 // An empty file is how a mapper takes an override away.
-                Some(member) if member.size() == 0 && self.origin.server_defaults.is_none() => {
+                Some(member) if member.size() == 0 && !self.origin.is_complete => {
                     files.remove(&path);
                 }
                 Some(member) => _ = files.insert(path, Some(self.store(member)?)),

@@ -4,7 +4,7 @@ use jump_mapfile::{Contents, MapFiles, Msets, bsp_path, tidy_path};
 use jump_runs::{Digest, Fingerprint, MapName};
 
 use super::art;
-use super::packages::{self, FileList, Package, Status};
+use super::packages::{self, FileList, Package};
 use crate::db::{FileStore, Tx};
 use crate::error::Result;
 
@@ -25,7 +25,7 @@ pub fn open(tx: &mut Tx, store: &FileStore, map: &MapName, version: Option<&Fing
     let package = match version.filter(|version| version.is_resolved()) {
         None => packages::current(tx, map)?,
         Some(version) => packages::of_version(tx, map, version)?.or({
-            let mut public = packages::of_map(tx, map)?.into_iter().filter(|package| package.status != Status::Waiting);
+            let mut public = packages::of_map(tx, map)?.into_iter().filter(|package| package.status.is_public());
             public.rfind(|package| package.fingerprint.bsp == version.bsp)
         }),
     };

@@ -31,6 +31,8 @@ pub struct Package {
     pub check: Check,
     pub sender: Sender,
     pub added: Timestamp,
+    /// Why a moderator turned it down.
+    pub rejection: Option<String>,
 }
 
 /// What part a package plays.
@@ -44,6 +46,8 @@ pub enum Status {
     Former,
     /// A game server made it with overrides of its own. It is kept for verifiers.
     Played,
+    /// Its files are gone.
+    Rejected,
 }
 
 /// What `jumpctl maps check` finds.
@@ -87,7 +91,13 @@ impl Status {
             Self::Current => "current",
             Self::Former => "former",
             Self::Played => "played",
+            Self::Rejected => "rejected",
         }
+    }
+
+    /// Whether anybody may have its files.
+    pub const fn is_public(self) -> bool {
+        !matches!(self, Self::Waiting | Self::Rejected)
     }
 }
 
@@ -115,8 +125,8 @@ impl Package {
 
     fn read(row: &mut Row) -> Result<Self> {
         let status = |word: String| {
-            let all = [Status::Waiting, Status::Current, Status::Former];
-            all.into_iter().find(|status| status.as_str() == word).unwrap_or(Status::Played)
+            let all = [Status::Waiting, Status::Current, Status::Former, Status::Played];
+            all.into_iter().find(|status| status.as_str() == word).unwrap_or(Status::Rejected)
         };
         Ok(Self {
             row: row.take()?,
@@ -129,6 +139,7 @@ impl Package {
             check: row.take::<Json<_>>()?.0,
             sender: Sender { name: row.take()?, account: row.take()?, credits: row.take::<Json<_>>()?.0 },
             added: row.take()?,
+            rejection: row.take()?,
         })
     }
 }
@@ -192,7 +203,7 @@ impl Draft {
 
 /// The package with this id.
 pub fn require(tx: &mut Tx, id: Digest) -> Result<Package> {
-    let gone = || Error::NotFound("there is no such upload; a moderator may have rejected it".into());
+    let gone = || Error::NotFound("there is no such upload".into());
     select(tx, "uid = ?1", &[&id])?.pop().ok_or_else(gone)
 }
 
@@ -201,14 +212,15 @@ pub fn current(tx: &mut Tx, map: &MapName) -> Result<Option<Package>> {
     Ok(select(tx, "key = ?1 AND status = 'current'", &[&map.key()])?.pop())
 }
 
-/// A map's packages, oldest first, but for those that game servers made.
+/// A map's packages, oldest first, but for those that game servers made or moderators rejected.
 pub fn of_map(tx: &mut Tx, map: &MapName) -> Result<Vec<Package>> {
-    select(tx, "key = ?1 AND status <> 'played' ORDER BY packages.id", &[&map.key()])
+    select(tx, "key = ?1 AND status NOT IN ('played', 'rejected') ORDER BY packages.id", &[&map.key()])
 }
 
 /// The public package that plays as this version does: the current one if it is such, else the newest.
 pub fn of_version(tx: &mut Tx, map: &MapName, version: &Fingerprint) -> Result<Option<Package>> {
-    let condition = "key = ?1 AND plays = ?2 AND status <> 'waiting' ORDER BY status, packages.id DESC LIMIT 1";
+    let condition = "key = ?1 AND plays = ?2 AND status NOT IN ('waiting', 'rejected')
+                     ORDER BY status = 'current' DESC, packages.id DESC LIMIT 1";
     Ok(select(tx, condition, &[&map.key(), &plays(version)])?.pop())
 }
 
@@ -280,7 +292,8 @@ fn plays(version: &Fingerprint) -> Digest {
 
 fn select(tx: &mut Tx, condition: &str, params: Params) -> Result<Vec<Package>> {
     let sql = format!(
-        "SELECT packages.id, uid, name, status, core, fingerprint, defaults, checked, sender, account, credits, added
+        "SELECT packages.id, uid, name, status, core, fingerprint, defaults, checked, sender, account, credits, added,
+             rejection
          FROM packages JOIN maps ON maps.id = map WHERE {condition}"
     );
     tx.all(&sql, params, Package::read)

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::accounts::passwords::{self, RESET_HOURS};
 use crate::db::Tx;
 use crate::error::{Error, Result};
+use crate::library::publishing;
 use crate::records::runs::{self, Authority};
 use crate::records::{editions, listing, maps};
 use crate::sync::requests;
@@ -256,9 +257,8 @@ fn spelled(word: &str) -> std::result::Result<PlayerName, InvalidPlayerName> {
 }
 
 fn set_map_state(tx: &mut Tx, name: &MapName, state: MapState) -> Result<String> {
-    let mut map = maps::require(tx, name)?;
-    listing::choose(tx, &mut map, state)?;
-    Ok(format!("{} is now {state}", map.name))
+    publishing::set_state(tx, name, state)?;
+    Ok(format!("{} is now {state}", maps::require(tx, name)?.name))
 }
 
 fn filter_word(word: &str) -> Result<String> {

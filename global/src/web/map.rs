@@ -10,6 +10,7 @@ use jump_runs::{BoardKey, Edition, Extras, MapName, PlayerName, RECALLS, RunId, 
 use super::account::Session;
 use super::drawing::HistoryChart;
 use super::page::{Given, Page, render};
+use super::uploads::About;
 use super::view::{self, NameView};
 use crate::http::App;
 use crate::http::extract::{Path, Query};
@@ -23,6 +24,7 @@ struct MapPage {
     extras: BTreeMap<RunId, Extras>,
     detail: MapDetail,
     state: MapState,
+    about: Option<About>,
     chart: Option<HistoryChart>,
     /// Of the whole board, whatever the filter leaves out.
     record: Option<RunTime>,
@@ -86,6 +88,7 @@ pub async fn page(
         let map = maps::require(tx, &key.map)?;
         let own =
             sought.map_or(Ok(None), |_| boards::board(tx, &key, sought, Paging::first(1)).map(|board| board.own))?;
+        let about = About::of(tx, &key.map, session.as_ref().is_some_and(|session| session.is_moderator))?;
         let viewer = sought.or(session.map(|session| session.account.name));
         let board = boards::board(tx, &key, viewer, paging.around(own.map(|row| row.rank)))?;
         let api::BoardWithExtras { board, extras } = boards::with_extras(tx, board)?;
@@ -94,6 +97,7 @@ pub async fn page(
             chart: HistoryChart::of(&detail.history, Timestamp::now().ms()),
             record: boards::record(tx, id)?,
             state: map.state,
+            about,
             command_clock_only: key.command_clock,
             board,
             extras,

@@ -10,6 +10,7 @@ mod page;
 mod pages;
 mod player;
 mod run;
+mod uploads;
 mod view;
 
 use axum::Router;
@@ -36,5 +37,6 @@ pub fn router() -> Router<App> {
         .merge(account::router())
         .merge(moderation::router())
         .merge(files::router())
+        .merge(uploads::router())
         .fallback(async || ErrorPage(Error::NotFound("there is no page at this address".into())))
 }

@@ -116,11 +116,16 @@ pub async fn rankings(State(app): State<App>, query: Given<Query<RankingQuery>>,
 #[template(path = "maps.html")]
 struct Maps {
     maps: api::Page<MapSummary>,
+    in_test: Vec<jump_runs::MapName>,
     here: String,
 }
 
 pub async fn maps(State(app): State<App>, query: Given<Query<SearchQuery>>, paging: Given<Query<Paging>>) -> Page {
     let (text, paging) = (query?.0.q, paging?.0);
     let here = format!("/maps?q={}&{}", url_escaped(&text), paging.query());
-    render(&Maps { maps: app.read(move |tx| catalog::list(tx, &text, None, paging)).await?, here })
+    let page = app.read(move |tx| {
+        let in_test = if paging.offset() == 0 { crate::library::catalog::newest_in_test(tx)? } else { Vec::new() };
+        Ok(Maps { maps: catalog::list(tx, &text, None, paging)?, in_test, here })
+    });
+    render(&page.await?)
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use jump_client::{Client, Failure};
 use jump_global::clients::{self, Role};
-use jump_global::db::Database;
+use jump_global::db::{Database, FileStore};
 use jump_global::{Options, Service};
 use jump_runs::api::*;
 use jump_runs::replay::{Command, Header, Inputs, Keys, Replay, Sample, Setup, Span, Stance};
@@ -34,7 +34,9 @@ pub fn at_each_location(test: impl Fn(&str)) {
     let mut admin = postgres::Client::connect(&url, postgres::NoTls).unwrap();
     admin.batch_execute(&format!("CREATE SCHEMA {schema}")).unwrap();
     let joiner = if url.contains('?') { '&' } else { '?' };
-    test(&format!("{url}{joiner}options=-csearch_path%3D{schema}"));
+    let location = format!("{url}{joiner}options=-csearch_path%3D{schema}");
+    test(&location);
+    _ = std::fs::remove_dir_all(files_of(&location).folder());
     admin.batch_execute(&format!("DROP SCHEMA {schema} CASCADE")).unwrap();
 }
 
@@ -115,8 +117,22 @@ impl World {
 
 pub const PASSWORD: &str = "correct horse";
 
+/// The map library's folder. For PostgreSQL that would else be in the current one.
+pub fn files_of(location: &str) -> FileStore {
+    if jump_global::db::is_postgres_url(location) {
+        FileStore::at(std::env::temp_dir().join(format!("jump-library-{}", Digest::of(location.as_bytes()))))
+    } else {
+        FileStore::beside(location.as_ref())
+    }
+}
+
 pub fn serve(location: &str, options: Options) -> Service {
-    Service::start(Database::open(location).unwrap(), ([127, 0, 0, 1], 0).into(), options).unwrap()
+    Service::start(
+        Database::open(location).unwrap().with_files(files_of(location)),
+        ([127, 0, 0, 1], 0).into(),
+        options,
+    )
+    .unwrap()
 }
 
 pub fn token(service: &Service, name: &str, role: Role) -> Secret {

@@ -7,23 +7,23 @@ use crate::fixture::*;
 
 /// A visitor who keeps the cookie.
 #[derive(Clone)]
-struct Visit {
-    url: String,
-    cookie: String,
+pub struct Visit {
+    pub url: String,
+    pub cookie: String,
 }
 
 impl Visit {
-    fn new(world: &World) -> Self {
+    pub fn new(world: &World) -> Self {
         Self { url: world.public.url().to_owned(), cookie: String::new() }
     }
 
-    fn registered(world: &World, name: &str) -> Self {
+    pub fn registered(world: &World, name: &str) -> Self {
         let mut visit = Self::new(world);
         assert_eq!(visit.post("/register", &[("name", name), ("password", PASSWORD)]).0, 303);
         visit
     }
 
-    fn get(&self, path: &str) -> String {
+    pub fn get(&self, path: &str) -> String {
         let request = jump_client::agent().get(format!("{}{path}", self.url));
         request.header("cookie", &self.cookie).call().unwrap().body_mut().read_to_string().unwrap()
     }
@@ -39,12 +39,12 @@ impl Visit {
         (answer.status().as_u16(), next.unwrap_or_else(|| answer.body_mut().read_to_string().unwrap()))
     }
 
-    fn proof(&self) -> String {
+    pub fn proof(&self) -> String {
         between(&self.get("/account"), "name=\"proof\" value=\"", "\"").to_owned()
     }
 
     /// Sends a form as its page would, with the proof.
-    fn submit(&mut self, path: &str, form: &[(&str, &str)]) -> (u16, String) {
+    pub fn submit(&mut self, path: &str, form: &[(&str, &str)]) -> (u16, String) {
         self.post(path, &[form, &[("proof", &self.proof())]].concat())
     }
 
@@ -60,7 +60,7 @@ impl Visit {
     }
 }
 
-fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     text.split_once(start)
         .and_then(|(_, rest)| rest.split_once(end))
         .unwrap_or_else(|| panic!("no {start} in {text}"))

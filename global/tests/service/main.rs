@@ -11,6 +11,7 @@ mod crawl;
 mod fixture;
 mod forms;
 mod game;
+mod library;
 mod live;
 mod map_list;
 mod mock;

@@ -4,6 +4,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use jump_runs::Digest;
 use tempfile::TempPath;
@@ -24,6 +25,7 @@ pub struct Member {
     size: u64,
     stamp: Digest,
     holder: Arc<Path>,
+    holder_state: (u64, Option<SystemTime>),
     position: Position,
 }
 
@@ -50,6 +52,11 @@ impl Member {
         self.stamp
     }
 
+    /// Whether the file or archive on disk is still as it was when it was listed.
+    pub fn is_unchanged(&self) -> bool {
+        self.holder.metadata().is_ok_and(|metadata| self.holder_state == (metadata.len(), metadata.modified().ok()))
+    }
+
     pub(super) fn has_extension(&self, extension: &str) -> bool {
         self.name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
@@ -58,18 +65,27 @@ impl Member {
         self.has_extension("zip") || archive::is_archive(&self.name.to_ascii_lowercase())
     }
 
-    pub(super) fn loose_path(&self) -> Option<PathBuf> {
+    /// Where it is, unless it is in an archive.
+    pub fn loose_path(&self) -> Option<PathBuf> {
         matches!(self.position, Position::Whole).then(|| self.holder.to_path_buf())
     }
 
     fn loose(path: &Path, name: &str, metadata: &Metadata) -> Self {
-        let stamp = Digest::of(format!("{path:?} {} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
-        Self { name: shown(name), size: metadata.len(), stamp, holder: path.into(), position: Position::Whole }
+        let holder_state = (metadata.len(), metadata.modified().ok());
+        let stamp = Digest::of(format!("{path:?} {holder_state:?}").as_bytes());
+        Self {
+            name: shown(name),
+            size: metadata.len(),
+            stamp,
+            holder: path.into(),
+            holder_state,
+            position: Position::Whole,
+        }
     }
 
     fn inner(&self, name: &str, size: u64, position: Position) -> Self {
         let stamp = Digest::of(format!("{} {position:?} {size}", self.stamp).as_bytes());
-        Self { name: shown(name), size, stamp, holder: Arc::clone(&self.holder), position }
+        Self { name: shown(name), size, stamp, holder: Arc::clone(&self.holder), position, ..*self }
     }
 }
 
@@ -130,11 +146,8 @@ impl Containers {
             }
             let mut copy = tempfile::NamedTempFile::new()?;
             self.unpack(&member, &mut copy).map_err(|error| BundleError::Damaged(error.to_string()))?;
-            members.extend(self.list_archive(Member {
-                holder: copy.path().into(),
-                position: Position::Whole,
-                ..member
-            })?);
+            let inner = Member::loose(copy.path(), &member.name, &copy.as_file().metadata()?);
+            members.extend(self.list_archive(Member { stamp: member.stamp, ..inner })?);
             self.inner_archives.push(copy.into_temp_path());
         }
         Ok(members)

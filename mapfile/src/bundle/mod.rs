@@ -118,9 +118,14 @@ impl Bundle {
         self.files.iter().map(|(path, member)| (path.as_str(), member))
     }
 
+    /// The file that lies at a game path.
+    pub fn file(&self, path: &str) -> Option<&Member> {
+        self.files.get(path)
+    }
+
     /// The file for a game path. An asset that was packed without its folders is found by its name, if that is clear.
     pub fn find(&self, path: &str) -> Option<&Member> {
-        self.files.get(path).or_else(|| {
+        self.file(path).or_else(|| {
             let named = self.strays.get(path.rsplit('/').next()?)?;
             placing::closest(named, path).filter(|_| FileKind::of(path) == Some(FileKind::Asset))
         })

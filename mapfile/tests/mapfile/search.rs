@@ -1,26 +1,17 @@
 //! Finding the BSP that the engine loads.
 
-use std::io::{Cursor, Write};
-
-use jump_course::Course;
+use jump_course::{Course, archive};
 use jump_mapfile::{MapFiles, Msets, Physics};
 use jump_runs::Digest;
 
 use crate::folder::{Folder, lane, warnings};
 
 fn pak(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let number = |value: usize| (value as u32).to_le_bytes();
-    let mut entry = name.as_bytes().to_vec();
-    entry.resize(56, 0);
-    [b"PACK", &number(12 + bytes.len())[..], &number(64), bytes, &entry, &number(12), &number(bytes.len())].concat()
+    archive::pak(&[(name, bytes)])
 }
 
 fn pkz(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let deflated = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
-    archive.start_file(name, deflated).unwrap();
-    archive.write_all(bytes).unwrap();
-    archive.finish().unwrap().into_inner()
+    archive::zip(&[(name, bytes)])
 }
 
 fn hash(folder: &Folder) -> Digest {

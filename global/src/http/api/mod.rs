@@ -1,6 +1,7 @@
 //! Version 1 of the JSON API. Each handler declares its route, and the OpenAPI document is made from those declarations.
 
 mod accounts;
+mod library;
 mod reading;
 mod review;
 mod servers;
@@ -51,6 +52,11 @@ fn handlers() -> OpenApiRouter<App> {
         .routes(routes!(reading::overrides))
         .routes(routes!(reading::readings))
         .routes(routes!(reading::override_file))
+        .routes(routes!(library::library_news))
+        .routes(routes!(library::library_maps))
+        .routes(routes!(library::library_map))
+        .routes(routes!(library::played_version))
+        .routes(routes!(library::review_map))
         .routes(routes!(servers::submit))
         .routes(routes!(servers::upload_replay))
         .routes(routes!(servers::remove))

@@ -15,7 +15,7 @@ use crate::{scenes, verification};
 /// What was done, as the log has it.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Outcome {
-    outcome: String,
+    pub outcome: String,
 }
 
 /// Take the next best to verify.

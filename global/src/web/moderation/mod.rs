@@ -6,6 +6,7 @@ mod offer;
 mod people;
 mod queue;
 mod run_panel;
+mod uploads;
 
 use axum::Router;
 use axum::extract::State;
@@ -41,6 +42,7 @@ const TABS: &[Tab] = &[
     Tab { path: "/moderation/merges", title: "Merges", draw: people::merges },
     Tab { path: "/moderation/removed", title: "Removed runs", draw: lists::removed },
     Tab { path: "/moderation/maps", title: "Maps", draw: maps::draw },
+    Tab { path: "/moderation/uploads", title: "Uploads", draw: uploads::draw },
     Tab { path: "/moderation/log", title: "Log", draw: lists::log },
 ];
 

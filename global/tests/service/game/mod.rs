@@ -4,6 +4,7 @@ mod accounts;
 mod commands;
 mod guests;
 mod kills;
+mod library;
 mod map_list;
 mod outages;
 mod outbox;
