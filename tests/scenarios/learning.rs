@@ -66,7 +66,7 @@ fn the_gap_ends_at_the_difference_of_the_ranked_times() {
     server.command(bob, "gap Ann");
     let honest = server.run_to_finish(bob);
     server.frames(2);
-    let difference = (honest.time - charged.time).ms() as f32 / 1000.0;
+    let difference = (honest.ms as f32 - charged.ms as f32) / 1000.0;
     assert!(difference < -0.3, "{difference}");
     assert!((gap(&server, bob).unwrap().parse::<f32>().unwrap() - difference).abs() < 0.006);
 }
