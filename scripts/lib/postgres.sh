@@ -35,7 +35,10 @@ postgres_start() {
         port=$((20000 + RANDOM % 7000))
         if postgres_run pg_ctl start -s -w -D "$postgres_data/data" -l "$postgres_data/log" \
             -o "-h 127.0.0.1 -p $port -k '' -c fsync=off -c jit=off $tls"; then
+            # For the test of a backup, which runs psql and pg_dump.
             export PATH=$PATH:$postgres_bin
+            [[ $postgres_bin == /usr/* ]] ||
+                export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$postgres_data/programs/usr/lib/$HOSTTYPE-linux-gnu
             export JUMP_TEST_POSTGRES_CA=$postgres_data/ca.pem
             export JUMP_TEST_POSTGRES="postgres://jump:$password@127.0.0.1:$port/postgres?sslmode=disable"
             return 0

@@ -66,6 +66,7 @@ impl Maps {
 pub(super) fn load(game: &mut Game) {
     let ((folder, file), mut warnings) = (location(game), Vec::new());
     let list = read(&folder, &file, &game.level.files, &mut warnings);
+    warnings.extend(MapList::check_named(&game.place.jump_dir, &FILE.text(&game.engine)));
     game.report_warnings(&warnings);
     set(game, list);
 }

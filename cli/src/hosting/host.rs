@@ -61,22 +61,23 @@ pub struct Host {
 
 impl Host {
     pub fn open(jump: PathBuf) -> anyhow::Result<Self> {
-        Ok(Self { settings: settings::parse(&Self::settings_text(&jump)?)?, jump })
-    }
-
-    /// For stopping and asking, which a mistake in the settings must not prevent.
-    pub fn open_despite_mistakes(jump: PathBuf) -> anyhow::Result<Self> {
-        let settings = settings::parse(&Self::settings_text(&jump)?);
-        Ok(Self { settings: settings.inspect_err(|error| eprintln!("jumpctl: {error:#}")).unwrap_or_default(), jump })
-    }
-
-    fn settings_text(jump: &Path) -> anyhow::Result<String> {
         let shown = jump.display();
         ensure!(
             jump.is_dir(),
             "No server has been set up in {shown}: unpack q2jump there, or name its folder with --dir."
         );
-        settings::read(jump)
+        Ok(Self { settings: settings::parse(&settings::read(&jump)?)?, jump })
+    }
+
+    /// For stopping and asking, which settings that cannot be read must not prevent.
+    pub fn open_despite_mistakes(jump: PathBuf) -> anyhow::Result<Self> {
+        match Self::open(jump.clone()) {
+            Err(error) if jump.is_dir() => {
+                eprintln!("jumpctl: {error:#}");
+                Ok(Self { jump, settings: Settings::default() })
+            }
+            opened => opened,
+        }
     }
 
     pub fn quake_dir(&self) -> &Path {

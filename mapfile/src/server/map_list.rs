@@ -35,6 +35,14 @@ impl MapList {
         }
     }
 
+    /// A warning if [`Self::CVAR`] names a file that is not there.
+    pub fn check_named(jump_dir: &Path, named: &str) -> Option<Warning> {
+        let (folder, file) = Self::location(jump_dir, jump_dir, named);
+        let is_missing = !named.trim().is_empty() && !find_ignoring_case(&folder, &file).exists();
+        let message = format!("{} names it, but it is not in {}, so every map counts", Self::CVAR, folder.display());
+        is_missing.then_some(Warning { file, line: None, message })
+    }
+
     /// Reads a list, if the file is there. A map that is not among `files` stays in it, with a warning, so that its
     /// times go on scoring while its file is away.
     pub fn load(folder: &Path, file: &str, files: &MapFiles, warnings: &mut Vec<Warning>) -> Option<Self> {

@@ -13,8 +13,8 @@ use walkdir::WalkDir;
 const SHARED: [&str; 8] =
     ["q2jump.toml", "server.cfg", "service", "verifier", "downloads", "admin.cfg", "admin.log", "jumpbans.ini"];
 /// In a port's folder, by how their names begin: a database has companions and copies.
-const OF_A_PORT: [&str; 9] =
-    ["local_db.", "global_token", "server.cfg", "logs", "spool", "backups", "engine", "launcher.", "debug.log"];
+const OF_A_PORT: [&str; 8] =
+    ["local_db.", "global_token", "server.cfg", "logs", "spool", "backups", "engine", "debug.log"];
 /// Folders of these are not searched for configs, since they are large and hold none.
 const ASSETS: [&str; 11] =
     ["ent", "env", "jumpdemo", "maps", "mapsent", "models", "pics", "players", "sound", "sprites", "textures"];
@@ -81,20 +81,25 @@ fn sets_a_password(config: &str) -> bool {
     config.lines().any(|line| line.split("//").next().is_some_and(|line| line.to_lowercase().contains("password")))
 }
 
+/// Whether other users have any right to it.
 #[cfg(unix)]
-fn is_open(path: &Path) -> bool {
+pub fn is_open(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o077 != 0)
 }
 
 #[cfg(unix)]
 fn close(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    // Root must not be led to another user's file by a link.
+    if path.symlink_metadata()?.uid() != path.metadata()?.uid() {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
     fs::set_permissions(path, fs::Permissions::from_mode(path.metadata()?.permissions().mode() & 0o700))
 }
 
 /// On Windows a file takes its rights from its folder.
 #[cfg(not(unix))]
-fn is_open(_: &Path) -> bool {
+pub fn is_open(_: &Path) -> bool {
     false
 }
 

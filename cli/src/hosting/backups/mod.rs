@@ -17,6 +17,7 @@ use std::{fs, thread};
 use chrono::{DateTime, Local, NaiveDateTime, Utc};
 pub use manifest::Manifest;
 pub use restore::run as restore;
+pub use taking::is_under_way;
 
 use super::{Host, say, user};
 
@@ -30,7 +31,7 @@ pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
         // A folder that root names may be root's alone.
         Some(folder) => host.settings.backups.folder = Some(std::path::absolute(folder)?),
         None => {
-            user::hand_over(&host, &host.programs_with_folders())?;
+            user::hand_over(&host, &[])?;
             user::step_down(&host)?;
         }
     }

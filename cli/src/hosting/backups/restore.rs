@@ -68,7 +68,7 @@ pub fn run(backup: &Path, folder: &Folder) -> anyhow::Result<ExitCode> {
 
     let host = Host::open(jump.clone())?;
     user::create_for(&user::name(&jump), &jump, &users_own)?;
-    user::hand_over(&host, &host.programs_with_folders())?;
+    user::hand_over(&host, &[])?;
     user::close_secrets(&host);
     say(format!("Restored {} files of {} into {}.", manifest.files.len(), backup.display(), jump.display()));
     if aside.exists() {

@@ -17,16 +17,19 @@ use crate::hosting::port::Port;
 use crate::hosting::settings::PortSettings;
 use crate::hosting::{Host, Program, VERSION, user};
 
+const LOCK: &str = "lock";
 /// Where a backup grows until it is whole.
 const UNFINISHED: &str = "unfinished";
 /// In a program's folder. Logs hold players' addresses, and the rest is made again or is a backup itself.
-const OF_NO_VALUE: [&str; 7] = ["engine", "logs", "backups", "console", "stop", "launcher.json", "launcher.down"];
+const OF_NO_VALUE: [&str; 8] =
+    ["engine", "logs", "debug.log", "backups", "console", "stop", "launcher.json", "launcher.down"];
+const KEPT_FREE: u64 = 256 << 20;
 const PASSING_ENDINGS: [&str; 6] = [".lock", ".tmp", ".partial", "-wal", "-shm", "-journal"];
 
 /// Waits until no other backup of this host is being taken.
 pub fn lock(host: &Host) -> anyhow::Result<File> {
     let folder = host.backups_dir();
-    let lock = secrets::create_private_folder(&folder).and_then(|()| File::create(folder.join("lock")));
+    let lock = secrets::create_private_folder(&folder).and_then(|()| File::create(folder.join(LOCK)));
     let lock = lock.and_then(|lock| lock.lock().map(|()| lock));
     lock.with_context(|| {
         format!(
@@ -34,6 +37,10 @@ pub fn lock(host: &Host) -> anyhow::Result<File> {
             folder.display()
         )
     })
+}
+
+pub fn is_under_way(host: &Host) -> bool {
+    File::open(host.backups_dir().join(LOCK)).is_ok_and(|lock| lock.try_lock_shared().is_err())
 }
 
 /// Returns the new backup's folder. One that lacks anything is kept all the same, and is an error.
@@ -170,12 +177,14 @@ impl Copier<'_> {
         let copy = self.into.join(&stored);
         fs::create_dir_all(copy.parent().unwrap_or(self.into))?;
         if is_database(self.host, source) {
+            self.ensure_room(source)?;
             jump_sql::maintenance::copy_checked(source, &copy)?;
             return Ok(Entry { path, stored, hash: hash(&copy)? });
         }
         let mut entry = Entry { path, stored, hash: hash(source)? };
         let is_twin = |twin: &&PathBuf| permissions(twin) == permissions(source) && entry.matches(twin);
         if self.earlier.get(&entry.hash).filter(is_twin).is_none_or(|twin| fs::hard_link(twin, &copy).is_err()) {
+            self.ensure_room(source)?;
             fs::copy(source, &copy)?;
             // The file may have changed meanwhile, but the copy must be what it was before or after.
             if !entry.matches(&copy) {
@@ -184,6 +193,15 @@ impl Copier<'_> {
             }
         }
         Ok(entry)
+    }
+
+    /// A backup that fills the disk would keep the servers from saving.
+    fn ensure_room(&self, source: &Path) -> io::Result<()> {
+        if fs4::available_space(self.into)? < source.metadata()?.len() + KEPT_FREE {
+            let reason = "it would leave less than 256 MiB free: make room, or add to leave_out in q2jump.toml";
+            return Err(io::Error::new(ErrorKind::StorageFull, reason));
+        }
+        Ok(())
     }
 }
 

@@ -9,6 +9,7 @@ use super::{Findings, Level, span};
 use crate::hosting::backups::{self, Manifest};
 use crate::hosting::{Host, install, user};
 
+const INSTALLED_UNIT: &str = "/etc/systemd/system/q2jump@.service";
 const MIB: u64 = 1 << 20;
 /// A night, and some time for the backup itself.
 const LATE: TimeDelta = TimeDelta::hours(27);
@@ -27,6 +28,11 @@ pub(super) fn examine(host: &Host, findings: &mut Findings) {
             );
         }
     }
+    if std::fs::read_to_string(INSTALLED_UNIT).is_ok_and(|unit| unit.lines().any(|line| line == "PrivateTmp=yes")) {
+        let message =
+            format!("{INSTALLED_UNIT} has PrivateTmp, so a restart deletes runs that a full disk has left waiting.");
+        findings.add("settings", Level::Warning, message, "Put this version's unit in its place.");
+    }
     backup(host, findings);
     for folder in [host.jump.clone(), host.backups_dir()] {
         free_space(&folder, findings);
@@ -34,7 +40,14 @@ pub(super) fn examine(host: &Host, findings: &mut Findings) {
 }
 
 fn exposure(host: &Host, findings: &mut Findings) {
-    let exposed = secrets::exposed(&host.jump, &host.port_dirs());
+    let mut exposed = secrets::exposed(&host.jump, &host.port_dirs());
+    exposed.extend(host.service_database().filter(|file| !file.starts_with(&host.jump) && secrets::is_open(file)));
+    exposed.extend(
+        backups::all_in(&host.backups_dir())
+            .into_iter()
+            .map(|(_, backup)| backup)
+            .filter(|backup| secrets::is_open(backup)),
+    );
     for path in &exposed {
         let message = format!("Other users can read {}, and so can a web server.", path.display());
         findings.add(
@@ -65,6 +78,9 @@ fn backup(host: &Host, findings: &mut Findings) {
     let worst = if host.settings.backups.nightly { Level::Error } else { Level::Note };
     let now = Utc::now();
     let Some((time, last)) = backups::all_in(&host.backups_dir()).into_iter().rfind(|(time, _)| *time <= now) else {
+        if backups::is_under_way(host) {
+            return findings.add("backup", Level::Note, "The first backup is being taken.", "Look again in a while.");
+        }
         let message = format!("There is no backup in {}.", host.backups_dir().display());
         return findings.add("backup", worst.min(Level::Warning), message, remedy);
     };

@@ -125,27 +125,26 @@ fn maps(port: &Port, state: &State, findings: &mut Findings) {
 
 fn outbox(post: &Post, findings: &mut Findings) {
     let (title, dir) = (post.program.title(), post.dir.display());
-    let parked =
-        Database::open(&post.dir).map(|mut database| database.run(ListOutbox { parked: true, page: Page::first(1) }));
-    let unusable = match parked {
+    let parked = match Database::open(&post.dir) {
         Err(OpenError::Missing(_) | OpenError::Unmigrated(_)) => return,
-        Err(error) => error.to_string(),
-        Ok(Err(error)) => format!("{dir}: {error}"),
-        Ok(Ok(list)) => {
+        Err(error) => Err(error.to_string()),
+        Ok(mut database) => {
+            database.run(ListOutbox { parked: true, page: Page::first(1) }).map_err(|error| format!("{dir}: {error}"))
+        }
+    };
+    match parked {
+        Ok(list) => {
             let level = if list.total > 0 { Level::Warning } else { Level::Ok };
             let remedy =
                 format!("\"jumpctl outbox list --dir {dir}\" says why, and \"outbox retry\" sends them again.");
             findings.add(
                 "parked",
                 level,
-                format!("{title} has {} runs that the service has refused.", list.total),
+                format!("Runs of {} that the service has refused: {}.", post.program.name(), list.total),
                 remedy,
             );
-            String::new()
         }
-    };
-    if !unusable.is_empty() {
-        findings.add("database", Level::Error, unusable, format!("Run \"jumpctl check --dir {dir}\"."));
+        Err(error) => findings.add("database", Level::Error, error, format!("Run \"jumpctl check --dir {dir}\".")),
     }
     let spooled = post.dir.join("spool").read_dir().map_or(0, Iterator::count);
     if spooled > 0 {

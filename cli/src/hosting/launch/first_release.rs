@@ -7,7 +7,7 @@ use clap::Parser;
 use super::remember::remember;
 use super::script::Line;
 use crate::hosting::program::Post;
-use crate::hosting::settings::{PortNumber, PortSettings};
+use crate::hosting::settings::{Bind, PortNumber, PortSettings};
 use crate::hosting::{Host, Program};
 
 /// Writes such ports into the settings, and returns the host as it then is.
@@ -42,7 +42,8 @@ fn options_of(post: &Post) -> PortSettings {
     let engine = of_process(post, "environ").iter().find_map(|pair| Some(pair.strip_prefix("Q2_ENGINE=")?.into()));
     PortSettings {
         engine: engine.filter(|engine: &std::path::PathBuf| engine.is_absolute()),
-        bind: post.lock_words().get(1).and_then(|bind| bind.parse().ok()),
+        // The default is not written down, since a config may have named another address over it.
+        bind: post.lock_words().get(1).and_then(|bind| bind.parse().ok()).filter(|bind| *bind != Bind::LOOPBACK),
         map: options.map.and_then(|map| map.parse().ok()),
         arguments: options.arguments,
     }

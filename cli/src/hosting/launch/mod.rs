@@ -60,7 +60,7 @@ pub struct RunArgs {
     folder: Folder,
     #[command(flatten)]
     options: Options,
-    /// The engine for a port that names none. It also says that the host has been prepared.
+    /// The engine for a port that names none.
     #[arg(long, hide = true)]
     found_engine: Option<PathBuf>,
     #[arg(long, hide = true)]
@@ -126,7 +126,8 @@ pub fn run(args: RunArgs) -> anyhow::Result<ExitCode> {
     let program = args.name.as_deref().map_or_else(|| Ok(default_port(&host)), parse)?;
     let given = args.options.to_settings(&host)?;
     let found_engine = match args.background || args.resumed {
-        true => args.found_engine,
+        true if args.found_engine.is_some() => args.found_engine,
+        true => engine_if_lacking(&host, &[program], &given)?,
         false => prepare(&host, &[program], &given)?,
     };
     if given.map.is_some() && !args.resumed && !host.post(program).is_running() {
@@ -143,7 +144,7 @@ pub fn run_service_command(folder: &Folder, arguments: &[String]) -> anyhow::Res
     host.aim_at_service_data(command.args(arguments))?;
     // Not as the server's user, who may be unable to read the files that root names.
     let status = command.status()?;
-    user::hand_over(&host, &[Program::Service])?;
+    user::hand_over(&host, &[])?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -154,15 +155,18 @@ fn prepare(host: &Host, programs: &[Program], given: &PortSettings) -> anyhow::R
     {
         bail!("q2jump.toml has no [{stranger}]: \"jumpctl setup\" adds it.");
     }
+    let found = engine_if_lacking(host, programs, given)?;
+    user::prepare(host, programs)?;
+    Ok(found)
+}
+
+fn engine_if_lacking(host: &Host, programs: &[Program], given: &PortSettings) -> anyhow::Result<Option<PathBuf>> {
     let lacks_engine = |program: &Program| match program {
         Program::Port(number) => port::Port::new(host, *number, given).settings.engine.is_none(),
         Program::Verifier => host.settings.engine.is_none() && given.engine.is_none(),
         Program::Service | Program::Downloads => false,
     };
-    let found = programs.iter().any(lacks_engine).then(|| user::keep_within_reach(host, port::find_engine(host)?));
-    let found = found.transpose()?;
-    user::prepare(host, programs)?;
-    Ok(found)
+    programs.iter().any(lacks_engine).then(|| user::keep_within_reach(host, port::find_engine(host)?)).transpose()
 }
 
 pub fn default_port(host: &Host) -> Program {

@@ -36,6 +36,7 @@ pub struct Supervisor {
     /// The options of the command line.
     pub given: PortSettings,
     pub found_engine: Option<PathBuf>,
+    #[cfg_attr(not(unix), expect(dead_code))]
     pub is_in_background: bool,
 }
 

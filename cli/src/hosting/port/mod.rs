@@ -86,6 +86,7 @@ impl Port {
 
     pub fn map_list(&self, files: &MapFiles, warnings: &mut Vec<Warning>) -> MapList {
         let (folder, file) = self.map_list_location();
+        warnings.extend(MapList::check_named(&self.host.jump, self.configs.cvar(MapList::CVAR).unwrap_or_default()));
         MapList::load(&folder, &file, files, warnings).unwrap_or_default()
     }
 

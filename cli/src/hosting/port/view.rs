@@ -88,6 +88,10 @@ fn write(path: &Path, text: &str) -> anyhow::Result<()> {
 }
 
 fn link(target: &Path, at: &Path) -> io::Result<()> {
+    // A junction leads nowhere once the jump folder has been moved.
+    if cfg!(windows) && !at.exists() {
+        _ = fs::remove_dir(at);
+    }
     if !target.exists() || at.symlink_metadata().is_ok() {
         return Ok(());
     }

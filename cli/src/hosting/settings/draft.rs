@@ -15,13 +15,13 @@ follow_maps = false
 
 # Each night the whole jump folder is copied and checked. A file that has not changed takes no more room.
 [backups]
+# folder = "../jump-backups"
+# leave_out = ["maps"]
 nightly = true
 hour = 4
 # The last backup of each of so many days and weeks is kept.
 keep_days = 7
 keep_weeks = 4
-# folder = "../jump-backups"
-# leave_out = ["maps"]
 "#;
 
 /// What is written above a key or a table when it is added. `*` is a port.

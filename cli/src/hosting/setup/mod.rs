@@ -128,9 +128,15 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             say(format!("Wrote {}", path.display()));
         }
         let made = make_folders_and_tokens(args, host, &tokens);
-        user::hand_over(host, &host.programs_with_folders())?;
+        user::hand_over(host, &[])?;
         user::close_secrets(host);
         made?;
+    }
+    if user::name(&host.jump) == "nobody" {
+        say(format!(
+            "The servers run as nobody, as other programs may. To give them a user of their own, have it own {} and run setup again.",
+            host.quake_dir().display()
+        ));
     }
     say(next_steps(host, &files));
     if args.dry_run {

@@ -62,6 +62,9 @@ pub fn files(args: &Args, plan: &Plan) -> anyhow::Result<Vec<(PathBuf, String)>>
 /// What is left for the operator to do with those files.
 pub fn steps(host: &Host, files: &[(PathBuf, String)]) -> Vec<String> {
     let path_of = |name: &str| files.iter().map(|(path, _)| path).find(|path| path.ends_with(name));
+    if !cfg!(target_os = "linux") {
+        return files.iter().map(|(path, _)| format!("Have the proxy include {}.", path.display())).collect();
+    }
     let caddy = path_of(Proxy::Caddy.file()).map(|path| {
         format!(
             "Give the website HTTPS, as root. Its name must lead to this machine.\n    apt-get install caddy\n    \

@@ -92,7 +92,7 @@ pub fn step_down(host: &Host) -> anyhow::Result<()> {
     Ok(rustix::thread::set_thread_res_uid(id, id, id)?)
 }
 
-/// Gives the server's user what the programs write to, and the secrets that they read.
+/// Gives the server's user what the host's programs and these others write to, and the secrets that they read.
 pub fn hand_over(host: &Host, programs: &[Program]) -> anyhow::Result<()> {
     if !is_root() {
         return Ok(());
@@ -103,7 +103,10 @@ pub fn hand_over(host: &Host, programs: &[Program]) -> anyhow::Result<()> {
     if host.settings.backups.folder.is_none() {
         _ = secrets::create_private_folder(&backups);
     }
-    let programs = [programs, &host.known_programs()].concat();
+    // A port that has none of q2jump's files may be one on which the classic mod still runs.
+    let with_times =
+        host.programs_with_folders().into_iter().filter(|one| host.dir_of(*one).join(jump_sql::FILE_NAME).exists());
+    let programs = [programs, &host.known_programs(), &with_times.collect::<Vec<_>>()].concat();
     let names = ["ent", "mapsent", "library", "jump_mod.cfg", "server.cfg", settings::FILE];
     let named =
         names.iter().map(|name| host.jump.join(name)).chain(programs.iter().map(|program| host.dir_of(*program)));

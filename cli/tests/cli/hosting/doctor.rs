@@ -30,9 +30,13 @@ fn odd_service() -> String {
 #[test]
 fn each_fault_of_a_host_is_named_with_its_remedy() {
     let installation = Installation::new();
-    installation.write("q2jump.toml", format!("global_url = \"{}\"\n[ports.28000]\n[verifier]\n", odd_service()));
+    installation.write(
+        "q2jump.toml",
+        format!("global_url = \"{}\"\n[ports.28000]\n[ports.28001]\n[verifier]\n", odd_service()),
+    );
     installation.write("28000/global_token", "abc");
     installation.write("28000/maplist.ini", "lane\nlnae\ntorn\n");
+    installation.write("28001/server.cfg", "set jump_maplist jump/all.ini");
     installation.write("maps/torn.bsp", "IBSP");
     installation.write("28000/launcher.json", r#"{"engine_version":"7.45 x86_64","has_private_entities":false}"#);
     let manifest = json!({ "format": 1, "version": "", "jump_dir": "", "user": "", "files": [], "problems": [] });
@@ -58,8 +62,9 @@ fn each_fault_of_a_host_is_named_with_its_remedy() {
         ("note engine", "players share doors and lifts"),
         ("warning maps", "line 2: lnae is not installed (did you mean \"lane\"?)"),
         ("warning maps", "torn cannot be loaded"),
+        ("warning maps", "all.ini: jump_maplist names it, but it is not in"),
         ("warning version", "The service is version 9.0.0"),
-        ("warning parked", "has 1 runs"),
+        ("warning parked", "has refused: 1."),
         ("warning verifier", "12 bests wait for a verifier, and the first was set 24 hours ago"),
         ("error backup", "days old"),
         ("warning clock", "10 minutes behind"),

@@ -171,6 +171,8 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     release.copy("port", &installation.path(&stopped.to_string()));
     installation.write(&format!("{stopped}/launcher.lock"), "1 127.0.0.2\n");
     fs::copy(release.path("service/global.sqlite3"), installation.path("global.sqlite3")).unwrap();
+    // That launcher could not start Yamagi 8.70 without this folder.
+    fs::create_dir_all(installation.path(&format!("{running}/engine/.yq2"))).unwrap();
     installation.server(&format!("start {running} --map lane -- +set maxclients 5"));
     let ann = runner(running, "Ann");
 
