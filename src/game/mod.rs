@@ -107,7 +107,10 @@ impl jump_ffi::Game for Game {
     }
 
     fn client_userinfo_changed(&mut self, slot: Slot, userinfo: &[u8]) {
-        self.measured(|game| player::change_userinfo(game, slot, userinfo));
+        self.measured(|game| {
+            player::turn_to(game, slot);
+            player::change_userinfo(game, slot, userinfo);
+        });
     }
 
     fn client_disconnect(&mut self, slot: Slot) {

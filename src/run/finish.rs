@@ -6,7 +6,7 @@
 //! 4. Only then is it announced, and features learn of it in `saved`.
 
 use jump_ffi::{Cvar, Slot};
-use jump_runs::{GUEST, Rules, Run, RunId, RunTime, Team, Timestamp, Unranked, WORLD};
+use jump_runs::{GUEST, Rules, Run, RunId, RunTime, Team, Timestamp, Unranked, WORLD, WorldKind};
 use jump_sql::ReplyState;
 use jump_sql::finish::{Finish, Saved};
 
@@ -30,7 +30,10 @@ pub fn finish(game: &mut Game, slot: Slot) {
     let moment = now(game);
     let Player { timer, body, .. } = &mut game.players[slot];
     if timer.elapsed() > RunTime::ZERO || game.level.rules < Rules::V2 {
-        timer.finish(moment);
+        // Only a shared mover can push a player over the line while their commands are held back.
+        if timer.finish(moment) && game.level.world_kind != WorldKind::Shared {
+            timer.forgive_latest_lag();
+        }
     } else if !timer.is_finished() && body.mode != Mode::Dead {
         // The attempt has to end, or the next command would finish in 0.008.
         timer.stop();

@@ -49,6 +49,11 @@ impl Lag {
         }
     }
 
+    /// Forgets lag that has not lasted yet, since the burst that ends its stall may be on its way.
+    pub(super) fn forgive_latest(&mut self) {
+        self.now = 0;
+    }
+
     /// Whether the commands fell behind for most of the run. An outage sets them back only once.
     pub(super) fn is_slow_motion(&self) -> bool {
         self.lost_ms() > 0 && self.slow_stretches >= 3 && 2 * self.slow_stretches > self.stretches

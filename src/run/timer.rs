@@ -274,6 +274,11 @@ impl Timer {
         true
     }
 
+    /// Forgets lag that came just before the finish.
+    pub(super) fn forgive_latest_lag(&mut self) {
+        self.lag.forgive_latest();
+    }
+
     /// How the run stands as of its latest command.
     pub fn timing(&self) -> Timing {
         Timing {

@@ -5,7 +5,7 @@
 //! All of it follows from the order of commands and frames, so the verifier comes to the same.
 
 use glam::Vec3;
-use jump_ffi::{Contents, Slot};
+use jump_ffi::{Contents, Slot, Trace};
 use jump_runs::{Rules, Team, WorldKind};
 
 use super::copies::CopyId;
@@ -73,12 +73,11 @@ pub(super) fn judge_move(game: &mut Game, slot: Slot, from: Vec3) {
             scene.end_ride(slot, account);
             account.ridden = ground;
         }
-        let is_barred = |scene: &mut Scene, body: Body| scene.is_barred(slot, &body, ground);
-        if account.lead_ms <= MOST_LEAD_MS {
-            scene.wait_while(slot, account, |scene| is_barred(scene, body));
-        } else if is_barred(scene, body) && !is_barred(scene, Body { origin: from, ..body }) {
+        if account.lead_ms > MOST_LEAD_MS && scene.is_too_late(slot, &body, from, ground) {
             let body = &mut scene.players[slot].body;
             (body.origin, body.velocity) = (from, Vec3::ZERO);
+        } else {
+            scene.wait_while(slot, account, |scene| scene.obstacle(slot, &body, ground).is_some());
         }
     });
 }
@@ -152,20 +151,42 @@ impl Scene<'_> {
         }
     }
 
-    /// Whether this copy has something in a body's way that the shared world has not, or lacks a trigger there.
-    fn is_barred(&mut self, slot: Slot, body: &Body, ridden: Option<ThingId>) -> bool {
-        let (world, Body { origin, bounds, .. }) = (&*self.world, *body);
-        let skipped = ridden.and_then(|id| world.fixtures[id.index()].entity);
-        let inside = world.as_met_by(&self.players[slot].states.get::<Condition>().gains, self.engine, |engine| {
-            engine.trace(origin, bounds, origin, skipped, Contents::MASK_PLAYER_SOLID)
-        });
-        let is_against = |id: ThingId| {
+    /// Whether a move from `from` has taken a body into something, or onto something that is gone, and would have done so
+    /// two frames ago too. An honest link puts this copy a frame ahead now and then.
+    fn is_too_late(&mut self, slot: Slot, body: &Body, from: Vec3, ridden: Option<ThingId>) -> bool {
+        const FRAMES: u32 = 2;
+        let has_rested =
+            |world: &World, id: ThingId| world.moved_in[id.index()].is_none_or(|frame| frame + FRAMES <= world.frame);
+        if ridden.is_some_and(|id| has_rested(self.world, id) && self.world.differs(id)) {
+            return self.trace_body(slot, body, Vec3::NEG_Z, None).fraction == 1.0;
+        }
+        let Some(id) = self.obstacle(slot, body, ridden) else { return false };
+        let (shift, _) = self.world.step_of(id, FRAMES as f32);
+        let mut is_in_it = |origin| self.obstacle(slot, &Body { origin, ..*body }, ridden) == Some(id);
+        let was_there = shift != Vec3::ZERO && is_in_it(body.origin + shift);
+        !is_in_it(from) && (was_there || has_rested(self.world, id))
+    }
+
+    /// What this copy has in a body's way that the shared world has not, or a trigger there that it lacks.
+    fn obstacle(&mut self, slot: Slot, body: &Body, ridden: Option<ThingId>) -> Option<ThingId> {
+        let (inside, world) = (self.trace_body(slot, body, Vec3::ZERO, ridden), &*self.world);
+        let is_against = |&id: &ThingId| {
             let thing = &world.things[id.index()];
-            let is_bad = if let Kind::Hurt(_) = thing.kind { Presence::Present } else { Presence::Hidden };
-            thing.presence == is_bad && world.bounds_of(id).touches(bounds.at(origin)) && world.differs(id)
+            let bad = if let Kind::Hurt(_) = thing.kind { Presence::Present } else { Presence::Hidden };
+            thing.presence == bad && world.bounds_of(id).touches(body.bounds.at(body.origin))
         };
-        (inside.start_solid && world.thing_of(inside.entity).is_some_and(|id| world.differs(id)))
-            || world.index.switched_triggers.iter().copied().any(is_against)
+        let solid = world.thing_of(inside.entity).filter(|_| inside.start_solid);
+        solid
+            .into_iter()
+            .chain(world.index.switched_triggers.iter().copied().filter(is_against))
+            .find(|&id| world.differs(id))
+    }
+
+    fn trace_body(&mut self, slot: Slot, body: &Body, way: Vec3, skip: Option<ThingId>) -> Trace {
+        let skip = skip.and_then(|id| self.world.fixtures[id.index()].entity);
+        self.world.as_met_by(&self.players[slot].states.get::<Condition>().gains, self.engine, |engine| {
+            engine.trace(body.origin, body.bounds, body.origin + way, skip, Contents::MASK_PLAYER_SOLID)
+        })
     }
 }
 

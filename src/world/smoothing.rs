@@ -62,7 +62,7 @@ impl World {
         }
     }
 
-    fn step_of(&self, id: ThingId, steps: f32) -> (Vec3, Vec3) {
+    pub(super) fn step_of(&self, id: ThingId, steps: f32) -> (Vec3, Vec3) {
         let mut kind = self.things[id.index()].kind;
         let in_eighths = |shift: Vec3| (shift * 8.0).round() / 8.0;
         kind.motion().map_or((Vec3::ZERO, Vec3::ZERO), |motion| {

@@ -111,6 +111,8 @@ pub fn can_resume(game: &Game, slot: Slot) -> bool {
         && timer.is_running()
         && states.get::<Arsenal>().is_idle_on(world)
         && states.get::<Condition>().is_plain(world)
+        && !world.is_flag_map()
+        && world.has_start_line()
         && matches!(below(), Trace { all_solid: false, fraction: ..1.0, entity: EntityId::WORLD, .. })
 }
 

@@ -18,6 +18,7 @@ const SCRIPT_MS: u32 = 90_000;
 enum Row {
     Move(UserCmd),
     Typed(&'static str),
+    Hand(u8),
 }
 
 /// How many milliseconds of commands have arrived by a frame, given how many have been made.
@@ -78,6 +79,7 @@ fn script(random: &mut fastrand::Rng) -> Vec<Row> {
             ms += u32::from(msec);
         }
         rows.extend((random.u8(..12) == 0).then_some(Row::Typed("weapnext")));
+        rows.extend((ms % 16 == 0).then_some(Row::Hand((ms % 3) as u8)));
     }
     rows
 }
@@ -119,6 +121,10 @@ fn play(server: &mut Server, rows: &[Row], deliveries: &[(&'static str, Delivery
                     Row::Move(command) => {
                         moves.push((runner.id, command));
                         runner.sent_ms += u32::from(command.msec);
+                    }
+                    Row::Hand(hand) => {
+                        server.think_all(moves.drain(..));
+                        server.set_userinfo(runner.id, &format!("\\name\\{}\\hand\\{hand}", runner.name));
                     }
                     Row::Typed(line) => {
                         server.think_all(moves.drain(..));

@@ -7,7 +7,7 @@ use jump_testbed::{Course, Input, Link, PlayerId, Profile, Server, Setup, Team};
 
 use super::{BOTH, alone, lane_with_door, lane_with_lift, run_past, start};
 use crate::verify::{all_verified, bests};
-use crate::world::{gate, lane, spot};
+use crate::world::{entity, gate, lane, spot};
 
 fn time_with(course: &Course, is_own: bool, before: impl FnOnce(&mut Server, PlayerId)) -> u32 {
     let (mut server, ann) = alone(course, is_own);
@@ -47,6 +47,47 @@ fn a_burst_does_not_get_through_a_door_that_shuts_an_honest_player_out() {
         assert!(server.origin(ann).x < 500.0, "{}, own: {is_own}, held: {held_ms}", server.origin(ann));
     }
     assert_eq!(time_with(&lane_with_door("spawnflags=1 speed=500 wait=-1", "delay=1.6"), false, |_, _| {}), 2984);
+}
+
+#[test]
+fn a_burst_does_not_cross_a_bridge_that_goes_before_an_honest_player_is_over() {
+    let bridge = entity("func_wall", "targetname=bridge spawnflags=6").volume([400, -128, 184], [700, 128, 200]);
+    let course =
+        lane("", [bridge, entity("trigger_once", "target=bridge delay=0.8").volume([100, -128, 200], [110, 128, 300])])
+            .without("info_player_start")
+            .spawn([0, 0, 225], 0)
+            .block([-128, -128, 0], [400, 128, 200])
+            .block([700, -128, 0], [1028, 128, 200]);
+    for held_ms in [0, 2800] {
+        let (mut server, ann) = alone(&course, false);
+        server.press(ann, Input::FORWARD);
+        hiccup(&mut server, ann, held_ms);
+        server.wait(4000);
+        assert!(server.origin(ann).z < 100.0, "{} after holding {held_ms} ms", server.origin(ann));
+    }
+}
+
+#[test]
+fn an_early_stall_leaves_no_unseen_wall_at_a_later_mover() {
+    let course =
+        lane("", [gate("func_door", 500..516, "angle=-1 speed=30"), gate("func_door", 700..716, "angle=90 speed=100")]);
+    let steady = time_with(&course, false, |_, _| {});
+    let stalled = time_with(&course, false, |server, ann| {
+        server.press(ann, Input::FORWARD);
+        server.wait(100);
+        hiccup(server, ann, 400);
+    });
+    assert_eq!(stalled, steady);
+}
+
+#[test]
+fn a_stall_just_before_the_finish_costs_nothing() {
+    let time = time_with(&Course::lane(), true, |server, ann| {
+        server.press(ann, Input::FORWARD);
+        server.wait(2950);
+        hiccup(server, ann, 500);
+    });
+    assert_eq!(time, 2984);
 }
 
 #[test]
