@@ -40,7 +40,13 @@ impl Case {
         let map = files.keys().find_map(|path| path.strip_prefix("maps/")?.strip_suffix(".bsp"));
         let map = map.with_context(|| format!("{} has no .bsp in maps/", folder.display()))?.to_owned();
         let first = expected.moves.first().with_context(|| format!("trace.csv in {} has no rows", folder.display()))?;
-        let scenario = Scenario { map, files, rows: read_input(&folder.join("input.csv"))?, first_compared: first.row };
+        let scenario = Scenario {
+            map,
+            files,
+            rows: read_input(&folder.join("input.csv"))?,
+            first_compared: first.row,
+            has_own_world: false,
+        };
         Ok(Self { scenario, expected })
     }
 
@@ -74,8 +80,7 @@ pub fn check_cases(folder: &Path, prepare: impl Fn(&Scenario, &Sandbox)) {
     for path in cases.iter().filter(|path| path.to_string_lossy().contains(&wanted)) {
         let Case { scenario, expected } = Case::read(path).unwrap();
         for has_own_world in [false, true] {
-            let setup = Stage::setup(None, std::slice::from_ref(&scenario), 0);
-            let setup = if has_own_world { setup.filtering_entities() } else { setup };
+            let setup = Stage::setup(None, &[Scenario { has_own_world, ..scenario.clone() }], 0);
             prepare(&scenario, setup.sandbox());
             let case = format!("{} in {} world", path.display(), if has_own_world { "its own" } else { "a shared" });
             match first_difference(&Stage::open(setup).play(&scenario), &expected) {

@@ -30,6 +30,9 @@ impl Stage {
     pub fn setup(library: Option<&Path>, scenarios: &[Scenario], chance: u32) -> Setup {
         let maps: String = scenarios.iter().map(|scenario| format!("{}\n", scenario.map)).collect();
         let mut setup = Setup::empty(&scenarios[0].map).cvar("maxclients", 2).repeatable(chance).allowing_overflow();
+        if scenarios[0].has_own_world {
+            setup = setup.filtering_entities();
+        }
         for (path, contents) in scenarios.iter().flat_map(|scenario| &scenario.files) {
             setup = setup.file(path, contents);
         }

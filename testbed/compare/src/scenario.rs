@@ -16,6 +16,8 @@ pub struct Scenario {
     pub rows: Vec<Row>,
     /// The rows before this one join a team, and are not compared.
     pub first_compared: usize,
+    /// Whether the engine offers what gives a player a world of their own, as Q2PRO does.
+    pub has_own_world: bool,
 }
 
 /// One thing that a client sends.

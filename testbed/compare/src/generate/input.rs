@@ -82,13 +82,25 @@ impl Player<'_> {
             31..33 => self.hold(Keys { up: -400, ..Keys::RUN }, 100..=500),
             33 => self.hold(Keys { forward: -400, ..Keys::NONE }, 100..=500),
             34 => self.climb(),
-            35 => self.msec = pick(self.random, RATES),
+            35 => self.change_rate(),
             36 => self.hold(Keys { attack: true, ..Keys::NONE }, 10..=200),
-            37 => self.choose_hand(),
+            37 => self.after_a_frame().choose_hand(),
             38..40 => self.command_from(ANY_TIME),
-            40..43 => self.command_from(WHEN_ARMED),
+            40..43 => self.after_a_frame().command_from(WHEN_ARMED),
             _ => self.shoot(),
         }
+    }
+
+    /// Runs on until a frame has just passed. Just before one, an order could fall on either side of our tick.
+    fn after_a_frame(&mut self) -> &mut Self {
+        let wait = (100 - self.ms % 100) % 100;
+        self.hold(Keys::RUN, wait..=wait);
+        self
+    }
+
+    fn change_rate(&mut self) {
+        self.after_a_frame();
+        self.msec = pick(self.random, RATES);
     }
 
     fn jump(&mut self) {
@@ -137,6 +149,8 @@ impl Player<'_> {
             let wait = (self.restarted_at + 1000).saturating_sub(self.ms);
             self.hold(Keys::RUN, wait..=wait);
             self.restarted_at = self.ms;
+        } else if matches!(line, "store" | "use jetpack") {
+            self.after_a_frame();
         }
         self.rows.push(Row::Command(line.to_owned()));
     }

@@ -32,7 +32,7 @@ pub fn generate(seed: u64) -> Scenario {
         course = course.world_key("mset", pairs.join(" "));
     }
     files.insert(format!("maps/{map}.bsp"), course.to_bsp());
-    Scenario { map, files, rows, first_compared }
+    Scenario { map, files, rows, first_compared, has_own_world: false }
 }
 
 /// One of these, at random.

@@ -13,7 +13,8 @@ impl Script {
     pub fn on(course: Course) -> Self {
         let files = [(format!("maps/{}.bsp", course.name()), course.to_bsp())].into();
         let rows = vec![Row::Userinfo("\\name\\Ann\\hand\\2".to_owned())];
-        let script = Self(Scenario { map: course.name().to_owned(), files, rows, first_compared: 0 });
+        let script =
+            Self(Scenario { map: course.name().to_owned(), files, rows, first_compared: 0, has_own_world: false });
         script.hold(Input::IDLE, 400).command("team hard").hold(Input::IDLE, 1600).compared_from_here()
     }
 

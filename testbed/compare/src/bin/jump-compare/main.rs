@@ -46,6 +46,9 @@ struct Options {
     /// Whose reading of keys and files q2jump follows on these maps: classic, 1.35ger, refresh or generous
     #[arg(long, default_value = "classic")]
     reading: Reading,
+    /// Gives q2jump's player a world of their own, as on Q2PRO, in place of the shared one
+    #[arg(long)]
+    own_world: bool,
     /// A build of q2jump to play in place of this checkout's
     #[arg(long, value_name = "LIBRARY")]
     ours: Option<PathBuf>,
@@ -55,7 +58,7 @@ impl Options {
     /// The scenario, with the file that tells q2jump how to read its map.
     fn marked(&self, mut scenario: Scenario) -> Scenario {
         scenario.files.entry(Reading::file(&scenario.map)).or_insert(self.reading.word().into());
-        scenario
+        Scenario { has_own_world: self.own_world, ..scenario }
     }
 }
 
