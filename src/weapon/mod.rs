@@ -66,6 +66,8 @@ pub struct Arsenal {
     jetpack: Jetpack,
     grapple: Option<Tether>,
     projectiles: Vec<Projectile>,
+    /// The centre and the damage of each BFG shot that has burst in this tick.
+    afterglows: Vec<(glam::Vec3, f32)>,
     /// Ticks since the attempt began.
     clock: u32,
     shots_fired: u16,
@@ -77,7 +79,7 @@ impl Arsenal {
     pub fn at_rest(&self) -> Self {
         let mut gun = Gun::default();
         gun.take_up(self.gun.chosen());
-        Self { gun, grapple: None, projectiles: Vec::new(), ..*self }
+        Self { gun, grapple: None, projectiles: Vec::new(), afterglows: Vec::new(), ..*self }
     }
 
     /// Goes on with the gun of `present`, so that going back to this gear skips no reload and no launcher's delay.
@@ -224,7 +226,8 @@ impl Feature for Shots {
     fn tick(&self, game: &mut Game, tick: Tick) {
         world::among_movers(game, tick).for_each(|slot| projectile::take_all_back(game, slot));
         for &slot in tick.players {
-            if !arsenal(game, slot).projectiles.is_empty() {
+            let Arsenal { projectiles, afterglows, .. } = arsenal(game, slot);
+            if !projectiles.is_empty() || !afterglows.is_empty() {
                 projectile::run_all(game, slot);
             }
             grapple::fly(game, slot);

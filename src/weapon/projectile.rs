@@ -105,6 +105,9 @@ pub fn take_all_back(game: &mut Game, owner: Slot) {
 
 /// Gives each of a player's projectiles its tick.
 pub fn run_all(game: &mut Game, slot: Slot) {
+    for (center, damage) in std::mem::take(&mut arsenal(game, slot).afterglows) {
+        world::act(game, |scene| scene.irradiate(slot, center, damage));
+    }
     let mut projectiles = std::mem::take(&mut arsenal(game, slot).projectiles);
     projectiles.retain_mut(|projectile| projectile.run(game, slot) == Fate::Stays);
     arsenal(game, slot).projectiles = projectiles;
@@ -230,8 +233,13 @@ impl Projectile {
             world::act(game, |scene| scene.blast(slot, blast));
         }
         if self.weapon == Weapon::Bfg {
-            let center = self.origin - self.velocity * FRAME_SECONDS;
-            world::act(game, |scene| scene.irradiate(slot, center, 200.0 * self.strength as f32));
+            let (center, damage) = (self.origin - self.velocity * FRAME_SECONDS, 200.0 * self.strength as f32);
+            if game.level.rules >= Rules::V2 {
+                // `bfg_explode` thinks a frame after the touch.
+                arsenal(game, slot).afterglows.push((center, damage));
+            } else {
+                world::act(game, |scene| scene.irradiate(slot, center, damage));
+            }
         }
     }
 

@@ -10,7 +10,7 @@ frozen! {
     /// A store has nothing in flight.
     struct Arsenal of super::Arsenal {
         inventory: Inventory, gun: Gun, hand: Hand, jetpack: Jetpack, clock: u32, shots_fired: u16, random: Random,
-    } without { grapple, projectiles };
+    } without { grapple, projectiles, afterglows };
     struct Inventory of inventory::Inventory { weapons: [bool; 12], ammo: [u16; 6], bag: Bag };
     enum Bag of catalog::Bag { Pockets, Bandolier, Pack };
     struct Gun of gun::Gun {

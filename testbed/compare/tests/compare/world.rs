@@ -264,3 +264,9 @@ fn items_and_loose_brushes_begin_to_fall_in_the_third_frame() {
     let height = |model: &str| things.iter().find(|thing| thing.model.contains(model)).unwrap().origin.z;
     assert_eq!([height("quaddama"), height("*1")], [236.5, -115.5]);
 }
+
+#[test]
+fn a_bfg_shot_reaches_a_distant_door_a_frame_after_it_bursts() {
+    let script = armed("weapon_bfg", "bfg 1", [gate("func_door", 240, 256, "angle=-1 health=1")]);
+    check(fire(script, Input::IDLE.looking(0.0, 90.0), 904).hold(AHEAD, 4000), "finishes in 4.928");
+}
