@@ -193,9 +193,11 @@ impl RealClient {
         self.display.hide_window(duration)
     }
 
-    /// Runs `action`, and returns each prediction miss that the client reported meanwhile. Only Yamagi's does.
+    /// Runs `action`, and returns each prediction miss that the client reported meanwhile. Q2PRO's reports
+    /// them only if it was built for debugging.
     pub fn prediction_misses(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<String>> {
-        ensure!(self.home.engine().kind() == EngineKind::Yamagi, "only Yamagi's client reports prediction misses");
+        let knows_how = self.run("cl_showmiss")?.iter().any(|line| line.contains(r#""cl_showmiss" is"#));
+        ensure!(knows_how, "this build of the client does not report prediction misses");
         self.run("cl_showmiss 1")?;
         let start = self.console().len();
         action(self)?;

@@ -30,9 +30,13 @@ impl Library {
         let spawns = (1..=8).flat_map(|row| [[row * 100, -80, 25], [row * 100, 80, 25]]);
         let course = spawns.filter(|_| !self.is_jump_mod).fold(Course::lane(), |lane, point| lane.spawn(point, 0));
         let spawn_farthest = 512;
-        let setup = self.on(Setup::new(course)).cvar("dmflags", spawn_farthest);
+        self.on_course(course).cvar("dmflags", spawn_farthest)
+    }
+
+    pub fn on_course(&self, course: Course) -> Setup {
         // The classic mod cannot start without this layout of the list, nor save replays without the folder.
-        setup.port_file("maplist.ini", "[maplist]\nlane\n###\n").file("jumpdemo/keep", "")
+        let maps = format!("[maplist]\n{}\n###\n", course.name());
+        self.on(Setup::new(course)).port_file("maplist.ini", maps).file("jumpdemo/keep", "")
     }
 
     pub fn on(&self, setup: Setup) -> Setup {

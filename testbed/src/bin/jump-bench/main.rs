@@ -2,6 +2,7 @@
 
 mod calls;
 mod crowd;
+mod feel;
 mod frames;
 mod history;
 mod network;
@@ -50,6 +51,8 @@ enum Part {
     History,
     /// Bytes sent to each client over UDP
     Network,
+    /// How soon a blast reaches a client, and what a real client fails to predict
+    Feel,
     /// The game thread's system calls
     Trace,
     /// How much faster than real time runs are verified
@@ -78,6 +81,7 @@ fn main() -> Result<()> {
             Part::Worlds => frames::worlds(&ours, options.frames),
             Part::History => history::compare(&options.history)?,
             Part::Network => network::compare(&libraries)?,
+            Part::Feel => feel::compare(&libraries)?,
             Part::Verification => verification::measure()?,
             Part::Trace => frames::trace(&ours, options.frames),
         }
