@@ -6,13 +6,14 @@ use std::process::ExitCode;
 
 use jump_runs::text;
 use jump_sql::outbox::{Item, ListOutbox, Retry, RowId};
+use jump_sql::sync::deeds::{Errand, ListErrands};
 use jump_sql::{Database, Page};
 
 use crate::table;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// List the waiting rows, and those that the service has refused
+    /// List the waiting rows, those that the service has refused, and admins' open requests
     List {
         /// The port's folder, such as jump/27910
         #[arg(long, value_name = "PORT_DIR")]
@@ -40,8 +41,13 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
                 writeln!(io::stdout(), "{} {state}", list.total)?;
                 if list.total > 0 {
                     let rows: Vec<_> = list.rows.iter().map(row).collect();
-                    table::print([">Row", "Kind", "Map", "Name", ">Time", "Date", "Refused because"], &rows)?;
+                    table::print([">Row", "Map", "Name", ">Time", "Date", "Refused because"], &rows)?;
                 }
+            }
+            let errands = db.run(ListErrands(Page::first(limit)))?.rows;
+            let open: Vec<_> = errands.iter().filter(|errand| errand.progress.is_open()).map(request).collect();
+            if !open.is_empty() {
+                table::print(["Date", "By", "Request"], &open)?;
             }
         }
         Command::Retry { dir, row } => match (Database::open(&dir)?.run(Retry(row))?, row) {
@@ -52,10 +58,14 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn row(item: &Item) -> [String; 7] {
+fn row(item: &Item) -> [String; 6] {
     let run = &item.stored.run;
     // The reason is the service's text, which must not reach a terminal as control codes.
     let reason = text::plain(&text::to_bytes_lossy(item.parked.as_deref().unwrap_or_default()));
-    let (row, kind) = (item.row.to_string(), item.kind.as_str().to_owned());
-    [row, kind, run.map.to_string(), run.player.to_string(), run.time.to_string(), run.date.day(), reason]
+    [item.row.to_string(), run.map.to_string(), run.player.to_string(), run.time.to_string(), run.date.day(), reason]
+}
+
+fn request(errand: &Errand) -> [String; 3] {
+    [errand.first.date.day(), errand.first.by.clone(), errand.to_string()]
+        .map(|cell| text::plain(&text::to_bytes_lossy(&cell)))
 }

@@ -72,12 +72,14 @@ pub(crate) fn date_after_standing(tx: &mut Tx, decision: &Decision, date: Timest
     Ok(earlier.map_or(date, |earlier| date.max(earlier.date.later_by(1))))
 }
 
-/// Runs `work`, and takes back the rulings that it announces, for a caller that has the ruling already.
-pub(crate) fn quietly<T>(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
+/// Runs `work`, and returns the rulings that it announces in place of leaving them in the feed.
+pub(crate) fn quietly(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<()>) -> Result<Vec<Ruling>> {
+    const ANNOUNCED: &str = "FROM feed WHERE id > ?1 AND subject IS NOT NULL";
     let last: i64 = tx.value("SELECT COALESCE(MAX(id), 0) FROM feed", &[])?;
-    let result = work(tx)?;
-    tx.execute("DELETE FROM feed WHERE id > ?1 AND subject IS NOT NULL", &[&last])?;
-    Ok(result)
+    work(tx)?;
+    let rulings =
+        tx.all(&format!("SELECT body {ANNOUNCED} ORDER BY id"), &[&last], |row| Ok(row.take::<Json<_>>()?.0))?;
+    tx.execute(&format!("DELETE {ANNOUNCED}"), &[&last]).map(|_| rulings)
 }
 
 /// Notes that a server has delivered a run. Each delivery gets an entry, since a later one may bring more.

@@ -4,7 +4,7 @@
 //!
 //! - `service`, which starts the rest, and [`listener`]
 //! - [`classic`] and `discord`, then `web`, then [`http`]
-//! - [`maps_command`], [`map_review`], [`moderation`] and [`sync`], [`live`], [`sign_in`], `scenes` and [`overrides`]
+//! - `sync`, then [`maps_command`], [`map_review`], [`moderation`], [`live`], [`sign_in`], `scenes` and [`overrides`]
 //! - [`library`], then [`verification`], then [`records`]
 //! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
@@ -32,7 +32,7 @@ mod secrets;
 mod service;
 pub mod serving;
 pub mod sign_in;
-pub mod sync;
+mod sync;
 pub mod verification;
 mod web;
 

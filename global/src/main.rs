@@ -12,9 +12,8 @@ use jump_global::db::{self, Database, FileStore};
 use jump_global::http::downloads::{self, DownloadLimits, JumpFolder};
 use jump_global::library::packages;
 use jump_global::maps_command::{MapsCommand, Said};
-use jump_global::moderation::{self, Action};
+use jump_global::moderation::{self, Action, requests};
 use jump_global::serving::Server;
-use jump_global::sync::requests;
 use jump_global::{Options, Service, classic, overrides};
 use jump_runs::MapName;
 

@@ -4,11 +4,14 @@ use std::fmt;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
-use jump_runs::{PlayerName, Timestamp};
+use jump_runs::api::Decision;
+use jump_runs::{PlayerName, Timestamp, text};
 use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Query};
-use crate::{Access, Error, Request, Result};
+use crate::runs::Line;
+use crate::sync::deeds;
+use crate::{Access, Error, Request, Result, scoring};
 
 /// What somebody may not do, and until when.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +54,12 @@ impl Ban {
         };
         matches && self.expires.is_none_or(|expires| now < expires)
     }
+
+    /// The name that it keeps out for good, if it does that.
+    fn outcast(&self) -> Option<PlayerName> {
+        let Target::Name(name) = self.target else { return None };
+        (self.flags.contains(BanFlags::CONNECT) && self.expires.is_none()).then_some(name)
+    }
 }
 
 impl fmt::Display for Target {
@@ -65,7 +74,7 @@ impl fmt::Display for Target {
 /// Names a stored ban. Never reused.
 pub type BanId = i64;
 
-/// Stores a ban, unless the same one is there already.
+/// Stores a ban, unless the same one is there already. One that keeps a name out for good is put to the global service.
 pub struct AddBan(pub Ban);
 
 impl Request for AddBan {
@@ -73,7 +82,11 @@ impl Request for AddBan {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<BanId> {
-        Ok(add(db, &self.0)?.0)
+        let (id, is_new) = add(db, &self.0)?;
+        if let Some(player) = self.0.outcast().filter(|_| is_new) {
+            deeds::add(db, &self.0.by, [Decision::Banned { player, reason: self.0.reason.clone() }])?;
+        }
+        Ok(id)
     }
 }
 
@@ -84,7 +97,8 @@ pub(crate) fn add(db: &Connection, ban: &Ban) -> Result<(BanId, bool)> {
         Target::Network(network) => (None, Some(network.trunc())),
     };
     let flags = ban.flags.bits();
-    let same = "SELECT id FROM bans WHERE name IS ?1 AND network IS ?2 AND flags = ?3 AND expires_at IS ?4";
+    let same =
+        "SELECT id FROM bans WHERE name IS ?1 AND network IS ?2 AND flags = ?3 AND expires_at IS ?4 AND NOT global";
     if let Some(id) = db.lookup(same, &[&name, &network, &flags, &ban.expires])? {
         return Ok((id, false));
     }
@@ -96,17 +110,50 @@ pub(crate) fn add(db: &Connection, ban: &Ban) -> Result<(BanId, bool)> {
     Ok((id, true))
 }
 
-/// Lifts a ban.
-pub struct RemoveBan(pub BanId);
+/// Lifts a ban. If it kept a name out for good, the global service is asked to lift its own.
+pub struct RemoveBan {
+    pub id: BanId,
+    pub by: String,
+}
 
 impl Request for RemoveBan {
     type Reply = Ban;
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<Ban> {
-        db.first("DELETE FROM bans WHERE id = ?1 RETURNING *", &[&self.0], read)?
-            .ok_or_else(|| Error::refused(format!("there is no ban {}", self.0)))
+        let ban = db.first("DELETE FROM bans WHERE id = ?1 RETURNING *", &[&self.id], read)?;
+        let ban = ban.ok_or_else(|| Error::refused(format!("there is no ban {}", self.id)))?;
+        if let Some(player) = ban.outcast() {
+            set_global(db, &player, None)?;
+            deeds::add(db, &self.by, [Decision::Unbanned { player }])?;
+        }
+        Ok(ban)
     }
+}
+
+/// Imposes or lifts the global service's ban, which keeps a name out and its runs off the boards.
+pub(crate) fn set_global(db: &Connection, name: &PlayerName, reason: Option<&String>) -> Result<()> {
+    // It is shown to whoever is turned away.
+    let shown = reason.map(|reason| text::plain(&text::to_bytes_lossy(reason)).chars().take(60).collect::<String>());
+    db.change("DELETE FROM bans WHERE global AND name = ?1 AND reason IS NOT ?2", &[name, &shown])?;
+    db.change(
+        "INSERT INTO bans (name, flags, reason, banned_by, global) SELECT ?1, ?3, ?2, 'global', 1
+         WHERE ?2 NOTNULL AND NOT EXISTS (SELECT 1 FROM bans WHERE global AND name = ?1)",
+        &[name, &shown, &BanFlags::CONNECT.bits()],
+    )?;
+    let lines = db.all(
+        "UPDATE runs SET banned = ?2 WHERE player_id = (SELECT id FROM players WHERE name = ?1) AND banned <> ?2
+         RETURNING board_id, player_id",
+        &[name, &reason.is_some()],
+        Line::read,
+    )?;
+    scoring::refresh(db, &lines)
+}
+
+/// Whether the global service has banned a player.
+pub(crate) fn is_global(db: &Connection, player: i64) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM bans WHERE global AND name = (SELECT name FROM players WHERE id = ?1))";
+    db.value(sql, &[&player])
 }
 
 /// Lists the bans that have not expired, oldest first.

@@ -1,12 +1,13 @@
-//! A map's boards: reading them, and starting a fresh one.
+//! Reading a map's boards.
 
 use jump_runs::{BoardKey, Clock, Edition, Extras, MapName, PlayerName, RunId, RunTime, Timestamp, Verdict};
 use rusqlite::{Connection, Row};
 
+pub use crate::editions::{NewBoard, UndoNewBoard};
 use crate::query::{Columns, Query};
-use crate::runs::{Line, read_extras, read_verdict};
+use crate::runs::{read_extras, read_verdict};
 use crate::scoring::BESTS_ORDER;
-use crate::{Access, Error, Page, Paged, Request, Result, keys, scoring};
+use crate::{Access, Error, Page, Paged, Request, Result, keys};
 
 /// Reads a page of a board. A map that nobody has finished has an empty one.
 #[derive(Clone, Debug)]
@@ -107,61 +108,6 @@ impl Request for GetBest {
 
     fn run(&self, db: &Connection) -> Result<Self::Reply> {
         List::of(db, &self.map, None, false)?.of_player(db, &self.player)
-    }
-}
-
-/// Starts a fresh board, which scores in place of the present one. Replies with its number.
-pub struct NewBoard {
-    pub map: MapName,
-    pub by: String,
-}
-
-impl Request for NewBoard {
-    type Reply = u32;
-    const ACCESS: Access = Access::Write;
-
-    fn run(&self, db: &Connection) -> Result<u32> {
-        let old = keys::board(db, &self.map)?;
-        if List::full(old).at_rank(db, 1)?.is_none() {
-            return Err(Error::refused(format!("the board of {} is empty already", self.map)));
-        }
-        let number = db.value(
-            "INSERT INTO boards (map_id, number, scores, opened_at, opened_by)
-             SELECT map_id, number + 1, scores, ?2, ?3 FROM boards WHERE id = ?1 RETURNING number",
-            &[&old, &Timestamp::now(), &self.by],
-        )?;
-        db.change("UPDATE maps SET board = ?2 WHERE name = ?1", &[&self.map, &number])?;
-        scoring::set_scores(db, old, false)?;
-        Ok(number)
-    }
-}
-
-/// Undoes the latest [`NewBoard`]. Runs set since then join the earlier board; replies with how many.
-pub struct UndoNewBoard(pub MapName);
-
-impl Request for UndoNewBoard {
-    type Reply = usize;
-    const ACCESS: Access = Access::Write;
-
-    fn run(&self, db: &Connection) -> Result<usize> {
-        let fresh = keys::board(db, &self.0)?;
-        let number: u32 = db.value("SELECT number - 1 FROM boards WHERE id = ?1", &[&fresh])?;
-        let earlier = keys::find_board(db, &self.0, Some(number))?
-            .ok_or_else(|| Error::refused(format!("{} has only ever had one board", self.0)))?;
-        let scores = scoring::scores(db, fresh)?;
-        scoring::set_scores(db, fresh, false)?;
-        let lines = db.all(
-            "SELECT DISTINCT ?2 AS board_id, player_id FROM runs WHERE board_id = ?1",
-            &[&fresh, &earlier],
-            Line::read,
-        )?;
-        let moved = db.change("UPDATE runs SET board_id = ?2 WHERE board_id = ?1", &[&fresh, &earlier])?;
-        db.change("DELETE FROM bests WHERE board_id = ?1", &[&fresh])?;
-        db.change("DELETE FROM boards WHERE id = ?1", &[&fresh])?;
-        db.change("UPDATE maps SET board = ?2 WHERE name = ?1", &[&self.0, &number])?;
-        scoring::refresh(db, &lines)?;
-        scoring::set_scores(db, earlier, scores)?;
-        Ok(moved)
     }
 }
 

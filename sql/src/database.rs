@@ -18,6 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_extras.sql"),
     include_str!("../migrations/0003_held.sql"),
     include_str!("../migrations/0004_imported_versions.sql"),
+    include_str!("../migrations/0005_sync.sql"),
 ];
 /// The version of a database that has had them all.
 pub(crate) const LATEST: usize = MIGRATIONS.len();

@@ -48,8 +48,10 @@ impl Snapshot<'_> {
         &self,
         mut visit: impl FnMut(PlayerName, StoredRun) -> Result<(), E>,
     ) -> Result<(), E> {
-        let sql =
-            format!("SELECT *, (SELECT name FROM players WHERE id = player_id) AS credited FROM ({})", runs::SELECT);
+        let sql = format!(
+            "SELECT *, (SELECT name FROM players WHERE id = player_id) AS credited FROM ({}) WHERE NOT undone",
+            runs::SELECT
+        );
         let mut statement = self.db().prepare(&sql).map_err(Error::from)?;
         let rows =
             statement.query_map([], |row| Ok((row.column("credited")?, runs::read(row)?))).map_err(Error::from)?;

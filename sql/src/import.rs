@@ -1,35 +1,45 @@
 //! Bringing in another server's data, all or nothing. Doing it twice changes nothing.
 
+mod changes;
 mod ledger;
 mod maps;
 pub mod refresh;
+mod undo;
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use jump_runs::classic::{ListedMap, Roster, User};
+use jump_runs::rank::SourceOrder;
 use jump_runs::replay::Replay;
-use jump_runs::{MapName, PlayerName, Run, RunId, RunTime, Timestamp};
+use jump_runs::{PlayerName, Run, RunId, RunTime, Timestamp};
 use rusqlite::{Connection, TransactionBehavior};
 
+use changes::Standing;
+pub use changes::{Changes, Record};
 pub use ledger::{Ledger, Outcome, Place, Subject, Tally};
 pub use maps::{ImportedMap, ListImportedMaps, NoteMapsMatched};
+use undo::Additions;
+pub use undo::{Notes, UndoImport, Undone};
 
 use crate::admins::{AddAdmin, Admin, Password};
 use crate::bans::{self, Ban};
 use crate::maps::SetMapList;
-use crate::query::{Columns, Query};
+use crate::query::{Columns, Json, Query};
 use crate::runs::{self, Line};
-use crate::{Database, Error, Request, Result, keys, scoring};
+use crate::{Database, Error, Request, Result, keys, outbox, scoring, sync};
 
 /// Adds rows to the database, and counts each in its [`Ledger`].
 pub struct Importer<'a, 'l> {
     db: &'a Connection,
     pub ledger: &'a mut Ledger<'l>,
+    /// This import's number.
+    id: i64,
     last_earlier_run: i64,
     boards_changed: bool,
-    /// Times come map by map, and the same players recur, so both are looked up once.
-    last_board: Option<(MapName, i64)>,
+    additions: Additions,
+    /// The same players recur, so each is looked up once.
     players: HashMap<PlayerName, i64>,
 }
 
@@ -60,18 +70,38 @@ impl Importer<'_, '_> {
         fill: impl FnOnce(&mut Importer) -> Result<T, E>,
     ) -> Result<T, E> {
         let last_earlier_run: i64 = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
-        let mut importer =
-            Importer { db, ledger, last_earlier_run, boards_changed: false, last_board: None, players: HashMap::new() };
+        let id = db.value("SELECT coalesce(max(id), 0) + 1 FROM imports", &[])?;
+        let (before, additions, players) = (Standing::read(db)?, Additions::default(), HashMap::new());
+        let mut importer = Importer { db, ledger, id, last_earlier_run, boards_changed: false, additions, players };
         let filled = fill(&mut importer)?;
         if importer.boards_changed {
             scoring::rebuild(db)?;
-            db.change(
-                "INSERT INTO outbox (run_id, kind, with_replay, backlog) SELECT id, 'run', 1, 1 FROM runs WHERE id > ?1",
-                &[&last_earlier_run],
-            )?;
+            outbox::add_again(db, "id > ?1", &[&last_earlier_run])?;
+            sync::settle_runs_after(db, last_earlier_run)?;
         }
+        importer.remember()?;
+        ledger.changes = before.changes_to(&Standing::read(db)?);
         db.change("INSERT OR IGNORE INTO documents VALUES ('import', 'first', ?1, x'')", &[&Timestamp::now()])?;
         Ok(filled)
+    }
+
+    /// Keeps what it takes to undo this import, if it has changed anything.
+    fn remember(self) -> Result<()> {
+        let Additions { admins, bans, notes } = &self.additions;
+        let has_files = notes.as_ref().is_some_and(|notes| !notes.listed.is_empty() || !notes.files.is_empty());
+        if self.boards_changed || has_files || !admins.is_empty() || !bans.is_empty() {
+            self.db.change(
+                "INSERT INTO imports (id, date, first_run, last_run, additions)
+                 VALUES (?1, ?2, ?3 + 1, (SELECT coalesce(max(id), 0) FROM runs), ?4)",
+                &[&self.id, &Timestamp::now(), &self.last_earlier_run, &Json(&self.additions)],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the tool's own notes, which [`UndoImport`] gives back.
+    pub fn keep_notes(&mut self, notes: Notes) {
+        self.additions.notes = Some(notes);
     }
 
     /// Adds a user as a player, unless the name is known. Returns the player's name.
@@ -107,58 +137,82 @@ impl Importer<'_, '_> {
         Ok(())
     }
 
-    /// Puts a best on its map's scoring board and in the outbox. One that is no better than the player's best here
+    /// Puts a best on the board of its date and in the outbox. One that is no better than the player's best here
     /// counts as merged, and is kept behind it.
     ///
     /// `completions` is the source's running total, so only what earlier imports did not count is added.
     pub fn time(&mut self, run: &Run, completions: u32) -> Result<()> {
         let db = self.db;
-        let stored = db.first("SELECT id, board_id, player_id FROM runs WHERE uid = ?1", &[&run.id], |row| {
-            Ok((row.column::<i64>("id")?, Line::read(row)?))
-        })?;
+        let stored =
+            db.first("SELECT id, board_id, player_id, undone FROM runs WHERE uid = ?1", &[&run.id], |row| {
+                Ok((row.column::<i64>("id")?, Line::read(row)?, row.column::<bool>("undone")?))
+            })?;
         let line = match stored {
-            Some((_, line)) => line,
+            Some((_, line, _)) => line,
             None => self.line_of(run)?,
         };
         let here = TimesHere::read(db, line, run)?;
         let uncounted = completions.saturating_sub(here.imported_completions);
+        let is_new = stored.map_or(!here.is_own_export, |(_, _, undone)| undone);
         match stored {
-            None if !here.is_own_export => {
+            None if is_new => {
                 runs::insert(db, run, &Default::default(), line, uncounted)?;
                 self.boards_changed = true;
             }
-            Some((id, _)) if uncounted > 0 => {
-                db.change("UPDATE runs SET completions = completions + ?2 WHERE id = ?1", &[&id, &uncounted])?;
-                self.send_again(id)?;
-                self.boards_changed = true;
+            Some((id, ..)) if is_new => {
+                self.change(id, "undone = 0, completions = ?2, tie_date = date", uncounted.into())?
             }
+            Some((id, ..)) if uncounted > 0 => self.change(id, "completions = completions + ?2", uncounted.into())?,
             _ => {}
         }
-        let is_best = stored.is_none() && !here.is_own_export && jump_runs::rank::beats(run.time, here.best);
-        self.ledger.count(Subject::Times, Outcome::of(is_best));
+        self.ledger.count(Subject::Times, Outcome::of(is_new && jump_runs::rank::beats(run.time, here.best)));
         Ok(())
+    }
+
+    /// Has equal times rank as their source lists them. `runs` are the rows of one board, which [`Self::time`] has had.
+    pub fn keep_order<'r>(&mut self, runs: impl IntoIterator<Item = &'r Run>) -> Result<()> {
+        let mut listed = HashSet::new();
+        let mut runs: Vec<&Run> = runs.into_iter().filter(|run| listed.insert(run.id)).collect();
+        runs.sort_by_key(|run| run.time);
+        let mut order = SourceOrder::default();
+        for run in runs.chunk_by(|a, b| a.time == b.time).filter(|equal| equal.len() > 1).flatten() {
+            let sql = "SELECT id, tie_date FROM runs WHERE uid = ?1";
+            if let Some((id, so_far)) = self.db.first(sql, &[&run.id], |row| Ok((row.column(0)?, row.column(1)?)))? {
+                let tie_date = order.tie_date(run.time, so_far);
+                if tie_date != so_far {
+                    self.change(id, "tie_date = ?2", tie_date.ms())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes a stored run in a way that can be undone.
+    fn change(&mut self, run: i64, assignments: &str, value: i64) -> Result<()> {
+        self.db.change(
+            "INSERT OR IGNORE INTO import_changes SELECT id, ?2, undone, completions, tie_date FROM runs
+             WHERE id = ?1 AND id <= ?3",
+            &[&run, &self.id, &self.last_earlier_run],
+        )?;
+        self.db.change(&format!("UPDATE runs SET {assignments} WHERE id = ?1"), &[&run, &value])?;
+        self.boards_changed = true;
+        self.send_again(run)
     }
 
     /// Queues a run of an earlier import that has gained something. This import's own are queued at its end.
     fn send_again(&self, run: i64) -> Result<()> {
         if run <= self.last_earlier_run {
-            let sql = "INSERT INTO outbox (run_id, kind, with_replay, backlog) SELECT ?1, 'run', 1, 1
-                       WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE run_id = ?1 AND kind = 'run')";
-            self.db.change(sql, &[&run])?;
+            outbox::add_again(self.db, "id = ?1", &[&run])?;
         }
         Ok(())
     }
 
     fn line_of(&mut self, run: &Run) -> Result<Line> {
-        let board = match &self.last_board {
-            Some((map, board)) if *map == run.map => *board,
-            _ => self.last_board.insert((run.map.clone(), keys::board(self.db, &run.map)?)).1,
-        };
         let player = match self.players.entry(run.player) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => *new.insert(keys::player(self.db, &run.player)?),
         };
-        Ok(Line { board, player })
+        Ok(Line { board: keys::board_at(self.db, &run.map, run.date)?, player })
     }
 
     /// Gives an imported run its replay, unless it has one. `convert` is only called if it has not, and its error is
@@ -203,6 +257,7 @@ impl Importer<'_, '_> {
     pub fn admin(&mut self, admin: Admin, password: Password) -> Result<()> {
         let is_new = self.db.value("SELECT NOT EXISTS (SELECT 1 FROM admins WHERE name = ?1)", &[&admin.name])?;
         if is_new {
+            self.additions.admins.push(admin.name.clone());
             AddAdmin { admin, password }.run(self.db)?;
         }
         self.ledger.count(Subject::Admins, Outcome::of(is_new));
@@ -211,7 +266,8 @@ impl Importer<'_, '_> {
 
     /// Adds a ban, unless the same one is here.
     pub fn ban(&mut self, ban: &Ban) -> Result<()> {
-        let (_, is_new) = bans::add(self.db, ban)?;
+        let (id, is_new) = bans::add(self.db, ban)?;
+        self.additions.bans.extend(is_new.then_some(id));
         self.ledger.count(Subject::Bans, Outcome::of(is_new));
         Ok(())
     }
@@ -229,7 +285,7 @@ struct TimesHere {
 impl TimesHere {
     fn read(db: &Connection, line: Line, run: &Run) -> Result<Self> {
         let here = db.first(
-            "SELECT min(time_ms) FILTER (WHERE counts), sum(completions * (clock = 'imported')),
+            "SELECT min(time_ms) FILTER (WHERE counts), sum(completions * (clock = 'imported' AND NOT undone)),
                     max(clock <> 'imported' AND team = 'hard' AND unranked IS NULL
                         AND time_ms = ?3 AND date / 86400000 = ?4 / 86400000)
              FROM runs WHERE player_id = ?1 AND board_id = ?2 GROUP BY player_id",

@@ -1,13 +1,18 @@
 //! From names to row ids.
 
-use jump_runs::{Fingerprint, MapName, PlayerName, RunId};
+use jump_runs::{Fingerprint, MapName, PlayerName, RunId, Timestamp};
 use rusqlite::Connection;
 
 use crate::query::Query;
-use crate::{Error, Result};
+use crate::{Error, Result, aliases};
+
+/// Whom a name stands for, after the global service's merges.
+pub(crate) fn find_player(db: &Connection, name: &PlayerName) -> Result<Option<i64>> {
+    own_player(db, &aliases::resolve(db, name)?)
+}
 
 /// The classic mod stored spaces as `_`, so its users answer to both spellings here as they did there.
-pub(crate) fn find_player(db: &Connection, name: &PlayerName) -> Result<Option<i64>> {
+pub(crate) fn own_player(db: &Connection, name: &PlayerName) -> Result<Option<i64>> {
     db.value(
         "SELECT coalesce((SELECT id FROM players WHERE name = ?1),
                          (SELECT id FROM players WHERE classic_name = replace(?1, ' ', '_')))",
@@ -21,7 +26,8 @@ pub(crate) fn known_player(db: &Connection, name: &PlayerName) -> Result<i64> {
 
 /// Adds the player if the name is new.
 pub(crate) fn player(db: &Connection, name: &PlayerName) -> Result<i64> {
-    match find_player(db, name)? {
+    let name = &aliases::resolve(db, name)?;
+    match own_player(db, name)? {
         Some(id) => Ok(id),
         None => db.value("INSERT INTO players (name) VALUES (?1) RETURNING id", &[name]),
     }
@@ -60,6 +66,13 @@ pub(crate) fn board(db: &Connection, name: &MapName) -> Result<i64> {
         "SELECT boards.id FROM maps JOIN boards ON map_id = maps.id AND number = board WHERE maps.id = ?1",
         &[&map(db, name)?],
     )
+}
+
+/// The board that took the map's new times at that date.
+pub(crate) fn board_at(db: &Connection, name: &MapName, date: Timestamp) -> Result<i64> {
+    let sql =
+        "SELECT id FROM boards WHERE map_id = ?1 AND (number = 1 OR opened_at <= ?2) ORDER BY number DESC LIMIT 1";
+    db.lookup(sql, &[&map(db, name)?, &date])?.map_or_else(|| board(db, name), Ok)
 }
 
 pub(crate) fn fingerprint(db: &Connection, parts: &Fingerprint) -> Result<i64> {

@@ -4,11 +4,13 @@
 //! requests on a [`Database`]. Each public module holds the requests of one subject.
 
 pub mod admins;
+mod aliases;
 pub mod bans;
 pub mod boards;
 pub mod candidates;
 mod database;
 pub mod documents;
+mod editions;
 mod error;
 pub mod export;
 pub mod finish;
@@ -35,11 +37,13 @@ mod request;
 pub mod runs;
 mod salvage;
 mod scoring;
+mod shared;
 mod spool;
 pub mod stats;
 mod status;
 mod storage;
 pub mod stores;
+pub mod sync;
 mod worker;
 
 pub use database::{Database, FILE_NAME, OpenError};
@@ -48,5 +52,6 @@ pub use lock::{FolderInUse, FolderLock};
 pub use page::{Page, Paged};
 pub use reply::{Pending, ReplyState};
 pub use request::{Access, Request};
+pub use shared::SHARED_FILE_NAME;
 pub use status::{Health, Status};
 pub use storage::{Handle, MAX_QUEUED_WRITES, Settings, StartError, Storage};

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use jump_runs::{MapName, PlayerName, Team, Timestamp};
+use jump_runs::{MapName, PlayerName, Team};
 use rusqlite::types::Value;
 use rusqlite::{Connection, Row, TransactionBehavior};
 
 use crate::database::{self, Contents};
-use crate::outbox::{self, Kind};
 use crate::query::{Columns, Query};
 use crate::runs::{self, Line};
 use crate::spool::Spool;
-use crate::{Access, Database, Error, FILE_NAME, Request, Result, keys, scoring};
+use crate::{Access, Database, Error, FILE_NAME, Request, Result, keys, removals, scoring, sync};
 
 /// Left in a folder that has been merged, so that servers stop pointing at it.
 pub const MARK: &str = "merged.txt";
@@ -39,9 +38,11 @@ impl Database {
             spooled.run(&source)?;
         }
         let db = self.connection_for(Access::Write)?.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let last_earlier_run = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
         let merged = copy_runs(&source, &db)?;
         copy_belongings(&source, &db)?;
         scoring::rebuild(&db)?;
+        sync::settle_runs_after(&db, last_earlier_run)?;
         db.commit()?;
         Ok(merged)
     }
@@ -71,7 +72,7 @@ impl Listed {
     const SELECT: &str = "SELECT runs.id, players.name, tie_date, verdict, held, board_id, removal_id,
                                  removal_id IS NOT NULL OR (counts AND boards.number <> maps.board) AS is_set_aside
         FROM runs JOIN players ON players.id = player_id JOIN boards ON boards.id = board_id JOIN maps ON maps.id = map_id
-        ORDER BY runs.id";
+        WHERE NOT undone ORDER BY runs.id";
 
     fn read(row: &Row) -> rusqlite::Result<Self> {
         let place = (row.column("board_id")?, row.column("removal_id")?);
@@ -88,7 +89,7 @@ impl Listed {
 
 fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
     let mut merged = Merged::default();
-    let mut removals = BTreeMap::new();
+    let mut set_aside = BTreeMap::new();
     for listed in source.all(Listed::SELECT, &[], Listed::read)? {
         let stored = runs::load(source, listed.id)?;
         let run = &stored.run;
@@ -97,10 +98,10 @@ fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
             continue;
         }
         let removal = match listed.set_aside {
-            Some(cause) if !removals.contains_key(&cause) => {
-                Some(*removals.entry(cause).or_insert(add_removal(db, &run.map)?))
+            Some(cause) if !set_aside.contains_key(&cause) => {
+                Some(*set_aside.entry(cause).or_insert(removals::add(db, keys::map(db, &run.map)?, "merge")?))
             }
-            cause => cause.map(|cause| removals[&cause]),
+            cause => cause.map(|cause| set_aside[&cause]),
         };
         let line = Line { board: keys::board(db, &run.map)?, player: keys::player(db, &listed.credited)? };
         let id = runs::insert(db, run, &stored.extras, line, stored.completions)?;
@@ -121,19 +122,12 @@ fn copy_runs(source: &Connection, db: &Connection) -> Result<Merged> {
         merged.removed += u32::from(removal.is_some());
     }
     // A run on an earlier board was never removed from the global one.
-    for ((_, was_removed), removal) in removals {
+    for ((_, was_removed), removal) in set_aside {
         if was_removed.is_some() {
-            outbox::add_removal(db, removal, Kind::Removed)?;
+            removals::carry_out(db, removal)?;
         }
     }
     Ok(merged)
-}
-
-fn add_removal(db: &Connection, map: &MapName) -> Result<i64> {
-    db.value(
-        "INSERT INTO removals (map_id, removed_at, removed_by) VALUES (?1, ?2, 'merge') RETURNING id",
-        &[&keys::map(db, map)?, &Timestamp::now()],
-    )
 }
 
 /// True if the run has a replay that is kept for good.

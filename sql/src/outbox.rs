@@ -7,7 +7,7 @@ use jump_runs::replay::MARGIN_MS;
 use jump_runs::{RunId, Team, Timestamp};
 use rusqlite::Connection;
 
-use crate::query::{Columns, Query};
+use crate::query::{Args, Columns, Query};
 use crate::runs::{self, StoredRun};
 use crate::{Access, Handle, Page, Paged, Request, Result};
 
@@ -55,36 +55,16 @@ impl Outbox {
 /// Names an outbox row. Never reused.
 pub type RowId = i64;
 
-/// One thing to tell the service.
+/// A run to deliver.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub row: RowId,
-    pub kind: Kind,
     pub stored: StoredRun,
     /// The encoded replay of a run that was a best. Only [`GetDue`] loads it.
     pub replay: Option<Vec<u8>>,
     pub login: Option<String>,
     /// Why the service refused it for good.
     pub parked: Option<String>,
-}
-
-/// What happened to the run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Run,
-    Removed,
-    Restored,
-}
-
-impl Kind {
-    /// The word in the database.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Run => "run",
-            Self::Removed => "removed",
-            Self::Restored => "restored",
-        }
-    }
 }
 
 /// Reads the oldest rows that are due. New finishes go before imported times.
@@ -121,7 +101,7 @@ impl Request for GetDue {
                 break;
             }
             let replay: Option<Vec<u8>> = db
-                .lookup("SELECT data FROM outbox JOIN replays USING (run_id) WHERE id = ?1 AND with_replay", &[&row])?;
+                .lookup("SELECT data FROM outbox JOIN replays USING (run_id) WHERE id = ?1 AND (with_replay OR backlog AND spare_since IS NULL)", &[&row])?;
             bytes += replay.as_ref().map_or(0, Vec::len);
             if bytes > self.max_replay_bytes && !due.items.is_empty() {
                 break;
@@ -140,7 +120,15 @@ impl Request for Acknowledge {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<()> {
-        self.0.iter().try_for_each(|row| db.change("DELETE FROM outbox WHERE id = ?1", &[row]).map(drop))
+        for row in &self.0 {
+            // The feed has yet to show that the service kept it.
+            db.change(
+                "UPDATE runs SET noted = 0 WHERE noted AND id = (SELECT run_id FROM outbox WHERE id = ?1)",
+                &[row],
+            )?;
+            db.change("DELETE FROM outbox WHERE id = ?1", &[row])?;
+        }
+        Ok(())
     }
 }
 
@@ -171,6 +159,18 @@ impl Request for Retry {
     }
 }
 
+/// Puts the rows back in line that were parked for a reason with these words in it, since that may have passed.
+pub struct RetryParkedFor(pub &'static str);
+
+impl Request for RetryParkedFor {
+    type Reply = usize;
+    const ACCESS: Access = Access::Write;
+
+    fn run(&self, db: &Connection) -> Result<usize> {
+        db.change("UPDATE outbox SET parked = NULL WHERE parked IS NOT NULL AND instr(parked, ?1)", &[&self.0])
+    }
+}
+
 /// Lists the parked rows, or the waiting ones.
 pub struct ListOutbox {
     pub parked: bool,
@@ -185,7 +185,7 @@ impl Request for ListOutbox {
         let counts = counts(db)?;
         let (count, select) = match self.parked {
             true => (counts.parked, "SELECT id FROM outbox WHERE parked IS NOT NULL ORDER BY id"),
-            false => (counts.waiting, "SELECT id FROM outbox WHERE parked IS NULL ORDER BY backlog, id"),
+            false => (counts.runs, "SELECT id FROM outbox WHERE parked IS NULL ORDER BY backlog, id"),
         };
         let Paged { rows, page, pages, total } =
             self.page.fetch(db, count as u32, select, &[], |row, _| row.column(0))?;
@@ -210,7 +210,7 @@ impl Request for GetDelivery {
 
     fn run(&self, db: &Connection) -> Result<Self::Reply> {
         db.first(
-            "SELECT outbox.id IS NOT NULL, parked FROM runs LEFT JOIN outbox ON run_id = runs.id AND kind = 'run'
+            "SELECT outbox.id IS NOT NULL, parked FROM runs LEFT JOIN outbox ON run_id = runs.id
              WHERE uid = ?1 AND team = ?2",
             &[&self.0, &Team::Hard],
             |row| {
@@ -230,19 +230,19 @@ pub(crate) fn add_finish(db: &Connection, run: i64, with_replay: bool, login: Op
     db.change(sql, &[&run, &with_replay, &login, &tail_due]).map(drop)
 }
 
-/// Queues news of each run in a removal, behind any row that the run still has in the backlog.
-pub(crate) fn add_removal(db: &Connection, removal: i64, kind: Kind) -> Result<()> {
-    db.change(
-        "INSERT INTO outbox (run_id, kind, backlog)
-         SELECT id, ?2, EXISTS (SELECT 1 FROM outbox WHERE run_id = runs.id AND backlog) FROM runs WHERE removal_id = ?1",
-        &[&removal, &kind.as_str()],
-    )
-    .map(drop)
+/// Queues the runs that meet a condition and have no row, behind new finishes. Returns how many.
+pub(crate) fn add_again(db: &Connection, condition: &str, args: Args) -> Result<usize> {
+    let sql = format!(
+        "INSERT INTO outbox (run_id, kind, backlog) SELECT id, 'run', 1 FROM runs
+         WHERE {condition} AND NOT EXISTS (SELECT 1 FROM outbox WHERE run_id = runs.id) ORDER BY id"
+    );
+    db.change(&sql, args)
 }
 
 #[derive(Default)]
 pub(crate) struct Counts {
-    pub waiting: u64,
+    /// Those that wait.
+    pub runs: u64,
     pub parked: u64,
     /// Rises whenever a row is added or changed.
     pub changes: u64,
@@ -250,16 +250,15 @@ pub(crate) struct Counts {
 
 pub(crate) fn counts(db: &Connection) -> Result<Counts> {
     let counts = db.first("SELECT waiting, parked, changes FROM outbox_counts", &[], |row| {
-        Ok(Counts { waiting: row.column(0)?, parked: row.column(1)?, changes: row.column(2)? })
+        Ok(Counts { runs: row.column(0)?, parked: row.column(1)?, changes: row.column(2)? })
     })?;
     Ok(counts.unwrap_or_default())
 }
 
 fn load(db: &Connection, row: RowId) -> Result<Item> {
-    let found = db.first("SELECT run_id, kind, login, parked FROM outbox WHERE id = ?1", &[&row], |row| {
-        Ok((row.column(0)?, row.column::<String>(1)?, row.column(2)?, row.column(3)?))
+    let found = db.first("SELECT run_id, login, parked FROM outbox WHERE id = ?1", &[&row], |row| {
+        Ok((row.column(0)?, row.column(1)?, row.column(2)?))
     })?;
-    let (run, word, login, parked) = found.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-    let kind = [Kind::Removed, Kind::Restored].into_iter().find(|kind| kind.as_str() == word).unwrap_or(Kind::Run);
-    Ok(Item { row, kind, stored: runs::load(db, run)?, replay: None, login, parked })
+    let (run, login, parked) = found.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+    Ok(Item { row, stored: runs::load(db, run)?, replay: None, login, parked })
 }

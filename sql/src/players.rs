@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use jump_runs::api::Decision;
 use jump_runs::{PlayerName, Spelling, Timestamp};
 use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Query};
-use crate::runs::Line;
-use crate::{Access, Error, Page, Paged, Request, Result, keys, scoring};
+use crate::sync::deeds;
+use crate::{Access, Error, Page, Paged, Request, Result, aliases, bans, keys};
 
 /// Notes that a player is here now, under this spelling. Send it on joining, renaming and leaving.
 pub struct Visit(pub PlayerName);
@@ -88,10 +89,11 @@ impl Request for SetPreference {
     }
 }
 
-/// Gives a player, with all their times, a name under which nobody has a run.
+/// Gives a player, with all their times, a name under which nobody has a run, and tells the global service.
 pub struct Rename {
     pub from: PlayerName,
     pub to: PlayerName,
+    pub by: String,
 }
 
 impl Request for Rename {
@@ -99,22 +101,45 @@ impl Request for Rename {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<()> {
-        let player = keys::known_player(db, &self.from)?;
-        if let Some(holder) = keys::find_player(db, &self.to)?.filter(|holder| *holder != player) {
-            if db.value("SELECT EXISTS (SELECT 1 FROM runs WHERE player_id = ?1)", &[&holder])? {
-                return Err(Error::refused(format!("{} has times already; merge the two players instead", self.to)));
+        let (player, from) = unbanned_player(db, &self.from)?;
+        let to = self.to;
+        let decision = match aliases::find(db, &to)? {
+            Some((into, _)) if into.same_player(&from) => Decision::Unmerged { from: to, into },
+            Some((into, true)) => {
+                return Err(Error::refused(format!("the global service has merged {to} into {into}")));
+            }
+            _ => Decision::Renamed { from, into: to },
+        };
+        let is_back = decision.is_undoing();
+        if is_back {
+            aliases::part(db, &to)?;
+        }
+        if let Some(holder) = keys::find_player(db, &to)?.filter(|holder| *holder != player) {
+            let has_runs = |id| db.value("SELECT EXISTS (SELECT 1 FROM runs WHERE player_id = ?1)", &[&id]);
+            if has_runs(holder)? && (!is_back || has_runs(player)?) {
+                return Err(Error::refused(format!("{to} has times already; merge the two players instead")));
             }
             // Usually the same person, who has come back under the new name.
             merge(db, holder, player)?;
         }
-        db.change("UPDATE players SET name = ?2, classic_name = NULL WHERE id = ?1", &[&player, &self.to]).map(drop)
+        db.change("UPDATE players SET name = ?2, classic_name = NULL WHERE id = ?1", &[&player, &to])?;
+        if from.same_player(&to) {
+            return Ok(());
+        }
+        unbanned_player(db, &to)?;
+        if !is_back {
+            aliases::note(db, &from, &to, false)?;
+        }
+        deeds::add(db, &self.by, [decision])
     }
 }
 
-/// Credits everything of one player to another, who keeps the better time on each map. Replies with the runs moved.
+/// Credits everything of one player to another, who keeps the better time on each map, and tells the global service.
+/// Replies with the runs moved.
 pub struct Merge {
     pub from: PlayerName,
     pub into: PlayerName,
+    pub by: String,
 }
 
 impl Request for Merge {
@@ -122,20 +147,27 @@ impl Request for Merge {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<usize> {
-        match (keys::known_player(db, &self.from)?, keys::known_player(db, &self.into)?) {
-            (from, into) if from == into => {
-                Err(Error::refused(format!("{} and {} are one player already", self.from, self.into)))
-            }
-            (from, into) => merge(db, from, into),
+        let ((source, from), (target, into)) = (unbanned_player(db, &self.from)?, unbanned_player(db, &self.into)?);
+        if source == target {
+            return Err(Error::refused(format!("{} and {} are one player already", self.from, self.into)));
         }
+        aliases::note(db, &from, &into, false)?;
+        deeds::add(db, &self.by, [Decision::Merged { from, into }])?;
+        merge(db, source, target)
     }
 }
 
+/// A player's row and name. A new name must not lift the global service's ban.
+fn unbanned_player(db: &Connection, name: &PlayerName) -> Result<(i64, PlayerName)> {
+    let player = keys::known_player(db, name)?;
+    if bans::is_global(db, player)? {
+        return Err(Error::refused(format!("the global service has banned {name}")));
+    }
+    Ok((player, db.value("SELECT name FROM players WHERE id = ?1", &[&player])?))
+}
+
 fn merge(db: &Connection, from: i64, into: i64) -> Result<usize> {
-    let boards: Vec<i64> = db.values("SELECT DISTINCT board_id FROM runs WHERE player_id = ?1", &[&from])?;
-    let moved = db.change("UPDATE runs SET player_id = ?2 WHERE player_id = ?1", &[&from, &into])?;
-    let lines = boards.into_iter().flat_map(|board| [from, into].map(|player| Line { board, player }));
-    scoring::refresh(db, &lines.collect::<Vec<_>>())?;
+    let moved = aliases::move_runs(db, from, into, None)?;
     db.change(
         "INSERT INTO efforts SELECT ?2, map_id, attempts, played_ms FROM efforts WHERE player_id = ?1
          ON CONFLICT DO UPDATE SET attempts = attempts + excluded.attempts, played_ms = played_ms + excluded.played_ms",

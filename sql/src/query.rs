@@ -86,6 +86,9 @@ pub(crate) trait Column: Sized {
 /// A column that holds JSON.
 pub(crate) struct Json<T>(pub T);
 
+/// A column that holds a hash as its bytes, as a run's id is held.
+pub(crate) struct Id(pub Digest);
+
 struct Bridge<T>(T);
 
 impl ToSql for Bridge<&dyn Arg> {
@@ -163,6 +166,7 @@ stored_as!(u64: |count| i64::try_from(*count).unwrap_or(i64::MAX), |value| Ok(va
 stored_as!(RunTime: |time| time.ms(), |value| u32::column_result(value).map(Self::from_ms));
 stored_as!(Timestamp: |moment| moment.ms(), |value| value.as_i64().map(Self::from_ms));
 stored_as!(RunId: |id| id.to_bytes().to_vec(), |value| FromSql::column_result(value).map(Self::from_bytes));
+stored_as!(Id: |id| id.0.0.to_vec(), |value| FromSql::column_result(value).map(|bytes| Self(Digest(bytes))));
 stored_as!(PlayerName: |name| name.to_text(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
 stored_as!(Digest, IpNet: |shown| shown.to_string(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
 stored_as!(

@@ -1,10 +1,12 @@
 //! Single runs: their rows, and their verdicts.
 
-use jump_runs::{Extras, Fingerprint, Run, RunId, Verdict};
+use jump_runs::api::Decision;
+use jump_runs::{Extras, Fingerprint, Run, RunId, Timestamp, Verdict};
 use rusqlite::{Connection, Row};
 
 use crate::query::{Columns, Json, Query};
-use crate::{Access, Error, Request, Result, keys};
+use crate::sync::deeds;
+use crate::{Access, Error, Request, Result, bans, keys};
 
 /// A run as it is stored.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +17,10 @@ pub struct StoredRun {
     pub completions: u32,
     pub verdict: Option<Verdict>,
     pub removed: bool,
+    /// The import that brought it was undone.
+    pub undone: bool,
+    /// What it ranks by among equal times.
+    pub tie_date: Timestamp,
 }
 
 /// Fetches one run.
@@ -29,7 +35,7 @@ impl Request for GetRun {
     }
 }
 
-/// Stores what verification showed.
+/// Stores what verification showed. A mismatch is also put to the global service's moderators.
 pub struct SetVerdict(pub RunId, pub Verdict);
 
 impl Request for SetVerdict {
@@ -39,8 +45,39 @@ impl Request for SetVerdict {
     fn run(&self, db: &Connection) -> Result<()> {
         match db.change("UPDATE runs SET verdict = ?2 WHERE uid = ?1", &[&self.0, &Json(&self.1)])? {
             0 => Err(Error::refused(format!("there is no run {}", self.0))),
+            _ if matches!(self.1, Verdict::Mismatch { .. }) => {
+                deeds::add(db, "verifier", [Decision::Judged { run: self.0, verdict: Some(self.1.clone()) }])
+            }
             _ => Ok(()),
         }
+    }
+}
+
+/// Picks the first of these runs that counts.
+pub struct FirstThatCounts(pub Vec<RunId>);
+
+impl Request for FirstThatCounts {
+    type Reply = Option<RunId>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        let counts = |run: &RunId| db.lookup("SELECT uid FROM runs WHERE uid = ?1 AND counts", &[run]).transpose();
+        self.0.iter().find_map(counts).transpose()
+    }
+}
+
+/// Picks those of these runs that have been taken off the boards, here or on the global service.
+pub struct WhichAreGone(pub Vec<RunId>);
+
+impl Request for WhichAreGone {
+    type Reply = Vec<RunId>;
+    const ACCESS: Access = Access::Read;
+
+    fn run(&self, db: &Connection) -> Result<Self::Reply> {
+        let sql = "SELECT ?1 WHERE coalesce(
+            (SELECT removal_id NOTNULL OR banned OR undone FROM runs WHERE uid = ?1),
+            (SELECT sealed ->> '$.ruling.decision.kind' = 'removed' FROM rulings WHERE run = ?1 ORDER BY date DESC))";
+        self.0.iter().filter_map(|run| db.lookup(sql, &[run]).transpose()).collect()
     }
 }
 
@@ -93,6 +130,8 @@ pub(crate) fn read(row: &Row) -> rusqlite::Result<StoredRun> {
         completions: row.column("completions")?,
         verdict: read_verdict(row)?,
         removed: row.column::<Option<i64>>("removal_id")?.is_some(),
+        undone: row.column("undone")?,
+        tie_date: row.column("tie_date")?,
     })
 }
 
@@ -134,8 +173,8 @@ pub(crate) fn insert(db: &Connection, run: &Run, extras: &Extras, line: Line, co
     let splits = (!run.splits.is_empty()).then_some(Json(&run.splits));
     db.change(
         "INSERT INTO runs (uid, board_id, player_id, player, map, fingerprint_id, team, command_ms, wall_ms, time_ms,
-                           clock, unranked, date, tie_date, splits, completions, extras)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?13, ?14, ?15, ?16)",
+                           clock, unranked, date, tie_date, splits, completions, extras, banned)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?13, ?14, ?15, ?16, ?17)",
         &[
             &run.id,
             &line.board,
@@ -153,6 +192,7 @@ pub(crate) fn insert(db: &Connection, run: &Run, extras: &Extras, line: Line, co
             &splits,
             &completions,
             &extras.to_json(),
+            &bans::is_global(db, line.player)?,
         ],
     )?;
     Ok(db.last_insert_rowid())

@@ -126,7 +126,12 @@ fn copy_readable(old: &Connection, new: &Connection) -> Result<Salvaged> {
          UPDATE maps SET fingerprint_id = NULL WHERE fingerprint_id NOT IN (SELECT id FROM fingerprints);
          DELETE FROM runs WHERE player_id NOT IN (SELECT id FROM players) OR board_id NOT IN (SELECT id FROM boards);
          DELETE FROM replays WHERE run_id NOT IN (SELECT id FROM runs);
-         DELETE FROM outbox WHERE run_id NOT IN (SELECT id FROM runs);",
+         DELETE FROM outbox WHERE run_id NOT IN (SELECT id FROM runs);
+         -- Reading the global service's feed afresh brings back the runs that were lost here.
+         DELETE FROM feed;
+         UPDATE runs SET noted = 0;
+         -- An admin or a ban that could not be read must not pass for one that was removed.
+         DELETE FROM shared_access;",
     )?;
     scoring::rebuild(new)?;
     Ok(Salvaged { runs: new.value("SELECT count(*) FROM runs", &[])?, incomplete })

@@ -1,5 +1,7 @@
 //! Keeps `bests` and `standings` equal to what `runs` implies, touching only what a change can reach.
 
+use std::collections::BTreeSet;
+
 use jump_runs::rank_order;
 use jump_runs::score::{SCORING_PLACES, Scorecard};
 use rusqlite::{Connection, Row};
@@ -31,7 +33,7 @@ pub(crate) fn expected_bests() -> String {
 
 /// Brings lines up to date after their runs were added, removed or moved.
 pub(crate) fn refresh(db: &Connection, lines: &[Line]) -> Result<()> {
-    for &line in lines {
+    for &line in lines.iter().collect::<BTreeSet<_>>() {
         refresh_line(db, line)?;
     }
     let mut boards: Vec<_> = lines.iter().map(|line| line.board).collect();

@@ -13,7 +13,7 @@ pub struct Status {
     pub in_flight: usize,
     /// Writes that the disk has refused, and that are being retried.
     pub delayed: usize,
-    /// Outbox rows waiting for the service's acknowledgement.
+    /// Runs and deeds waiting for the service's acknowledgement.
     pub outbox: u64,
     /// Outbox rows that the service has refused for good.
     pub parked: u64,
@@ -25,6 +25,10 @@ pub struct Status {
     pub unimported: bool,
     /// Q2 Jump Refresh's database was migrated at this start.
     pub migrated: bool,
+    /// Rises whenever admins or bans have come from another port.
+    pub shared_changes: u64,
+    /// The jump folder's shared file cannot be used; the log says why.
+    pub is_unshared: bool,
 }
 
 /// Whether the database takes writes.
@@ -48,6 +52,9 @@ impl fmt::Display for Status {
         if self.set_aside {
             let loss = if self.lost_rows { ", and rows are missing" } else { "" };
             write!(f, " (a damaged database was set aside{loss}; see logs/server.txt)")?;
+        }
+        if self.is_unshared {
+            f.write_str(" (admins and bans cannot be shared with the other ports; see logs/server.txt)")?;
         }
         if self.unimported {
             f.write_str(" (the classic mod's times here are waiting for `jumpctl import`)")?;
@@ -80,6 +87,8 @@ pub(crate) struct Gauges {
     pub lost_rows: AtomicBool,
     pub unimported: AtomicBool,
     pub migrated: AtomicBool,
+    pub shared_changes: AtomicU64,
+    pub is_unshared: AtomicBool,
 }
 
 impl Gauges {
@@ -95,6 +104,8 @@ impl Gauges {
             set_aside: self.set_aside.load(SeqCst),
             lost_rows: self.lost_rows.load(SeqCst),
             migrated: self.migrated.load(SeqCst),
+            shared_changes: self.shared_changes.load(SeqCst),
+            is_unshared: self.is_unshared.load(SeqCst),
             unimported: self.unimported.load(SeqCst),
         }
     }

@@ -37,6 +37,8 @@ pub struct Settings {
     pub max_bytes: Option<u64>,
     /// Where runs wait when not even the port's folder can be written.
     pub fallback_spool: Option<PathBuf>,
+    /// The file through which the ports of a jump folder share their admins and bans.
+    pub shared_file: Option<PathBuf>,
     /// What each worker thread does first.
     pub prepare_thread: fn(),
 }
@@ -47,6 +49,7 @@ impl Default for Settings {
             replay_retention: Some(Duration::from_secs(14 * 24 * 60 * 60)),
             max_bytes: None,
             fallback_spool: Some(std::env::temp_dir()),
+            shared_file: None,
             prepare_thread: || {},
         }
     }

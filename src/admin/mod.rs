@@ -24,6 +24,7 @@ pub use versions::compare as compare_versions;
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::{Feature, Game};
 use crate::player::{self, Player};
+use crate::run;
 use crate::server::{CvarDeclaration, log_activity};
 
 crate::game::states! {
@@ -33,6 +34,7 @@ crate::game::states! {
         records: conduct::Records => Map,
         models: skins::Models => Map,
         throttle: throttle::Throttle => Forever,
+        shared: SharedChanges => Forever,
         notice: versions::Notice => Map,
     }
 }
@@ -66,6 +68,8 @@ const COMMANDS: &[Command] = &[
     Command::anyone(&["remtime"], "<rank|name> [all] [map]",
         "Removes a best time, or with `all` each of that player's; the next best moves up", times::remove).level(4),
     Command::anyone(&["remalltimes"], "[map]", "Removes all times of a map", times::remove_all).level(4),
+    Command::anyone(&["remplayer"], "<name> [text]",
+        "Removes a player's times from all maps, and asks the global moderators for a ban", times::remove_player).level(4),
     Command::anyone(&["restoretime"], "[number]", "Undoes a removal; by default this map's latest", times::restore).level(4),
     Command::anyone(&["listremoved"], "[page]", "Lists the removals", times::list_removals).level(4),
     Command::anyone(&["newboard"], "[undo] [map]",
@@ -86,6 +90,10 @@ const COMMANDS: &[Command] = &[
     Command::anyone(&["aset"], "[right|command] [level]", "Lists or changes the levels that admin commands need",
         settings::aset).level(5),
 ];
+
+/// How many changes to admins and bans from the jump folder's other ports have been taken up.
+#[derive(Default)]
+struct SharedChanges(u64);
 
 /// Admins' accounts and commands, and the rules that they set for players.
 pub struct Administration;
@@ -153,7 +161,20 @@ impl Feature for Administration {
 
     fn frame(&self, game: &mut Game) {
         login::prompt(game);
+        let changes = game.storage.status().shared_changes;
+        if std::mem::replace(&mut game.states.get_mut::<SharedChanges>().0, changes) != changes {
+            accounts::refresh(game);
+            bans::reload(game);
+        }
     }
+}
+
+/// Has all that is shown of the boards read again, and the bans, after a decision here or on the global service.
+pub fn boards_changed(game: &mut Game) {
+    run::reload_records(game);
+    run::refresh_totals(game);
+    versions::compare(game);
+    bans::reload(game);
 }
 
 /// Notes in `activity.txt` what an admin did.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jump_ffi::{Slot, UserCmd};
 use jump_mapfile::Msets;
-use jump_runs::{PlayerName, Run, Team};
+use jump_runs::{PlayerName, Run, RunId, Team};
 use jump_sql::finish::{Finish, Saved};
 
 use super::Game;
@@ -154,6 +154,9 @@ pub trait Feature: Sync {
 
     /// [`crate::run::TopTimes`] has been loaded or has changed.
     fn records_changed(&self, game: &mut Game) {}
+
+    /// A run whose replay may be in use has been taken off the boards.
+    fn run_removed(&self, game: &mut Game, run: RunId) {}
 
     /// Time passes for some players, or for what all of them share. Whatever can affect a run moves here.
     fn tick(&self, game: &mut Game, tick: Tick) {}

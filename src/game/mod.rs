@@ -60,10 +60,11 @@ impl jump_ffi::Game for Game {
         let place = Place::find(&engine)?;
         let logs = Logs::start(&place.port_dir.join("logs"));
         log::info!("q2jump {VERSION} starts on port {} in {}", place.port, place.jump_dir.display());
-        let storage = Storage::start(&place.port_dir, server::storage_settings(&engine)).map_err(|error| {
-            log::error!("cannot start: {error}");
-            error.to_string()
-        })?;
+        let storage =
+            Storage::start(&place.port_dir, server::storage_settings(&engine, &place.jump_dir)).map_err(|error| {
+                log::error!("cannot start: {error}");
+                error.to_string()
+            })?;
         engine.print_to_console(format!("q2jump {VERSION}, data in {}\n", place.port_dir.display()).as_bytes());
         let mut game = Self {
             level: Level::before_the_first_map(&place),

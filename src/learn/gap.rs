@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jump_ffi::Slot;
 use jump_hud::{BarFull, Line, Topic, X, Y, green};
 use jump_runs::replay::Playback;
-use jump_runs::{Gap, Run};
+use jump_runs::{Gap, Run, RunId};
 use jump_sql::finish::{Finish, Saved};
 
 use super::route::{Follower, Runner};
@@ -72,6 +72,19 @@ impl Feature for LiveGap {
         for slot in game.players.present_slots() {
             if is_overtaken(&game.players[slot]) {
                 reload(game, slot);
+            }
+        }
+    }
+
+    fn run_removed(&self, game: &mut Game, run: RunId) {
+        let is_it = |playback: &mut Arc<Playback>| playback.header.run.id == run;
+        for slot in game.players.present_slots() {
+            let Reference { current, next } = game.players[slot].states.get_mut();
+            if [current.take_if(is_it), next.take_if(is_it)].iter().any(Option::is_some) {
+                *game.players[slot].states.get_mut() = GapSoFar::default();
+                if !matches!(choice(&game.players[slot]), Some(Choice::Global(_))) {
+                    reload(game, slot);
+                }
             }
         }
     }

@@ -8,9 +8,8 @@ use std::sync::Arc;
 pub use ghost::Ghost;
 use jump_ffi::Slot;
 use jump_hud::{BarFull, Topic};
-use jump_runs::Run;
-use jump_runs::RunTime;
 use jump_runs::replay::Playback;
+use jump_runs::{Run, RunId, RunTime};
 use jump_sql::finish::Saved;
 
 use crate::command::{Args, Command, Outcome, Refusal};
@@ -79,6 +78,16 @@ impl Feature for Race {
 
     fn records_changed(&self, game: &mut Game) {
         game.players.present_slots().for_each(|slot| refresh(game, slot));
+    }
+
+    fn run_removed(&self, game: &mut Game, run: RunId) {
+        let is_it = |playback: &mut Arc<Playback>| playback.header.run.id == run;
+        for slot in game.players.present_slots() {
+            racing(game, slot).successor.take_if(is_it);
+            if racing(game, slot).rival.take_if(is_it).is_some() {
+                game.tell(slot, "The run that you raced has been removed.");
+            }
+        }
     }
 
     /// The fastest run of this visit to the map need not be anybody's best.

@@ -10,6 +10,7 @@ use jump_sql::boards::Entry;
 use jump_sql::finish::Saved;
 use jump_sql::naming::FindSpelledEntry;
 use jump_sql::replays::{FindEntry, LoadPlayback, Which};
+use jump_sql::runs::{FirstThatCounts, WhichAreGone};
 
 use super::Choice;
 use crate::command::Caller;
@@ -21,6 +22,7 @@ const SPARE_SAMPLES: usize = 110_000;
 const FRAMES_PER_SWEEP: u32 = 50;
 /// While the disk stalls, every `replay now` would add one more.
 const MAX_WAITERS: usize = 512;
+const FASTEST_KEPT: usize = 256;
 
 /// Keeps the loaded replays, and remembers the fastest run since the map was loaded.
 pub struct Library;
@@ -49,19 +51,26 @@ pub type OnDownload = Box<dyn FnOnce(&mut Game, Result<Playback, String>)>;
 #[derive(Default)]
 pub(super) struct Loading(HashMap<RunId, Vec<Waiter>>);
 
+/// The fastest runs since the map was loaded, in order. Any of them may be held, or be removed later.
 #[derive(Default)]
-pub(super) struct Fastest(Option<(RunTime, RunId)>);
+pub(super) struct Fastest(Vec<(RunTime, RunId)>);
 
 impl Feature for Library {
-    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, saved: &Saved) {
-        let fastest = &mut game.states.get_mut::<Fastest>().0;
-        if run.is_ranked()
-            && !saved.is_held
-            && run.map.same_map(&game.level.name)
-            && jump_runs::rank::beats(run.time, fastest.map(|(time, _)| time))
-        {
-            *fastest = Some((run.time, run.id));
+    fn saved(&self, game: &mut Game, _: Option<Slot>, run: &Run, _: &Saved) {
+        if run.is_ranked() && run.map.same_map(&game.level.name) {
+            let fastest = &mut game.states.get_mut::<Fastest>().0;
+            fastest.insert(fastest.partition_point(|&(time, _)| time <= run.time), (run.time, run.id));
+            fastest.truncate(FASTEST_KEPT);
         }
+    }
+
+    fn records_changed(&self, game: &mut Game) {
+        let in_use = game.states.get::<Shelf>().0.iter().filter(|loaded| Arc::strong_count(&loaded.playback) > 1);
+        game.ask_on_map(WhichAreGone(in_use.map(|loaded| loaded.run).collect()), |game, gone| {
+            for run in gone {
+                game.notify("run_removed", |feature, game| feature.run_removed(game, run));
+            }
+        });
     }
 
     fn frame(&self, game: &mut Game) {
@@ -99,10 +108,11 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
         Choice::Player(spelling) => return fetch_spelled(game, asker, spelling, None, then),
         Choice::PlayerOrRank(spelling, rank) => return fetch_spelled(game, asker, spelling, Some(rank), then),
         Choice::Now => {
-            return match game.states.get::<Fastest>().0 {
-                Some((_, run)) => load_run(game, run, then),
+            let runs = game.states.get::<Fastest>().0.iter().map(|&(_, run)| run).collect();
+            return game.ask_for(asker, FirstThatCounts(runs), |game, _, run| match run {
+                Some(run) => load_run(game, run, then),
                 None => then(game, Err("Nobody has set a time since this map was loaded.".to_owned())),
-            };
+            });
         }
         Choice::Global(rank) => {
             let which = rank.map_or(Which::Player(game.players[slot].name), Which::Rank);

@@ -1,5 +1,6 @@
 //! Cvars, each declared once with its help.
 
+use std::path::Path;
 use std::time::Duration;
 
 use jump_ffi::{Cvar, CvarFlags, Engine};
@@ -22,6 +23,11 @@ const DATABASE_MB: CvarDeclaration = CvarDeclaration::new(
     "0",
     "MiB beyond which the database does not grow, as if the disk were full, read at start. 0: no limit",
 );
+const SHARE_ACCESS: CvarDeclaration = CvarDeclaration::new(
+    "jump_share_access",
+    "1",
+    "Share admins and bans with the jump folder's other ports, read at start",
+);
 const MAX_VELOCITY: CvarDeclaration =
     CvarDeclaration::new("sv_maxvelocity", "2000", "Top speed of projectiles and falling objects on each axis");
 
@@ -31,7 +37,8 @@ pub const SHARED_WORLD: CvarDeclaration = CvarDeclaration::new(
     "1: from the next map on, all players have the same doors and lifts, as they do on engines other than Q2PRO",
 );
 
-pub(super) const ALL: &[CvarDeclaration] = &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB, MAX_VELOCITY, SHARED_WORLD];
+pub(super) const ALL: &[CvarDeclaration] =
+    &[JUMP_DIR, REPLAY_DAYS, DATABASE_MB, SHARE_ACCESS, MAX_VELOCITY, SHARED_WORLD];
 
 /// A cvar that the game reads.
 #[derive(Clone, Copy, Debug)]
@@ -74,12 +81,13 @@ pub(crate) fn declare_cvars(engine: &mut Engine) {
     }
 }
 
-pub(crate) fn storage_settings(engine: &Engine) -> jump_sql::Settings {
+pub(crate) fn storage_settings(engine: &Engine, jump_dir: &Path) -> jump_sql::Settings {
     let seconds = REPLAY_DAYS.number(engine) * 24.0 * 60.0 * 60.0;
     let max_bytes = Some((DATABASE_MB.number(engine) * 1024.0 * 1024.0) as u64).filter(|&bytes| bytes > 0);
     jump_sql::Settings {
         replay_retention: Duration::try_from_secs_f64(seconds).ok(),
         max_bytes,
+        shared_file: (SHARE_ACCESS.number(engine) != 0.0).then(|| jump_dir.join(jump_sql::SHARED_FILE_NAME)),
         prepare_thread: jump_ffi::yield_to_game,
         ..Default::default()
     }

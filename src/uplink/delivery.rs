@@ -5,7 +5,7 @@ use jump_runs::api::{Placing, Receipt, RunStatus};
 use jump_runs::{Run, RunId, RunTime, Team};
 use jump_sql::outbox::{Delivery, GetDelivery, ListOutbox, Retry};
 
-use super::{link, reason};
+use super::{decisions, link, reason};
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::Game;
 use crate::output::{Table, page_at};
@@ -29,6 +29,13 @@ pub(super) const COMMANDS: &[Command] = &[
         outbox,
     )
     .level(5),
+    Command::anyone(
+        &["requests"],
+        "[page]",
+        "Lists what admins have decided here, and what the global service has made of it",
+        decisions::list,
+    )
+    .level(4),
 ];
 
 /// A player's latest Hard finishes, oldest first.
@@ -131,11 +138,11 @@ fn outbox(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
         caller,
         ListOutbox { parked: which == "parked", page: page_at(args, 1)? },
         move |game, caller, list| {
-            let heading = format!("{:>7} {:<8} {:<15} {:>10} Map", "Row", "Kind", "Name", "Time");
+            let heading = format!("{:>7} {:<15} {:>10} Map", "Row", "Name", "Time");
             let mut table = Table::new(format!("Outbox: {which}"), heading);
             for item in &list.rows {
-                let (run, kind) = (&item.stored.run, item.kind.as_str());
-                table.row(format!("{:>7} {kind:<8} {:<15} {:>10} {}", item.row, run.player, run.time, run.map));
+                let run = &item.stored.run;
+                table.row(format!("{:>7} {:<15} {:>10} {}", item.row, run.player, run.time, run.map));
                 item.parked.iter().for_each(|why| table.row(format!("{:>7} {why}", "")));
             }
             table.page(&list, "row", &format!("outbox {which}"));

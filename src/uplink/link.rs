@@ -44,6 +44,11 @@ impl Link {
         &self.client
     }
 
+    /// Whether the operator keeps this server's boards and the service's moderators apart.
+    pub fn is_opted_out(&self) -> bool {
+        self.settings.opted_out
+    }
+
     /// The service's website.
     pub fn url(&self) -> &str {
         if self.settings.website.is_empty() { self.client.url() } else { &self.settings.website }
@@ -54,7 +59,8 @@ impl Link {
         let client = client.map_err(|error| error.to_string())?;
         let no_thread = |error: io::Error| format!("cannot start a thread: {error}");
         let questions = Worker::start("jump-questions", client.clone()).map_err(no_thread)?;
-        match (Worker::start("jump-news", client.clone()), Uploader::start(client.clone(), outbox)) {
+        match (Worker::start("jump-news", client.clone()), Uploader::start(client.clone(), outbox, settings.opted_out))
+        {
             (Ok(news), Ok(uploader)) => {
                 Ok(Self { settings, client, uploader, questions, news, pulse: Pulse::default() })
             }
@@ -119,11 +125,13 @@ pub(super) fn status(game: &Game) -> Vec<String> {
         Connection::Unwanted => (format!("off, since {} is not set", settings::URL.name), None),
         Connection::Misconfigured(fault) => ("off".to_owned(), Some(fault.clone())),
         Connection::Open(link) => {
-            let error = link.uploader.last_error.clone().or_else(|| link.pulse.outage.as_ref().map(reason));
+            let error = link.uploader.state.last_error.clone().or_else(|| link.pulse.outage.as_ref().map(reason));
             (format!("{}, {}", link.client.url(), link.pulse), error)
         }
     };
-    vec![format!("global: {state}"), format!("last error: {}", error.as_deref().unwrap_or("none"))]
+    let mut lines = vec![format!("global: {state}"), format!("last error: {}", error.as_deref().unwrap_or("none"))];
+    lines.extend(get(game).into_iter().flat_map(|link| link.uploader.state.lines(link.is_opted_out())));
+    lines
 }
 
 /// Asks the service for a player or the console. `then` runs only if they are still here; a failure is told to them.

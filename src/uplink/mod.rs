@@ -1,9 +1,12 @@
 //! The link to the global service. Its threads do all the talking; the game only queues work and takes in answers.
 
 mod accounts;
+mod agreement;
 mod boards;
 mod cache;
 mod claims;
+mod courier;
+mod decisions;
 mod delivery;
 mod library;
 mod link;
@@ -37,6 +40,7 @@ crate::game::states! {
         connection: link::Connection => Forever,
         library: library::Library => Forever,
         copied: overrides::Copied => Forever,
+        telling: decisions::Telling => Forever,
     }
 }
 
@@ -60,7 +64,7 @@ impl Feature for Uplink {
     }
 
     fn cvars(&self) -> &'static [CvarDeclaration] {
-        &[settings::URL, settings::WEBSITE, news::ADDRESS, overrides::SYNC]
+        &[settings::URL, settings::WEBSITE, settings::FOLLOW, news::ADDRESS, overrides::SYNC]
     }
 
     fn stop(&self, game: &mut Game) {
@@ -77,6 +81,7 @@ impl Feature for Uplink {
 
     fn frame(&self, game: &mut Game) {
         delivery::tell_receipts(game);
+        decisions::follow(game);
         news::beat(game);
     }
 

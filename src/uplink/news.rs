@@ -92,9 +92,7 @@ fn note(game: &mut Game, answer: Result<News, Failure>) -> Option<News> {
         log::info!("the global service is back");
         link.uploader.order(Order::Retry);
     }
-    if !news.wanted_replays.is_empty() {
-        link.uploader.order(Order::SendReplays(news.wanted_replays.clone()));
-    }
+    link.uploader.order(Order::CatchUp { wanted_replays: news.wanted_replays.clone() });
     (link.pulse.server, link.pulse.cursor) = (Some(clean(&news.server, 24)), Some(news.cursor));
     Some(news)
 }

@@ -18,6 +18,11 @@ pub(super) const WEBSITE: CvarDeclaration = CvarDeclaration::new(
     "",
     "The service's address as players are told it, in quotes. Empty: `jump_global_url`",
 );
+pub(super) const FOLLOW: CvarDeclaration = CvarDeclaration::new(
+    "jump_global_follow",
+    "1",
+    "Follow the global moderators' decisions, and put this server's to them; read at each map load",
+);
 const TOKEN_VARIABLE: &str = "JUMP_GLOBAL_TOKEN";
 const TOKEN_FILE: &str = "global_token";
 const AUTHORITY_FILE: &str = "global_ca.pem";
@@ -30,6 +35,7 @@ pub(super) struct Settings {
     pub token: Secret,
     /// The certificates to trust in place of the public ones.
     pub authority: Option<Vec<u8>>,
+    pub opted_out: bool,
 }
 
 /// Reads the cvar and the files. `None` if no service is named; an error says what is missing.
@@ -49,7 +55,14 @@ pub(super) fn read(game: &Game) -> Result<Option<Settings>, String> {
         })?,
     };
     let website = WEBSITE.text(&game.engine).trim().trim_end_matches('/').to_owned();
-    Ok(Some(Settings { url, website, token, authority: read_if_there(&game.place.port_dir.join(AUTHORITY_FILE))? }))
+    let opted_out = FOLLOW.number(&game.engine) == 0.0;
+    Ok(Some(Settings {
+        url,
+        website,
+        token,
+        opted_out,
+        authority: read_if_there(&game.place.port_dir.join(AUTHORITY_FILE))?,
+    }))
 }
 
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {

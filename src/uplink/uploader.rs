@@ -1,61 +1,88 @@
-//! The thread that empties the outbox. A row leaves only on the service's own acknowledgement.
+//! The thread that empties the outbox and keeps this server in step with the service.
 
-use std::collections::HashSet;
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, select};
+use crossbeam_channel::{Receiver, Sender, select};
 use jump_client::{Client, Failure};
-use jump_runs::api::{
-    Base64, Deliveries, Done, MAX_SUBMISSIONS, ProblemKind, Receipt, Receipts, ReplayUpload, RunStatus, Submission,
-    WithExtras,
-};
-use jump_runs::{Clock, RunId};
-use jump_sql::maps::DescribeMaps;
-use jump_sql::outbox::{Item, Kind, Outbox};
-use jump_sql::replays::GetReplayBytes;
+use jump_runs::RunId;
+use jump_runs::api::Receipt;
+use jump_sql::outbox::Outbox;
 
+use super::agreement::{Agreement, Step};
+use super::courier::Courier;
 use super::reason;
 
-/// In base64 this still passes a proxy's usual limit of 1 MB. A larger replay goes alone, once the service asks.
-const MAX_REPLAY_BYTES: usize = 512 << 10;
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const LONGEST_RETRY: Duration = Duration::from_secs(15);
 /// `jumpctl` can put rows back in line without ringing the bell.
-const LOOK_AGAIN: Duration = Duration::from_secs(5);
+pub(super) const LOOK_AGAIN: Duration = Duration::from_secs(5);
 const MAX_UNREAD_REPORTS: usize = 1024;
-/// The service chooses which replays it asks for, and could name new ones for ever.
-const MAX_GIVEN_UP: usize = 1024;
 
 /// The game's end of the thread.
 pub(super) struct Uploader {
-    /// Why the latest attempt failed; `None` again after one that worked.
-    pub last_error: Option<String>,
+    pub state: State,
+    /// Set whenever the service has changed a board or a ban here.
+    has_changed: Arc<AtomicBool>,
     orders: Sender<Order>,
     reports: Receiver<Report>,
     thread: JoinHandle<()>,
+}
+
+/// How the thread is doing.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct State {
+    /// Why the latest delivery failed; `None` again after one that worked.
+    pub last_error: Option<String>,
+    pub step: Step,
+    /// Why the feed cannot be read just now.
+    sync_error: Option<String>,
+    /// What to add to the service's clock to get this one.
+    clock_correction_ms: i64,
+    /// How many replays would not go through, and why the last would not.
+    stranded: Option<(usize, String)>,
 }
 
 /// What the game can ask of the thread.
 pub(super) enum Order {
     /// The service is back: do not wait any longer.
     Retry,
-    SendReplays(Vec<RunId>),
+    /// Read the feed, and send these.
+    CatchUp { wanted_replays: Vec<RunId> },
 }
 
 enum Report {
     Receipt(Receipt),
-    Attempt(Result<(), String>),
+    State(State),
+}
+
+/// Why work has to wait.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Delay {
+    #[error(transparent)]
+    Service(#[from] Failure),
+    #[error("the outbox cannot be used: {0}")]
+    Storage(#[from] jump_sql::Error),
+    #[error("an internal error, which is logged")]
+    Panic,
 }
 
 impl Uploader {
-    pub fn start(client: Client, outbox: Outbox) -> io::Result<Self> {
-        let (orders, inbox) = crossbeam_channel::bounded(4);
+    pub fn start(client: Client, outbox: Outbox, opted_out: bool) -> io::Result<Self> {
+        let (orders, inbox) = crossbeam_channel::bounded(16);
         let (reporter, reports) = crossbeam_channel::bounded(MAX_UNREAD_REPORTS);
-        let courier = Courier { client, outbox, reporter, wanted: Vec::new(), given_up: HashSet::new() };
-        let thread = jump_ffi::spawn_worker("jump-upload", move || courier.work(&inbox))?;
-        Ok(Self { last_error: None, orders, reports, thread })
+        let has_changed = Arc::new(AtomicBool::new(false));
+        let work = Work {
+            agreement: Agreement::new(client.clone(), outbox.clone(), opted_out, Arc::clone(&has_changed)),
+            bell: outbox.bell().clone(),
+            courier: Courier::new(client, outbox),
+            reporter,
+        };
+        let thread = jump_ffi::spawn_worker("jump-upload", move || work.run(&inbox))?;
+        Ok(Self { state: State::default(), has_changed, orders, reports, thread })
     }
 
     /// A busy thread may miss an order; the next news repeats it.
@@ -68,9 +95,14 @@ impl Uploader {
         loop {
             match self.reports.try_recv().ok()? {
                 Report::Receipt(receipt) => return Some(receipt),
-                Report::Attempt(outcome) => self.last_error = outcome.err(),
+                Report::State(state) => self.state = state,
             }
         }
+    }
+
+    /// Whether the service has changed a board or a ban here since this was last asked.
+    pub fn take_change(&self) -> bool {
+        self.has_changed.swap(false, SeqCst)
     }
 
     /// Waits for the thread, which is quick once the client is aborted.
@@ -80,183 +112,101 @@ impl Uploader {
     }
 }
 
-struct Courier {
-    client: Client,
-    outbox: Outbox,
+impl State {
+    /// Its lines of `sv status`.
+    pub fn lines(&self, opted_out: bool) -> Vec<String> {
+        let step = self.sync_error.as_ref().map_or(self.step.to_string(), |error| format!("failing: {error}"));
+        let mut lines = vec![format!("sync: {step}{}", if opted_out { " (decisions are not followed)" } else { "" })];
+        if self.clock_correction_ms != 0 {
+            let side = if self.clock_correction_ms > 0 { "ahead of" } else { "behind" };
+            lines.push(format!("clock: {} min {side} the service's", self.clock_correction_ms.unsigned_abs() / 60_000));
+        }
+        lines.extend(self.stranded.iter().map(|(count, why)| format!("replays: {count} to be sent again: {why}")));
+        lines
+    }
+}
+
+struct Work {
+    courier: Courier,
+    agreement: Agreement,
+    bell: Receiver<()>,
     reporter: Sender<Report>,
-    wanted: Vec<RunId>,
-    /// Replays that would not go through. They are tried again after a restart.
-    given_up: HashSet<RunId>,
 }
 
-/// Why the outbox has to wait.
-#[derive(Debug, thiserror::Error)]
-enum Delay {
-    #[error(transparent)]
-    Service(#[from] Failure),
-    #[error("the outbox cannot be used: {0}")]
-    Storage(#[from] jump_sql::Error),
-    #[error("an internal error, which is logged")]
-    Panic,
-}
-
-impl Courier {
-    fn work(mut self, orders: &Receiver<Order>) {
-        let mut retry = FIRST_RETRY;
+impl Work {
+    /// The two jobs take turns and fail apart, so that neither holds the other up.
+    fn run(mut self, orders: &Receiver<Order>) {
+        let (mut delivery, mut sync) = (Job::new("runs wait in the outbox"), Job::new("the feed cannot be read"));
+        let mut reported = State::default();
         loop {
-            let outcome = jump_ffi::guard("an upload", || self.send_next()).unwrap_or(Err(Delay::Panic));
-            _ = self.reporter.try_send(Report::Attempt(outcome.as_ref().map(drop).map_err(reason)));
-            let goes_on = match outcome {
-                Ok(pause) => {
-                    retry = FIRST_RETRY;
-                    self.await_work(orders, pause)
-                }
-                Err(delay) => {
-                    if retry == FIRST_RETRY {
-                        log::warn!("runs wait in the outbox: {}", reason(&delay));
-                    }
-                    let pause = pause_after(&delay, retry);
-                    retry = (2 * retry).min(LONGEST_RETRY);
-                    back_off(orders, pause)
-                }
+            let mut receipts = Vec::new();
+            let pause = delivery.attempt(|| self.courier.send_next(self.agreement.step, &mut receipts));
+            let has_sent = pause.is_zero();
+            receipts.into_iter().for_each(|receipt| _ = self.reporter.try_send(Report::Receipt(receipt)));
+            let pause = pause.min(sync.attempt(|| self.agreement.advance(has_sent)));
+
+            let state = State {
+                last_error: delivery.error.clone(),
+                step: self.agreement.step,
+                sync_error: sync.error.clone(),
+                clock_correction_ms: self.agreement.clock_correction_ms(),
+                stranded: self.courier.stranded(),
             };
-            if !goes_on {
-                return;
+            if state != reported && self.reporter.try_send(Report::State(state.clone())).is_ok() {
+                reported = state;
+            }
+            select! {
+                recv(orders) -> order => match order {
+                    Ok(Order::CatchUp { wanted_replays }) => self.courier.want(wanted_replays),
+                    Ok(Order::Retry) => [&mut delivery, &mut sync].into_iter().for_each(Job::hurry),
+                    Err(_) => return,
+                },
+                recv(self.bell) -> _ => {}
+                default(pause) => {}
             }
         }
     }
+}
 
-    /// Waits until there may be something to send. False at shutdown.
-    fn await_work(&mut self, orders: &Receiver<Order>, longest: Duration) -> bool {
-        select! {
-            recv(orders) -> order => match order {
-                Ok(Order::SendReplays(wanted)) => self.wanted = wanted,
-                Ok(Order::Retry) => {}
-                Err(_) => return false,
-            },
-            recv(self.outbox.bell()) -> _ => {}
-            default(longest) => {}
-        }
-        true
+/// Something that is done again and again, and less often while it fails.
+struct Job {
+    /// What the log says when it begins to fail.
+    complaint: &'static str,
+    error: Option<String>,
+    retry: Duration,
+    not_before: Instant,
+}
+
+impl Job {
+    fn new(complaint: &'static str) -> Self {
+        Self { complaint, error: None, retry: FIRST_RETRY, not_before: Instant::now() }
     }
 
-    /// Sends what is next in line, and says how long there will be nothing more.
-    fn send_next(&mut self) -> Result<Duration, Delay> {
-        let due = self.outbox.due(MAX_SUBMISSIONS as u32, MAX_REPLAY_BYTES)?;
-        let runs = due.items.iter().take_while(|item| item.kind == Kind::Run).count();
-        if runs > 0 {
-            self.send_runs(&due.items[..runs])?;
-        } else if let Some(change) = due.items.first() {
-            self.send_change(change)?;
-        } else if let Some(run) = self.wanted.pop() {
-            self.send_replay(run)?;
-        } else {
-            return Ok(due.next_in.unwrap_or(LOOK_AGAIN));
-        }
-        Ok(Duration::ZERO)
+    fn hurry(&mut self) {
+        self.not_before = Instant::now();
     }
 
-    fn send_runs(&self, items: &[Item]) -> Result<(), Delay> {
-        let submissions = items.iter().map(submission).collect();
-        let maps = self.outbox.ask(DescribeMaps(items.iter().map(|item| item.stored.run.map.clone()).collect()))?;
-        let receipts = match (
-            self.client.post("/runs", &Deliveries { submissions, maps, now: Some(jump_runs::Timestamp::now()) }),
-            items,
-        ) {
-            (Ok(Receipts { receipts }), _) => receipts,
-            (Err(failure), _) if !is_about_the_request(&failure) => return Err(failure.into()),
-            (Err(failure), [item]) => return self.park(item, failure),
-            (Err(_), _) => return items.chunks(items.len().div_ceil(2)).try_for_each(|half| self.send_runs(half)),
+    /// Does the work, unless it is too soon after a failure. Both say how long there will be nothing more to do.
+    fn attempt(&mut self, work: impl FnOnce() -> Result<Duration, Delay>) -> Duration {
+        if let Some(wait) = self.not_before.checked_duration_since(Instant::now()).filter(|wait| !wait.is_zero()) {
+            return wait;
+        }
+        let delay = match jump_ffi::guard("an upload", work).unwrap_or(Err(Delay::Panic)) {
+            Ok(pause) => {
+                (self.error, self.retry) = (None, FIRST_RETRY);
+                return pause;
+            }
+            Err(delay) => delay,
         };
-        if !receipts.iter().map(|receipt| receipt.id).eq(items.iter().map(|item| item.stored.run.id)) {
-            return Err(Failure::Garbled.into());
+        if self.error.replace(reason(&delay)).is_none() {
+            log::warn!("{}: {}", self.complaint, reason(&delay));
         }
-
-        let mut delivered = Vec::new();
-        for (item, receipt) in items.iter().zip(&receipts) {
-            match receipt.status {
-                RunStatus::Refused => self.park(item, receipt.reason.as_deref().unwrap_or("no reason given"))?,
-                // Its removal may have gone ahead of it, and found nothing to remove.
-                _ if item.stored.removed => self.send_change(&Item { kind: Kind::Removed, ..item.clone() })?,
-                _ => delivered.push(item.row),
-            }
-        }
-        self.outbox.acknowledge(delivered)?;
-        // Nobody waits for the receipts of an import, which come by the thousand.
-        for (_, receipt) in items.iter().zip(receipts).filter(|(item, _)| item.stored.run.clock != Clock::Imported) {
-            _ = self.reporter.try_send(Report::Receipt(receipt));
-        }
-        Ok(())
-    }
-
-    fn send_change(&self, item: &Item) -> Result<(), Delay> {
-        let verb = if item.kind == Kind::Removed { "remove" } else { "restore" };
-        match self.client.post::<Done>(&format!("/runs/{}/{verb}", item.stored.run.id), &()) {
-            Err(failure) if !failure.is_final() => Err(failure.into()),
-            Err(failure) if failure.kind() != Some(ProblemKind::NotFound) => self.park(item, failure),
-            _ => Ok(self.outbox.acknowledge(vec![item.row])?),
-        }
-    }
-
-    fn send_replay(&mut self, run: RunId) -> Result<(), Delay> {
-        if self.given_up.contains(&run) {
-            return Ok(());
-        }
-        let replay = self.outbox.ask(GetReplayBytes(run))?.map(Base64);
-        let is_large = replay.as_ref().is_some_and(|replay| replay.0.len() > MAX_REPLAY_BYTES);
-        match self.client.post::<Done>(&format!("/runs/{run}/replay"), &ReplayUpload { replay }) {
-            Ok(_) => {}
-            // A proxy may hang up on a body that it finds too large, without a word.
-            Err(failure) if is_large || is_about_the_request(&failure) => {
-                log::warn!("the replay of run {run} did not reach the global service: {}", reason(failure));
-                if self.given_up.len() >= MAX_GIVEN_UP {
-                    self.given_up.clear();
-                }
-                self.given_up.insert(run);
-            }
-            Err(failure) => return Err(failure.into()),
-        }
-        Ok(())
-    }
-
-    fn park(&self, item: &Item, why: impl ToString) -> Result<(), Delay> {
-        let why = reason(why);
-        log::warn!("the global service refused run {}, so it is parked: {why}", item.stored.run.id);
-        Ok(self.outbox.park(item.row, why)?)
-    }
-}
-
-fn submission(item: &Item) -> WithExtras<Submission> {
-    let base = Submission {
-        run: item.stored.run.clone(),
-        replay: item.replay.clone().filter(|replay| replay.len() <= MAX_REPLAY_BYTES).map(Base64),
-        replay_on_request: item.replay.as_ref().is_some_and(|replay| replay.len() > MAX_REPLAY_BYTES),
-        login: item.login.as_ref().and_then(|login| login.parse().ok()),
-        completions: Some(item.stored.completions),
-    };
-    WithExtras { base, extras: item.stored.extras.clone() }
-}
-
-/// Whether the same request would be refused again: by the service, or for its size by a proxy.
-fn is_about_the_request(failure: &Failure) -> bool {
-    failure.is_final() || matches!(failure, Failure::Refused { status: 413, .. })
-}
-
-fn pause_after(delay: &Delay, retry: Duration) -> Duration {
-    match delay {
-        Delay::Service(Failure::Refused { retry_after: Some(asked), .. }) => retry.max(*asked).min(LONGEST_RETRY),
-        _ => retry,
-    }
-}
-
-/// Waits out a pause, or until told to retry. False at shutdown.
-fn back_off(orders: &Receiver<Order>, pause: Duration) -> bool {
-    let deadline = Instant::now() + pause;
-    loop {
-        match orders.recv_deadline(deadline) {
-            Ok(Order::SendReplays(_)) => {}
-            Ok(Order::Retry) | Err(RecvTimeoutError::Timeout) => return true,
-            Err(RecvTimeoutError::Disconnected) => return false,
-        }
+        let pause = match delay {
+            Delay::Service(Failure::Refused { retry_after: Some(asked), .. }) => self.retry.max(asked),
+            _ => self.retry,
+        };
+        (self.not_before, self.retry) =
+            (Instant::now() + pause.min(LONGEST_RETRY), (2 * self.retry).min(LONGEST_RETRY));
+        pause.min(LONGEST_RETRY)
     }
 }

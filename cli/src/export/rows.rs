@@ -65,7 +65,7 @@ impl Table {
 
     pub fn write_runs(&mut self, snapshot: &Snapshot) -> anyhow::Result<()> {
         self.heading(&["team", "unranked", "removed", "command_seconds", "wall_seconds"])?;
-        snapshot.each_run(|name, StoredRun { run, extras, completions, verdict, removed }| {
+        snapshot.each_run(|name, StoredRun { run, extras, completions, verdict, removed, .. }| {
             let more = [
                 run.team.to_string(),
                 run.unranked.map(|reason| reason.to_string()).unwrap_or_default(),

@@ -117,7 +117,8 @@ fn import_times(file: &File, roster: &Roster, demos: &mut Demos, importer: &mut 
             })
         }
     }?;
-    runs.sort_by_key(|(run, _)| run.rank_key());
+    importer.keep_order(runs.iter().map(|(run, _)| run))?;
+    runs.sort_by_key(|(run, _)| run.time);
     // The oldest files are from before the demos that we can read.
     let numbered = runs.iter().filter_map(|(run, uid)| Some((run, (*uid)?)));
     Ok(numbered.enumerate().try_for_each(|(index, (run, uid))| demos.attach(run, uid, index == 0, importer))?)

@@ -7,15 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use jump_mapfile::MapFiles;
+use jump_runs::Digest;
 use jump_runs::classic::{self, ListedMap, MapListFile};
-use jump_sql::import::{Importer, Ledger, Outcome, Place, Subject};
+use jump_sql::import::{Importer, Ledger, Notes, Outcome, Place, Subject};
 use tempfile::TempPath;
 
 use super::classic::each_row;
 use super::folder::{File, Folder};
 use super::source::Source;
 
-const MAP_LIST: &str = "maplist.ini";
+pub const MAP_LIST: &str = "maplist.ini";
 const SETTINGS: &str = "jump_mod.cfg";
 /// Folders of per-map settings, and the kinds of file in each.
 const OVERRIDES: [(&str, &[&str]); 2] = [("ent", &["cfg", "add", "rem"]), ("mapsent", &["ent"])];
@@ -25,15 +26,21 @@ pub struct Files {
     port_dir: PathBuf,
     dry_run: bool,
     staged: Vec<(TempPath, PathBuf)>,
+    notes: Notes,
 }
 
 impl Files {
     pub fn new(port_dir: &Path, dry_run: bool) -> Self {
-        Self { port_dir: port_dir.to_owned(), dry_run, staged: Vec::new() }
+        Self { port_dir: port_dir.to_owned(), dry_run, staged: Vec::new(), notes: Notes::default() }
     }
 
     pub fn is_dry_run(&self) -> bool {
         self.dry_run
+    }
+
+    /// What it takes to undo the changes to files.
+    pub fn notes(&self) -> Notes {
+        self.notes.clone()
     }
 
     /// Adds the source's maps to the end of the list here.
@@ -56,6 +63,7 @@ impl Files {
             |importer, _, map| {
                 let is_new = listed.insert(map.name.key());
                 importer.ledger.count(Subject::Maps, Outcome::of(is_new));
+                self.notes.listed.extend(is_new.then(|| map.name.clone()));
                 if is_new { &mut maps } else { &mut repeats }.push(map);
                 Ok(())
             },
@@ -106,6 +114,7 @@ impl Files {
             }
             (Ok(theirs), None) => {
                 self.stage(into.path().join(name), &theirs)?;
+                self.notes.files.push((into.label_of(name), Digest::of(&theirs)));
                 ledger.count(Subject::Settings, Outcome::Imported);
             }
         }

@@ -46,6 +46,11 @@ impl Folder {
         &self.path
     }
 
+    /// The path of something in it, from the jump folder.
+    pub fn label_of(&self, name: &str) -> String {
+        format!("{}{name}", self.label)
+    }
+
     pub fn subfolder(&self, name: &str) -> anyhow::Result<Self> {
         match self.find(name) {
             Some(found) => Self::open(&found.path, &found.label),
@@ -73,7 +78,7 @@ impl Folder {
 
     fn file(&self, name: &OsString) -> File {
         let text = name.to_string_lossy().into_owned();
-        File { path: self.path.join(name), label: format!("{}{text}", self.label), name: text }
+        File { path: self.path.join(name), label: self.label_of(&text), name: text }
     }
 }
 

@@ -1,11 +1,13 @@
 //! `jumpctl import`.
 
+mod changes;
 mod classic;
 mod demos;
 mod differences;
 mod files;
 mod folder;
 mod source;
+mod undo;
 
 use std::io::{self, Write};
 use std::path::{self, PathBuf};
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use jump_mapfile::secrets;
-use jump_sql::import::{ImportedMap, Ledger, Subject, Tally};
+use jump_sql::import::{ImportedMap, Ledger, Notes, Subject, Tally};
 use jump_sql::{Database, FILE_NAME, FolderLock};
 
 use self::files::Files;
@@ -25,7 +27,8 @@ use crate::{progress, table};
 #[derive(clap::Args)]
 pub struct Args {
     /// The jump folder of a classic or a Refresh server, or one port's folder in it
-    source: PathBuf,
+    #[arg(required_unless_present = "undo")]
+    source: Option<PathBuf>,
     /// The port's folder to fill, such as jump/27910; settings go in the jump folder above it
     #[arg(long, value_name = "PORT_DIR")]
     into: PathBuf,
@@ -37,11 +40,15 @@ pub struct Args {
     /// Report what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Take back the port's latest import, on the global service too
+    #[arg(long, conflicts_with_all = ["source", "port", "from"])]
+    undo: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let source = Source::find(&args.source, args.port.as_deref())?;
     let into = path::absolute(&args.into)?;
+    let Some(source) = &args.source else { return undo::run(&into, args.dry_run) };
+    let source = Source::find(source, args.port.as_deref())?;
     if source.refresh.is_some() && folder::same_path(source.port.path(), &into) {
         bail!("{} is the source itself; just start the server, which backs it up and migrates it", into.display());
     }
@@ -74,6 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         plan.carry_out(jump_dir, &mut db)?;
     }
     print_tallies(&ledger)?;
+    changes::print(&ledger.changes)?;
     plan.report()?;
     let differences = differences::list(&source);
     if !differences.is_empty() {
@@ -105,6 +113,7 @@ fn import(
             None => classic::import(source, importer, bar)?,
         }
         files.copy_settings(source, importer.ledger)?;
+        importer.keep_notes(Notes { source: source.port.path().display().to_string(), ..files.notes() });
         bar.set_message("Ranking");
         Ok((files, importer.imported_maps()?))
     })

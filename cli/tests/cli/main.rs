@@ -12,5 +12,6 @@ mod merge;
 mod readings;
 mod release;
 mod replay;
+mod standings;
 mod takeover;
 mod verify;

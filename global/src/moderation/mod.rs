@@ -5,6 +5,8 @@ mod claims;
 pub mod dossier;
 pub mod log;
 pub mod merges;
+pub mod requests;
+pub(crate) mod rulings;
 pub mod seen;
 
 use clap::Subcommand;
@@ -18,7 +20,6 @@ use crate::error::{Error, Result};
 use crate::library::publishing;
 use crate::records::runs::{self, Authority};
 use crate::records::{editions, listing, maps};
-use crate::sync::requests;
 use crate::verification;
 
 /// One thing that a moderator does.

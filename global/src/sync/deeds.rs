@@ -3,11 +3,12 @@
 use jump_runs::api::{Decision, Deed, Deeds, Fate, MAX_ENTRIES, Ruling, Sealed, Taken, clock_correction_ms};
 use jump_runs::{Digest, Timestamp};
 
-use super::rulings::{self, Seal};
+use super::seal::Seal;
 use crate::clients::Client;
 use crate::db::{Database, Json, Tx};
 use crate::error::{Error, Result};
 use crate::feed::{self, EVERYONE};
+use crate::moderation::rulings;
 use crate::records::holdings;
 use crate::records::runs::{self, Authority};
 
@@ -112,7 +113,7 @@ fn decide(tx: &mut Tx, server: &Client, deed: &Deed, may_ask: bool) -> Result<Fa
 
 /// Whether a ruling came after a deed, or has given the deed's name to somebody else.
 fn overtakes(ruling: &Ruling, server: &Client, deed: &Deed) -> bool {
-    let is_merge = |decision: &Decision| matches!(decision, Decision::Merged { .. } | Decision::Renamed { .. });
+    let is_merge = |decision: &Decision| matches!(decision, Decision::Merged { from, into } | Decision::Renamed { from, into } if !from.same_player(into));
     let slack = if ruling.server.as_ref() == Some(&server.name) { JOURNEY_MS } else { 0 };
     ruling.date > deed.date.later_by(slack) || is_merge(&ruling.decision) && is_merge(&deed.decision)
 }

@@ -1,16 +1,15 @@
 //! Agreeing with the game servers. They read the feed, bring back what a restore has lost, and send their own deeds.
 
 pub(crate) mod deeds;
-pub mod requests;
-mod rulings;
+mod seal;
 
 use jump_runs::api::{
     Base64, Deliveries, Delivery, Fact, Feed, FeedEntry, MAX_ENTRIES, MAX_PLACES, MAX_SUBMISSIONS, Place, Receipt,
     RunStatus, Submission, Trail, WithExtras,
 };
 use jump_runs::{RunId, Timestamp};
-use rulings::Seal;
-pub(crate) use rulings::begin;
+use seal::Seal;
+pub(crate) use seal::begin;
 
 use crate::clients::Client;
 use crate::db::{Json, Tx};
@@ -43,15 +42,11 @@ pub(crate) fn read(tx: &mut Tx, server: &Client, trail: &Trail) -> Result<Feed> 
             break;
         }
     }
-    let mut entries = Vec::new();
-    if !trail.peek {
-        entries = [entries_for(tx, EVERYONE, after)?, entries_for(tx, server.id, after)?].concat();
-    }
+    let mut entries = [entries_for(tx, EVERYONE, after)?, entries_for(tx, server.id, after)?].concat();
     entries.sort_by_key(|entry| entry.place.position);
     let more = entries.len() > MAX_ENTRIES;
     entries.truncate(MAX_ENTRIES);
-    let version = env!("CARGO_PKG_VERSION").to_owned();
-    Ok(Feed { server: server.name.clone(), version, now: Timestamp::now(), after, entries, more })
+    Ok(Feed { now: Timestamp::now(), after, entries, more })
 }
 
 /// Gives a server back runs that it has delivered, with their replays. Others are passed over.
@@ -85,7 +80,9 @@ pub(crate) fn lost_runs(tx: &mut Tx, server: &Client, ids: &[RunId]) -> Result<D
 
 /// One more than fit in an answer, which tells whether there are more.
 fn entries_for(tx: &mut Tx, reader: i64, after: i64) -> Result<Vec<FeedEntry>> {
-    let rows: Vec<(Place, Option<RunId>, bool, Option<Json<serde_json::Value>>)> = tx.all(
+    /// Its place, the run if it is a delivery, whether it is a ruling, and its body.
+    type Stored = (Place, Option<RunId>, bool, Option<Json<serde_json::Value>>);
+    let rows: Vec<Stored> = tx.all(
         "SELECT feed.id, mark, uuid, subject IS NOT NULL, body FROM feed LEFT JOIN runs ON runs.id = run
          WHERE feed.server = ?1 AND feed.id > ?2 ORDER BY feed.id LIMIT ?3",
         &[&reader, &after, &(MAX_ENTRIES + 1)],
@@ -95,7 +92,7 @@ fn entries_for(tx: &mut Tx, reader: i64, after: i64) -> Result<Vec<FeedEntry>> {
         return Ok(Vec::new());
     }
     let seal = Seal::load(tx)?;
-    let entry = |(place, run, is_ruling, body): (Place, Option<RunId>, bool, Option<Json<_>>)| {
+    let entry = |(place, run, is_ruling, body): Stored| {
         let body = body.map(|json| json.0).unwrap_or_default();
         let fact = match run {
             Some(id) => Ok(Fact::Run { id }),

@@ -153,3 +153,26 @@ fn a_service_that_is_told_to_pulls_by_itself() {
         }
     });
 }
+
+#[test]
+fn a_peers_ties_keep_their_order_and_a_time_that_it_loses_is_put_to_a_moderator() {
+    on_each_database(|world| {
+        let site = Site::start();
+        let pull_with = |times: &str| {
+            site.put("27910/go%232_12.t", times);
+            let vanished = pull(world.service.database(), &site.peer).unwrap().vanished;
+            let requests = world.service.database().read(jump_global::moderation::requests::waiting).unwrap();
+            (vanished, requests.into_iter().map(|request| request.what).collect::<Vec<_>>().join("; "))
+        };
+        let (both, without_ann) = ("06/11/19 10.000000 0 1\n01/01/-30 10.000000 1 1\n", "01/01/-30 10.000000 1 1\n");
+        assert_eq!(pull_with(both), (0, String::new()));
+        assert_eq!(world.times("go#2_12"), "Ann 10.000, Bob 10.000");
+
+        let asked = "the removal of 10.000 by Ann on go#2_12".to_owned();
+        assert_eq!(pull_with("06/11/19 10.0"), (0, String::new()), "a file that is being written");
+        assert_eq!((pull_with(without_ann), pull_with(without_ann)), ((1, asked.clone()), (0, asked)));
+        assert_eq!(pull_with(both), (0, String::new()));
+        assert_eq!(pull_with(&format!("07/11/19 9.000000 0 2\n{without_ann}")), (0, String::new()), "beaten");
+        assert_eq!(world.times("go#2_12"), "Ann 9.000, Bob 10.000");
+    });
+}

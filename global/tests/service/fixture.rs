@@ -37,7 +37,18 @@ pub fn at_each_location(test: impl Fn(&str)) {
     let location = format!("{url}{joiner}options=-csearch_path%3D{schema}");
     test(&location);
     _ = std::fs::remove_dir_all(files_of(&location).folder());
-    admin.batch_execute(&format!("DROP SCHEMA {schema} CASCADE")).unwrap();
+    for row in admin.query("SELECT nspname::text FROM pg_namespace WHERE starts_with(nspname, $1)", &[&schema]).unwrap()
+    {
+        admin.batch_execute(&format!("DROP SCHEMA {} CASCADE", row.get::<_, String>(0))).unwrap();
+    }
+}
+
+/// The place for one more PostgreSQL database, which goes when that of [`at_each_location`] does.
+pub fn schema_beside(location: &str) -> String {
+    let beside = format!("{location}_{}", fastrand::u32(..));
+    let create = format!("CREATE SCHEMA {}", beside.rsplit("%3D").next().unwrap());
+    postgres::Client::connect(location, postgres::NoTls).unwrap().batch_execute(&create).unwrap();
+    beside
 }
 
 /// A service with two game servers and a moderator.

@@ -24,6 +24,7 @@ mod refresh;
 mod release;
 mod schema;
 mod submitting;
+mod sync;
 mod tls;
 mod verification;
 mod website;

@@ -187,6 +187,9 @@ impl fmt::Display for Decision {
             Self::Unmerged { from, into } => write!(f, "the parting of {from} from {into}"),
             Self::Canonical { map, version, .. } => write!(f, "version {} of {map}", version.id().short()),
             Self::Listed { map, state } => write!(f, "the choice that {map} is {state}"),
+            Self::NewBoard { map, version: Some(version), .. } => {
+                write!(f, "a new board on {map}, for version {}", version.id().short())
+            }
             Self::NewBoard { map, .. } => write!(f, "a new board on {map}"),
             Self::OldBoard { map, .. } => write!(f, "the return to the earlier board of {map}"),
             Self::Unknown => f.write_str("a decision of a later version"),
@@ -263,19 +266,12 @@ pub struct Place {
 pub struct Trail {
     /// Its last place, and then ever earlier ones.
     pub places: Vec<Place>,
-    /// Asks for no entries, to learn only the service's version and clock.
-    #[serde(default)]
-    pub peek: bool,
 }
 
 /// The answer to a [`Trail`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Feed {
-    /// The caller's name at the service.
-    pub server: String,
-    /// The service's version.
-    pub version: String,
     /// The service's clock, which the entries' dates are by.
     #[serde(rename = "now_ms")]
     pub now: Timestamp,

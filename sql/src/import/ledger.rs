@@ -6,9 +6,13 @@ use std::fmt::{self, Display};
 use jump_runs::classic::{Roster, UNDATED, Uid};
 use jump_runs::{PlayerName, Timestamp};
 
+use super::Changes;
+
 /// Counts rows, and passes on a line for each one that is skipped, so that memory does not grow with them.
 pub struct Ledger<'a> {
     pub tallies: BTreeMap<Subject, Tally>,
+    /// Filled in at the end.
+    pub changes: Changes,
     say: Box<dyn FnMut(&str) + 'a>,
 }
 
@@ -53,7 +57,7 @@ pub enum Place<'a> {
 impl<'a> Ledger<'a> {
     /// `say` gets each skip and note as a line.
     pub fn new(say: impl FnMut(&str) + 'a) -> Self {
-        Self { tallies: BTreeMap::new(), say: Box::new(say) }
+        Self { tallies: BTreeMap::new(), changes: Changes::default(), say: Box::new(say) }
     }
 
     pub fn count(&mut self, subject: Subject, outcome: Outcome) {

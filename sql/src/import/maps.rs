@@ -10,7 +10,8 @@ use crate::{Access, Request, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImportedMap {
     pub name: MapName,
-    /// Whether they come from Refresh, which dates a time to the second. The classic mods know only its day.
+    /// Whether they come from Refresh, which dates a time to the second. The classic mods know only its day, to
+    /// which a millisecond is added for each equal time.
     pub is_from_refresh: bool,
 }
 
@@ -30,7 +31,7 @@ impl Request for ListImportedMaps {
             return Ok(Vec::new());
         }
         db.all(
-            "SELECT name, max(date % 86400000 <> 0) FROM maps JOIN boards ON map_id = maps.id AND number = board
+            "SELECT name, max(date % 86400000 >= 1000) FROM maps JOIN boards ON map_id = maps.id AND number = board
              JOIN runs ON board_id = boards.id WHERE clock = 'imported' AND counts GROUP BY maps.id ORDER BY name",
             &[],
             |row| Ok(ImportedMap { name: row.column(0)?, is_from_refresh: row.column(1)? }),

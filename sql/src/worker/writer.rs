@@ -15,13 +15,15 @@ use crate::finish::{Finish, SaveRun, Saved};
 use crate::reply::{ReplyTo, reply_channel};
 use crate::request::{Job, job};
 use crate::spool::Spool;
-use crate::{Error, Fault, Health, Result, Settings, database, import, outbox, replays, salvage};
+use crate::sync::deeds;
+use crate::{Error, Fault, Health, Result, Settings, database, import, outbox, replays, salvage, shared};
 
 /// Writes that share one commit, so that a burst of finishes costs one sync.
 const BATCH: usize = 128;
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
 const LONGEST_RETRY_INTERVAL: Duration = Duration::from_secs(10);
 const PRUNE_INTERVAL: Duration = Duration::from_secs(10 * 60);
+const SHARE_INTERVAL: Duration = Duration::from_secs(1);
 /// How long shutdown goes on starting commits before it spools the rest.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 
@@ -41,6 +43,7 @@ pub(crate) struct Writer {
     backlog: VecDeque<Write>,
     next_retry: Instant,
     next_prune: Instant,
+    next_share: Instant,
     outbox_changes: u64,
 }
 
@@ -63,6 +66,7 @@ impl Writer {
             backlog: VecDeque::new(),
             next_retry: Instant::now(),
             next_prune: Instant::now(),
+            next_share: Instant::now(),
             outbox_changes: 0,
         }
     }
@@ -70,18 +74,23 @@ impl Writer {
     pub fn serve(mut self, queue: &Receiver<ToWriter>) {
         self.recover_spool();
         self.flush();
+        self.share();
         self.shared.settle_write();
         while !self.shared.is_stopping() {
-            let wake_at = if self.fault().is_some() { self.next_retry } else { self.next_prune };
+            let wake_at = if self.fault().is_some() { self.next_retry } else { self.next_prune.min(self.next_share) };
             let first = queue.recv_deadline(wake_at).ok();
             self.accept(first.into_iter().chain(queue.try_iter().take(BATCH - 1)));
             match self.fault() {
                 Some(fault) if Instant::now() < self.next_retry => self.delay_backlog(fault),
                 _ => self.flush(),
             }
+            if Instant::now() >= self.next_share {
+                self.share();
+            }
         }
         self.accept(queue.try_iter());
         self.flush();
+        self.share();
         self.abandon_backlog();
         // The last connection to close folds the write-ahead log in, and only a writer can.
         self.shared.set_reader(None);
@@ -233,12 +242,36 @@ impl Writer {
             log::info!("{} can be written again", self.path.display());
         }
         gauges.set_health(Health::Ready);
-        if let Some(Ok(counts)) = self.db.as_ref().map(outbox::counts) {
-            gauges.outbox.store(counts.waiting, SeqCst);
+        if let Some((Ok(counts), Ok(deeds))) = self.db.as_ref().map(|db| (outbox::counts(db), deeds::count_due(db))) {
+            gauges.outbox.store(counts.runs + deeds, SeqCst);
             gauges.parked.store(counts.parked, SeqCst);
             if std::mem::replace(&mut self.outbox_changes, counts.changes) != counts.changes {
                 self.shared.ring_outbox_bell();
             }
+        }
+    }
+
+    /// Compares this port's admins and bans with the jump folder's.
+    fn share(&mut self) {
+        let is_ready = self.fault().is_none();
+        self.next_share =
+            Instant::now() + self.settings.shared_file.as_ref().map_or(PRUNE_INTERVAL, |_| SHARE_INTERVAL);
+        let (Some(db), Some(file), true) = (&mut self.db, &self.settings.shared_file, is_ready) else { return };
+        let gauges = &self.shared.gauges;
+        match shared::exchange(db, file) {
+            Ok(has_changed) => {
+                gauges.shared_changes.fetch_add(has_changed.into(), SeqCst);
+                gauges.is_unshared.store(false, SeqCst);
+            }
+            // Another port is at it.
+            Err(Error::Fault(Fault::Locked)) => {}
+            Err(error) if !gauges.is_unshared.swap(true, SeqCst) => {
+                log::warn!(
+                    "{}: {error}; until that is mended or deleted, admins and bans are not shared",
+                    file.display()
+                );
+            }
+            Err(_) => {}
         }
     }
 

@@ -8,4 +8,5 @@ mod outbox;
 mod personal;
 mod port;
 mod release;
+mod sharing;
 mod statistics;

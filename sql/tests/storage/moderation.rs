@@ -8,7 +8,7 @@ use jump_sql::bans::{AddBan, Ban, BanFlags, ListBans, RemoveBan, Target};
 use jump_sql::boards::{GetBoard, NewBoard, UndoNewBoard};
 use jump_sql::maps::PlayMap;
 use jump_sql::players::{Merge, Rename, Visit};
-use jump_sql::removals::{ListRemovals, RemoveTimes, RestoreTimes, Scope};
+use jump_sql::removals::{ListRemovals, RemoveTimes, RestoreTimes, Scope, WhichRemoval};
 use jump_sql::replays::{LoadReplay, Which};
 
 use crate::port::{Port, map, name, recorded, run, version};
@@ -33,17 +33,23 @@ fn removing_a_best_moves_up_the_next_with_its_replay_and_can_be_undone() {
     port.restart();
     assert_eq!(port.ask(LoadReplay { map: map("lane"), which: Which::Rank(2) }).1.header.run, honest);
 
-    port.ask(RestoreTimes::Latest(map("lane")));
+    port.ask(RestoreTimes { which: WhichRemoval::Latest(map("lane")), by: "boss".into() });
     assert_eq!(points(&port), ["Ann 25", "Bob 20"]);
     assert!(port.ask(LoadReplay { map: map("lane"), which: Which::Rank(1) }).0.replay_bytes > 0);
-    assert_eq!(port.refusal(RestoreTimes::Latest(map("lane"))), "no time has been removed from lane");
+    assert_eq!(
+        port.refusal(RestoreTimes { which: WhichRemoval::Latest(map("lane")), by: "boss".into() }),
+        "no time has been removed from lane"
+    );
 }
 
 #[test]
 fn removing_from_an_empty_board_is_refused_and_leaves_nothing() {
     let port = Port::new();
     assert_eq!(port.refusal(remove(Scope::Board)), "lane has no times");
-    assert_eq!(port.refusal(RestoreTimes::Latest(map("lane"))), "no time has been removed from lane");
+    assert_eq!(
+        port.refusal(RestoreTimes { which: WhichRemoval::Latest(map("lane")), by: "boss".into() }),
+        "no time has been removed from lane"
+    );
 }
 
 #[test]
@@ -67,9 +73,9 @@ fn a_new_board_scores_instead_and_its_undo_loses_no_run() {
     port.save(run("Bob", "lane", 5000));
     assert_eq!(points(&port), ["Bob 25"]);
     assert_eq!(port.lines(edition("lane", Edition::Number(1))), ["Ann 3.000 x1"]);
-    assert_eq!(port.ask(UndoNewBoard(map("lane"))), 1);
+    assert_eq!(port.ask(UndoNewBoard { map: map("lane"), by: "boss".into() }), 1);
     assert_eq!(points(&port), ["Ann 25", "Bob 20"]);
-    assert_eq!(port.refusal(UndoNewBoard(map("lane"))), "lane has only ever had one board");
+    assert_eq!(port.refusal(UndoNewBoard { map: map("lane"), by: "boss".into() }), "lane has only ever had one board");
 }
 
 #[test]
@@ -77,11 +83,11 @@ fn players_are_renamed_and_merged() {
     let port = Port::new();
     port.save(run("Ann", "lane", 3000));
     port.save(run("Annie", "lane", 2900));
-    let rename = |to| Rename { from: name("Ann"), to: name(to) };
+    let rename = |to| Rename { from: name("Ann"), to: name(to), by: "boss".into() };
     assert_eq!(port.refusal(rename("annie")), "annie has times already; merge the two players instead");
     port.ask(Visit(name("Anna")));
     port.ask(rename("Anna"));
-    assert_eq!(port.ask(Merge { from: name("Annie"), into: name("Anna") }), 1);
+    assert_eq!(port.ask(Merge { from: name("Annie"), into: name("Anna"), by: "boss".into() }), 1);
     assert_eq!(port.board("lane"), ["Anna 2.900 x2"]);
     assert_eq!(points(&port), ["Anna 25"]);
 }
@@ -126,7 +132,7 @@ fn bans_match_names_and_ranges_until_they_expire() {
     };
     assert!(banned("EVE", "loopback") && banned("Bob", "::ffff:192.0.2.7") && banned("Bob", "2001:db8::1"));
     assert!(!banned("Ann", "198.51.100.1"));
-    port.ask(RemoveBan(first));
+    port.ask(RemoveBan { id: first, by: "boss".into() });
     assert!(!banned("Eve", "198.51.100.1"));
 }
 

@@ -1,10 +1,12 @@
 //! The outbox as the uplink sees it.
 
+use jump_runs::api::Decision;
 use jump_sql::Page;
 use jump_sql::finish::Finish;
-use jump_sql::outbox::{Acknowledge, Delivery, GetDelivery, GetDue, Item, Kind, ListOutbox, Park, Retry};
-use jump_sql::removals::{RestoreTimes, Scope};
+use jump_sql::outbox::{Acknowledge, Delivery, GetDelivery, GetDue, Item, ListOutbox, Park, Retry};
+use jump_sql::removals::{RestoreTimes, Scope, WhichRemoval};
 use jump_sql::replays::AppendTail;
+use jump_sql::sync::GetOwed;
 
 use crate::moderation::remove;
 use crate::port::{PATIENCE, Port, map, recorded, replay, run};
@@ -77,6 +79,10 @@ fn removals_and_restorations_follow_their_run() {
     let port = Port::new();
     port.save(run("Ann", "lane", 3000));
     port.ask(remove(Scope::Board));
-    port.ask(RestoreTimes::Latest(map("lane")));
-    assert_eq!(due(&port).iter().map(|item| item.kind).collect::<Vec<_>>(), [Kind::Run, Kind::Removed, Kind::Restored]);
+    port.ask(RestoreTimes { which: WhichRemoval::Latest(map("lane")), by: "boss".into() });
+    assert_eq!((port.ask(GetOwed).deeds, port.storage.status().outbox), (vec![], 3));
+    let Item { row, stored, .. } = due(&port).remove(0);
+    port.ask(Acknowledge(vec![row]));
+    let (run, deeds) = (stored.run.id, port.ask(GetOwed).deeds.into_iter().map(|deed| deed.decision));
+    assert_eq!(deeds.collect::<Vec<_>>(), [Decision::Removed { run }, Decision::Restored { run }]);
 }

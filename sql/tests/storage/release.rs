@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use jump_runs::{Extras, Field};
+use jump_runs::api::Decision;
+use jump_runs::{Extras, Field, RunId};
 use jump_sql::boards::GetBoard;
 use jump_sql::finish::{Finish, SaveRun};
 use jump_sql::maintenance::Check;
 use jump_sql::runs::GetRun;
+use jump_sql::sync::GetOwed;
 use jump_sql::{Database, FILE_NAME, FolderLock, Page};
 use rusqlite::Connection;
 use tempfile::TempDir;
@@ -65,4 +67,21 @@ fn a_new_field_of_a_run_survives_the_spool_and_leaves_old_runs_without_it() {
     let new = after.pop().unwrap();
     assert_eq!((new.extras.get(WIND), port.ask(GetRun(new.run)).unwrap().extras.get(WIND)), (Some(7), Some(7)));
     assert!(after == before && after.iter().all(|entry| entry.extras == Extras::default()));
+}
+
+#[test]
+fn a_removal_that_waited_or_was_parked_in_the_outbox_is_still_sent() {
+    let dir = released();
+    let old = Connection::open(dir.path().join(FILE_NAME)).unwrap();
+    let removed = "FROM runs WHERE removal_id NOTNULL";
+    old.execute_batch(&format!(
+        "INSERT INTO outbox (run_id, kind) SELECT id, 'restored' {removed};
+         INSERT INTO outbox (run_id, kind, parked) SELECT id, 'removed', 'ask a moderator' {removed}"
+    ))
+    .unwrap();
+    let run = RunId::from_bytes(old.query_row(&format!("SELECT uid {removed}"), [], |row| row.get(0)).unwrap());
+    drop(old);
+    let deeds = Database::create(dir.path()).unwrap().run(GetOwed).unwrap().deeds;
+    let deeds: Vec<_> = deeds.into_iter().map(|deed| (deed.by, deed.decision)).collect();
+    assert_eq!(deeds, [("console".to_owned(), Decision::Removed { run })]);
 }

@@ -7,7 +7,7 @@ use jump_sql::maintenance::Check;
 use jump_sql::map_lists::{ListMaps, MapOrder};
 use jump_sql::maps::{PlayMap, RecentMaps, SetMapList};
 use jump_sql::players::Merge;
-use jump_sql::removals::{RemoveTimes, RestoreTimes, Scope};
+use jump_sql::removals::{RemoveTimes, RestoreTimes, Scope, WhichRemoval};
 use jump_sql::replays::Which;
 use jump_sql::stats::{GetProfile, GetRanking, ListPlacings, ListRecords, RankBy};
 use jump_sql::{Database, Error};
@@ -105,12 +105,12 @@ fn incremental_points_equal_a_recount_after_any_changes() {
         let remove = |scope| RemoveTimes { map: on.clone(), scope, by: "admin".into() };
         let outcome = match random.u8(..100) {
             0 => db.run(NewBoard { map: on, by: "admin".into() }).map(drop),
-            1..=3 => db.run(UndoNewBoard(on)).map(drop),
+            1..=3 => db.run(UndoNewBoard { map: on, by: "boss".into() }).map(drop),
             4 => db.run(remove(Scope::Board)).map(drop),
             5..=7 => db.run(remove(Scope::Best(which))).map(drop),
             8..=9 => db.run(remove(Scope::Player(which))).map(drop),
-            10..=16 => db.run(RestoreTimes::Latest(on)).map(drop),
-            17..=19 => db.run(Merge { from: name(&player), into: name(&other) }).map(drop),
+            10..=16 => db.run(RestoreTimes { which: WhichRemoval::Latest(on), by: "boss".into() }).map(drop),
+            17..=19 => db.run(Merge { from: name(&player), into: name(&other), by: "boss".into() }).map(drop),
             20..=24 => db.run(SetMapList(["lane", "pit"].map(map).into_iter().filter(|_| random.bool()).collect())),
             _ => {
                 let run = run(&player, on.as_str(), random.u32(3000..3040));

@@ -5,8 +5,8 @@ use jump_sql::bans::{AddBan, Ban, BanFlags, BanId, RemoveBan, Target};
 
 use super::syntax::{self, FLAGS, Length};
 use super::{BanList, Listed, enforce_on_all, hits, reload, terms};
-use crate::admin::signature;
 use crate::admin::throttle::origin;
+use crate::admin::{boards_changed, signature};
 use crate::command::{Args, Caller, Outcome, Refusal, require_rank_over};
 use crate::game::Game;
 use crate::output::{self, Table, page_at};
@@ -106,8 +106,10 @@ fn lift(game: &mut Game, caller: Caller, id: BanId) -> Outcome {
     if id < 0 {
         game.reply(caller, report);
     } else {
-        game.ask_for(caller, RemoveBan(id), |game, caller, _| game.reply(caller, report));
-        reload(game);
+        game.ask_for(caller, RemoveBan { id, by: signature(game, caller) }, |game, caller, _| {
+            game.reply(caller, report)
+        });
+        boards_changed(game);
     }
     Ok(())
 }

@@ -111,7 +111,7 @@ pub fn terms(listed: &Listed) -> String {
 }
 
 /// After a start, the banned can get in before storage has answered. They are dropped then.
-fn reload(game: &mut Game) {
+pub(super) fn reload(game: &mut Game) {
     game.ask(ListBans, |game, stored| match stored {
         Ok(stored) => {
             let list = &mut game.states.get_mut::<BanList>().0;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use jump_ffi::{Slot, UserCmd};
 use jump_hud::Figures;
-use jump_runs::RunTime;
 use jump_runs::replay::{EventKind, Playback};
+use jump_runs::{RunId, RunTime};
 
 use self::movers::Movers;
 use self::playhead::{Motion, Playhead};
@@ -67,6 +67,15 @@ impl Feature for Viewer {
     fn attempt_ending(&self, game: &mut Game, slot: Slot) {
         if let Some(session) = game.players[slot].states.get_mut::<Watching>().session.take() {
             session.close(game);
+        }
+    }
+
+    fn run_removed(&self, game: &mut Game, run: RunId) {
+        for slot in game.players.present_slots() {
+            if session(&game.players[slot]).is_some_and(|session| session.playback.header.run.id == run) {
+                player::join(game, slot, None);
+                game.tell(slot, "The run that you watched has been removed.");
+            }
         }
     }
 

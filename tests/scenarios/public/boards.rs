@@ -62,3 +62,49 @@ fn admins_hear_of_a_changed_map_and_may_start_a_fresh_board() {
     );
     assert_eq!(server.maptimes(), [("Ann", "2.984")]);
 }
+
+#[test]
+fn a_removed_run_is_no_longer_watched_raced_or_compared_with() {
+    let mut server = Server::on(Course::lane());
+    let [ann, bob, cy] = ["Ann", "Bob", "Cy"].map(|name| server.join(name, Team::Hard));
+    server.hold(bob, Input::BACK, 100);
+    let slower = server.run_to_finish(bob).time;
+    server.run_to_finish(ann);
+    server.wait(1200);
+    assert_eq!(server.command(bob, "race now"), ["Racing Ann, 2.984 seconds."]);
+    assert_eq!(server.command(cy, "replay now").pop().unwrap(), "Replaying Ann, 2.984 seconds.");
+
+    server.sv("remtime Ann");
+    server.settle();
+    for (player, line) in
+        [(bob, "you raced has been removed"), (bob, "Racing Bob"), (cy, "you watched has been removed")]
+    {
+        assert!(server.inbox(player).line_with(line).is_some(), "{line}");
+    }
+    assert_eq!(server.command(cy, "replay now").pop().unwrap(), format!("Replaying Bob, {slower} seconds."));
+    assert_eq!(
+        server.sv("remplayer bob"),
+        [format!("Removed {slower} by Bob on all maps; \"restoretime 2\" undoes it.")]
+    );
+    for command in ["replay now", "race now", "gap now"] {
+        assert_eq!(server.command(ann, command), ["Nobody has set a time since this map was loaded."]);
+    }
+    server.sv("restoretime 1");
+    assert_eq!(server.command(ann, "race now"), ["Racing Ann, 2.984 seconds."]);
+}
+
+#[test]
+fn two_ports_of_a_jump_folder_share_admins_and_bans_as_they_run() {
+    let mut north = Server::on(Course::lane());
+    let mut south = Setup::new(Course::lane()).cvar("jump_dir", north.sandbox().jump_dir().display()).start();
+    let (ann, pest) = (south.connect("Ann"), south.connect("Pest"));
+    north.sv("addadmin boss hunter2 5");
+    north.sv("addban name Pest forever rude");
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while south.is_connected(pest) || !south.sv("listadmin").concat().contains("boss") {
+        assert!(std::time::Instant::now() < deadline, "{:?}", south.status());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        south.frame();
+    }
+    assert!(south.command(ann, "admin boss hunter2").concat().contains("level 5"));
+}

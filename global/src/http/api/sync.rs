@@ -8,7 +8,7 @@ use jump_runs::api::{Deeds, Deliveries, Delivery, Feed, LostRuns, Taken, Trail};
 use super::Answer;
 use crate::http::App;
 use crate::http::extract::{Body, GameServer, Moderator};
-use crate::sync::requests::{self, Request};
+use crate::moderation::requests::{self, Request};
 use crate::sync::{self, deeds};
 
 /// Room for the most rulings and deeds.

@@ -7,9 +7,9 @@ use super::Frame;
 use super::offer::Offer;
 use crate::db::Tx;
 use crate::moderation::dossier::Dossier;
+use crate::moderation::requests::{self, Request};
 use crate::moderation::{self, Action};
 use crate::players;
-use crate::sync::requests::{self, Request};
 use crate::web::page::{Page, render};
 use crate::web::view::{self, NameView};
 

@@ -12,7 +12,7 @@ use crate::program::{Running, output};
 const AROUND_THE_FINISH_MS: std::ops::Range<u32> = 2700..4700;
 const PLAYERS: usize = 3;
 
-fn setting(name: &str, default: u64) -> u64 {
+pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 

@@ -2,6 +2,9 @@
 
 mod accounts;
 mod commands;
+mod community;
+mod convergence;
+mod decisions;
 mod guests;
 mod kills;
 mod library;
@@ -9,6 +12,7 @@ mod map_list;
 mod outages;
 mod outbox;
 mod release;
+mod restores;
 
 use std::time::{Duration, Instant};
 
