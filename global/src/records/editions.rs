@@ -110,3 +110,8 @@ fn spans(tx: &mut Tx, map: &Map, version: Option<i64>) -> Result<Vec<(i64, i64)>
     spans.push((i64::MAX, present.board));
     Ok(spans)
 }
+
+/// Whether a new board has ever begun on the map, and is not undone.
+pub(crate) fn has_old_board(tx: &mut Tx, map: &Map) -> Result<bool> {
+    tx.exists("SELECT 1 FROM old_boards WHERE map = ?1", &[&map.id])
+}

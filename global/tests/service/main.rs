@@ -3,6 +3,7 @@
 mod accounts;
 mod boards;
 mod browser;
+mod browser_forms;
 mod chromium;
 mod classic;
 mod comparing;

@@ -31,7 +31,9 @@ fn restrict_player(game: &mut Game, caller: Caller, args: &Args, flags: BanFlags
         let slot = slot.or_else(alike);
         slot.map_or(Ok(()), |slot| require_rank_over(game, caller, slot))?;
         let network = slot.and_then(|slot| origin(game.players[slot].address));
-        let mut targets = [Target::Name(name)].into_iter().chain(network.map(Target::Network));
+        // A guest's name is also what its owner connects under.
+        let own_name = Some(name).filter(|name| !name.is_guests() || network.is_none());
+        let mut targets = own_name.map(Target::Name).into_iter().chain(network.map(Target::Network));
         targets.try_for_each(|target| impose(game, caller, target, length, flags, &reason))
     })
 }

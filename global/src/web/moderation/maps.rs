@@ -10,7 +10,7 @@ use crate::db::Tx;
 use crate::error::Result;
 use crate::moderation::Action;
 use crate::records::maps::Map;
-use crate::records::{boards, catalog, listing};
+use crate::records::{boards, catalog, editions, listing};
 use crate::web::page::{Page, render};
 use crate::web::view::{self, NameView};
 
@@ -31,8 +31,10 @@ struct Row {
     players: u32,
     /// The other states, each with its button's label.
     moves: Vec<(&'static str, Offer)>,
-    /// Each with the offer to make it score. Empty unless there is a choice.
+    /// Each with the offer to make it score.
     versions: Vec<(MapVersion, Offer)>,
+    new_board: Offer,
+    old_board: Option<Offer>,
 }
 
 pub fn draw(tx: &mut Tx, frame: &Frame) -> Page {
@@ -57,12 +59,15 @@ fn row(tx: &mut Tx, map: Map) -> Result<Row> {
         }
     }
     let mut versions = Vec::new();
-    for version in catalog::detail(tx, &map.name)?.versions {
+    // An old board has a made-up version, without a BSP.
+    for version in
+        catalog::detail(tx, &map.name)?.versions.into_iter().filter(|version| version.fingerprint.bsp.is_some())
+    {
         let offer = Offer::of(tx, &Action::Canonical { map: name(), version: version.id.to_string() })?;
         versions.push((version, offer));
     }
-    if versions.iter().all(|(version, _)| version.canonical) {
-        versions.clear();
-    }
-    Ok(Row { players: boards::size(tx, map.scoring_board())?, moves, versions, map })
+    let new_board = Offer::of(tx, &Action::NewBoard { map: name() })?;
+    let old_board =
+        editions::has_old_board(tx, &map)?.then(|| Offer::of(tx, &Action::OldBoard { map: name() })).transpose()?;
+    Ok(Row { players: boards::size(tx, map.scoring_board())?, moves, versions, new_board, old_board, map })
 }

@@ -145,3 +145,15 @@ fn q2pro_is_logged_in_the_next_evening_on_another_server() {
     let mut client = setup.cvar(variable, token.trim_matches('"')).connect(west.sandbox()).unwrap();
     client.wait_for("Logged in as Ann").unwrap();
 }
+
+#[test]
+fn a_ban_on_a_guest_spares_the_owner() {
+    let network = Network::start();
+    network.world.register("Ann");
+    let mut server = network.server("east");
+    let guest = server.connect("Ann");
+    await_line(&mut server, guest, "you are a guest");
+    server.sv("ban #1 forever");
+    assert!(server.try_connect(&Player::userinfo("Bob"), "127.0.0.1:27901").is_err());
+    assert!(server.try_connect(&Player::userinfo("Ann"), "10.1.0.1:27901").is_ok());
+}
