@@ -10,7 +10,9 @@ pub const FIRST_PAGE: Page = Page::first(20);
 
 /// The page that an argument asks for; the first if it is missing.
 pub fn page_at(args: &Args, index: usize) -> Result<Page, Refusal> {
-    Ok(Page { number: args.optional(index)?.unwrap_or(1).max(1), ..FIRST_PAGE })
+    let marked = args.get(index).and_then(jump_runs::Spelling::marked_number);
+    let number = if marked.is_some() { marked } else { args.optional(index)? };
+    Ok(Page { number: number.unwrap_or(1).max(1), ..FIRST_PAGE })
 }
 
 /// Words in as many indented lines as they need.

@@ -39,7 +39,7 @@ use jump_ffi::{Engine, Slot, UserCmd};
 use jump_runs::{PlayerName, Team};
 pub use movement::{Moved, Step, think, turn_to};
 pub use moving::{Holding, MovedBy, Spot, put, release, teleported};
-pub use naming::{Meant, Person, spelled};
+pub use naming::{Meant, Person, spelled, whole_name_first};
 pub use preferences::{Preferences, Switch};
 pub(crate) use skin::{publish as publish_skin, send_all_to as send_skins_to};
 pub use team::{HeldKeys, Teams, join, spawn, spawn_at, team_name};

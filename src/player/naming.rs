@@ -6,7 +6,7 @@ use jump_runs::{Fit, PlayerName, Spelling};
 use jump_sql::naming::FindNames;
 
 use super::{Player, Players};
-use crate::command::{Caller, Outcome, Refusal};
+use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
 
 /// A player whom a word means.
@@ -104,18 +104,46 @@ impl Game {
         }
         self.ask_for(caller, FindNames(spelling), move |game, caller, known| {
             let meant = decide(&game.players, spelling, &known, number, loosest);
-            match meant.and_then(|meant| then(game, meant)) {
-                Err(Refusal::Usage) => game.reply(caller, "Those arguments do not fit; \"help\" shows the usage."),
-                outcome => game.explain(caller, outcome),
-            }
+            let outcome = meant.and_then(|meant| then(game, meant));
+            explain_late(game, caller, outcome);
         });
         Ok(())
     }
 }
 
+/// Runs a command whose last argument may be a number, unless all of its words are somebody's name, as in `Agent 007`.
+pub fn whole_name_first(
+    game: &mut Game,
+    caller: Caller,
+    args: &Args,
+    command: fn(&mut Game, Caller, &Args) -> Outcome,
+) -> Outcome {
+    let ends_in_digits = matches!(args.words(), [_, .., last] if Spelling::bare_number(last).is_some());
+    let Some(spelling) = args.words().join(" ").parse().ok().filter(|_| ends_in_digits) else {
+        return command(game, caller, args);
+    };
+    let typed = args.clone();
+    game.ask_for(caller, FindNames(spelling), move |game, caller, known| {
+        let is_name = !known.is_empty() || game.players.fitting(spelling, Fit::Alike) != Ok(None);
+        let args =
+            if is_name { Args::from_line(&format!("{} {}", typed.name, Spelling::of(spelling.0))) } else { typed };
+        let outcome = command(game, caller, &args);
+        explain_late(game, caller, outcome);
+    });
+    Ok(())
+}
+
 /// The name that a word spells, whether or not anybody has it.
 pub fn spelled(word: &str) -> Result<Spelling, Refusal> {
     word.parse().map_err(|error| format!("That is no name: {error}.").into())
+}
+
+/// The command that has the usage is no longer at hand.
+fn explain_late(game: &mut Game, caller: Caller, outcome: Outcome) {
+    match outcome {
+        Err(Refusal::Usage) => game.reply(caller, "Those arguments do not fit; \"help\" shows the usage."),
+        outcome => game.explain(caller, outcome),
+    }
 }
 
 fn decide(

@@ -34,7 +34,15 @@ pub(super) fn list(game: &mut Game, caller: Caller, args: &Args, order: MapOrder
     Ok(())
 }
 
-pub(super) fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool) -> Outcome {
+pub(super) fn done(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    progress(game, caller, args, true)
+}
+
+pub(super) fn left(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    progress(game, caller, args, false)
+}
+
+fn progress(game: &mut Game, caller: Caller, args: &Args, done: bool) -> Outcome {
     let (word, page) = name_and_page(args);
     let word = word.as_deref().unwrap_or("self");
     if args.get(1).is_some() {

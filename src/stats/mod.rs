@@ -14,6 +14,7 @@ pub use map_times::any_map;
 
 use crate::command::Command;
 use crate::game::{Feature, Game};
+use crate::player::whole_name_first;
 
 crate::game::states! {
     OnPlayer is PlayerStates.stats {
@@ -62,13 +63,13 @@ const COMMANDS: &[Command] = &[
         &["mapsdone"],
         "[name] [page]",
         "Lists the maps that a player has finished",
-        |game, caller, args| map_lists::progress(game, caller, args, true),
+        |game, caller, args| whole_name_first(game, caller, args, map_lists::done),
     ),
     Command::anyone(
         &["mapsleft"],
         "[name] [page]",
         "Lists the maps that a player has yet to finish",
-        |game, caller, args| map_lists::progress(game, caller, args, false),
+        |game, caller, args| whole_name_first(game, caller, args, map_lists::left),
     ),
     Command::anyone(
         &["compare"],
@@ -80,10 +81,12 @@ const COMMANDS: &[Command] = &[
         &["!stats", "stats"],
         "[name] [place|all] [page]",
         "Shows a player's totals, or the maps on which they hold a place",
-        profile::stats,
+        |game, caller, args| whole_name_first(game, caller, args, profile::stats),
     ),
     Command::anyone(&["1st"], "[page]", "Lists the records of today and yesterday", profile::fresh_records),
-    Command::anyone(&["!seen"], "[name] [page]", "Says when players were last here", profile::seen),
+    Command::anyone(&["!seen"], "[name] [page]", "Says when players were last here", |game, caller, args| {
+        whole_name_first(game, caller, args, profile::seen)
+    }),
 ];
 
 /// Boards, rankings and progress.

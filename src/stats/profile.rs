@@ -35,7 +35,8 @@ pub(super) fn name_and_page(args: &Args) -> (Option<String>, Page) {
 }
 
 pub(super) fn stats(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let is_place = |word: &String| word.eq_ignore_ascii_case("all") || word.parse::<i64>().is_ok();
+    let is_place =
+        |word: &String| word.eq_ignore_ascii_case("all") || word.trim_start_matches('#').parse::<i64>().is_ok();
     let names = args.words().iter().skip(1).take_while(|word| !is_place(word)).count() + 1;
     let word = args.words().get(..names).map_or("self".to_owned(), |words| words.join(" "));
     let place = match args.keyword(names).as_str() {
@@ -46,7 +47,13 @@ pub(super) fn stats(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
             });
         }
         "all" => None,
-        word => Some(word.parse().ok().filter(|&place| score::points(place) > 0).ok_or("Places go from 1 to 15.")?),
+        word => Some(
+            word.trim_start_matches('#')
+                .parse()
+                .ok()
+                .filter(|&place| score::points(place) > 0)
+                .ok_or("Places go from 1 to 15.")?,
+        ),
     };
     let page = page_at(args, names + 1)?;
     game.find_player(caller, &word, move |game, player| {

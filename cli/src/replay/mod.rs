@@ -12,11 +12,12 @@ use std::{
 
 use anyhow::{Context, bail};
 use jump_runs::{
-    PlayerName, RunId,
+    MapName, RunId, Spelling,
     replay::{MAX_BYTES, Replay},
 };
 use jump_sql::{
     Database,
+    naming::FindSpelledEntry,
     replays::{GetReplayBytes, LoadReplay, Which},
 };
 
@@ -48,9 +49,9 @@ struct Source {
     /// The place on the map's board [default: 1]
     #[arg(long, requires = "dir", conflicts_with = "player")]
     rank: Option<u32>,
-    /// The player whose best it is
+    /// The player whose best it is, spelled as in the game's commands
     #[arg(long, requires = "dir", value_name = "NAME")]
-    player: Option<PlayerName>,
+    player: Option<Spelling>,
 }
 
 /// A replay and the bytes that it came from.
@@ -77,8 +78,15 @@ impl Source {
         let run = match name.parse::<RunId>() {
             Ok(run) => run,
             Err(_) => {
-                let which = self.player.map_or(Which::Rank(self.rank.unwrap_or(1)), Which::Player);
-                database.run(LoadReplay { map: name.parse()?, which })?.0.run
+                let map: MapName = name.parse()?;
+                let which = match self.player {
+                    Some(spelling) => {
+                        let entry = database.run(FindSpelledEntry { map: map.clone(), spelling, or_rank: None })?;
+                        Which::Player(entry.map_err(anyhow::Error::msg)?.player)
+                    }
+                    None => Which::Rank(self.rank.unwrap_or(1)),
+                };
+                database.run(LoadReplay { map, which })?.0.run
             }
         };
         match database.run(GetReplayBytes(run))? {

@@ -6,7 +6,7 @@ use super::*;
 
 fn with_odd_names() -> Server {
     let lane = [("Ann", 9000), ("Bob", 9100), ("2", 9200), ("\u{c7}reen", 9300), ("Big Al", 9400), ("self", 9500)];
-    let twins = [("T\u{f7}in", 9600), ("Tw\u{e9}n", 9700)];
+    let twins = [("T\u{f7}in", 9600), ("Tw\u{e9}n", 9700), ("Bob 2", 9800)];
     let times = lane.into_iter().chain(twins).map(|(name, ms)| (name, "lane", ms));
     with_times(with_maps(&["moat"]), times.chain([("Ann", "moat", 5000)])).start()
 }
@@ -20,6 +20,7 @@ fn an_absent_player_is_found_by_any_spelling_and_digits_are_a_name_first() {
         ("green", "\u{c7}reen"),
         ("big_al", "Big Al"),
         ("Big Al", "Big Al"),
+        ("bob 2", "Bob 2"),
         ("\\self", "self"),
         ("self", "Ann"),
         ("T\\xf7in", "T\u{f7}in"),
@@ -33,6 +34,8 @@ fn an_absent_player_is_found_by_any_spelling_and_digits_are_a_name_first() {
     }
     assert_eq!(server.command(ann, "mapsdone twin"), ["That fits several players: Tw\\xe9n, T\\xf7in."]);
     assert_eq!(server.command(ann, "mapsdone 3")[0], "Maps that Ann has finished");
+    assert_eq!(server.command(ann, "!stats bob #2")[0], "Maps on which Bob holds place 2");
+    assert_eq!(server.command(ann, "mapsdone bob #2")[0], "Maps that Bob has finished");
     assert_eq!(server.command(ann, "!stats #2")[0], "Cyril");
     assert_eq!(server.command(ann, "compare 2")[0], "Maps done by both Ann and 2");
     assert_eq!(server.command(ann, "replay #2"), ["The 9.100 of Bob has no replay."]);
