@@ -31,6 +31,13 @@ pub(crate) fn authenticate(database: &Database, credentials: &Credentials) -> Re
     database.read(|tx| admit(tx, player, name))
 }
 
+/// The same without codes, for the website: a code is typed where others can read it, and must not open the account.
+pub(crate) fn authenticate_by_password(database: &Database, credentials: &Credentials) -> Result<PlayerId> {
+    let player = database.read(|tx| holder(tx, credentials.name))?;
+    confirm(database, player, &credentials.password)?;
+    database.read(|tx| admit(tx, player, credentials.name))
+}
+
 /// The account that a name belongs to, as any of its look-alikes does.
 pub(crate) fn holder(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     match players::identify(tx, name)? {

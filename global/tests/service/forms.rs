@@ -83,6 +83,8 @@ fn a_code_from_the_website_logs_in_on_a_server_once_even_while_the_account_is_lo
         assert!(ann.get("/account").contains("<dt>north</dt>"));
 
         let code = new_code(&mut ann);
+        let typed = [("name", "Ann"), ("password", code["password"].as_str().unwrap())];
+        assert_ne!(Visit::new(world).post("/login", &typed).0, 303, "a code is for the game alone");
         ann.submit("/account", &[("action", "end-other-logins")]);
         assert!(world.north.post::<Login>("/logins", &code).is_err());
         assert!(!ann.get("/account").contains("<dt>north</dt>"));
@@ -127,6 +129,7 @@ fn a_mistake_shows_the_form_again_with_the_reason() {
             ("/register", &[("name", "Ann"), ("password", "not the one")], "registered already"),
             ("/register", &[("name", "Cy"), ("password", PASSWORD), ("again", "other")], "passwords differ"),
             ("/reset", &[("name", "Ann"), ("code", "guess"), ("password", "not the one")], "reset code is wrong"),
+            ("/moderation", &[], "for moderators"),
             ("/account", &[("action", "hide")], "your login has ended"),
         ] {
             check(stranger.post(path, form), reason, "type=\"password\"");

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use jump_runs::Timestamp;
 use jump_runs::api::{self, AccountChange, PasswordChange, Secret};
 
-use super::{Session, done, session, welcome};
+use super::{Session, ask_to_log_in, done, session};
 use crate::accounts::logins::{self, WEBSITE};
 use crate::accounts::{self, passwords};
 use crate::db::Database;
@@ -29,17 +29,13 @@ struct Dashboard<'a> {
     disowned: api::Page<OffBoard>,
 }
 
-pub async fn show(
-    app: &App,
-    session: Session,
-    notice: Notice,
-    page: Option<u32>,
-    code: Option<Secret>,
-) -> Page<Response> {
-    let player = session.player;
+pub async fn show(app: &App, session: Session, notice: Notice, query: &Fields, code: Option<Secret>) -> Page<Response> {
+    let (player, is_on_disowned) = (session.player, query.text("list") == "disowned");
+    let page = query.text("page").parse().ok();
+    let paging = move |is_paged| Paging { page: page.filter(|_| is_paged), per_page: None };
     let lists = app.read(move |tx| {
-        let held = off_board::held(tx, player, Paging { page, per_page: None })?;
-        Ok((logins::on_servers(tx, player)?, held, off_board::disowned(tx, player, Paging::default())?))
+        let held = off_board::held(tx, player, paging(!is_on_disowned))?;
+        Ok((logins::on_servers(tx, player)?, held, off_board::disowned(tx, player, paging(is_on_disowned))?))
     });
     let (servers, held, disowned) = lists.await?;
     Ok(notice.answer(render(&Dashboard { session, notice: &notice, code, servers, held, disowned })?))
@@ -56,8 +52,8 @@ pub async fn act(
     let farewell = |action| (session::cookie(&app, None), done(action)).into_response();
     let Some(session) = session else {
         // The first of two clicks ends the login that the second needs, so nothing more is known than that.
-        let ended = Error::Denied("your login has ended, so nothing was done: log in again".into());
-        return if is_farewell { Ok(farewell("log-out")) } else { welcome::show(&Fields::default(), &ended.into()) };
+        let ended = "your login has ended, so nothing was done: log in again";
+        return if is_farewell { Ok(farewell("log-out")) } else { ask_to_log_in(ended) };
     };
     let attempt = async {
         let (form, session) = (form?, session.clone());
@@ -71,8 +67,8 @@ pub async fn act(
         Ok(_) if is_farewell => Ok(farewell(&action)),
         Ok(None) => Ok(done(&action).into_response()),
         // A code goes into no address, where the browser's history would keep it.
-        Ok(code) => show(&app, session, Notice::default(), None, code).await,
-        Err(error) => show(&app, session, error.into(), None, None).await,
+        Ok(code) => show(&app, session, Notice::default(), &Fields::default(), code).await,
+        Err(error) => show(&app, session, error.into(), &Fields::default(), None).await,
     }
 }
 

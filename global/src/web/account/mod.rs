@@ -14,6 +14,7 @@ pub use session::Session;
 
 use super::form::{Fields, Notice};
 use super::page::{Given, Page};
+use crate::error::Error;
 use crate::http::App;
 
 /// What `?done=` can report, by the action that it names.
@@ -45,9 +46,14 @@ async fn page(State(app): State<App>, session: Option<Session>, query: Given<Fie
     let news = NEWS.iter().find(|(action, _)| *action == query.text("done"));
     let notice = news.map(|&(_, text)| Notice::done(text)).unwrap_or_default();
     match session {
-        Some(session) => dashboard::show(&app, session, notice, query.text("page").parse().ok(), None).await,
+        Some(session) => dashboard::show(&app, session, notice, &query, None).await,
         None => welcome::show(&query, &notice),
     }
+}
+
+/// The login form, for a visitor who needs a login and has none.
+pub fn ask_to_log_in(why: &str) -> Page<Response> {
+    welcome::show(&Fields::default(), &Error::Denied(why.into()).into())
 }
 
 fn done(action: &str) -> Redirect {

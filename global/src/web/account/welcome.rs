@@ -50,7 +50,7 @@ pub async fn reset_page(query: Given<Fields>) -> Page<Response> {
 pub async fn log_in(State(app): State<App>, caller: Caller, headers: HeaderMap, form: Given<Fields>) -> Page<Response> {
     let admit = |database: &Database, form: &Fields| {
         let credentials = Credentials { name: form.name("name")?, password: form.secret("password", "the password")? };
-        passwords::authenticate(database, &credentials).map(Some)
+        passwords::authenticate_by_password(database, &credentials).map(Some)
     };
     enter(&app, &caller, &headers, form, Door { admit, leads_to: "/account", show_again: show }).await
 }

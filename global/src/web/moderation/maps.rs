@@ -63,7 +63,7 @@ fn row(tx: &mut Tx, map: Map) -> Result<Row> {
     for version in
         catalog::detail(tx, &map.name)?.versions.into_iter().filter(|version| version.fingerprint.bsp.is_some())
     {
-        let offer = Offer::of(tx, &Action::Canonical { map: name(), version: version.id.to_string() })?;
+        let offer = Offer::of(tx, &Action::Canonical { map: name(), version: version.id.short() })?;
         versions.push((version, offer));
     }
     let new_board = Offer::of(tx, &Action::NewBoard { map: name() })?;

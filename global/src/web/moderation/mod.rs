@@ -90,19 +90,27 @@ enum Done {
 
 pub fn router() -> Router<App> {
     TABS.iter().fold(Router::new(), |router, tab| {
-        let view = async move |State(app), session, uri| view(app, frame(tab, session, &uri)?).await;
-        let act = async move |State(app), session, uri, form| act(app, frame(tab, session, &uri)?, form).await;
+        let view = async move |State(app), session, uri| match frame(tab, session, &uri) {
+            Some(frame) => view(app, frame).await,
+            None => turn_away(),
+        };
+        let act = async move |State(app), session, uri, form| match frame(tab, session, &uri) {
+            Some(frame) => act(app, frame, form).await,
+            None => turn_away(),
+        };
         router.route(tab.path, get(view).post(act))
     })
 }
 
-fn frame(tab: &'static Tab, session: Option<Session>, uri: &Uri) -> Result<Frame> {
-    let session = session.ok_or_else(|| Error::Denied("log in on the account page first".into()))?;
-    if !session.is_moderator {
-        return Err(Error::Denied("this page is for moderators".into()));
-    }
+/// None for a visitor who is no moderator.
+fn frame(tab: &'static Tab, session: Option<Session>, uri: &Uri) -> Option<Frame> {
+    let session = session.filter(|session| session.is_moderator)?;
     let query = Fields(axum::extract::Query::try_from_uri(uri).map(|query| query.0).unwrap_or_default());
-    Ok(Frame { tab, session, query, notice: Notice::default(), typed: Fields::default(), reset: None })
+    Some(Frame { tab, session, query, notice: Notice::default(), typed: Fields::default(), reset: None })
+}
+
+fn turn_away() -> Page<Response> {
+    super::account::ask_to_log_in("this page is for moderators: log in as one")
 }
 
 async fn view(app: App, mut frame: Frame) -> Page<Response> {
