@@ -1,11 +1,11 @@
 //! What an action rests on. A page notes it beside each button, and the action is refused once it has changed.
 
-use jump_runs::{Digest, PlayerName};
+use jump_runs::{Digest, PlayerName, Timestamp};
 
 use super::{Action, merges};
 use crate::db::{Params, Tx};
 use crate::error::Result;
-use crate::players;
+use crate::players::{self, PlayerId};
 
 /// A hash of the facts that a moderator goes by in choosing this action.
 pub fn basis(tx: &mut Tx, action: &Action) -> Result<Digest> {
@@ -48,10 +48,14 @@ pub fn basis(tx: &mut Tx, action: &Action) -> Result<Digest> {
 fn people(tx: &mut Tx, names: &[PlayerName]) -> Result<String> {
     let sql = "SELECT id, banned, created, approved FROM players LEFT JOIN accounts ON player = id
                WHERE id = ?1 OR merged_into = ?1 ORDER BY id";
-    let mut facts: Vec<Vec<(i64, Option<String>, [Option<i64>; 2])>> = Vec::new();
+    let mut facts = Vec::new();
     for &name in names {
         let player = players::find(tx, name)?;
-        facts.push(tx.all(sql, &[&player], |row| Ok((row.take()?, row.take()?, [row.take()?, row.take()?])))?);
+        facts.push(tx.all(sql, &[&player], |row| {
+            let (id, banned): (PlayerId, Option<String>) = (row.take()?, row.take()?);
+            let (claimed, approved): (Option<Timestamp>, Option<bool>) = (row.take()?, row.take()?);
+            Ok((id, banned, claimed, approved))
+        })?);
     }
     Ok(format!("{facts:?}"))
 }

@@ -27,6 +27,8 @@ fn a_removal_moves_the_next_best_and_its_replay_up_and_can_be_undone() {
 #[test]
 fn players_are_renamed_and_merged() {
     let mut server = with_times(Setup::new(Course::lane()), [("Ann", "lane", 5000), ("Bob", "lane", 4000)]).start();
+    // The console has a note on imported records at the start.
+    server.settle();
     assert_eq!(
         server.sv("changename Bob Ann"),
         ["That did not work: Ann has times already; merge the two players instead."]
