@@ -79,9 +79,9 @@ pub fn end(tx: &mut Tx, login: LoginId, server: i64) -> Result<()> {
     tx.execute(&sql, &[&login, &server, &Timestamp::now()]).map(drop)
 }
 
-/// Ends all of a player's logins but one, and the one-time code that could make another.
+/// Ends all of a player's logins but one, and the codes that could make another.
 pub(crate) fn end_all(tx: &mut Tx, player: PlayerId, keep: Option<LoginId>) -> Result<()> {
-    tx.execute("UPDATE accounts SET code_hash = NULL WHERE player = ?1", &[&player])?;
+    tx.execute("UPDATE accounts SET code_hash = NULL, reset_hash = NULL WHERE player = ?1", &[&player])?;
     let sql = "UPDATE logins SET ended = ?3 WHERE player = ?1 AND token_hash <> COALESCE(?2, '') AND ended IS NULL";
     tx.execute(sql, &[&player, &keep, &Timestamp::now()]).map(drop)
 }

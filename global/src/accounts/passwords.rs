@@ -102,7 +102,7 @@ fn confirm_one_of(database: &Database, player: PlayerId, passwords: &[&Secret]) 
 }
 
 fn replace(tx: &mut Tx, player: PlayerId, hash: &str, keep: Option<LoginId>) -> Result<()> {
-    tx.execute("UPDATE accounts SET password_hash = ?2, reset_hash = NULL WHERE player = ?1", &[&player, &hash])?;
+    tx.execute("UPDATE accounts SET password_hash = ?2 WHERE player = ?1", &[&player, &hash])?;
     super::logins::end_all(tx, player, keep)
 }
 

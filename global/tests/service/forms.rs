@@ -85,7 +85,10 @@ fn a_code_from_the_website_logs_in_on_a_server_once_even_while_the_account_is_lo
         let code = new_code(&mut ann);
         let typed = [("name", "Ann"), ("password", code["password"].as_str().unwrap())];
         assert_ne!(Visit::new(world).post("/login", &typed).0, 303, "a code is for the game alone");
+        let issued = world.moderate(json!({ "action": "reset-code", "name": "Ann" }));
         ann.submit("/account", &[("action", "end-other-logins")]);
+        let reset = [("name", "Ann"), ("code", issued.rsplit(' ').next().unwrap()), ("password", "battery staple")];
+        assert!(Visit::new(world).post("/reset", &reset).1.contains("reset code is wrong"));
         assert!(world.north.post::<Login>("/logins", &code).is_err());
         assert!(!ann.get("/account").contains("<dt>north</dt>"));
     });
