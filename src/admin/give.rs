@@ -18,7 +18,7 @@ pub(super) fn give(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     }
     let slot = match args.text_from(1) {
         "" => caller.slot().ok_or(Refusal::Usage)?,
-        name => game.players.named(name)?,
+        name => game.players.named(name, caller.slot())?,
     };
     let (player, full_health) = (&mut game.players[slot], game.level.map.msets.health);
     if player.team != Some(Team::Easy) || !player.states.get::<Condition>().vitals.is_alive() {

@@ -50,10 +50,11 @@ pub(super) fn enforce(game: &mut Game) {
 }
 
 pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
+    let named = |word| game.players.named(word, caller.slot());
     // Two words can also be one name.
-    let (target, host) = match (game.players.named(args.text_from(0)), caller.slot(), args.words()) {
+    let (target, host) = match (named(args.text_from(0)), caller.slot(), args.words()) {
         (Ok(target), Some(own), _) => (target, own),
-        (_, _, [target, host]) => (game.players.named(target)?, game.players.named(host)?),
+        (_, _, [target, host]) => (named(target)?, named(host)?),
         (Err(refusal), Some(_), _) => return Err(refusal),
         (_, None, _) => return Err(Refusal::Usage),
     };
@@ -71,7 +72,7 @@ pub(super) fn bring(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 pub(super) fn whois(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let player = &game.players[game.players.named(args.text_from(0))?];
+    let player = &game.players[game.players.named(args.text_from(0), caller.slot())?];
     let address = player.address.map_or("this machine".to_owned(), |address| address.to_string());
     let account = login::account(player).map(|account| format!(", admin {account} of level {}", player.admin_level));
     let client = player.userinfo.get("version").map(|version| format!(", client {version:.40}"));

@@ -12,6 +12,25 @@ pub(super) const SHOW_CHAT: Switch = Switch { name: "showchat", default: true };
 const IGNORED: &str = "ignored";
 const MOST_IGNORED: usize = 32;
 
+/// The earlier names of this connection that somebody ignores. A new name does not get a player heard again.
+#[derive(Default)]
+pub(super) struct IgnoredAs(Vec<PlayerName>);
+
+/// The names under which a player may be ignored.
+pub(super) fn names_of(player: &Player) -> impl Iterator<Item = PlayerName> {
+    player.states.get::<IgnoredAs>().0.iter().copied().chain([player.name])
+}
+
+pub(super) fn follow_rename(game: &mut Game, slot: Slot, old_name: PlayerName) {
+    let player = &game.players[slot];
+    // An owner is a guest until their client has shown its login, and is not the guest whom somebody ignores.
+    let has_logged_in = old_name.looks_like(&player.name.as_guest());
+    let is_known = names_of(player).any(|name| name.looks_like(&old_name));
+    if !has_logged_in && !is_known && game.players.connected().any(|listener| ignores(listener, old_name)) {
+        game.players[slot].states.get_mut::<IgnoredAs>().0.push(old_name);
+    }
+}
+
 pub(super) fn ignores(listener: &Player, speaker: PlayerName) -> bool {
     ignored(listener).any(|name| name.looks_like(&speaker))
 }
@@ -42,8 +61,11 @@ pub(super) fn unignore(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let loosest = if Spelling::bare_number(word).is_some() { Fit::Alike } else { Fit::Part };
     let listed =
         spelled(word)?.choose(names.iter().map(|&name| (name, ())), loosest).map_err(|tie| format!("{tie}."))?;
-    let meant = listed.map(|(name, ())| name).or_else(|| Some(game.players[game.players.named(word).ok()?].name));
-    names.retain(|name| meant.is_none_or(|meant| !meant.looks_like(name)));
+    let meant: Vec<PlayerName> = match listed {
+        Some((name, ())) => vec![name],
+        None => game.players.named(word, Some(slot)).iter().flat_map(|&other| names_of(&game.players[other])).collect(),
+    };
+    names.retain(|name| !meant.iter().any(|meant| meant.looks_like(name)));
     keep(game, slot, names);
     Ok(())
 }

@@ -25,6 +25,7 @@ crate::game::states! {
 crate::game::states! {
     OnPlayer is PlayerStates.chat {
         spoken: flood::Spoken => Forever,
+        ignored_as: listening::IgnoredAs => Forever,
     }
 }
 
@@ -62,6 +63,10 @@ impl Feature for Chat {
         filter::load(game);
     }
 
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: PlayerName) {
+        listening::follow_rename(game, slot, old_name);
+    }
+
     fn unknown_command(&self, game: &mut Game, slot: Slot, args: &Args) -> Option<Outcome> {
         Some(typos::unknown_command(game, slot, args))
     }
@@ -88,7 +93,7 @@ fn say_team(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
 }
 
 fn say_person(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let listener = game.players.named(args.get(1).and(args.get(0)).ok_or(Refusal::Usage)?)?;
+    let listener = game.players.named(args.get(1).and(args.get(0)).ok_or(Refusal::Usage)?, caller.slot())?;
     speak(game, caller, Audience::One(listener), args.text_from(1))
 }
 
@@ -113,14 +118,14 @@ fn speak(game: &mut Game, caller: Caller, audience: Audience, text: &str) -> Out
     if speaker.is_none() || !matches!(audience, Audience::One(_)) {
         game.print_to_console(&line);
     }
-    let speaker_name = speaker.map(|slot| game.players[slot].name);
+    let names: Vec<PlayerName> = speaker.iter().flat_map(|&slot| listening::names_of(&game.players[slot])).collect();
     deliver(game, &label, &text, |listener| {
         let is_addressed = match audience {
             Audience::Everyone => speaker.is_none() || listening::SHOW_CHAT.is_on(listener),
             Audience::Team => listener.team == team,
             Audience::One(addressee) => listener.slot() == addressee,
         };
-        let is_ignored = speaker_name.is_some_and(|name| listening::ignores(listener, name));
+        let is_ignored = names.iter().any(|&name| listening::ignores(listener, name));
         speaker == Some(listener.slot()) || is_addressed && !is_ignored
     });
     Ok(())

@@ -54,8 +54,7 @@ pub(super) fn watch(game: &mut Game) {
 }
 
 pub(super) fn status(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
-    let slot =
-        caller.slot().filter(|_| args.get(0).is_none()).map_or_else(|| game.players.named(args.text_from(0)), Ok)?;
+    let slot = game.players.named(args.get(0).map_or("self", |_| args.text_from(0)), caller.slot())?;
     let player = &game.players[slot];
     let drift = player.states.get::<Drift>().percent.map_or("not measured yet".to_owned(), |percent| {
         format!("{:+.1}% over {} s", (percent * 10.0).round() / 10.0 + 0.0, WINDOW.as_secs())

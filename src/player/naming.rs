@@ -33,9 +33,12 @@ impl Player {
 
 impl Players {
     /// The player whom a word means, for a command that needs them to be here.
-    pub fn named(&self, word: &str) -> Result<Slot, Refusal> {
+    pub fn named(&self, word: &str, asker: Option<Slot>) -> Result<Slot, Refusal> {
         if word.is_empty() {
             return Err(Refusal::Usage);
+        }
+        if means_self(word) {
+            return asker.ok_or(Refusal::Usage);
         }
         if let Some(number) = Spelling::marked_number(word) {
             return self.numbered(number);
@@ -93,7 +96,7 @@ impl Game {
         if let Some(number) = Spelling::marked_number(word) {
             return then(self, Meant::Number(number));
         }
-        if ["self", "me"].iter().any(|own| own.eq_ignore_ascii_case(word)) {
+        if means_self(word) {
             let own = self.players.person(caller.slot().ok_or(Refusal::Usage)?);
             return then(self, Meant::Person(own));
         }
@@ -170,6 +173,10 @@ fn decide(
     }
     let word = Spelling::of(spelling.0);
     present(loosest)?.ok_or_else(|| format!("Nobody called {word} has played here; \"!seen {word}\" searches.").into())
+}
+
+fn means_self(word: &str) -> bool {
+    ["self", "me"].iter().any(|own| own.eq_ignore_ascii_case(word))
 }
 
 fn not_here(word: &str) -> Refusal {

@@ -51,7 +51,7 @@ fn goto(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if game.players[slot].team == Some(Team::Hard) {
         require_easy(game, slot, "goto")?;
     }
-    let target = &game.players[game.players.named(args.text_from(0))?];
+    let target = &game.players[game.players.named(args.text_from(0), Some(slot))?];
     let origin = target.is_present().then_some(target.body.origin).ok_or("That player is still loading the map.")?;
     let name = target.name.to_text();
     set_down(game, slot, origin, &format!("You are with {name}."))

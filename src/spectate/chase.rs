@@ -157,7 +157,7 @@ fn start(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
             return Ok(());
         }
         "" => neighbour(game, chased(&game.players[slot]).unwrap_or(slot), 1).filter(|&target| target != slot),
-        _ => Some(game.players.named(args.text_from(0))?),
+        _ => Some(game.players.named(args.text_from(0), Some(slot))?),
     };
     match target.ok_or("Nobody else is playing.")? {
         target if target == slot => Err("You cannot follow yourself.".into()),

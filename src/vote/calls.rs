@@ -83,7 +83,7 @@ pub(super) fn silence(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 }
 
 fn target(game: &Game, caller: Caller, args: &Args) -> Result<Slot, Refusal> {
-    let target = game.players.named(args.text_from(0))?;
+    let target = game.players.named(args.text_from(0), caller.slot())?;
     if caller.slot() == Some(target) { Err("That is you.".into()) } else { Ok(target) }
 }
 

@@ -54,10 +54,12 @@ fn an_absent_player_is_found_by_any_spelling_and_digits_are_a_name_first() {
 #[test]
 fn a_present_player_with_digits_for_a_name_is_not_taken_for_a_slot() {
     let mut server = Server::on(Course::lane());
-    let [ann, ..] = crowd(&mut server, ["Ann", "Bob", "2"]);
+    let [ann, ..] = crowd(&mut server, ["Ann", "Bob", "2", "James"]);
     assert!(server.sv("whois 2")[0].starts_with("2 is player 3"));
     assert!(server.sv("whois #2")[0].starts_with("Bob is player 2"));
     assert!(server.sv("whois 1")[0].starts_with("Ann is player 1"));
+    assert!(server.command(ann, "netstatus self")[0].contains("Ann"));
+    assert_eq!(server.command(ann, "boot me"), ["That is you."]);
     assert_eq!(server.command(ann, "!seen 2")[2..], ["2               here now", "Page 1 of 1 (1 player)."]);
 }
 
@@ -72,6 +74,17 @@ fn a_ban_follows_look_alikes_and_a_change_of_name() {
     server.sv("banadd name Moth forever play");
     server.rename(moth, "Butterfly");
     assert_eq!(server.command(moth, "team hard"), ["You may only watch for good."]);
+}
+
+#[test]
+fn an_ignored_player_is_not_heard_under_a_new_name() {
+    let mut server = Server::on(Course::lane());
+    let [ann, pest] = crowd(&mut server, ["Ann", "Pest"]);
+    server.command(ann, "ignore pest");
+    server.rename(pest, "Angel");
+    assert_eq!(heard(&mut server, ann, |server| server.send(pest, "say hi")), [""; 0]);
+    assert_eq!(server.command(ann, "unignore angel"), ["You ignore nobody."]);
+    assert_eq!(heard(&mut server, ann, |server| server.send(pest, "say hi")), ["Angel: hi"]);
 }
 
 #[test]
