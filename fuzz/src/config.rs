@@ -103,6 +103,6 @@ fn check_map_list(file: &[u8]) {
 
 fn check_word_list(file: &[u8]) {
     folder::write("words.txt", file);
-    let words = read_word_list(&folder::path(), "words.txt", &mut Vec::new());
+    let words = read_word_list(&folder::path(), "words.txt", |_| None, &mut Vec::new());
     assert!(words.iter().all(|word| !word.is_empty() && !word.contains(' ') && text::to_bytes(word).is_some()));
 }

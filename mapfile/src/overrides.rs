@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jump_runs::MapName;
 
 use crate::files::find_ignoring_case;
-use crate::text::{self, statements};
+use crate::text::{self, checked_statements};
 use crate::warning::{FileWarnings, quoted};
 use crate::{Entity, Mset, Msets, mset, server};
 
@@ -77,7 +77,7 @@ impl Msets {
 /// The class name parts that a `.rem` file lists.
 pub(crate) fn read_removals(text: &str, warnings: &mut FileWarnings) -> Vec<String> {
     let mut parts = Vec::new();
-    for (index, (line, statement)) in statements(text).enumerate() {
+    for (index, (line, statement)) in checked_statements(text, warnings).enumerate() {
         let part = statement.trim_matches('"').trim().to_ascii_lowercase();
         let is_class_like = part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match part.as_bytes() {

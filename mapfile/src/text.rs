@@ -2,6 +2,8 @@
 
 pub(crate) use jump_runs::text::{from_bytes, to_bytes_lossy as to_bytes};
 
+use crate::warning::FileWarnings;
+
 /// The text of a file that a person saved: no byte order mark, LF line ends, plain quotes and spaces.
 pub fn from_saved_file(bytes: &[u8]) -> String {
     let text = from_bytes(&jump_runs::text::decode_file(bytes));
@@ -37,6 +39,21 @@ pub(crate) fn statements(text: &str) -> impl Iterator<Item = (u32, &str)> {
         let line = before_comment(line).trim_matches(is_blank);
         (!line.is_empty()).then_some((number, line))
     })
+}
+
+/// The same, with a warning if a comment hides the rest of the file.
+pub(crate) fn checked_statements<'a>(
+    text: &'a str,
+    warnings: &mut FileWarnings,
+) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+    let opening = (1..).zip(text.lines()).fold(None, |opening, (number, line)| match line.contains("*/") {
+        true => None,
+        false => opening.or(line.trim_matches(is_blank).starts_with("/*").then_some(number)),
+    });
+    if let Some(line) = opening {
+        warnings.at(line, "this comment has no */, so the rest of the file is ignored");
+    }
+    statements(text)
 }
 
 /// Puts `new` in place of each statement that `is_old`, or at the end if none is. Comments stay.

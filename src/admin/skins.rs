@@ -13,7 +13,8 @@ pub(super) struct Models(Vec<String>);
 
 pub(super) fn load(game: &mut Game) {
     let mut warnings = Vec::new();
-    game.states.get_mut::<Models>().0 = jump_mapfile::read_word_list(&game.place.jump_dir, FILE, &mut warnings);
+    game.states.get_mut::<Models>().0 =
+        jump_mapfile::read_word_list(&game.place.jump_dir, FILE, |_| None, &mut warnings);
     game.report_warnings(&warnings);
 }
 

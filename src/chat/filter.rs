@@ -18,9 +18,15 @@ pub(super) struct Words(HashSet<String>);
 
 pub(super) fn load(game: &mut Game) {
     let mut warnings = Vec::new();
-    let words = jump_mapfile::read_word_list(&game.place.jump_dir, FILE, &mut warnings);
+    let words = jump_mapfile::read_word_list(&game.place.jump_dir, FILE, fault, &mut warnings);
     game.states.get_mut::<Words>().0 = words.into_iter().collect();
     game.report_warnings(&warnings);
+}
+
+fn fault(word: &str) -> Option<String> {
+    let stem = word.strip_suffix('*').unwrap_or(word);
+    let can_match = !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    (!can_match).then(|| "a word has only letters from a to z and digits, and may end in *".to_owned())
 }
 
 pub(super) fn apply(game: &Game, text: &str) -> String {
@@ -58,5 +64,7 @@ mod tests {
         let words = Words(["darn".to_owned(), "heck*".to_owned()].into());
         assert_eq!(words.hide_in("DARN it, darning hecking check"), "**** it, darning ******* check");
         assert_eq!(words.hide_in(&format!("oh {}!", jump_hud::green("darn"))), "oh ****!");
+        let is_refused = ["darn", "heck*", "d*rn", "a$$", "*"].map(|word| fault(word).is_some());
+        assert_eq!(is_refused, [false, false, true, true, true]);
     }
 }

@@ -135,9 +135,11 @@ fn is_in_the_way(game: &Game, slot: Slot, ghost: Vec3) -> bool {
 fn costume(game: &Game) -> Option<String> {
     let index = usize::try_from(game.level.msets().ghosty_model).ok()?.checked_sub(1)?;
     let (folder, mut warnings) = (&game.place.jump_dir, Vec::new());
-    let names = jump_mapfile::read_word_list(folder, COSTUMES_FILE, &mut warnings);
+    let model = |name: &str| format!("players/ghost/{name}.md2");
+    let fault = |name: &str| (!folder.join(model(name)).is_file()).then(|| "it is not in players/ghost".to_owned());
+    let names = jump_mapfile::read_word_list(folder, COSTUMES_FILE, fault, &mut warnings);
     warnings.iter().for_each(|warning| log::warn!("{warning}"));
-    names.iter().map(|name| format!("players/ghost/{name}.md2")).filter(|model| folder.join(model).is_file()).nth(index)
+    names.get(index).map(|name| model(name))
 }
 
 fn ghost(game: &mut Game, slot: Slot, args: &Args) -> Outcome {

@@ -1,12 +1,12 @@
 //! Reads settings from `ent/<map>.cfg` and from the worldspawn key.
 
 use super::{Mset, MsetError, Msets};
-use crate::text::{is_blank, statements};
+use crate::text::{checked_statements, is_blank};
 use crate::warning::FileWarnings;
 
 /// Applies lines of `name "value"`.
 pub(crate) fn read_file(text: &str, msets: &mut Msets, warnings: &mut FileWarnings) {
-    for (line, statement) in statements(text) {
+    for (line, statement) in checked_statements(text, warnings) {
         let (name, value) = name_and_value(statement);
         if let Err(problem) = apply(msets, name, value) {
             warnings.at(line, problem);

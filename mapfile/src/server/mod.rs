@@ -15,14 +15,28 @@ pub use settings::{Setting, Settings};
 
 use crate::Warning;
 use crate::files::find_ignoring_case;
-use crate::text::{from_saved_file, statements};
-use crate::warning::FileWarnings;
+use crate::text::{checked_statements, from_saved_file};
+use crate::warning::{FileWarnings, quoted};
 
-/// The words of a plain list, in lower case. A missing file has none.
-pub fn read_word_list(folder: &Path, file: &str, warnings: &mut Vec<Warning>) -> Vec<String> {
-    let text = read_or_warn(folder, file, &mut FileWarnings::new(file, warnings)).unwrap_or_default();
-    let words = statements(&text).flat_map(|(_, line)| line.split(|c: char| c <= ' ' || matches!(c, ',' | '"')));
-    words.filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).collect()
+/// The words of a plain list, in lower case. One in which `fault` finds any is left out with a warning.
+pub fn read_word_list(
+    folder: &Path,
+    file: &str,
+    fault: impl Fn(&str) -> Option<String>,
+    warnings: &mut Vec<Warning>,
+) -> Vec<String> {
+    let (mut warnings, mut words) = (FileWarnings::new(file, warnings), Vec::new());
+    let text = read_or_warn(folder, file, &mut warnings).unwrap_or_default();
+    for (line, statement) in checked_statements(&text, &mut warnings) {
+        let on_line = statement.split(|c: char| c <= ' ' || matches!(c, ',' | '"')).filter(|word| !word.is_empty());
+        for word in on_line.map(str::to_ascii_lowercase) {
+            match fault(&word) {
+                Some(fault) => warnings.at(line, format!("{} is left out: {fault}", quoted(&word))),
+                None => words.push(word),
+            }
+        }
+    }
+    words
 }
 
 /// `None` if the file is not there.

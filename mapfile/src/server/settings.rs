@@ -8,7 +8,7 @@ use super::{Gset, Gsets, read, read_or_warn};
 use crate::files::find_ignoring_case;
 use crate::mset::{self, Value};
 use crate::overrides::{WriteError, write_file};
-use crate::text::{statements, with_statement};
+use crate::text::{checked_statements, with_statement};
 use crate::warning::{FileWarnings, quoted, suggestion};
 use crate::{Mset, MsetKind, Msets, Warning};
 
@@ -44,7 +44,7 @@ impl Settings {
         let (mut settings, mut all_warnings) = (Self::default(), Vec::new());
         let mut warnings = FileWarnings::new(Self::FILE, &mut all_warnings);
         let text = read_or_warn(jump_dir, Self::FILE, &mut warnings).unwrap_or_default();
-        for (line, statement) in statements(&text) {
+        for (line, statement) in checked_statements(&text, &mut warnings) {
             let (name, value) = split(statement);
             if let Err(problem) = settings.read_line(name, value) {
                 warnings.at(line, problem);

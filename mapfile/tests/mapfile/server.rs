@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use jump_mapfile::{MapFiles, MapList, Setting, Settings};
+use jump_mapfile::{MapFiles, MapList, Setting, Settings, read_word_list};
 
 fn settings(bytes: impl AsRef<[u8]>) -> (Settings, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
@@ -31,6 +31,25 @@ fn faults_are_named_and_cost_only_their_line() {
             "jump_mod.cfg line 2: max_votes takes 0 to 10, not \"99\"; the line is ignored",
             "jump_mod.cfg line 3: \"time_adjust\" has no effect: times are never adjusted",
         ]
+    );
+}
+
+#[test]
+fn a_comment_that_hides_the_rest_of_a_file_is_named() {
+    let (read, warnings) = settings("/* ours\n*/ autotime 3\n/* for later\nmax_votes 5\n");
+    assert_eq!((read.gsets.autotime, read.gsets.max_votes), (3, 3));
+    assert_eq!(warnings, ["jump_mod.cfg line 3: this comment has no */, so the rest of the file is ignored"]);
+}
+
+#[test]
+fn a_word_that_is_of_no_use_is_named() {
+    let (folder, mut warnings) = (tempfile::tempdir().unwrap(), Vec::new());
+    fs::write(folder.path().join("words.txt"), "One\r\n// note\r\ntwo, \"three\"").unwrap();
+    let fault = |word: &str| (word == "two").then(|| "it is even".to_owned());
+    assert_eq!(read_word_list(folder.path(), "words.txt", fault, &mut warnings), ["one", "three"]);
+    assert_eq!(
+        Vec::from_iter(warnings.iter().map(ToString::to_string)),
+        ["words.txt line 3: \"two\" is left out: it is even"]
     );
 }
 

@@ -24,8 +24,9 @@ pub(super) fn examine(host: &Host, findings: &mut Findings) {
         running(&post, findings);
         if let Program::Port(number) = program {
             let (port, state) = (Port::new(host, number, &PortSettings::default()), post.state().unwrap_or_default());
-            for remark in port.configs.remarks(state.address.unwrap_or(port.address)) {
-                findings.add("settings", Level::Note, remark, "q2jump.toml decides where a port listens.");
+            let port = Port { address: state.address.unwrap_or(port.address), ..port };
+            for remark in port.remarks() {
+                findings.add("settings", Level::Note, remark, "Mend or remove that line.");
             }
             engine(&port, &state, findings);
             maps(&port, &state, findings);

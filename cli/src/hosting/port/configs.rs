@@ -26,8 +26,8 @@ pub struct Configs {
     pub files: Vec<(String, String)>,
     /// The commands that run them.
     pub commands: String,
-    /// The last map that they would have loaded.
-    pub map: Option<MapName>,
+    /// The last map that they would have loaded, and the line that names it.
+    pub map: Option<(MapName, String)>,
     cvars: HashMap<String, String>,
     /// Where, which cvar and its value.
     left_out: Vec<(String, String, String)>,
@@ -61,7 +61,7 @@ impl Configs {
         let runs_a_file =
             commands(line).iter().any(|command| words(command).first().is_some_and(|word| word == "exec"));
         configs.commands = if runs_a_file { configs.rewrite(line, "the command") } else { line.to_owned() };
-        if let Some(map) = &configs.map {
+        if let Some((map, _)) = &configs.map {
             configs.commands += &format!("; gamemap \"{map}\"");
         }
         configs
@@ -130,7 +130,10 @@ impl Configs {
         let (name, value) = match (words.first()?.to_lowercase().as_str(), &words[1..]) {
             ("exec", [file, ..]) => return self.copy(&self.expand(file), place),
             ("map" | "gamemap", [map, ..]) => {
-                self.map = self.expand(map).parse().ok();
+                match self.expand(map).parse() {
+                    Ok(map) => self.map = Some((map, place.to_owned())),
+                    Err(error) => self.faults.push(format!("{place}: the map is left out: {error}.")),
+                }
                 return Some(String::new());
             }
             ("set" | "seta" | "sets" | "setu", [name, value, ..]) => (name.to_lowercase(), value),

@@ -69,7 +69,8 @@ impl Port {
     /// The first that the engine can load of `wanted`, the named map, the configs' and those of the map list.
     pub fn first_map(&self, wanted: Option<MapName>, engine: &Engine) -> String {
         let files = self.map_files();
-        let named = [wanted, self.settings.map.clone(), self.configs.map.clone()].into_iter().flatten();
+        let of_configs = self.configs.map.as_ref().map(|(map, _)| map.clone());
+        let named = [wanted, self.settings.map.clone(), of_configs].into_iter().flatten();
         let mut maps = named.chain(self.map_list(&files, &mut Vec::new()).0);
         let first = maps.find_map(|map| files.loadable(&map, engine.kind() == EngineKind::Q2pro).ok());
         first.map_or(BUILT_IN_MAP.to_owned(), |map| map.to_string())
@@ -135,13 +136,21 @@ impl Port {
         words.split_whitespace().map(str::to_owned).chain(self.settings.arguments.clone()).chain(last).collect()
     }
 
+    /// A sentence for each line of its configs that has no effect.
+    pub fn remarks(&self) -> Vec<String> {
+        let of_map = self.configs.map.iter().filter_map(|(map, place)| {
+            Some(format!("{place}: the map {map} is left out, since {}.", self.map_files().loadable(map, true).err()?))
+        });
+        self.configs.remarks(self.address).into_iter().chain(of_map).collect()
+    }
+
     pub fn greeting(&self) -> String {
         let place = match (&self.host.settings.address, self.address.ip()) {
             (Some(name), ip) if !ip.is_loopback() => format!("{}:{}", name.0, self.address.port()),
             (_, ip) if ip.is_unspecified() => format!("{}:{}", machine_name(), self.address.port()),
             _ => self.address.to_string(),
         };
-        let mut lines = self.configs.remarks(self.address);
+        let mut lines = self.remarks();
         lines.push(format!(
             "q2jump is running from {}. In Quake 2's console, type: connect {place}",
             self.host.jump.display()

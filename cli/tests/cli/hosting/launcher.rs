@@ -113,7 +113,8 @@ fn an_existing_config_keeps_working_and_keeps_its_secrets() {
         format!("\u{feff}set net_port 27999 // ours\r\nset port {port}; exec configs/all.cfg\r\nexec server.cfg");
     installation.write("server.cfg", config);
     installation.write("configs/all.cfg", "set rcon_password hunter2\nexec \"configs/$net_port.cfg\"");
-    installation.write(&format!("configs/{port}.cfg"), "set maxclients 7\nset jump_maplist \"jump/shared.ini\"");
+    installation
+        .write(&format!("configs/{port}.cfg"), "set maxclients 7\nset jump_maplist \"jump/shared.ini\"\nmap lnae");
     installation.write("configs/later.cfg", "echo later has run");
     installation.write("shared.ini", "gone\nhall\nlane\n");
     installation.write(&format!("{port}/maplist.ini"), "lane\n");
@@ -122,6 +123,7 @@ fn an_existing_config_keeps_working_and_keeps_its_secrets() {
     let started = installation.server(&format!("start {port}"));
     let left_out = format!("server.cfg line 1: net_port \"27999\" is left out, since this is port {port}.");
     assert_has(&started, &[&left_out, "server.cfg line 3: server.cfg is not run: it runs itself."]);
+    assert_has(&started, &[&format!("{port}.cfg line 3: the map lnae is left out, since it is not installed.")]);
     assert_has(&installation.server(&format!("send {port} sv status")), &["map: hall", "players: 0 of 7"]);
     assert_has(&installation.server(&format!("send {port} exec configs/later.cfg")), &["later has run"]);
     assert_eq!(connect(port, "Eve").download("configs/all.cfg").unwrap(), None);
