@@ -32,6 +32,9 @@ pub enum MapsCommand {
         /// [default: a known map's stays, a jump folder's follow its map lists, and others go into test]
         #[arg(long)]
         state: Option<State>,
+        /// A map list that counts beside a jump folder's own, such as the file that jump_maplist names
+        #[arg(long = "list", value_name = "FILE")]
+        lists: Vec<PathBuf>,
         #[command(flatten)]
         choices: Choices,
         #[arg(long, default_value = "")]
@@ -68,10 +71,14 @@ pub struct Said {
 impl MapsCommand {
     pub fn run(self, database: &Database) -> Result<Said> {
         let lines = match self {
-            Self::Add { paths, state, choices, authors } => {
+            Self::Add { paths, state, lists, choices, authors } => {
+                if let Some(missing) = lists.iter().find(|list| !list.is_file()) {
+                    return Err(Error::Invalid(format!("there is no map list at {}", missing.display())));
+                }
+                let lists = lists.iter().flat_map(std::path::absolute).collect();
                 let credits = credits::checked(&Credits { authors, ..Credits::default() })?;
                 let sender = Sender { name: OPERATOR.into(), account: None, credits };
-                return add(database, &Import { sender, choices, state: state.map(State::into) }, &paths);
+                return add(database, &Import { sender, choices, state: state.map(State::into), lists }, &paths);
             }
             Self::List { waiting } => database.read(|tx| list(tx, waiting))?,
             Self::Show { map } => database.read(|tx| show(tx, database, &map))?,

@@ -155,14 +155,28 @@ impl Host {
         })
     }
 
+    /// The map library of the service that runs here.
+    pub fn service_files(&self) -> Option<PathBuf> {
+        let database = self.service_database()?;
+        Some(match &self.settings.service.as_ref()?.files {
+            Some(files) => self.jump.join(files),
+            None if database.is_absolute() => database.with_file_name("library"),
+            None => self.dir_of(Program::Service).join("library"),
+        })
+    }
+
+    /// `jump-global`, on this host's data.
+    pub fn service_command(&self) -> anyhow::Result<Command> {
+        let mut command = Command::new(self.tool("jump-global")?);
+        self.aim_at_service_data(&mut command)?;
+        Ok(command)
+    }
+
     /// Has `jump-global` use this host's data. A URL may hold a password, which arguments would show to all.
     pub fn aim_at_service_data(&self, command: &mut Command) -> anyhow::Result<()> {
-        let service = self.settings.service.as_ref().context("No service runs here: \"jumpctl setup\" adds one.")?;
-        command.env("JUMP_GLOBAL_DB", self.service_database().unwrap_or_default());
-        let files = service.files.as_ref().map(|files| self.jump.join(files));
-        let beside_url = service.database.as_ref().filter(|database| database.contains("://"));
-        let files = files.or_else(|| beside_url.map(|_| self.dir_of(Program::Service).join("library")));
-        command.envs(files.map(|files| ("JUMP_GLOBAL_FILES", files)));
+        let data = self.service_database().zip(self.service_files());
+        let (database, files) = data.context("No service runs here: \"jumpctl setup\" adds one.")?;
+        command.env("JUMP_GLOBAL_DB", database).env("JUMP_GLOBAL_FILES", files);
         Ok(())
     }
 

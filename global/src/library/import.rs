@@ -59,6 +59,8 @@ pub struct Import {
     /// For every map. Without it, a map that the service knows keeps its state, a jump folder's maps are listed as its
     /// map lists say, and others go into test.
     pub state: Option<MapState>,
+    /// More map lists, which a jump folder's ports read in place of their own.
+    pub lists: Vec<PathBuf>,
 }
 
 /// A bundle, and what its place on the disk says about it.
@@ -125,7 +127,7 @@ impl Import {
                 bundle.left_out().iter().find(|file| file.name.eq_ignore_ascii_case(&format!("maps/{only}.bsp")));
             imported.refusals.extend(left_out.map(|file| format!("{} {}", file.name, file.reason)));
         }
-        let lists = folder.as_deref().filter(|_| only.is_none()).map(listed_in);
+        let lists = folder.as_deref().filter(|_| only.is_none()).map(|folder| listed_in(folder, &self.lists));
         for map in maps {
             progress.set_message(map.to_string());
             match intake.take(map) {
@@ -251,12 +253,13 @@ fn jump_folder_above(maps: &Path) -> Option<&Path> {
 }
 
 /// The keys of the maps in a jump folder's map lists. It is empty if there is no list.
-fn listed_in(folder: &Path) -> HashSet<String> {
+fn listed_in(folder: &Path, others: &[PathBuf]) -> HashSet<String> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let ports = entries.filter(|entry| entry.file_name().to_string_lossy().parse::<u16>().is_ok());
     let files = MapFiles::scan(folder, &[]);
-    let read = |folder: PathBuf| MapList::load(&folder, MapList::FILE, &files, &mut Vec::new());
-    let lists = ports.map(|port| port.path()).chain([folder.to_owned()]).filter_map(read);
+    let read = |list: PathBuf| MapList::load(list.parent()?, list.file_name()?.to_str()?, &files, &mut Vec::new());
+    let own = ports.map(|port| port.path()).chain([folder.to_owned()]).map(|folder| folder.join(MapList::FILE));
+    let lists = own.chain(others.iter().cloned()).filter_map(read);
     lists.flat_map(|list| list.0).map(|map| map.key()).collect()
 }
 

@@ -1,7 +1,7 @@
 //! Backups of a whole host.
 //!
 //! A backup is a folder named for its time. It has a copy of the jump folder, with databases copied by their own engines,
-//! and a manifest with every file's hash. A file that the last backup has too is a hard link to that.
+//! and a manifest with every file's hash. A file that this backup or the last has already is a hard link to that.
 
 mod manifest;
 mod postgres;
@@ -14,16 +14,18 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{fs, thread};
 
-use chrono::{DateTime, Local, NaiveDateTime, Utc};
+use chrono::{DateTime, Local, NaiveDateTime, TimeDelta, Utc};
 pub use manifest::Manifest;
 pub use restore::run as restore;
 pub use taking::is_under_way;
 
-use super::{Host, say, user};
+use super::program::Post;
+use super::{Host, Program, VERSION, say, user};
 
 const NAME_FORMAT: &str = "%Y-%m-%dT%H%M%S%.3fZ";
 const LOOK_INTERVAL: Duration = Duration::from_secs(60);
 const RETRY_INTERVAL: Duration = Duration::from_secs(3600);
+const SAME_UPGRADE: TimeDelta = TimeDelta::minutes(10);
 
 /// `jumpctl backup`, for a host.
 pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
@@ -41,13 +43,20 @@ pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
 }
 
 /// An earlier version cannot open a database that a later one has migrated.
-pub fn take_before_upgrade(host: &Host) {
-    if host.settings.backups.nightly {
-        match taking::lock(host).and_then(|_lock| taking::take(host)) {
-            Ok(backup) => {
-                say(format!("Another version ran here last. What it left is backed up in {}", backup.display()))
-            }
-            Err(error) => say(format!("Another version ran here last, and its backup failed: {error:#}")),
+pub fn take_if_upgrading(host: &Host, programs: &[Program]) {
+    let is_of_another_version =
+        |post: Post| post.was_used() && post.state().is_none_or(|state| state.version != VERSION);
+    // Under systemd each program comes here by itself, and one backup serves them all.
+    let is_recent = |(time, backup): (DateTime<Utc>, PathBuf)| {
+        (Utc::now() - time).abs() < SAME_UPGRADE
+            && Manifest::read(&backup).is_ok_and(|last| last.version == VERSION && last.jump_dir == host.jump)
+    };
+    if host.settings.backups.nightly && programs.iter().map(|program| host.post(*program)).any(is_of_another_version) {
+        let is_needed = || !all_in(&host.backups_dir()).pop().is_some_and(is_recent);
+        match taking::lock(host).and_then(|_lock| is_needed().then(|| taking::take(host)).transpose()) {
+            Ok(None) => {}
+            Ok(Some(backup)) => say(format!("Backed up to {} before the upgrade.", backup.display())),
+            Err(error) => say(format!("The backup before the upgrade failed: {error:#}")),
         }
     }
 }

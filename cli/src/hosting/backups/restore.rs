@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use chrono::Utc;
 use jump_mapfile::secrets;
 use jump_sql::FolderLock;
@@ -74,13 +74,26 @@ pub fn run(backup: &Path, folder: &Folder) -> anyhow::Result<ExitCode> {
     if aside.exists() {
         say(format!("The files that they replace are in {}.", aside.display()));
     }
-    manifest.problems.iter().for_each(|problem| say(format!("The backup lacks {problem}")));
     if let (Some(dump), Some(url)) = (&manifest.dump, taking::postgres_url(&host)) {
         let restored = postgres::restore(&url, &backup.join(&dump.stored));
         restored.context("the PostgreSQL database is left as it is; to restore it too, empty it and run this again")?;
     }
     say(format!("\"{} start\" starts it.", jump.join("bin").join("jumpctl").display()));
+    ensure!(
+        manifest.problems.is_empty(),
+        "That backup lacks {}\n{}",
+        manifest.problems.join("\nIt also lacks "),
+        last_whole(&backup).map_or("No backup beside it is whole.".to_owned(), |whole| format!(
+            "The last whole one is {}",
+            whole.display()
+        ))
+    );
     Ok(ExitCode::SUCCESS)
+}
+
+fn last_whole(beside: &Path) -> Option<PathBuf> {
+    let mut all = all_in(beside.parent()?).into_iter().map(|(_, backup)| backup);
+    all.rfind(|backup| Manifest::read(backup).is_ok_and(|manifest| manifest.problems.is_empty()))
 }
 
 /// Whatever is in its place goes aside, and a database's log with it.

@@ -60,15 +60,15 @@ pub fn take(host: &Host) -> anyhow::Result<PathBuf> {
 struct Copier<'a> {
     host: &'a Host,
     into: &'a Path,
-    /// The last backup's files, by their hashes.
-    earlier: HashMap<String, PathBuf>,
+    /// The files of the last backup and of this one, by their hashes. A library has the maps over again.
+    known: HashMap<String, PathBuf>,
 }
 
 fn write(host: &Host, into: &Path) -> anyhow::Result<Vec<String>> {
     let last = all_in(&host.backups_dir()).pop().and_then(|(_, last)| Some((Manifest::read(&last).ok()?, last)));
     let earlier =
         last.iter().flat_map(|(old, last)| old.files.iter().map(|file| (file.hash.clone(), last.join(&file.stored))));
-    let copier = Copier { host, into, earlier: earlier.collect() };
+    let mut copier = Copier { host, into, known: earlier.collect() };
     let (mut files, mut dump, mut problems) = (Vec::new(), None, Vec::new());
     let mut add = |paths: Vec<PathBuf>, problems: &mut Vec<String>| {
         for path in paths {
@@ -117,12 +117,8 @@ pub fn postgres_url(host: &Host) -> Option<String> {
 fn sources(host: &Host, problems: &mut Vec<String>) -> BTreeSet<PathBuf> {
     let mut roots = vec![host.jump.clone()];
     roots.extend(
-        host.service_database()
-            .filter(|_| postgres_url(host).is_none())
-            .into_iter()
-            .flat_map(|file| [file.with_file_name("library"), file]),
+        host.service_database().filter(|_| postgres_url(host).is_none()).into_iter().chain(host.service_files()),
     );
-    roots.extend(host.settings.service.iter().filter_map(|service| Some(host.jump.join(service.files.as_ref()?))));
     for program in host.programs_with_folders() {
         if let Program::Port(number) = program {
             let port = Port::new(host, number, &PortSettings::default());
@@ -131,8 +127,8 @@ fn sources(host: &Host, problems: &mut Vec<String>) -> BTreeSet<PathBuf> {
             roots.extend(port.configs.cvar("jump_dir").map(PathBuf::from).filter(|dir| dir.is_absolute()));
         }
     }
-    let left_out: Vec<PathBuf> =
-        host.settings.backups.leave_out.iter().map(|path| host.jump.join(path)).chain([host.backups_dir()]).collect();
+    let mut left_out = Vec::from_iter(host.settings.backups.leave_out.iter().map(|path| host.jump.join(path)));
+    left_out.extend(host.service_files().map(|library| library.join("cache")).into_iter().chain([host.backups_dir()]));
     let is_wanted = |entry: &walkdir::DirEntry| {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
         let is_of_a_program =
@@ -156,7 +152,7 @@ fn sources(host: &Host, problems: &mut Vec<String>) -> BTreeSet<PathBuf> {
 
 /// One that a program may be writing. Those that were set aside are plain files, and may be damaged.
 fn is_database(host: &Host, path: &Path) -> bool {
-    [jump_sql::FILE_NAME, "shared_db.sqlite3"].iter().any(|name| path.ends_with(name))
+    [jump_sql::FILE_NAME, "shared_db.sqlite3", "global.sqlite3"].iter().any(|name| path.ends_with(name))
         || host.service_database().is_some_and(|database| database == path)
 }
 
@@ -165,7 +161,7 @@ fn is_full(error: &anyhow::Error) -> bool {
 }
 
 impl Copier<'_> {
-    fn copy(&self, source: &Path) -> anyhow::Result<Entry> {
+    fn copy(&mut self, source: &Path) -> anyhow::Result<Entry> {
         let (path, stored) = match (source.strip_prefix(&self.host.jump), source.strip_prefix(self.host.quake_dir())) {
             (Ok(inside), _) if !inside.starts_with("..") => (inside.to_owned(), Path::new("jump").join(inside)),
             (_, beside) => {
@@ -183,7 +179,7 @@ impl Copier<'_> {
         }
         let mut entry = Entry { path, stored, hash: hash(source)? };
         let is_twin = |twin: &&PathBuf| permissions(twin) == permissions(source) && entry.matches(twin);
-        if self.earlier.get(&entry.hash).filter(is_twin).is_none_or(|twin| fs::hard_link(twin, &copy).is_err()) {
+        if self.known.get(&entry.hash).filter(is_twin).is_none_or(|twin| fs::hard_link(twin, &copy).is_err()) {
             self.ensure_room(source)?;
             fs::copy(source, &copy)?;
             // The file may have changed meanwhile, but the copy must be what it was before or after.
@@ -192,6 +188,7 @@ impl Copier<'_> {
                 ensure!(entry.matches(&copy), "its copy differs from it");
             }
         }
+        self.known.insert(entry.hash.clone(), copy);
         Ok(entry)
     }
 

@@ -17,7 +17,7 @@ use super::{RestartArgs, SendArgs, StartArgs, Targets, default_port, first_relea
 use crate::hosting::port::{note, query};
 use crate::hosting::program::Post;
 use crate::hosting::settings::{self, PortSettings};
-use crate::hosting::{Folder, Host, Program, VERSION, backups, say, user};
+use crate::hosting::{Folder, Host, Program, backups, say, user};
 use crate::table;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -159,13 +159,10 @@ impl Starter {
         let (named, host) = (args.targets.programs()?, args.targets.folder.open()?);
         let given = args.options.to_settings(&host)?;
         let host = first_release::adopt(&host)?;
-        let programs = if named.is_empty() { all(&host) } else { named };
+        let programs = if named.is_empty() { all(&host) } else { named.clone() };
         let found_engine = prepare(&host, &programs, &given)?;
-        let is_of_another_version =
-            |post: Post| post.was_used() && post.state().is_none_or(|state| state.version != VERSION);
-        if programs.iter().map(|program| host.post(*program)).any(is_of_another_version) {
-            backups::take_before_upgrade(&host);
-        }
+        let will_run = |program: &Program| named.contains(program) || !host.post(*program).left_down_file().exists();
+        backups::take_if_upgrading(&host, &Vec::from_iter(programs.iter().copied().filter(will_run)));
         Ok((Self { host, given, found_engine }, programs))
     }
 

@@ -21,7 +21,7 @@ pub use script::run as run_script;
 use super::port::configs::Configs;
 use super::port::{self, DEFAULT_PORT};
 use super::settings::PortSettings;
-use super::{Folder, Host, Program, user};
+use super::{Folder, Host, Program, backups, user};
 
 /// What to act on.
 #[derive(clap::Args, Clone, Default)]
@@ -128,7 +128,7 @@ pub fn run(args: RunArgs) -> anyhow::Result<ExitCode> {
     let found_engine = match args.background || args.resumed {
         true if args.found_engine.is_some() => args.found_engine,
         true => engine_if_lacking(&host, &[program], &given)?,
-        false => prepare(&host, &[program], &given)?,
+        false => prepare(&host, &[program], &given).inspect(|_| backups::take_if_upgrading(&host, &[program]))?,
     };
     if given.map.is_some() && !args.resumed && !host.post(program).is_running() {
         port::note::leave(&host.post(program), None);
@@ -140,10 +140,8 @@ pub fn run(args: RunArgs) -> anyhow::Result<ExitCode> {
 /// `jumpctl global`.
 pub fn run_service_command(folder: &Folder, arguments: &[String]) -> anyhow::Result<ExitCode> {
     let host = folder.open()?;
-    let mut command = std::process::Command::new(host.tool("jump-global")?);
-    host.aim_at_service_data(command.args(arguments))?;
     // Not as the server's user, who may be unable to read the files that root names.
-    let status = command.status()?;
+    let status = host.service_command()?.args(arguments).status()?;
     user::hand_over(&host, &[])?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

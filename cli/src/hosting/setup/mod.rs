@@ -1,6 +1,7 @@
 //! `jumpctl setup`. It works out a plan from flags, answers and what is there already, and shows it or carries it out.
 
 mod earlier_mod;
+mod library;
 mod plan;
 mod questions;
 mod system;
@@ -9,7 +10,7 @@ mod tokens;
 use std::fs;
 use std::net::SocketAddr;
 use std::path::{self, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Context;
 use jump_mapfile::secrets;
@@ -74,6 +75,9 @@ pub struct Args {
     /// Import nothing
     #[arg(long)]
     no_import: bool,
+    /// Leave a new service's map library empty [default: it gets this folder's maps, textures and sounds]
+    #[arg(long)]
+    no_library: bool,
     /// Keep the backups here [default: jump-backups, beside the jump folder]
     #[arg(long, value_name = "FOLDER")]
     backups: Option<PathBuf>,
@@ -96,6 +100,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let questions = Questions::new(args.yes);
     let plan = Plan::new(args, &host, &questions)?;
+    let gains_service = host.settings.service.is_none() && plan.host.settings.service.is_some();
     let (host, files) = (&plan.host, system::files(args, &plan)?);
     let tokens = tokens::missing(host, args.name.as_deref());
     if host.settings.service.is_some() || host.settings.downloads.is_some() {
@@ -107,6 +112,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     folders.extend(
         host.service_database().filter(|file| file.is_absolute()).and_then(|file| file.parent().map(PathBuf::from)),
     );
+    folders.extend(host.settings.service.iter().filter_map(|service| service.files.as_ref().and(host.service_files())));
     folders.retain(|folder| *folder == host.jump || !folder.starts_with(&host.jump));
     let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
     say(format!("Setup writes only in {}.", folders.join(" and ")));
@@ -118,6 +124,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         say("");
         tokens.iter().for_each(|token| say(format!("It would make {token}.")));
         earlier_mod::offer(args, &plan, &questions)?;
+        if gains_service {
+            library::offer(args, host, &questions)?;
+        }
     } else {
         install::for_launcher(host)?;
         earlier_mod::offer(args, &plan, &questions)?;
@@ -127,7 +136,18 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             jump_mapfile::write_atomically(path, text.as_bytes())?;
             say(format!("Wrote {}", path.display()));
         }
-        let made = make_folders_and_tokens(args, host, &tokens);
+        let made = make_folders(args, host).and_then(|()| {
+            if gains_service {
+                back_up_old_service(args, host)?;
+            }
+            for token in &tokens {
+                token.make(host)?;
+                say(format!("Made {token}."));
+            }
+            if gains_service { library::offer(args, host, &questions) } else { Ok(()) }
+        });
+        // What has been made is handed over, even if the rest has failed.
+        hand_over_named_database(args, host)?;
         user::hand_over(host, &[])?;
         user::close_secrets(host);
         made?;
@@ -145,18 +165,28 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn make_folders_and_tokens(args: &Args, host: &Host, tokens: &[tokens::Token]) -> anyhow::Result<()> {
+fn make_folders(args: &Args, host: &Host) -> anyhow::Result<()> {
     host.programs().into_iter().try_for_each(|program| host.post(program).create_folders())?;
     if let Some(folder) = args.backups.as_ref().map(path::absolute).transpose()?.filter(|folder| !folder.exists()) {
         secrets::create_private_folder(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         user::create_for(&user::name(&host.jump), &folder, std::slice::from_ref(&folder))?;
     }
-    for token in tokens {
-        token.make(host)?;
-        say(format!("Made {token}."));
+    Ok(())
+}
+
+/// Making a token migrates the database. Another process takes the backup, since it becomes the server's user.
+fn back_up_old_service(args: &Args, host: &Host) -> anyhow::Result<()> {
+    if host.settings.backups.nightly && host.service_database().is_some_and(|database| database.is_file()) {
+        hand_over_named_database(args, host)?;
+        say("Taking a backup before the upgrade of the service's database.");
+        Command::new(std::env::current_exe()?).args(["backup", "--dir"]).arg(&host.jump).status()?;
     }
-    let database = args.database.as_ref().and(host.service_database()).filter(|file| file.is_absolute());
-    user::create_for(&user::name(&host.jump), &host.jump, database.as_slice())
+    Ok(())
+}
+
+fn hand_over_named_database(args: &Args, host: &Host) -> anyhow::Result<()> {
+    let named = args.database.iter().flat_map(|_| [host.service_database(), host.service_files()]).flatten();
+    user::create_for(&user::name(&host.jump), &host.jump, &Vec::from_iter(named.filter(|path| path.is_absolute())))
 }
 
 fn next_steps(host: &Host, files: &[(PathBuf, String)]) -> String {

@@ -94,7 +94,7 @@ pub fn steps(host: &Host, files: &[(PathBuf, String)]) -> Vec<String> {
 /// The archive's unit, for this host's user and folders.
 fn unit(host: &Host) -> String {
     let quoted = |path: &Path| format!("\"{}\"", path.display()).replace('%', "%%");
-    let service = host.settings.service.iter().filter_map(|service| Some(host.jump.join(service.files.as_ref()?)));
+    let service = host.settings.service.iter().filter_map(|service| service.files.as_ref().and(host.service_files()));
     let database =
         host.service_database().filter(|file| file.is_absolute()).and_then(|file| Some(file.parent()?.to_owned()));
     let elsewhere =

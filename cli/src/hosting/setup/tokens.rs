@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::Command;
 use std::{fmt, fs};
 
 use anyhow::{Context, ensure};
@@ -39,9 +38,8 @@ pub fn missing(host: &Host, name: Option<&str>) -> Vec<Token> {
 impl Token {
     pub fn make(&self, host: &Host) -> anyhow::Result<()> {
         let run = |action: &str| {
-            let mut command = Command::new(host.tool("jump-global")?);
-            host.aim_at_service_data(command.args([action, "--", &self.name]))?;
-            let output = command.output().context("cannot run jump-global")?;
+            let output = host.service_command()?.args([action, "--", &self.name]).output();
+            let output = output.context("cannot run jump-global")?;
             ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
             Ok(output.stdout)
         };

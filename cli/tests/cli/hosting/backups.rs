@@ -52,6 +52,7 @@ fn backups_share_what_has_not_changed_and_a_damaged_one_restores_nothing() {
 fn a_damaged_database_fails_the_backup_and_does_not_keep_the_others_out_of_it() {
     let installation = Installation::new();
     installation.write("q2jump.toml", SETTINGS);
+    let whole = back_up(&installation);
     installation.write("28000/local_db.sqlite3", "not a database, but long enough to be taken for one");
     drop(Database::create(&installation.path("28001")).unwrap());
     let (status, complaint) = installation.try_jumpctl("backup");
@@ -59,6 +60,22 @@ fn a_damaged_database_fails_the_backup_and_does_not_keep_the_others_out_of_it() 
     let backup = complaint.trim_start_matches("jumpctl: ").split(" is not whole").next().unwrap();
     assert!(PathBuf::from(backup).join("jump/28001/local_db.sqlite3").is_file());
     assert_has(&installation.try_jumpctl("doctor").1, &["The last backup lacks"]);
+    let (status, warning) = installation.try_jumpctl("restore quake2/jump-backups");
+    assert!(status == Some(1) && warning.contains(&format!("last whole one is {}", whole.display())), "{warning}");
+}
+
+#[test]
+fn a_port_that_systemd_starts_on_another_version_is_backed_up_first_and_only_once() {
+    let installation = Installation::new();
+    installation.write("q2jump.toml", "[backups]\nleave_out = [\"bin\"]\n");
+    let backs_up = installation.ports::<2>().map(|port| {
+        installation.write(&format!("{port}/launcher.lock"), "1 127.0.0.1\n");
+        // It gets as far as looking for its map.
+        let (_, output) = installation.try_jumpctl(&format!("run {port} --map nowhere"));
+        assert_has(&output, &["There is no map"]);
+        output.contains("before the upgrade")
+    });
+    assert_eq!(backs_up, [true, false]);
 }
 
 #[test]

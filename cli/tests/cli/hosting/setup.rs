@@ -32,6 +32,7 @@ fn a_dry_run_shows_everything_and_changes_nothing() {
             "a token for north-28000",
             "written by the classic mod",
             "served over HTTP?",
+            "would copy the maps",
             "global moderate promote NAME",
         ],
     );
@@ -47,7 +48,7 @@ fn answers_set_a_host_up_and_a_second_run_keeps_what_is_there() {
     terminal.args(["-qec", "bin/jumpctl setup --name north", "/dev/null"]).current_dir(installation.jump());
     let mut setup = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut keyboard = setup.stdin.take().unwrap();
-    keyboard.write_all(b"many\n28000, 28001\n\nyes\nhttps://times.example.org/\n\n").unwrap();
+    keyboard.write_all(b"many\n28000, 28001\n\nyes\nhttps://times.example.org/\n\n\n").unwrap();
     let shown = String::from_utf8(setup.wait_with_output().unwrap().stdout).unwrap();
     assert_has(&shown, &["\"many\" is not a port", "https://times.example.org/account", "import q2jump.caddy"]);
 
@@ -66,6 +67,18 @@ fn answers_set_a_host_up_and_a_second_run_keeps_what_is_there() {
     assert_has(&shown, &["Port 28000 leaves the settings", "28002/global_token"]);
     let settings = installation.text("q2jump.toml");
     assert!(settings.contains("# for races") && !settings.contains("[service]") && !settings.contains("[verifier]"));
+}
+
+#[test]
+fn a_new_service_gets_the_maps_and_lists_those_of_a_shared_list() {
+    let installation = Installation::with_service();
+    installation.write("maps/other.bsp", jump_testbed::Course::lane().to_bsp());
+    installation.write("maps/torn.bsp", "IBSP");
+    installation.write("server.cfg", "set jump_maplist lists/all.ini");
+    installation.write("../lists/all.ini", "other");
+    let shown = installation.jumpctl("setup");
+    assert_has(&shown, &["lane: playable; added, unlisted", "other: playable; added, listed", "lacks what is named"]);
+    assert!(!installation.jumpctl("setup").contains("library"));
 }
 
 #[test]

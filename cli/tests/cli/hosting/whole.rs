@@ -104,6 +104,7 @@ fn a_classic_folder_becomes_a_community_in_one_setup_and_one_start_and_survives_
         ("game.so".to_owned(), "classic's library"),
         ("gamex86_64.so".to_owned(), "classic's library"),
         ("pics/forward.pcx".to_owned(), "the community's"),
+        ("sound/cheer.wav".to_owned(), "hooray"),
         ("admin.cfg".to_owned(), "Jump039\nroot hunter2 5\n"),
         ("server.cfg".to_owned(), "set rcon_password hunter2\nset net_port 27910\nexec server_map.cfg\n"),
         ("server_map.cfg".to_owned(), "map lane\n"),
@@ -134,6 +135,7 @@ fn a_classic_folder_becomes_a_community_in_one_setup_and_one_start_and_survives_
         )
     };
     assert_has(&page("/maps/lane"), &["<html", "Ann"]);
+    assert_eq!(page("/download/jump/sound/cheer.wav"), "hooray");
     assert!(!page("/metrics").contains("jump_runs"));
     assert!(classics.iter().all(|(name, text)| installation.text(name) == *text));
     assert!(installation.is_private("admin.cfg") && !installation.is_private(&format!("{first}/users.t")));
@@ -146,12 +148,16 @@ fn a_classic_folder_becomes_a_community_in_one_setup_and_one_start_and_survives_
         |finding: &&Value| !["ok", "note"].contains(&finding["level"].as_str().unwrap()) && finding["check"] != "disk";
     assert_eq!(report["findings"].as_array().unwrap().iter().find(is_a_fault), None);
 
+    installation.jumpctl(&format!("send {first} sv addadmin Cat secret99 5; sv banadd name Eve forever"));
     drop((ann, proxy));
     lose_and_restore(&installation);
     installation.jumpctl("setup --proxy caddy --certificate site.pem --key site.key");
     let _proxy = Proxy::start("caddy", &installation);
     wait_for("Ann+ Old", || board(&visitor));
+    assert_eq!(page("/download/jump/sound/cheer.wav"), "hooray");
+    assert_has(&installation.jumpctl("global maps list"), &["lane", "listed"]);
     assert_has(&installation.jumpctl(&format!("send {second} sv maptimes")), &["Ann"]);
+    assert_has(&installation.jumpctl(&format!("send {first} sv listadmin; sv banlist")), &["root", "Cat", "Eve"]);
     runner(first, "Bob").wait_for_line("Bob finished in").unwrap();
     wait_for("Bob+", || board(&visitor));
     assert!(classics.iter().all(|(name, text)| installation.text(name) == *text));
@@ -180,7 +186,7 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     let mut restart = installation.command("server", "restart --when-empty");
     let mut restart = restart.env_remove("Q2_ENGINE").stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(restart.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert_has(&lines.next().unwrap(), &["What it left is backed up"]);
+    assert_has(&lines.next().unwrap(), &["Backed up to", "before the upgrade"]);
     assert_has(&lines.next().unwrap(), &["has a player; waiting"]);
     ann.wait_for_line("Ann finished in").unwrap();
     ann.send("disconnect");
@@ -188,7 +194,8 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     assert!(restart.wait().unwrap().success());
 
     let listen = format!("127.0.0.1:{}", tcp_port(service));
-    installation.jumpctl(&format!("setup --database quake2/jump/global.sqlite3 --listen {listen} --no-verifier"));
+    let setup = format!("setup --database quake2/jump/global.sqlite3 --listen {listen} --no-verifier --no-library");
+    assert_has(&installation.jumpctl(&setup), &["before the upgrade"]);
     installation.jumpctl(&format!("start service {stopped}"));
     let visitor = Client::new(&format!("http://{listen}"), None, None).unwrap();
     let before = wait_for("Spooled", || board(&visitor));
