@@ -109,6 +109,11 @@ fn fill(world: &World) {
     submissions.push(with_replay(&run("WWWWWWWWWWWWWWM", MAPS[3], 1200)));
     submissions.push(Run { fingerprint: Some(fingerprint("edited")), ..run(WIDE_NAMES[0], MAPS[3], 9_000_000) }.into());
     server.post::<Receipts>("/runs", &Submissions { submissions }).unwrap();
+    let (authors, folder) = ("W".repeat(100), "w".repeat(30));
+    for map in [MAPS[3], &"W".repeat(54)] {
+        let zip = crate::library::zipped(&crate::library::textured(map, &folder), &[]);
+        world.add(zip, &["--authors", &authors]);
+    }
     world.north.post::<Registration>("/accounts", &credentials(WIDE_NAMES[0], PASSWORD)).unwrap();
     let verifier = world.admit("verifier", jump_global::clients::Role::Verifier);
     while let Some(job) = verifier.post::<Lease>("/verifications/lease", &()).unwrap().job {

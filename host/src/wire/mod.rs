@@ -9,7 +9,7 @@ mod reader;
 pub use channel::Channel;
 pub use frame::Frame;
 use jump_wire::{DIRECTIONS, PROTOCOL};
-pub use jump_wire::{MAX_PACKET, Writer, svc};
+pub use jump_wire::{MAX_PACKET, Writer, cs, svc};
 pub use message::{Decoder, Message, Sound, TempEntity};
 pub(crate) use moves::move_message;
 pub use reader::Malformed;

@@ -5,13 +5,14 @@ mod placeholders;
 mod q2pro;
 mod yamagi;
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use jump_course::assets;
+use jump_course::assets::{self, Asset};
 use jump_host::{Engine, EngineKind, Process, Sandbox, confined};
 
 use self::display::Display;
@@ -113,7 +114,13 @@ impl ClientSetup {
 
     /// Joins the server that runs in a sandbox, and waits for the first picture of the map.
     pub fn connect(&self, server: &Sandbox) -> Result<RealClient> {
-        self.start(server, ["+connect", &server.address().to_string()])
+        self.start(Some(server), &assets::art(), ["+connect", &server.address().to_string()])
+    }
+
+    /// Joins a server with none of its files, and downloads them. `retail` adds to the stand-ins for Quake 2's own.
+    pub fn connect_as_newcomer(&self, server: SocketAddr, retail: &[Asset]) -> Result<RealClient> {
+        let setup = self.clone().cvar("allow_download", "1").cvar("cl_http_downloads", "1");
+        setup.start(None, retail, ["+connect", &server.to_string()])
     }
 
     /// Plays a `.dm2` file on a map from a sandbox. See [`RealClient::wait_for_the_demo_to_end`].
@@ -123,7 +130,7 @@ impl ClientSetup {
         if !files.jump_dir().join(GAME).exists() {
             files.install_library(&built_library("q2jump"), GAME)?;
         }
-        self.start(files, [self.dialect().demo_command, "watched.dm2"])
+        self.start(Some(files), &assets::art(), [self.dialect().demo_command, "watched.dm2"])
     }
 
     fn dialect(&self) -> &'static Dialect {
@@ -133,10 +140,10 @@ impl ClientSetup {
         }
     }
 
-    fn start(&self, files: &Sandbox, first_command: [&str; 2]) -> Result<RealClient> {
+    fn start(&self, files: Option<&Sandbox>, owned: &[Asset], first_command: [&str; 2]) -> Result<RealClient> {
         let (home, dialect) = (Sandbox::new(&self.program)?, self.dialect());
         let base = home.jump_dir().join(dialect.home).join("baseq2");
-        assets::install(&[placeholders::all(), assets::art()].concat(), &base)?;
+        assets::install(&[&placeholders::all(), owned].concat(), &base)?;
         let settings = [SETTINGS, dialect.settings, &self.settings].concat();
         home.write(format!("{}/jump/autoexec.cfg", dialect.home), settings)?;
 
@@ -144,7 +151,7 @@ impl ClientSetup {
         let mut command = confined(home.engine().program());
         command.current_dir(home.root()).env("HOME", home.root()).env_remove("XDG_DATA_HOME");
         command.env("DISPLAY", display.name()).env("LIBGL_ALWAYS_SOFTWARE", "1");
-        (dialect.prepare)(&mut command, &home, files, self.program.program(), self.size)?;
+        (dialect.prepare)(&mut command, &home, files.unwrap_or(&home), self.program.program(), self.size)?;
         // A client listens too, and Yamagi's crashes if it has to change its game folder while connecting.
         command.args(["+set", "public", "0", "+set", "game", "jump"]).args(first_command);
         let mut client = RealClient { process: Process::spawn(command)?, display, home, dialect, steps: 0 };
@@ -226,6 +233,19 @@ impl RealClient {
         (self.dialect.type_in)(&mut self, "quit")?;
         self.process.wait()?;
         Ok(fs::read_to_string(self.own_file("jump/config.cfg"))?)
+    }
+
+    /// A file that it has downloaded, whatever the letter case that it was saved in.
+    pub fn downloaded(&self, path: &str) -> Option<Vec<u8>> {
+        let entry = |folder: PathBuf, name: &str| {
+            folder
+                .read_dir()
+                .ok()?
+                .flatten()
+                .find(|entry| entry.file_name().eq_ignore_ascii_case(name))
+                .map(|entry| entry.path())
+        };
+        fs::read(path.split('/').try_fold(self.own_file("jump"), entry)?).ok()
     }
 
     /// Every line printed so far.

@@ -88,6 +88,26 @@ fn votes_keep_their_opening_hours_and_their_limits() {
 }
 
 #[test]
+fn a_map_in_an_archive_that_came_after_the_start_is_added_and_played() {
+    use jump_testbed::course::{Brush, archive};
+    let mut server = with_maps(&[]).start();
+    let [ann] = crowd(&mut server, ["Ann"]);
+    let late = Course::lane().brush(Brush::cuboid([400, 96, 0], [464, 128, 32]).texture("ann/wall"));
+    let files = [("maps/Late.bsp", late.to_bsp()), ("textures/ann/wall.wal", b"wall".into())];
+    let (name, bytes) = match server.sandbox().engine().kind() {
+        jump_testbed::host::EngineKind::Q2pro => ("late.pkz", archive::zip(&files)),
+        jump_testbed::host::EngineKind::Yamagi => ("pak5.pak", archive::pak(&files)),
+    };
+    server.sandbox().write(name, bytes).unwrap();
+    // This loads the library again, but the engine still has not opened the archive.
+    server.reload("lane");
+    assert_eq!(server.sv("addmap late"), ["late is number 2 in the map list."]);
+    server.command(ann, "mapvote late");
+    server.until("the change", |server| server.map() == "late");
+    assert!(server.sandbox().jump_dir().join("textures/ann/wall.wal").is_file());
+}
+
+#[test]
 fn maps_that_cannot_load_are_refused_and_text_stays_out_of_the_console() {
     let setup = with_maps(&["moat"]).file("maps/torn.bsp", "IBSP").port_file("maplist.ini", "lane\nmoat\ntorn\ngone");
     let mut server = open(setup);

@@ -6,6 +6,7 @@ mod community;
 mod convergence;
 mod decisions;
 mod guests;
+mod joining;
 mod kills;
 mod library;
 mod map_list;
