@@ -123,6 +123,13 @@ impl Package {
         tx.execute("UPDATE packages SET status = ?2 WHERE id = ?1", &[&self.row, &status.as_str()]).map(drop)
     }
 
+    /// For a sender who sends the same files again with other words.
+    pub(super) fn mend_credits(&mut self, tx: &mut Tx, new: &Credits) -> Result<()> {
+        let credits = &mut self.sender.credits;
+        *credits = super::credits::updated(credits.clone(), new);
+        tx.execute("UPDATE packages SET credits = ?2 WHERE id = ?1", &[&self.row, &Json(&*credits)]).map(drop)
+    }
+
     fn read(row: &mut Row) -> Result<Self> {
         let status = |word: String| {
             let all = [Status::Waiting, Status::Current, Status::Former, Status::Played];

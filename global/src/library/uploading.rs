@@ -61,9 +61,11 @@ pub fn take(database: &Database, file: &Path, name: &str, sender: Sender) -> Res
     let (mut intake, mut uploaded) = (Intake::new(database, &bundle, &origin)?, Uploaded::default());
     for map in bundle.maps() {
         match intake.take(map) {
-            Ok(Taken { package, is_new }) => {
+            Ok(Taken { mut package, is_new }) => {
                 if is_new {
                     database.write(|tx| withdraw_earlier(tx, database, &package))?;
+                } else if package.status == Status::Waiting && package.sender.account == origin.sender.account {
+                    database.write(|tx| package.mend_credits(tx, &origin.sender.credits))?;
                 }
                 uploaded.maps.push((database.read(|tx| Review::of(tx, database.files(), package))?, !is_new));
             }

@@ -136,7 +136,12 @@ impl Containers {
     }
 
     /// A BSP, or the files of an archive. Mappers often zip a pak, so archives one level down are opened too.
-    pub fn list_file(&mut self, path: &Path, name: &str) -> Result<Vec<Member>, BundleError> {
+    pub fn list_file(
+        &mut self,
+        path: &Path,
+        name: &str,
+        left_out: &mut Vec<LeftOut>,
+    ) -> Result<Vec<Member>, BundleError> {
         let file = Member::loose(path, name, &path.metadata()?);
         let mut members = Vec::new();
         for member in self.list_archive(file)? {
@@ -147,7 +152,12 @@ impl Containers {
             let mut copy = tempfile::NamedTempFile::new()?;
             self.unpack(&member, &mut copy).map_err(|error| BundleError::Damaged(error.to_string()))?;
             let inner = Member::loose(copy.path(), &member.name, &copy.as_file().metadata()?);
-            members.extend(self.list_archive(Member { stamp: member.stamp, ..inner })?);
+            match self.list_archive(Member { stamp: member.stamp, ..inner }) {
+                Ok(inner) => members.extend(inner),
+                Err(error @ (BundleError::TooManyFiles(_) | BundleError::TooLarge(_))) => return Err(error),
+                // Such as a map's sources, under a password.
+                Err(error) => left_out.push(LeftOut { name: member.name, reason: error.to_string() }),
+            }
             self.inner_archives.push(copy.into_temp_path());
         }
         Ok(members)

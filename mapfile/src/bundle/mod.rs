@@ -74,9 +74,9 @@ pub enum BundleError {
 impl Bundle {
     /// Lists a BSP or an archive. `name` is what its sender called it.
     pub fn of_file(path: &Path, name: &str, limits: BundleLimits) -> Result<Self, BundleError> {
-        let mut containers = Containers::new(limits);
-        let members = containers.list_file(path, name)?;
-        Self::placed(containers, vec![members], Vec::new())
+        let (mut containers, mut left_out) = (Containers::new(limits), Vec::new());
+        let members = containers.list_file(path, name, &mut left_out)?;
+        Self::placed(containers, vec![members], left_out)
     }
 
     /// Lists a game folder as an engine sees it, where archives win over loose files and later archives over earlier.
@@ -86,12 +86,11 @@ impl Bundle {
         for inner in FileKind::folders().map(|name| find_ignoring_case(folder, name)).filter(|inner| inner.is_dir()) {
             loose.extend(containers.list_folder(folder, &inner, &mut left_out)?);
         }
-        // An engine loads no map from a subfolder of `maps` under its bare name: those are old copies.
-        loose.retain(|member| !member.has_extension("bsp") || member.name().matches('/').count() == 1);
+        loose.retain(placing::is_in_force);
         let mut layers = vec![loose];
         for (name, path) in archive::in_load_order(folder) {
-            match containers.list_file(&path, &name) {
-                Ok(members) => layers.push(members),
+            match containers.list_file(&path, &name, &mut left_out) {
+                Ok(members) => layers.push(members.into_iter().filter(placing::is_in_force).collect()),
                 Err(error) => left_out.push(LeftOut { name, reason: error.to_string() }),
             }
         }

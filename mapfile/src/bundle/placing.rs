@@ -71,6 +71,19 @@ pub(super) fn is_junk(name: &str) -> bool {
     tidy_path(name).split('/').any(is_litter)
 }
 
+/// Whether a server would read this file of its game folder. A map or an override anywhere else, such as in
+/// `ent/old/`, is an old copy, and no override is read from an archive.
+pub(super) fn is_in_force(member: &Member) -> bool {
+    let path = tidy_path(member.name());
+    let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+    match name.rsplit_once('.').and_then(|(_, extension)| FileKind::flat_folder(extension)) {
+        None => true,
+        Some("maps") => folder == "maps",
+        // Yamagi takes a map's entities from beside its BSP.
+        Some(own) => member.loose_path().is_some() && (folder == own || (folder, own) == ("maps", "mapsent")),
+    }
+}
+
 /// Of strays with one file name, the only one whose folders agree best with a game path.
 pub(super) fn closest<'a>(strays: &'a [Member], path: &str) -> Option<&'a Member> {
     let agreement = |member: &Member| {

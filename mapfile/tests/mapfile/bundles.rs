@@ -60,6 +60,7 @@ fn what_is_not_taken_is_named_with_its_reason() {
         ("pack/maps/lane.bsp", "final"),
         ("ReadMe.txt", ""),
         ("game.so", ""),
+        ("sources.zip", "Rar!"),
         ("maps/my map.bsp", ""),
         ("maps/q2dm1.bsp", ""),
         ("textures/e1u1/floor3_3.wal", ""),
@@ -78,6 +79,7 @@ fn what_is_not_taken_is_named_with_its_reason() {
             "maps/my map.bsp must be renamed: a map's name cannot hold ' '",
             "maps/q2dm1.bsp comes with Quake 2",
             "old/lane.bsp is a second maps/lane.bsp",
+            "sources.zip is a RAR archive: pack it as a zip",
             "textures/e1u1/floor3_3.wal comes with Quake 2",
         ]
     );
@@ -135,11 +137,14 @@ fn a_jump_folder_is_read_as_the_engine_reads_it() {
         .file("Maps/lane.bsp", "loose")
         .file("Maps/old/draft.bsp", "")
         .file("pak0.pak", pak(&[("maps/lane.bsp", "first"), ("sound/ann/hum.wav", "hum")]))
-        .file("pak1.pak", pak(&[("maps/lane.bsp", "second")]))
+        .file("pak1.pak", pak(&[("maps/lane.bsp", "second"), ("maps/old/b1.bsp", ""), ("ent/lane.cfg", "packed")]))
+        .file("ent/lane.cfg", "msets")
+        .file("ent/old/lane.add", "")
+        .file("maps/lane.rem", "")
         .file("27910/ent/lane.cfg", "private");
     assert_eq!(
         listing(&Bundle::of_game_folder(folder.path()).unwrap()),
-        ["maps/lane.bsp=second", "sound/ann/hum.wav=hum"]
+        ["ent/lane.cfg=msets", "maps/lane.bsp=second", "sound/ann/hum.wav=hum"]
     );
 }
 

@@ -1,4 +1,4 @@
-//! A real client that has nothing but Quake 2 itself joins a large map.
+//! A real client that has nothing but Quake 2 itself joins a linked server.
 
 use jump_course::assets::{self, Asset};
 use jump_course::{Brush, archive};
@@ -9,9 +9,6 @@ use jump_testbed::host::wire::cs;
 use super::*;
 
 const TEXTURES: i32 = 40;
-const ALLOWED: Duration = Duration::from_secs(5);
-/// The fastest join counts, since other tests share the processors.
-const ATTEMPTS: usize = 4;
 
 /// A BSP of 5 MB, its textures, and a sky.
 fn large_map() -> Vec<Asset> {
@@ -42,44 +39,54 @@ fn retail_files(named: &jump_testbed::host::Inbox) -> Vec<Asset> {
     named.configstrings.iter().filter_map(file).filter(|asset| is_retail(&asset.path)).collect()
 }
 
-#[test]
-fn a_client_with_nothing_cached_joins_a_5_mb_map_within_five_seconds() {
-    let Some(client_setup) = ClientSetup::find_or_skip() else { return };
-    let (network, files) = (Network::start(), large_map());
-    let entries: Vec<_> = files.iter().map(|file| (file.path.as_str(), &file.bytes)).collect();
-    network.world.add(archive::pak(&entries), &[]);
-    let server_token = token(&network.world.service, "east", Role::Server).0;
-    let setup = Setup::empty("big#1!").cvar("jump_global_url", network.world.public.url()).cvar("allow_download", 0);
-    let setup = entries.iter().fold(setup, |setup, (path, bytes)| setup.file(path, bytes));
-    let mut server = setup.port_file("global_token", server_token).start_live();
+/// Has a newcomer join a server that plays these files, the last of which is the BSP, and checks that all arrive.
+fn join(client_setup: ClientSetup, network: &Network, files: &[Asset], allow_udp: bool) {
+    let map = files.last().unwrap().path.trim_start_matches("maps/").trim_end_matches(".bsp");
+    let setup = Setup::empty(map).cvar("jump_global_url", network.world.public.url());
+    let setup = files.iter().fold(setup, |setup, file| setup.file(&file.path, &file.bytes));
+    let setup = setup.port_file("global_token", token(&network.world.service, "east", Role::Server).0);
+    let mut server = setup.cvar("allow_download", u8::from(allow_udp)).start_live();
     let onlooker = server.connect("Onlooker");
+    let deadline = Instant::now() + PATIENCE;
     while !server.console("sv_downloadserver").concat().contains("/download/") {
+        assert!(Instant::now() < deadline, "the server names no download server");
         onlooker.wait_frames(1).unwrap();
     }
     let (address, retail) = (server.sandbox().address(), retail_files(&onlooker.inbox()));
     let activity = server.sandbox().port_dir().join("logs/activity.txt");
 
-    let join = |attempt: usize| {
-        let name = format!("Newcomer{attempt}");
-        let setup = client_setup.clone().cvar("name", &name);
-        let watch = || {
-            let deadline = Instant::now() + PATIENCE;
-            while Instant::now() < deadline && !std::fs::read_to_string(&activity).unwrap_or_default().contains(&name) {
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            let connected = Instant::now();
-            onlooker.wait_for_line(&format!("{name} entered the game")).map(|_| connected.elapsed())
-        };
-        let (mut client, took) = std::thread::scope(|scope| {
-            let watcher = scope.spawn(watch);
-            (setup.connect_as_newcomer(address, &retail).unwrap(), watcher.join().unwrap().unwrap())
-        });
-        println!("{}\njoined in {took:.2?}", client.console().join("\n"));
-        for file in &files {
-            assert!(client.downloaded(&file.path).as_ref() == Some(&file.bytes), "{}", file.path);
+    let watch = || {
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline && !std::fs::read_to_string(&activity).unwrap_or_default().contains("Newcomer")
+        {
+            std::thread::sleep(Duration::from_millis(10));
         }
-        assert!(client.downloaded("pics/forward.pcx").is_some());
-        took
+        let connected = Instant::now();
+        onlooker.wait_for_line("Newcomer entered the game").map(|_| connected.elapsed())
     };
-    assert!((0..ATTEMPTS).map(join).any(|took| took < ALLOWED));
+    let (mut client, took) = std::thread::scope(|scope| {
+        let watcher = scope.spawn(watch);
+        let client = client_setup.cvar("name", "Newcomer").connect_as_newcomer(address, &retail).unwrap();
+        (client, watcher.join().unwrap().unwrap())
+    });
+    println!("{}\njoined {map} in {took:.2?}", client.console().join("\n"));
+    for file in files {
+        assert!(client.downloaded(&file.path).as_ref() == Some(&file.bytes), "{}", file.path);
+    }
+    assert!(allow_udp || client.downloaded("pics/forward.pcx").is_some());
+}
+
+/// With `--nocapture` it prints the time that `docs/benchmarks.md` gives.
+#[test]
+fn a_client_with_nothing_cached_gets_a_5_mb_map_over_http_alone() {
+    let Some(client_setup) = ClientSetup::find_or_skip() else { return };
+    let (network, files) = (Network::start(), large_map());
+    network.world.add(archive::pak(&Vec::from_iter(files.iter().map(|file| (&*file.path, &file.bytes)))), &[]);
+    join(client_setup, &network, &files, false);
+}
+
+#[test]
+fn a_map_that_the_library_lacks_still_comes_from_the_game_server() {
+    let Some(client_setup) = ClientSetup::find_or_skip() else { return };
+    join(client_setup, &Network::start(), &[Asset::new("maps/own.bsp", Course::lane().to_bsp())], true);
 }

@@ -10,8 +10,12 @@ use crate::fixture::*;
 use crate::forms::{Visit, between};
 
 fn upload(visit: &Visit, proof: &str, name: &str, file: &[u8]) -> (u16, String) {
+    upload_by("<b>Ann</b>", visit, proof, name, file)
+}
+
+fn upload_by(authors: &str, visit: &Visit, proof: &str, name: &str, file: &[u8]) -> (u16, String) {
     let text = |field, value| format!("--cut\r\nContent-Disposition: form-data; name=\"{field}\"\r\n\r\n{value}\r\n");
-    let fields = text("proof", proof) + &text("authors", "<b>Ann</b>") + &text("description", "Ten gaps.\r\nOne ramp.");
+    let fields = text("proof", proof) + &text("authors", authors) + &text("description", "Ten gaps.\r\nOne ramp.");
     let head = format!("{fields}--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"{name}\"\r\n\r\n");
     let request = jump_client::agent().post(format!("{}/upload", visit.url)).header("cookie", &visit.cookie);
     let request = request.content_type("multipart/form-data; boundary=cut");
@@ -40,6 +44,10 @@ fn an_upload_is_judged_at_once_and_is_its_senders_alone_until_a_moderator_publis
         let mended = zipped(&textured("lane", "ann/wall"), &[("textures/ann/wall.wal", "wall")]);
         let second = send(&ann, mended.clone(), &[">playable<", "lacks none"]);
         assert!(ann.get(&first).contains("A later upload took its place."));
+        for (visit, authors) in [(&ann, "Ann and Cy"), (&bob, "Bob")] {
+            upload_by(authors, visit, &visit.proof(), "lane.zip", &mended);
+        }
+        assert!(ann.get(&second).contains("<dd>Ann and Cy</dd>"), "only its sender can mend an upload's words");
         send(&ann, mended, &["these very files already"]);
 
         assert!(bob.get(&second).contains("for its sender and the moderators"));
