@@ -57,6 +57,12 @@ pub fn check_bsp(file: &[u8]) {
     folder::write(name, file);
     let files = folder::scan();
     let report = files.check("lane", &Msets::default());
+    if let Ok(surfaces) = files.surfaces(&lane()) {
+        for face in surfaces.models.iter().flat_map(|model| &surfaces.faces[model.faces.clone()]) {
+            let light = surfaces.lightmap(face);
+            assert!(light.is_none_or(|light| light.luxels.len() == light.size.element_product() as usize));
+        }
+    }
     let text = files.entity_text(&lane()).unwrap_or_default();
     let map = files.load(&lane(), &text, &Msets::default(), &Physics::default());
     assert_eq!(map.fingerprint.is_resolved(), report.verdict != Verdict::Unreadable);

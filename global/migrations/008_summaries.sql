@@ -60,7 +60,7 @@ FROM bests AS entries GROUP BY map, board;
 CREATE INDEX board_totals_by_record ON board_totals (record_date, map) WHERE board = 0 AND record_date IS NOT NULL;
 
 CREATE INDEX bests_by_player ON bests (player, date, run, board, map);
-CREATE INDEX players_by_search ON players (points DESC, maps DESC, key, likeness) WHERE merged_into IS NULL;
+CREATE INDEX players_by_search ON players (points DESC, maps DESC, key, likeness, merged_into) WHERE merged_into IS NULL;
 DROP INDEX runs_by_command_clock;
 DROP INDEX runs_records;
 DROP INDEX runs_by_date;

@@ -31,16 +31,16 @@ pub async fn announce(app: App, webhook: String) {
         tokio::time::sleep(POLL).await;
         if app.read(|tx| Ok(!unseen_maps(tx)?.0.is_empty())).await.unwrap_or(false) {
             for arrival in app.write(take_maps).await.unwrap_or_default() {
-                let text = map_message(&arrival, app.settings.public_url.as_deref());
-                deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
+                let page = page_url(&app, "maps", arrival.map.as_str());
+                deliver(&agent, &webhook, post(map_message(&arrival), page)).await;
             }
         }
         if !app.read(|tx| Ok(unseen(tx)?.is_some())).await.unwrap_or(false) {
             continue;
         }
         for record in app.write(take_records).await.unwrap_or_default() {
-            let text = message(&record, app.settings.public_url.as_deref());
-            deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
+            let page = page_url(&app, "runs", &record.run.to_string());
+            deliver(&agent, &webhook, post(message(&record), page)).await;
         }
     }
 }
@@ -90,19 +90,30 @@ async fn deliver(agent: &Agent, webhook: &str, body: serde_json::Value) {
     log::warn!("Discord could not be reached: a record or a map was not announced there");
 }
 
-fn message(record: &WorldRecord, public_url: Option<&str>) -> String {
-    let gap = record.previous.map(|previous| format!(" ({})", record.time - previous)).unwrap_or_default();
-    let link =
-        public_url.map(|url| format!("\n<{}/runs/{}>", url.trim_end_matches('/'), record.run)).unwrap_or_default();
-    let [player, map, server] = [&record.player.to_string(), record.map.as_str(), &record.server].map(literal);
-    format!("**{player}** set the world record on **{map}**: {} s{gap}, on {server}{link}", record.time)
+fn page_url(app: &App, folder: &str, name: &str) -> Option<String> {
+    let site = app.settings.public_url.as_deref()?.trim_end_matches('/');
+    Some(format!("{site}/{folder}/{}", url_escaped(name)))
 }
 
-fn map_message(arrival: &MapArrival, public_url: Option<&str>) -> String {
+/// A text, with a link to its page and that page's picture.
+fn post(text: String, page: Option<String>) -> serde_json::Value {
+    let mut post = json!({ "content": text, "allowed_mentions": { "parse": [] } });
+    if let Some(page) = page {
+        post["content"] = format!("{text}\n<{page}>").into();
+        post["embeds"] = json!([{ "image": { "url": format!("{page}/picture.jpg") } }]);
+    }
+    post
+}
+
+fn message(record: &WorldRecord) -> String {
+    let gap = record.previous.map(|previous| format!(" ({})", record.time - previous)).unwrap_or_default();
+    let [player, map, server] = [&record.player.to_string(), record.map.as_str(), &record.server].map(literal);
+    format!("**{player}** set the world record on **{map}**: {} s{gap}, on {server}", record.time)
+}
+
+fn map_message(arrival: &MapArrival) -> String {
     let by = if arrival.authors.is_empty() { String::new() } else { format!(" by {}", literal(&arrival.authors)) };
-    let page = url_escaped(arrival.map.as_str());
-    let link = public_url.map(|url| format!("\n<{}/maps/{page}>", url.trim_end_matches('/'))).unwrap_or_default();
-    format!("{}: **{}**{by}{link}", arrival.headline(), literal(arrival.map.as_str()))
+    format!("{}: **{}**{by}", arrival.headline(), literal(arrival.map.as_str()))
 }
 
 /// Escapes everything that Discord could read as formatting, a link or a mention.

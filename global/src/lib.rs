@@ -4,7 +4,7 @@
 //!
 //! - `service`, which starts the rest, and [`listener`]
 //! - [`classic`] and `discord`, then `web`, then [`http`]
-//! - `sync`, then [`maps_command`], [`map_review`], [`moderation`], [`live`], [`sign_in`], `scenes` and [`overrides`]
+//! - `sync`, then [`maps_command`], [`map_review`], [`moderation`], [`live`], [`sign_in`], `scenes`, `scenery` and [`overrides`]
 //! - [`library`], then [`verification`], then [`records`]
 //! - [`accounts`], then [`players`], [`clients`], `events` and `feed`
 //! - [`db`], `secrets` and `error`
@@ -27,6 +27,7 @@ pub mod moderation;
 pub mod overrides;
 pub mod players;
 pub mod records;
+mod scenery;
 mod scenes;
 mod secrets;
 mod service;

@@ -20,6 +20,7 @@ mod overrides;
 mod reading;
 mod server;
 mod solid;
+mod surfaces;
 mod text;
 mod warning;
 
@@ -37,5 +38,6 @@ pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError, write_atomically};
 pub use reading::{Marked, Reading};
 pub use server::{Gset, Gsets, MapList, Setting, Settings, read_word_list, secrets};
+pub use surfaces::{Face, Lightmap, Model, Surfaces, Texturing};
 pub use text::from_saved_file;
 pub use warning::Warning;

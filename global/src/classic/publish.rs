@@ -10,7 +10,7 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use jump_runs::classic::{self, MAX_USERS, Time, Uid, User};
 use jump_runs::score::SCORING_PLACES;
-use jump_runs::{MapName, PlayerName, RunId};
+use jump_runs::{MapName, PlayerName, RunId, Timestamp};
 
 use crate::db::Tx;
 use crate::error::{Error, Result};
@@ -30,19 +30,31 @@ async fn serve(
     // One board serves every port.
     let is_port = folder.parse::<u16>().is_ok();
     let bytes = match file.rsplit_once('.') {
-        Some(("users", "t")) if is_port => app.read(|tx| Ok(classic::write_users(&users(tx)?))).await?,
+        Some(("users", "t")) if is_port => users_file(&app).await?,
         Some((map, "t")) if is_port => {
             let map = map.parse().map_err(|_| missing())?;
-            app.read(move |tx| times(tx, &map)).await?
+            let users = users_file(&app).await?;
+            app.read(move |tx| times(tx, &map, &users)).await?.into()
         }
         Some((stem, "dj3")) if folder == "jumpdemo" => {
             let (map, uid) = stem.rsplit_once('_').ok_or_else(missing)?;
             let (map, uid) = map.parse().ok().zip(uid.parse().ok()).ok_or_else(missing)?;
-            demo(&app, map, uid).await?.into()
+            demo(&app, map, uid).await?
         }
         _ => return Err(missing().into()),
     };
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], bytes))
+}
+
+/// Choosing among more players than the file holds is costly, so that is done once a minute, or for a new player.
+async fn users_file(app: &App) -> Result<Bytes> {
+    let write = |tx: &mut Tx| Ok(classic::write_users(&users(tx)?));
+    let newest: usize = app.read(|tx| tx.value("SELECT COALESCE(MAX(id), 0) FROM players", &[])).await?;
+    if newest <= MAX_USERS {
+        return app.read(write).await.map(Bytes::from);
+    }
+    let name = format!("users {newest} {}", Timestamp::now().ms() / 60_000);
+    app.render_once(name, move |app| app.database().read(write)).await
 }
 
 /// Whom a peer is told of. It reads only so many users, and only when it starts, and it drops the rest of a board at
@@ -70,7 +82,7 @@ fn users(tx: &mut Tx) -> Result<Vec<User>> {
 }
 
 /// The top of a board, without those whom `users.t` has no room to name.
-fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
+fn times(tx: &mut Tx, map: &MapName, users_file: &[u8]) -> Result<Vec<u8>> {
     let board = maps::require(tx, map)?.scoring_board();
     let sql = &format!(
         "SELECT (SELECT date FROM runs WHERE id = run), time_ms, player, completions FROM bests WHERE map = ?1 AND board = ?2
@@ -79,7 +91,8 @@ fn times(tx: &mut Tx, map: &MapName) -> Result<Vec<u8>> {
     let mut times = tx.all(sql, &[&board.map, &board.board, &(SCORING_PLACES as u32)], |row| {
         Ok(Time { date: row.take()?, time: row.take()?, uid: row.take()?, completions: row.take()? })
     })?;
-    let named: HashSet<Uid> = users(tx)?.iter().map(|user| user.uid).collect();
+    let named: HashSet<Uid> =
+        classic::read_users(users_file).into_iter().filter_map(|row| Some(row.value.ok()?.uid)).collect();
     times.retain(|time| named.contains(&time.uid));
     Ok(classic::write_times(&times))
 }

@@ -64,6 +64,10 @@ impl FileStore {
 
     /// Keeps these bytes.
     pub fn put_bytes(&self, bytes: &[u8]) -> Result<Stored> {
+        let stored = Stored { hash: blake3::hash(bytes).into(), size: bytes.len() as u64 };
+        if self.has(stored) {
+            return Ok(stored);
+        }
         self.put(|draft| draft.write_all(bytes))?.map_err(|error| self.failure(error))
     }
 

@@ -9,7 +9,7 @@ use jump_runs::Digest;
 use jump_runs::api::Secret;
 use tokio::sync::Semaphore;
 
-use super::cache::Cache;
+use super::cache::{self, Cache};
 use super::limits::Limits;
 use super::metrics::Metrics;
 use crate::clients::{self, Client};
@@ -169,6 +169,16 @@ impl App {
         // The name is claimed only at the front of the line, so nobody waits for it in another audience's line.
         let app = self.clone();
         self.render(move |_| app.cache.get_or_make(&name, || work(&app))).await
+    }
+
+    /// The same, for what is worth keeping on the disk as well. The name is that of its file.
+    pub async fn render_and_keep(
+        &self,
+        name: String,
+        work: impl FnOnce(&Self) -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<Bytes> {
+        let file = name.clone();
+        self.render_once(name, move |app| cache::on_disk(app.database.files(), &file, || work(app))).await
     }
 
     /// Work that hashes a password, at 19 MiB a time.

@@ -1,8 +1,12 @@
-//! Answers that cannot change, kept in memory.
+//! Answers that cannot change, kept in memory and on the disk.
+
+use std::fs;
+use std::io::Write;
 
 use axum::body::Bytes;
 use quick_cache::{OptionsBuilder, Weighter, sync};
 
+use crate::db::FileStore;
 use crate::error::Result;
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -39,4 +43,24 @@ impl Cache {
     pub fn get_or_make(&self, name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Bytes> {
         self.0.get_or_insert_with(name, || make().map(|bytes| bytes.into_boxed_slice().into()))
     }
+}
+
+/// A file in the library's cache, which is made if it is not there. A disk that refuses it costs only the next visitor's time.
+pub fn on_disk(store: &FileStore, name: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let path = store.cache_dir().join(name);
+    if let Ok(bytes) = fs::read(&path) {
+        return Ok(bytes);
+    }
+    let bytes = make()?;
+    let keep = || -> anyhow::Result<_> {
+        let mut draft = store.draft()?;
+        draft.write_all(&bytes)?;
+        draft.as_file().sync_data()?;
+        fs::create_dir_all(store.cache_dir())?;
+        Ok(draft.persist(&path)?)
+    };
+    if let Err(error) = keep() {
+        log::warn!("cannot keep {}: {error}", path.display());
+    }
+    Ok(bytes)
 }

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 
 /// Long enough to upload the largest replay over a slow line.
 const DEADLINE: Duration = Duration::from_secs(300);
+const PARTS_PER_PAGE: u32 = 5;
 const CONTENT_POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 /// Who a request comes from.
@@ -44,7 +45,7 @@ pub async fn admit(
     let address = Source::address(address(request.headers(), peer.ip(), app.settings.behind_proxy));
     let token = bearer_token(request.headers());
 
-    let mut response = match identify(&app, token, address).await {
+    let mut response = match identify(&app, token, address, is_part_of_a_page(request.uri().path())).await {
         Ok(caller) => {
             let audience = if caller.client.is_some() { Audience::Clients } else { Audience::Visitors };
             request.extensions_mut().insert(caller);
@@ -63,7 +64,7 @@ pub async fn admit(
 }
 
 /// A bad token counts against its address, like none at all.
-async fn identify(app: &App, token: Option<Secret>, address: Source) -> Result<Caller> {
+async fn identify(app: &App, token: Option<Secret>, address: Source, is_part: bool) -> Result<Caller> {
     let client = match token {
         Some(token) => Some(app.authenticate(token).await),
         None => None,
@@ -72,8 +73,14 @@ async fn identify(app: &App, token: Option<Secret>, address: Source) -> Result<C
         Some(Ok(client)) => (Source::Client(client.id), app.settings.token_rate),
         _ => (address, app.settings.public_rate),
     };
-    app.limits.count("requests", source, rate)?;
+    let (what, rate) = if is_part { ("files", rate.saturating_mul(PARTS_PER_PAGE)) } else { ("requests", rate) };
+    app.limits.count(what, source, rate)?;
     Ok(Caller { client: client.transpose()?, source })
+}
+
+/// A list has a picture in each row, so such files are counted apart.
+fn is_part_of_a_page(path: &str) -> bool {
+    path.starts_with("/static/") || path.ends_with("/picture.jpg")
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<Secret> {

@@ -109,6 +109,13 @@ pub(crate) fn require_version(tx: &mut Tx, map: &Map, digits: &str) -> Result<i6
     }
 }
 
+/// The fingerprint of the version whose hash starts with these digits.
+pub(crate) fn fingerprint(tx: &mut Tx, name: &MapName, digits: &str) -> Result<Fingerprint> {
+    let map = require(tx, name)?;
+    let version = require_version(tx, &map, digits)?;
+    Ok(tx.value::<Json<_>>("SELECT fingerprint FROM versions WHERE id = ?1", &[&version])?.0)
+}
+
 /// One of a map's boards. Each version has one, so they are numbered in the order in which the versions were seen.
 pub(crate) fn require_board(tx: &mut Tx, map: &Map, edition: &Edition) -> Result<BoardId> {
     let version = match edition {

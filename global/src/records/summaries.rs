@@ -33,9 +33,10 @@ pub(super) fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
         rewrite_history(tx, BoardId { map, board })?;
     }
 
+    // With a plain `board`, SQLite would get that order from the index of all the map's runs.
     let sql = &format!(
         "SELECT board, time_ms, date, id, 1, clock = 'imported' FROM ranked_runs WHERE player = ?1 AND map = ?2
-         ORDER BY board, {RUNS_ORDER}"
+         ORDER BY board + 0, {RUNS_ORDER}"
     );
     let runs: Vec<(i64, Best, bool)> =
         tx.all(sql, &[&player, &map], |row| Ok((row.take()?, Best::read(row)?, row.take()?)))?;

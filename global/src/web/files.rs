@@ -13,7 +13,32 @@ macro_rules! files {
     ($($name:literal,)+) => { &[$(($name, include_str!(concat!("../../static/", $name))),)+] };
 }
 
-const FILES: &[(&str, &str)] = files!["icon.svg", "style.css", "forms.css", "run.js",];
+const FILES: &[(&str, &str)] = files![
+    "icon.svg",
+    "style.css",
+    "forms.css",
+    "viewer.css",
+    "run.js",
+    "viewer/cameras.js",
+    "viewer/controls.js",
+    "viewer/elements.js",
+    "viewer/files.js",
+    "viewer/gl.js",
+    "viewer/graphs.js",
+    "viewer/link.js",
+    "viewer/plan.js",
+    "viewer/playhead.js",
+    "viewer/readouts.js",
+    "viewer/runners.js",
+    "viewer/shaders.js",
+    "viewer/shapes.js",
+    "viewer/space.js",
+    "viewer/stage.js",
+    "viewer/track.js",
+    "viewer/walls.js",
+    "viewer/words.js",
+    "viewer/world.js",
+];
 
 /// Pages name the files in a folder that is new whenever one of them is, so browsers can keep them for good.
 static FOLDER: LazyLock<String> = LazyLock::new(|| {

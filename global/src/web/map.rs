@@ -32,6 +32,8 @@ struct MapPage {
     /// The player whose row the address asks for.
     sought: Option<PlayerName>,
     paging: Paging,
+    /// What addresses in a link preview start with.
+    site: String,
 }
 
 impl MapPage {
@@ -48,6 +50,11 @@ impl MapPage {
         rows.sort_by_key(|row| row.rank);
         rows.dedup_by_key(|row| row.rank);
         rows
+    }
+
+    fn description(&self) -> String {
+        let record = self.detail.history.last().map(|row| format!("The record is {} s, by {}.", row.time, row.player));
+        record.unwrap_or_else(|| "Nobody has finished it yet.".into())
     }
 
     fn missing_player(&self) -> Option<PlayerName> {
@@ -83,7 +90,7 @@ pub async fn page(
     paging: Given<Query<Paging>>,
 ) -> Page {
     let (name, query, paging) = (name?.0, query?.0, paging?.0);
-    let (key, sought) = (query.key(name), query.player);
+    let (key, sought, site) = (query.key(name), query.player, view::site(&app));
     let page = app.read(move |tx| {
         let map = maps::require(tx, &key.map)?;
         let own =
@@ -103,6 +110,7 @@ pub async fn page(
             extras,
             detail,
             sought,
+            site,
             paging,
         })
     });

@@ -10,8 +10,10 @@ mod page;
 mod pages;
 mod player;
 mod run;
+mod scenery;
 mod uploads;
 mod view;
+mod viewer;
 
 use axum::Router;
 use axum::routing::get;
@@ -30,9 +32,14 @@ pub fn router() -> Router<App> {
         .route("/rankings", get(pages::rankings))
         .route("/maps", get(pages::maps))
         .route("/maps/{map}", get(map::page))
+        .route("/maps/{map}/geometry.gz", get(scenery::geometry))
+        .route("/maps/{map}/textures.gz", get(scenery::textures))
+        .route("/maps/{map}/picture.jpg", get(scenery::map_picture))
         .route("/player", get(player::page))
         .route("/runs/{id}", get(run::page))
-        .route("/runs/{id}/path.svg", get(run::picture))
+        .route("/runs/{id}/track.gz", get(scenery::track))
+        .route("/runs/{id}/picture.jpg", get(scenery::run_picture))
+        .route("/runs/{id}/path.svg", get(run::outline))
         .route("/runs/{id}/demo.dm2", get(run::demo))
         .merge(account::router())
         .merge(moderation::router())

@@ -1,4 +1,4 @@
-//! One run: its page, its picture and its demo.
+//! One run: its page, its outline and its demo.
 
 use askama::Template;
 use axum::extract::State;
@@ -13,6 +13,7 @@ use super::account::Session;
 use super::drawing::Outline;
 use super::page::{Given, Page, render};
 use super::view::{self, NameView};
+use super::viewer::{self, Viewer};
 use crate::http::App;
 use crate::http::extract::{Path, Query};
 use crate::records::timeline::Timeline;
@@ -23,7 +24,7 @@ const CACHED: (header::HeaderName, &str) = (header::CACHE_CONTROL, "max-age=8640
 
 #[derive(Deserialize)]
 pub struct RunQuery {
-    /// The id of a run to compare with; empty for none. By default, the fastest other run.
+    /// The ids of the runs to compare with; empty for none. By default, the fastest other run.
     against: Option<String>,
 }
 
@@ -36,7 +37,9 @@ struct RunPage {
     record: Option<RunTime>,
     /// The other bests that have a replay.
     rivals: Vec<BoardRow>,
-    against: Option<RunDetail>,
+    viewer: Option<Viewer>,
+    /// What addresses in a link preview start with.
+    site: String,
     /// HTML: what a moderator, or the owner of the run's name, can see and do.
     panel: String,
 }
@@ -74,13 +77,14 @@ impl RunPage {
         self.record.filter(|&record| record != self.detail.run.time).map(|record| self.detail.run.time - record)
     }
 
-    fn is_compared_with(&self, id: &RunId) -> bool {
-        self.against.as_ref().is_some_and(|other| other.run.id == *id)
+    /// The run that gaps are given to.
+    fn against(&self) -> Option<&RunDetail> {
+        self.viewer.as_ref()?.rivals().next()
     }
 
     /// Each checkpoint's time, with the gap to the other run's.
     fn splits(&self) -> Vec<(RunTime, String)> {
-        let other = |index: usize| self.against.as_ref()?.run.splits.get(index).copied();
+        let other = |index: usize| self.against()?.run.splits.get(index).copied();
         let split = |(index, &time): (usize, &RunTime)| {
             (time, other(index).map(|at| (time - at).to_string()).unwrap_or_default())
         };
@@ -94,16 +98,14 @@ pub async fn page(
     id: Given<Path<RunId>>,
     query: Given<Query<RunQuery>>,
 ) -> Page {
-    let (id, asked) = (id?.0, query?.0.against);
+    let (id, asked) = (id?.0, query?.0.against.as_deref().map(viewer::parse_rivals).transpose()?);
+    let (site, shared) = (view::site(&app), app.clone());
     let page = app.read(move |tx| {
         let stored = runs::require(tx, id)?;
         let board = stored.board;
         let mut rivals = boards::rows(tx, board, Paging::first(15))?;
         rivals.retain(|row| row.has_replay && row.run != id);
-        let against = asked.map_or(rivals.first().map(|row| row.run), |text| text.parse().ok());
-        if let Some(other) = against {
-            stored.require_same_map(&runs::require(tx, other)?)?;
-        }
+        let against = asked.unwrap_or_else(|| rivals.iter().take(1).map(|row| row.run).collect());
         let detail = runs::detail(tx, id)?;
         Ok(RunPage {
             recalls: detail.extras.get(RECALLS),
@@ -111,11 +113,8 @@ pub async fn page(
             detail: detail.base,
             record: boards::record(tx, board)?,
             rivals,
-            against: against
-                .map(|id| runs::detail(tx, id))
-                .transpose()?
-                .map(|other| other.base)
-                .filter(|other| other.has_replay),
+            viewer: Viewer::of(&shared, tx, &stored, &against)?,
+            site,
             panel: super::moderation::run_panel(tx, session, id)?,
         })
     });
@@ -128,7 +127,7 @@ struct Picture {
     outline: Outline,
 }
 
-pub async fn picture(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
+pub async fn outline(State(app): State<App>, id: Given<Path<RunId>>) -> Page<impl IntoResponse> {
     let id = id?.0;
     let picture = app.render_once(format!("outline {id}"), move |app| {
         let path = paths::trace(&Timeline::of(&app.load_public_replay(id)?));

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use jump_runs::api::{BoardRow, Page, RankingRow, url_escaped};
 use jump_runs::{Clock, Digest, MapName, PlayerName, RunTime, Timestamp, text};
 
+use crate::http::App;
+
 /// What the templates ask of a player's name.
 pub trait NameView {
     /// In the query, where even `..` is only text.
@@ -22,6 +24,11 @@ impl NameView for PlayerName {
         let stretches = self.as_bytes().chunk_by(|a, b| a.is_ascii() == b.is_ascii());
         stretches.map(|bytes| (!bytes[0].is_ascii(), text::plain(bytes))).collect()
     }
+}
+
+/// The website's address without its last slash, or nothing if the service was not told it.
+pub fn site(app: &App) -> String {
+    app.settings.public_url.as_deref().unwrap_or_default().trim_end_matches('/').to_owned()
 }
 
 pub fn map_url(map: &MapName) -> String {

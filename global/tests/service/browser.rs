@@ -1,12 +1,11 @@
 //! The pages in headless Chromium. With `JUMP_TEST_SCREENSHOTS` set to a folder, each is also saved there.
 
-use std::process::Command;
-
 use jump_global::Options;
 use jump_global::clients::Role;
 use jump_runs::api::*;
 use jump_runs::{Run, RunTime, Timestamp, Verdict};
 
+use crate::chromium::Chromium;
 use crate::fixture::*;
 
 const PLAYERS: [&str; 12] = [
@@ -41,9 +40,7 @@ const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
 #[test]
 fn the_pages_work_in_a_browser() {
-    if !jump_skip::has_program("chromium") {
-        return;
-    }
+    let Some(mut browser) = Chromium::start() else { return };
     let folder = tempfile::tempdir().unwrap();
     let world =
         World::start(folder.path().join("db").to_str().unwrap(), Options { public_rate: 0, ..Options::default() });
@@ -51,63 +48,35 @@ fn the_pages_work_in_a_browser() {
     let board = world.board("skyline").page.rows;
     let (record, third) = (&board[0], &board[2]);
 
-    let run_page = format!("/runs/{}#t=999", third.run);
-    let page = open(&world, &run_page, &["--dump-dom"]);
-    assert!(page.contains(&format!("<b id=\"timer\">{}</b>", third.time)), "{page}");
-    assert!(page.contains(&format!("class=\"lost\">{}</span>", third.time - record.time)), "{page}");
-    assert!(page.contains("Most time lost: ") && page.contains("title=\"Forward\" class=\"held\""), "{page}");
+    let (site, run_page) = (world.public.url(), format!("/runs/{}#t=999", third.run));
+    browser.open(&format!("{site}{run_page}"));
+    browser.until("'ready' in viewer.dataset");
+    assert_eq!(browser.text("#timer"), third.time.to_string());
+    assert_eq!(browser.text("#behind.lost"), (third.time - record.time).to_string());
+    assert!(browser.text("#summary").contains("Most time lost: "));
 
-    let page = open(&world, "/maps/skyline", &["--dump-dom"]);
-    assert!(
-        page.contains("<span class=\"name\">&lt;b&gt;&amp;#%'</span>") && page.contains("class=\"steps\""),
-        "{page}"
-    );
+    browser.open(&format!("{site}/maps/skyline"));
+    assert!(browser.text("table").contains("<b>&#%'"));
+    assert!(browser.find(".history .steps")[2] > 200.0);
 
     let Some(pictures) = std::env::var_os("JUMP_TEST_SCREENSHOTS") else { return };
-    let run_page = run_page.replace("999", "8.2");
     let pages = [
         ("front", "/"),
+        ("maps", "/maps"),
         ("map", "/maps/skyline"),
         ("player", "/player?name=Mako"),
         ("run", &run_page),
         ("rankings", "/rankings"),
-        ("account", "/account"),
     ];
     for (name, path) in pages {
-        for (look, size, scheme) in [("dark", "1280,1000", 0), ("light", "1280,1000", 1), ("phone", "390,1400", 0)] {
-            let file = format!("--screenshot={}/{name}-{look}.png", pictures.display());
-            open(
-                &world,
-                path,
-                &[&file, &format!("--window-size={size}"), &format!("--blink-settings=preferredColorScheme={scheme}")],
-            );
+        browser.open(&format!("{site}{path}"));
+        for (look, width, scheme) in [("dark", 1280, "dark"), ("light", 1280, "light"), ("phone", 360, "dark")] {
+            browser.resize(width, 1200);
+            browser.prefer(scheme);
+            browser.until("[...document.images].every((image) => (image.loading = 'eager', image.complete))");
+            std::fs::write(format!("{}/{name}-{look}.png", pictures.display()), browser.screenshot()).unwrap();
         }
     }
-}
-
-/// Loads a page, lets its script run, and returns what Chromium prints. The page must log no error.
-fn open(world: &World, path: &str, options: &[&str]) -> String {
-    let profile = tempfile::tempdir().unwrap();
-    let mut chromium = Command::new("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-        "--hide-scrollbars",
-    ]);
-    chromium.args(["--disable-background-networking", "--disable-component-update", "--enable-logging=stderr"]);
-    chromium.args(["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--virtual-time-budget=5000"]);
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::uid(&profile.path().metadata().unwrap()) == 0 {
-        chromium.arg("--no-sandbox");
-    }
-    chromium.arg(format!("--user-data-dir={}", profile.path().display())).args(options);
-    let output = chromium.arg(format!("{}{path}", world.public.url())).output().unwrap();
-    let log = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && !log.contains(":CONSOLE"), "{path}: {log}");
-    String::from_utf8(output.stdout).unwrap()
 }
 
 /// Makes up a small community, whose times fall over two years.

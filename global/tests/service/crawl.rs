@@ -82,7 +82,8 @@ fn crawl(site: &str, cookie: &str) -> BTreeMap<String, String> {
             continue;
         }
         let page = answer.body_mut().read_to_string().unwrap();
-        for link in page.split(" href=\"").skip(1).chain(page.split(" src=\"").skip(1)) {
+        let attributes = [" href=\"", " src=\"", " data-track=\"", " data-gaps=\""];
+        for link in attributes.into_iter().flat_map(|attribute| page.split(attribute).skip(1)) {
             let link = link.split('"').next().unwrap().replace("&#38;", "&").replace("&amp;", "&");
             let link = link.split('#').next().unwrap();
             let link =

@@ -82,6 +82,7 @@ fn discord_hears_of_records_without_mentions() {
             "**\\@everyone \\*** set the world record on **lane**: 3.000 s, on north\n<https://jump.example.org/runs/{id}>"
         );
         let body = bodies.recv_timeout(Duration::from_secs(30)).unwrap();
-        assert_eq!(body, json!({ "content": content, "allowed_mentions": { "parse": [] } }));
+        let embeds = json!([{ "image": { "url": format!("https://jump.example.org/runs/{id}/picture.jpg") } }]);
+        assert_eq!(body, json!({ "content": content, "embeds": embeds, "allowed_mentions": { "parse": [] } }));
     });
 }

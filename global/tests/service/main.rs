@@ -28,4 +28,5 @@ mod submitting;
 mod sync;
 mod tls;
 mod verification;
+mod viewer;
 mod website;

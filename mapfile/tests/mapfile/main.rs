@@ -11,3 +11,4 @@ mod properties;
 mod reading;
 mod search;
 mod server;
+mod surfaces;

@@ -100,8 +100,10 @@ fn a_new_map_is_announced_once_at_each_step_and_has_credits() {
         while discord.requests().len() < 2 && std::time::Instant::now() < deadline {
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
+        let post: Value = serde_json::from_slice(&discord.requests()[1].body).unwrap();
+        assert_eq!(post["embeds"][0]["image"]["url"], "https://times.example.org/maps/sky%231/picture.jpg");
         assert_eq!(
-            serde_json::from_slice::<Value>(&discord.requests()[1].body).unwrap()["content"],
+            post["content"],
             "New map: **sky\\#1** by Ann\\, \\@everyone\n<https://times.example.org/maps/sky%231>"
         );
 
