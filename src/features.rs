@@ -5,10 +5,12 @@
 use jump_ffi::Slot;
 use jump_runs::replay::EventKind;
 
+use crate::command::Purpose;
 use crate::game::{Event, Feature, Game};
 use crate::{
-    admin, chat, command, display, editor, heat, info, learn, maps, options, player, practice, race, replay, run,
-    server, settings, sounds, spectate, stats, uplink, verify, vote, weapon, world,
+    admin, chat, command, cup, daily, display, editor, heat, info, league, learn, maps, medals, options, player,
+    practice, race, replay, rivalry, run, server, settings, sounds, spectate, stats, tutorial, uplink, verify, vote,
+    weapon, welcome, world,
 };
 
 macro_rules! phases {
@@ -43,6 +45,7 @@ phases! {
         player::Preferences,
         player::ClientSettings,
         player::Ticks,
+        tutorial::Tutorial,
     }
     /// What moves a player by the map's rules. A respawn comes first, so that a new attempt gets a whole frame.
     Rules {
@@ -110,7 +113,44 @@ phases! {
         chat::Chat,
         options::Options,
         sounds::Sounds,
+        welcome::Welcome,
+        welcome::FamiliarNames,
+        welcome::Menus,
+        league::League,
+        rivalry::Rivalry,
+        medals::Medals,
+        daily::Daily,
+        cup::Cups,
     }
+}
+
+macro_rules! purposes {
+    ($($word:literal, $help:literal, $examples:literal: $($feature:path),+;)*) => {
+        /// The groups of `commands`.
+        pub const PURPOSES: &[Purpose] =
+            &[$(Purpose { word: $word, help: $help, examples: $examples, features: &[$(&$feature),+] },)*];
+    };
+}
+
+purposes! {
+    "play", "Getting started", "team kill pb wr tutorial":
+        player::Teams, player::Idle, welcome::FamiliarNames, welcome::Welcome, tutorial::Tutorial, command::Help;
+    "practice", "Learning a map on Easy", "store recall rewind gap splits":
+        practice::Stores, practice::NamedStores, practice::Rewind, practice::Hook, practice::Flight, practice::Takeover,
+        practice::KillGuard, learn::LiveGap, learn::Splits, learn::Efforts, learn::JumpStatistics, world::Entities;
+    "watch", "Replays, races and other players", "replay race chase":
+        replay::Viewer, race::Race, race::Ghost, spectate::Chase, spectate::Jumpers;
+    "times", "Boards and rankings", "top playertimes mapsleft": stats::Statistics, uplink::GlobalBoards;
+    "goals", "Medals, rivals and contests", "mapinfo daily rivals heat cup":
+        medals::Medals, daily::Daily, rivalry::Rivalry, heat::Heats, cup::Cups;
+    "votes", "Choosing the map", "rtv mapvote votetime yes no": vote::Votes, maps::Rotation;
+    "chat", "Talking", "say gsay ignorechat": chat::Chat, uplink::Social;
+    "screen", "The HUD, menus and messages", "settings hud messages score":
+        display::Hud, display::Screens, welcome::Menus, options::Options;
+    "weapons", "Weapons and gear", "use weapnext": weapon::Gear;
+    "account", "Your name on all servers", "register login": uplink::Accounts, uplink::Uplink;
+    "server", "This server and your link to it", "playerlist netstatus time":
+        info::Information, admin::Administration, editor::Editor;
 }
 
 type Listeners<E> = &'static [fn(&mut Game, Slot, E)];
@@ -139,4 +179,8 @@ impl Event for player::CaughtUp {
 
 impl Event for EventKind {
     const LISTENERS: Listeners<Self> = &[replay::note];
+}
+
+impl Event for uplink::Delivered {
+    const LISTENERS: Listeners<Self> = &[welcome::link_to_page, medals::follow_delivery, daily::follow_delivery];
 }

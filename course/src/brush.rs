@@ -12,6 +12,7 @@ pub mod contents {
     pub const SLIME: u32 = 16;
     pub const WATER: u32 = 32;
     pub const PLAYER_CLIP: u32 = 0x1_0000;
+    pub const LADDER: u32 = 0x2000_0000;
 }
 
 /// How a brush's faces behave: the engine's `SURF_` bits.

@@ -19,12 +19,14 @@ mod compile;
 mod course;
 mod entity;
 mod first_leap;
+mod first_steps;
 mod lighting;
 mod route;
 
 pub use brush::{Brush, Rise, contents, surface};
 pub use course::Course;
 pub use entity::Entity;
+pub use first_steps::Lesson;
 pub use lighting::{Lamp, Lighting};
 pub use route::{Route, Step};
 

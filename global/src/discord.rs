@@ -1,5 +1,7 @@
 //! Announcing world records and new maps through a Discord webhook.
 
+mod days;
+
 use std::time::Duration;
 
 use jump_runs::api::{Event, MapArrival, WorldRecord, url_escaped};
@@ -34,6 +36,9 @@ pub async fn announce(app: App, webhook: String) {
                 let page = page_url(&app, "maps", arrival.map.as_str());
                 deliver(&agent, &webhook, post(map_message(&arrival), page)).await;
             }
+        }
+        for text in days::take_results(&app).await.unwrap_or_default() {
+            deliver(&agent, &webhook, json!({ "content": text, "allowed_mentions": { "parse": [] } })).await;
         }
         if !app.read(|tx| Ok(unseen(tx)?.is_some())).await.unwrap_or(false) {
             continue;

@@ -18,6 +18,7 @@ mod error;
 mod events;
 pub mod feed;
 pub mod http;
+pub mod league;
 pub mod library;
 pub mod listener;
 pub mod live;

@@ -90,6 +90,7 @@ impl Service {
         if let Some(webhook) = options.discord_webhook {
             server.spawn(discord::announce(app.clone(), webhook));
         }
+        server.spawn(http::keep_up(app.clone()));
         for peer in options.pull {
             let interval = Duration::from_secs(60 * u64::from(options.pull_minutes));
             server.spawn(classic::keep_pulling(app.clone(), peer, interval));

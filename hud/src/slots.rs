@@ -36,7 +36,7 @@ pub(crate) fn text_string(slot: usize) -> u16 {
 /// than places, the earlier topic wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
-    /// From here to `Record`: the four status lines at the bottom, which both bars have. 16 characters fit.
+    /// From here to `Medal`: the four status lines at the bottom, which both bars have. 16 characters fit.
     Warning,
     Mode,
     Race,
@@ -48,6 +48,7 @@ pub enum Topic {
     Ammo,
     Best,
     Record,
+    Medal,
     /// This and the next share the line for a player's name.
     Watched,
     AimedAt,
@@ -59,7 +60,7 @@ pub enum Topic {
 
 /// Each group of places, with the last topic that goes there.
 pub(crate) const PLACES: [(Topic, &[usize]); 5] = [
-    (Topic::Record, &STATUS),
+    (Topic::Medal, &STATUS),
     (Topic::AimedAt, &[27]),
     (Topic::Vote, &[8, 2, 11, 9]),
     (Topic::MapCount, &[18]),

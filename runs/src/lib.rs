@@ -5,6 +5,7 @@ mod board_key;
 pub mod classic;
 mod extras;
 mod fingerprint;
+pub mod league;
 mod map_name;
 mod player_name;
 pub mod rank;

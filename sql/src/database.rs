@@ -19,6 +19,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0003_held.sql"),
     include_str!("../migrations/0004_imported_versions.sql"),
     include_str!("../migrations/0005_sync.sql"),
+    concat!(include_str!("../migrations/0006_league.sql"), include_str!("../../league/tables.sql")),
 ];
 /// The version of a database that has had them all.
 pub(crate) const LATEST: usize = MIGRATIONS.len();

@@ -120,7 +120,7 @@ impl SaveRun {
             )?;
             let tie_date = rank::tie_date(self.run.date, latest_equal);
             db.change("UPDATE runs SET tie_date = ?2 WHERE id = ?1 AND tie_date <> ?2", &[&id, &tie_date])?;
-            scoring::refresh(db, &[line])?;
+            scoring::count_finish(db, line)?;
         }
         if self.run.team == Team::Hard {
             let kept = db.lookup("SELECT spare_since IS NULL FROM replays WHERE run_id = ?1", &[&id])?;

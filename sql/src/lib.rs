@@ -18,6 +18,7 @@ pub mod heats;
 pub mod held;
 pub mod import;
 mod keys;
+pub mod league;
 mod lock;
 pub mod maintenance;
 pub mod map_lists;

@@ -14,7 +14,7 @@ use crate::{Error, Fault, Result, scoring};
 /// What SQLite adds to a database's name for the files that go with it.
 const SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
 /// Tables that are computed from the others.
-const DERIVED: [&str; 3] = ["bests", "standings", "outbox_counts"];
+const DERIVED: [&str; 7] = ["bests", "standings", "outbox_counts", "grades", "merits", "masters", "day_results"];
 
 /// What came out of a damaged database.
 pub(crate) struct Salvaged {

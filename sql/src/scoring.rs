@@ -7,6 +7,7 @@ use jump_runs::score::{SCORING_PLACES, Scorecard};
 use rusqlite::{Connection, Row};
 
 use crate::Result;
+use crate::league;
 use crate::query::{Columns, Json, Query};
 use crate::runs::Line;
 
@@ -39,7 +40,15 @@ pub(crate) fn refresh(db: &Connection, lines: &[Line]) -> Result<()> {
     let mut boards: Vec<_> = lines.iter().map(|line| line.board).collect();
     boards.sort_unstable();
     boards.dedup();
+    boards.iter().try_for_each(|&board| league::note_recount(db, Some(board)))?;
     boards.into_iter().try_for_each(|board| refresh_places(db, board))
+}
+
+/// The same for a line that has one more run, and no other change.
+pub(crate) fn count_finish(db: &Connection, line: Line) -> Result<()> {
+    refresh_line(db, line)?;
+    league::note_finish(db, line.board)?;
+    refresh_places(db, line.board)
 }
 
 /// Makes a board count in the standings, or stop counting.
@@ -47,6 +56,7 @@ pub(crate) fn set_scores(db: &Connection, board: i64, scores: bool) -> Result<()
     if db.change("UPDATE boards SET scores = ?2 WHERE id = ?1 AND scores <> ?2", &[&board, &scores])? == 0 {
         return Ok(());
     }
+    league::note_recount(db, Some(board))?;
     let step = if scores { 1 } else { -1 };
     db.each("SELECT player_id, place FROM bests WHERE board_id = ?1 AND command_clock = 0", &[&board], |row| {
         adjust(db, row.column(0)?, step, &[(row.column(1)?, step)])
@@ -63,6 +73,7 @@ pub(crate) fn rebuild(db: &Connection) -> Result<()> {
          UPDATE replays SET spare_since = NULL
          WHERE spare_since IS NOT NULL AND run_id IN (SELECT run_id FROM bests)"
     ))?;
+    league::note_recount(db, None)?;
     each_expected_standing(db, |player, standing| store_standing(db, player, &standing))
 }
 

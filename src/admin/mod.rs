@@ -142,7 +142,7 @@ impl Feature for Administration {
     }
 
     /// Logs an admin command. Arguments are left out if it failed, since a password may have slipped among them.
-    fn command_ran(&self, game: &Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {
+    fn command_ran(&self, game: &mut Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {
         match outcome {
             _ if command.level == 0 => {}
             Err(_) => log(game, caller, format_args!("{} was refused", command.name())),

@@ -81,10 +81,14 @@ enum Audience {
 
 fn say(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let text = args.text_from(0);
-    // The chat prompt is where people have always typed this.
-    match text.strip_prefix("!w ") {
-        Some(_) => say_person(game, caller, &Args::from_line(text)),
-        None => speak(game, caller, Audience::Everyone, text),
+    // The chat prompt is where people have always typed these, here or in other games.
+    match text.split(' ').next().unwrap_or_default() {
+        "!w" if text != "!w" => say_person(game, caller, &Args::from_line(text)),
+        "!top" | "!wr" | "!pb" | "!rank" | "!rtv" | "!spec" | "!restart" | "!r" if caller != Caller::Console => {
+            crate::command::run_line(game, caller, text);
+            Ok(())
+        }
+        _ => speak(game, caller, Audience::Everyone, text),
     }
 }
 

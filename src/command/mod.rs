@@ -13,7 +13,7 @@ pub use args::Args;
 use dispatch::find;
 pub use dispatch::{all, run_line};
 pub(crate) use dispatch::{from_client, from_console};
-pub use help::Help;
+pub use help::{Help, HelpTopic, Purpose};
 use jump_ffi::Slot;
 pub use kept_names::{as_typed, is_kept};
 pub use refusal::Refusal;

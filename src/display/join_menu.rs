@@ -20,10 +20,12 @@ pub(super) fn join_menu(game: &Game, _: Slot) -> Choices {
         .choice("Watch the record", "", "replay")
         .line(Blank)
         .choice("Scoreboard", "", "score")
+        .choice("Replays and races", "", "replaymenu")
+        .choice("Votes", "", "votemenu")
+        .choice("Settings", "", "settings")
         .choice("List the commands", "", "commands")
         .line(Blank)
         .line(Note("[ and ] move, Enter picks".into()))
         .line(Note("Tab opens and closes".into()))
-        .line(Blank)
         .line(Note(crate::VERSION.into()))
 }

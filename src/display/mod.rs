@@ -18,7 +18,7 @@ pub use screen::{
 pub use status_bar::{
     Bar, Modes, Text, Widget, all_widgets, rebuild_status_bar, rebuild_status_bars, switch_all_status_bars,
 };
-pub use toggles::shows;
+pub use toggles::{has_classic_hud, shows};
 pub use view::View;
 pub use widgets::Hud;
 

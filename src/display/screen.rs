@@ -62,7 +62,7 @@ impl Feature for Screens {
         const {
             &[
                 Command::player(&["score", "score2", "help2"], "", "Steps through the scoreboards", score),
-                Command::player(&["inven", "menu"], "", "Opens or closes the join menu", toggle_menu),
+                Command::player(&["inven", "menu"], "[main]", "Opens or closes the join menu", toggle_menu),
                 Command::player(&["putaway"], "", "Closes the menu or scoreboard", put_away),
                 Command::player(
                     &["invnext", "invnextw", "invnextp"],
@@ -196,9 +196,9 @@ fn score(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     Ok(())
 }
 
-fn toggle_menu(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+fn toggle_menu(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     match current(game, slot) {
-        Some(Screen::Menu { .. }) => close_screen(game, slot),
+        Some(Screen::Menu { .. }) if args.keyword(0) != "main" => close_screen(game, slot),
         _ => open_menu(game, slot, join_menu),
     }
     Ok(())

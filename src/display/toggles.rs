@@ -13,7 +13,7 @@ use crate::server::CvarDeclaration;
 const HIDDEN: &str = "hud_hidden";
 const CLEAN: Switch = Switch { name: "cleanhud", default: false };
 /// What a clean HUD keeps.
-const ESSENTIAL: [&str; 7] = ["timer", "speed", "keys", "unranked", "finish", "vote", "heat"];
+const ESSENTIAL: [&str; 8] = ["timer", "speed", "keys", "unranked", "finish", "vote", "heat", "cup"];
 /// The preference that names a player's style. Without it, or as `default`, they have the server's.
 const STYLE: &str = "hud_style";
 const STYLES: [(&str, Style); 2] = [("standard", Style::Standard), ("classic", Style::Classic)];
@@ -38,6 +38,11 @@ pub(super) const COMMANDS: &[Command] = &[
 pub(super) fn style(game: &Game, player: &Player) -> Style {
     let chosen = player.preference(STYLE).and_then(style_named);
     chosen.or_else(|| style_named(&DEFAULT_STYLE.text(&game.engine))).unwrap_or_default()
+}
+
+/// Whether the player's status bar is classic's.
+pub fn has_classic_hud(game: &Game, player: &Player) -> bool {
+    style(game, player) == Style::Classic
 }
 
 pub(super) fn check_default_style(game: &Game) {

@@ -7,7 +7,7 @@ use jump_runs::{PlayerName, Run, RunId, Team};
 use jump_sql::finish::{Finish, Saved};
 
 use super::Game;
-use crate::command::{Args, Caller, Command, Outcome};
+use crate::command::{Args, Caller, Command, HelpTopic, Outcome};
 use crate::display::{BoardSource, View, Widget};
 use crate::player::{Claim, Moved, Player, Step, Tick};
 use crate::server::CvarDeclaration;
@@ -19,6 +19,11 @@ use crate::server::CvarDeclaration;
 pub trait Feature: Sync {
     /// Its console commands.
     fn commands(&self) -> &'static [Command] {
+        &[]
+    }
+
+    /// What `help` explains of it, besides its commands.
+    fn help_topics(&self) -> &'static [HelpTopic] {
         &[]
     }
 
@@ -116,7 +121,7 @@ pub trait Feature: Sync {
     }
 
     /// A command has run, or was refused.
-    fn command_ran(&self, game: &Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {}
+    fn command_ran(&self, game: &mut Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {}
 
     /// A player typed something that is no command. The first feature to answer has dealt with it.
     fn unknown_command(&self, game: &mut Game, slot: Slot, args: &Args) -> Option<Outcome> {

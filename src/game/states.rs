@@ -87,6 +87,7 @@ owner! {
     GameStates of OnGame:
     admin chat command display editor heat info maps race replay run server settings sounds uplink verify vote
     weapon world
+    cup daily league medals options tutorial welcome
 }
 
 owner! {
@@ -94,6 +95,7 @@ owner! {
     PlayerStates of OnPlayer:
     admin chat command display editor heat info learn maps options player practice race replay run server spectate
     stats uplink verify weapon world
+    daily medals rivalry tutorial welcome
 }
 
 #[cfg(test)]

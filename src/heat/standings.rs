@@ -10,13 +10,17 @@ use super::{awaited, heat};
 use crate::display::{Bar, Modes, Text, View, Widget, free_columns};
 use crate::game::Game;
 use crate::player::PlayerId;
+use crate::server::Booking;
 
 const ROWS: usize = 4;
 
 pub(super) const WIDGET: Widget =
     Widget { name: "heat", help: "Who a heat waits for, and its standings", modes: Modes::EVERY, draw };
 
-fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+fn draw(game: &Game, bar: &mut Bar) -> Result<(), BarFull> {
+    if game.states.get::<Booking>().0.is_some() {
+        return Ok(());
+    }
     if bar.is_classic() {
         bar.say(Topic::Heat, Text::Free(status_line));
     }

@@ -78,7 +78,7 @@ fn prospect(game: &Game, player: &Player) -> String {
         (Some(reason), _) => format!("does not rank: {}", reason.explanation()),
         (None, (_, Clock::Wall)) => "ranks by the server's clock, since the commands run slow".into(),
         (None, (time, Clock::Charged)) => format!("ranks, with {} s for commands that lagged", time - timing.command),
-        (None, _) => "ranks by the command clock".into(),
+        (None, _) => "ranks, with no time added".into(),
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{end_menu, is_ending};
 use crate::display;
 use crate::game::Game;
+use crate::server::Booking;
 use crate::sounds::{self, Cue};
 use crate::world::World;
 
@@ -50,17 +51,22 @@ pub fn apply_time_limit(game: &mut Game) {
     let (clock, limit) = (game.states.get::<MapClock>(), game.level.msets().timelimit);
     let length = MINUTE * limit.saturating_add(clock.added_minutes).max(0) as u32;
     let since = clock.last_tick.unwrap_or(game.level.loaded_at);
-    game.level.ends_at = (limit > 0).then(|| since + length.saturating_sub(clock.played));
+    let own_end = (limit > 0).then(|| since + length.saturating_sub(clock.played));
+    game.level.ends_at = game.states.get::<Booking>().0.or(own_end);
 }
 
 /// Gives the others time to answer a record. Classic leaves out maps with a red key.
 pub(super) fn reward_record(game: &mut Game) {
     let missing = RECORD_MINUTES - game.states.get::<MapClock>().added_minutes;
     let has_red_key = game.states.get::<World>().has_red_key();
-    if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !has_red_key {
+    if missing > 0 && game.level.ends_at.is_some() && !is_ending(game) && !is_booked(game) && !has_red_key {
         add_time(game, RECORD_MINUTES);
         game.announce(format!("The record adds {RECORD_MINUTES} minutes to the map."));
     }
+}
+
+fn is_booked(game: &Game) -> bool {
+    game.states.get::<Booking>().0.is_some()
 }
 
 pub(super) fn tick(game: &mut Game) {
@@ -72,7 +78,7 @@ pub(super) fn tick(game: &mut Game) {
     }
     apply_time_limit(game);
 
-    let left = time_left(game);
+    let left = time_left(game).filter(|_| !is_booked(game));
     let before = std::mem::replace(&mut game.states.get_mut::<MapClock>().left, left);
     let (Some(before), Some(left), false) = (before, left, is_ending(game)) else { return };
     let has_passed = |mark: Duration| before > mark && left <= mark;

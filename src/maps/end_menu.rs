@@ -6,7 +6,7 @@ use jump_ffi::Slot;
 use jump_hud::screens::MenuLine::{Blank, Note, Title};
 use jump_runs::MapName;
 
-use super::{add_time, change, minutes_to_spare};
+use super::{Guide, add_time, change, minutes_to_spare};
 use crate::command::{Args, Outcome, Refusal};
 use crate::display::{self, Choices};
 use crate::game::Game;
@@ -14,6 +14,8 @@ use crate::player::Player;
 use crate::server::NextMaps;
 
 const EXTENSION_MINUTES: i32 = 15;
+/// What is left of a line of the menu, under a choice.
+const MENU_COLUMNS: usize = 23;
 
 #[derive(Default)]
 pub(super) struct EndMenu(Option<Open>);
@@ -140,6 +142,12 @@ fn menu(game: &Game, _: Slot) -> Choices {
     let Some(open) = &game.states.get::<EndMenu>().0 else { return menu };
     for (index, pick) in open.options.iter().enumerate() {
         menu = menu.choice(label(pick), votes_for(game, index).to_string(), format!("pick {}", index + 1));
+        if let Pick::Map(map) = pick
+            && let summary = game.states.get::<Guide>().summary(map, MENU_COLUMNS)
+            && !summary.is_empty()
+        {
+            menu = menu.line(Note(format!("   {summary:MENU_COLUMNS$}")));
+        }
     }
     let seconds = open.closes_at.saturating_sub(game.engine.now()).as_secs();
     menu.line(Blank).line(Note(format!("{seconds} s left"))).line(Note("[ and ] move, Enter picks".into()))

@@ -4,6 +4,7 @@ mod change;
 mod choices;
 mod clock;
 mod end_menu;
+mod guide;
 mod list;
 mod loadable;
 mod recent;
@@ -12,6 +13,7 @@ mod supply;
 pub use change::{change_to, is_ending};
 pub use choices::{random_maps, redraw_next_maps};
 pub use clock::{MapClock, add_time, apply_time_limit, minutes_to_spare, time_left};
+pub use guide::Guide;
 use jump_ffi::{Slot, UserCmd};
 use jump_hud::{BarFull, Topic, X, Y};
 use jump_runs::{Run, Team};
@@ -28,6 +30,7 @@ use crate::server::CvarDeclaration;
 
 crate::game::states! {
     OnGame is GameStates.maps {
+        guide: Guide => Forever,
         change: change::Change => Map,
         map_clock: clock::MapClock => Map,
         end_menu: end_menu::EndMenu => Map,

@@ -3,19 +3,29 @@
 mod autorecord;
 mod flashlight;
 mod identify;
+mod messages;
 
 use jump_ffi::Slot;
 use jump_sql::finish::Finish;
+pub use messages::Messages;
 
 use crate::command::{Args, Command, Outcome};
 use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
 use crate::player::{Moved, Switch};
 use crate::run::ALL_TIMES;
+use crate::server::CvarDeclaration;
 use crate::world::MAP_MESSAGES;
 
 crate::game::states! {
+    OnGame is GameStates.options {
+        on_by_default: messages::OnByDefault => Map,
+    }
+}
+
+crate::game::states! {
     OnPlayer is PlayerStates.options {
+        has_chosen: messages::HasChosen => Forever,
         is_on: autorecord::IsOn => Forever,
         demo: autorecord::Demo => Map,
         light: flashlight::Light => Map,
@@ -38,6 +48,12 @@ const COMMANDS: &[Command] = &[
     Command::player(&["id"], "[on|off]", "Names the player that you aim at", |game, slot, args| {
         switch(game, slot, args, identify::NAMES, "Players' names")
     }),
+    Command::player(
+        &["messages"],
+        "[kind|all] [on|off]",
+        "Lists or switches hints, medals and other unasked messages",
+        messages::command,
+    ),
     Command::player(&["flashlight"], "", "Lights up what you aim at", flashlight::toggle),
     Command::player(&["autorecord"], "", "Has your client record a demo of each run on Hard", autorecord::toggle),
 ];
@@ -55,7 +71,22 @@ impl Feature for Options {
         &[Widget { name: "id", help: "The player aimed at", modes: MODES, draw: identify::draw }]
     }
 
+    fn cvars(&self) -> &'static [CvarDeclaration] {
+        &[messages::DEFAULT]
+    }
+
+    fn preferences_loaded(&self, game: &mut Game, slot: Slot) {
+        game.players[slot].states.get_mut::<messages::HasChosen>().0 = true;
+    }
+
+    fn userinfo_changed(&self, game: &mut Game, slot: Slot, old_name: jump_runs::PlayerName) {
+        if game.players[slot].name != old_name {
+            game.players[slot].states.get_mut::<messages::HasChosen>().0 = false;
+        }
+    }
+
     fn map_loaded(&self, game: &mut Game) {
+        game.states.get_mut::<messages::OnByDefault>().0 = messages::DEFAULT.number(&game.engine) != 0.0;
         flashlight::precache(game);
     }
 

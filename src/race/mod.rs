@@ -145,7 +145,8 @@ fn race(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     }
 }
 
-fn start(game: &mut Game, slot: Slot, choice: Choice) -> Outcome {
+/// Has a player race a run, once it has loaded.
+pub fn start(game: &mut Game, slot: Slot, choice: Choice) -> Outcome {
     if !game.gsets().allow_race_spark {
         return Err("Racing is switched off on this server.".into());
     }

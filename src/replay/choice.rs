@@ -1,6 +1,6 @@
 //! Which run a player means.
 
-use jump_runs::Spelling;
+use jump_runs::{RunId, Spelling};
 
 use crate::command::{Args, Refusal};
 
@@ -18,6 +18,8 @@ pub enum Choice {
     PlayerOrRank(Spelling, u32),
     /// A place on the global board, from 1, or else the player's own global best.
     Global(Option<u32>),
+    /// One that the game has picked, and no words name.
+    Run(RunId),
 }
 
 impl Choice {

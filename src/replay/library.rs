@@ -107,6 +107,7 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
         Choice::Own => Which::Player(game.players[slot].name),
         Choice::Player(spelling) => return fetch_spelled(game, asker, spelling, None, then),
         Choice::PlayerOrRank(spelling, rank) => return fetch_spelled(game, asker, spelling, Some(rank), then),
+        Choice::Run(run) => return load_run(game, run, then),
         Choice::Now => {
             let runs = game.states.get::<Fastest>().0.iter().map(|&(_, run)| run).collect();
             return game.ask_for(asker, FirstThatCounts(runs), |game, _, run| match run {

@@ -90,18 +90,16 @@ fn private_notes(run: &Run, saved: &Saved, advice: &str) -> Vec<String> {
         (Some(reason), _) => {
             Some(format!("Your time of {} seconds is not ranked: {}.{advice}", run.time, reason.explanation()))
         }
-        (None, Clock::Wall) => Some(format!(
-            "Your commands added up to {commands} s while {} s passed, so the server's clock ranks this run.",
-            run.wall_time
-        )),
+        (None, Clock::Wall) => {
+            Some(format!("Your game ran for {commands} s while {} s passed, so the longer time counts.", run.wall_time))
+        }
         (None, Clock::Charged) => Some(format!(
-            "Your commands added up to {commands} s; {} s is for time that passed while they lagged or were too short.",
+            "Your game ran for {commands} s; {} s is added for time that it skipped or lagged.",
             run.time - commands
         )),
-        (None, _) if run.wall_time.ms().saturating_add(200 + commands.ms() / 20) < commands.ms() => Some(format!(
-            "Your commands added up to {commands} s in only {} s; the slower of the two clocks ranks.",
-            run.wall_time
-        )),
+        (None, _) if run.wall_time.ms().saturating_add(200 + commands.ms() / 20) < commands.ms() => {
+            Some(format!("Your game ran for {commands} s in only {} s, so the longer time counts.", run.wall_time))
+        }
         (None, _) => None,
     };
     let unlisted = (run.is_ranked() && saved.is_best && !saved.scores)

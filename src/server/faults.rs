@@ -1,7 +1,10 @@
 //! Breaks the game on purpose, so that tests can watch it recover. Release builds do not have this.
 
 use jump_ffi::{Bounds, Message, Slot, Solid, cs};
+use jump_runs::Timestamp;
+use jump_sql::finish::Finish;
 
+use super::calendar::Shift;
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::{Feature, Game};
 use crate::player::Moved;
@@ -17,11 +20,15 @@ pub(super) struct Armed {
 
 impl Feature for Faults {
     fn commands(&self) -> &'static [Command] {
-        const { &[Command::anyone(&["test_fault"], "<command|move|frames|limits>", "", fault)] }
+        const { &[Command::anyone(&["test_fault"], "<command|move|frames|limits|date <ms>>", "", fault)] }
     }
 
     fn after_move(&self, game: &mut Game, slot: Slot, _: &Moved) {
         assert!(!std::mem::take(&mut game.players[slot].states.get_mut::<Armed>().moves), "a fault in a move");
+    }
+
+    fn finishing(&self, game: &mut Game, _: Slot, finish: &mut Finish) {
+        finish.run.date = Timestamp::from_ms(finish.run.date.ms() + game.states.get::<Shift>().0);
     }
 
     fn frame(&self, game: &mut Game) {
@@ -36,6 +43,7 @@ fn fault(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
         ("move", Some(slot)) => game.players[slot].states.get_mut::<Armed>().moves = true,
         ("frames", _) => game.states.get_mut::<Armed>().frames = true,
         ("limits", _) => exceed_limits(game),
+        ("date", _) => game.states.get_mut::<Shift>().0 = args.required::<i64>(1)? - Timestamp::now().ms(),
         _ => return Err(Refusal::Usage),
     }
     Ok(())

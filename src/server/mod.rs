@@ -1,5 +1,7 @@
 //! What the operator deals with: the folder, cvars, logs and `sv status`.
 
+mod booking;
+mod calendar;
 mod cvars;
 mod disk;
 mod exposure;
@@ -15,6 +17,7 @@ mod notices;
 mod place;
 mod status;
 
+pub use booking::Booking;
 pub use cvars::CvarDeclaration;
 pub use cvars::SHARED_WORLD;
 pub(crate) use cvars::{declare_cvars, storage_settings};
@@ -31,6 +34,8 @@ use crate::game::{Feature, Game};
 
 crate::game::states! {
     OnGame is GameStates.server {
+        booking: Booking => Map,
+        shift: calendar::Shift => Forever,
         #[cfg(debug_assertions)]
         armed: faults::Armed => Map,
         worker: disk::Worker => Forever,

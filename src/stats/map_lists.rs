@@ -7,6 +7,7 @@ use jump_sql::map_lists::{ListMaps, MapOrder, MapRow};
 use super::profile::{name_and_page, with_profile};
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
+use crate::maps::Guide;
 use crate::output::{Table, page_at};
 use crate::player::Meant;
 
@@ -24,9 +25,12 @@ pub(super) fn list(game: &mut Game, caller: Caller, args: &Args, order: MapOrder
             MapOrder::MostPlayed => "Maps, most played first",
             _ => "Maps",
         };
-        let mut table = Table::new(title, heading(&format!("{:<15} {:>9} Plays Skill", "Record by", "Time")));
+        let mut table = Table::new(title, heading(&format!("{:<15} {:>9} Plays  Tier", "Record by", "Time")));
         for row in &maps.rows {
-            table.row(line(row, &format!("{} {:>5} {:>5}", record(row), row.plays, row.skill)));
+            table.row(line(
+                row,
+                &format!("{} {:>5} {:>5}", record(row), row.plays, game.states.get::<Guide>().tier(&row.map)),
+            ));
         }
         table.page(&maps, "map", command.trim_end());
         game.reply(caller, table.text());
@@ -69,10 +73,10 @@ fn list_progress(game: &mut Game, caller: Caller, player: PlayerName, done: bool
                 (true, false) => format!("Maps that {name} has finished"),
                 (false, false) => format!("Maps that {name} has yet to finish"),
             };
-            let last = if done { "Own time" } else { "Skill" };
+            let last = if done { "Own time" } else { "Tier" };
             let mut table = Table::new(title, heading(&format!("{:<15} {:>9} {last:>9}", "Record by", "Time")));
             for row in &maps.rows {
-                let last = if done { time(row.player_time) } else { row.skill.to_string() };
+                let last = if done { time(row.player_time) } else { game.states.get::<Guide>().tier(&row.map) };
                 table.row(line(row, &format!("{} {last:>9}", record(row))));
             }
             table.page(&maps, "map", &command);

@@ -24,7 +24,7 @@ crate::game::states! {
 
 const COMMANDS: &[Command] = &[
     Command::anyone(
-        &["maptimes"],
+        &["maptimes", "top", "!top"],
         "[map] [page] [exact] [board <n>]",
         "Lists a map's best times: with `exact` less the imported ones, with `board` on an earlier board",
         map_times::map_times,

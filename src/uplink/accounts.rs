@@ -108,6 +108,11 @@ impl Feature for Accounts {
     }
 }
 
+/// Whether a player on a linked server goes by a name that they have not claimed.
+pub fn could_register(game: &Game, player: &Player) -> bool {
+    link::get(game).is_some() && session::account(player).is_none() && !player.is_guest()
+}
+
 /// A player as the service may know them.
 pub(super) fn visitor(player: &Player) -> Visitor {
     Visitor { name: player.own_name, login: session::account(player).map(|(login, _)| login) }

@@ -5,7 +5,7 @@ use jump_runs::api::{Placing, Receipt, RunStatus};
 use jump_runs::{Run, RunId, RunTime, Team};
 use jump_sql::outbox::{Delivery, GetDelivery, ListOutbox, Retry};
 
-use super::{decisions, link, reason};
+use super::{Delivered, decisions, link, reason};
 use crate::command::{Args, Caller, Command, Outcome};
 use crate::game::Game;
 use crate::output::{Table, page_at};
@@ -45,6 +45,8 @@ pub(super) struct SentRuns(Vec<SentRun>);
 struct SentRun {
     id: RunId,
     time: RunTime,
+    /// Of the map that it was set on.
+    serial: u32,
     /// What the player was told of its receipt.
     news: Option<String>,
 }
@@ -53,7 +55,7 @@ pub(super) fn expect_receipt(game: &mut Game, slot: Slot, run: &Run) {
     let sent = &mut game.players[slot].states.get_mut::<SentRuns>().0;
     if run.team == Team::Hard {
         sent.drain(..sent.len().saturating_sub(RUNS_KEPT - 1));
-        sent.push(SentRun { id: run.id, time: run.time, news: None });
+        sent.push(SentRun { id: run.id, time: run.time, serial: game.level.serial, news: None });
     }
 }
 
@@ -65,8 +67,12 @@ pub(super) fn tell_receipts(game: &mut Game) {
             let mut sent = game.players[slot].states.get_mut::<SentRuns>().0.iter_mut();
             let Some(run) = sent.find(|run| run.id == receipt.id && run.news.is_none()) else { continue };
             let line = format!("Global: {} {}.", run.time, run.news.insert(describe(&receipt, run.time)));
+            let (time, is_on_this_map) = (run.time, run.serial == game.level.serial);
             if receipt.status != RunStatus::Unranked {
                 game.tell(slot, line);
+            }
+            if let (RunStatus::Ranked, Some(Placing { is_best, .. })) = (receipt.status, receipt.placing) {
+                game.raise(slot, Delivered { run: receipt.id, time, is_best, is_on_this_map });
             }
         }
     }
@@ -81,7 +87,7 @@ fn describe(receipt: &Receipt, time: RunTime) -> String {
         (RunStatus::Banned, _) => "does not count, since this name is banned".into(),
         (RunStatus::Removed, _) => "has been removed".into(),
         (RunStatus::Refused, _) => refused(receipt.reason.as_deref().unwrap_or_default()),
-        _ => "is delivered".into(),
+        _ => "has reached the global service".into(),
     }
 }
 
@@ -111,8 +117,8 @@ fn delivery(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
     for (id, time, news) in runs {
         game.ask_for(caller, GetDelivery(id), move |game, caller, delivery| {
             let state = match delivery {
-                Some(Delivery::Delivered) => news.unwrap_or_else(|| "is delivered".into()),
-                Some(Delivery::Waiting) => "is saved here, and waits to be delivered".into(),
+                Some(Delivery::Delivered) => news.unwrap_or_else(|| "has reached the global service".into()),
+                Some(Delivery::Waiting) => "is saved here, and waits to be sent".into(),
                 Some(Delivery::Parked(why)) => refused(&why),
                 None => "is not saved yet".into(),
             };

@@ -71,7 +71,7 @@ fn describe_board(Dated { value: board, .. }: &Dated<Board>, viewer: Option<Play
         }
     }
     if let Some(row) = &board.best_command_clock {
-        table.row(format!("Best by the command clock: {} by {}.", row.time, shown(row.player)));
+        table.row(format!("Best without imported times: {} by {}.", row.time, shown(row.player)));
     }
     // A kept answer may have been somebody else's.
     if let Some(own) = board.own.as_ref().filter(|own| is_own(viewer, own.player)) {

@@ -8,6 +8,7 @@ mod claims;
 mod courier;
 mod decisions;
 mod delivery;
+mod league;
 mod library;
 mod link;
 mod lists;
@@ -21,11 +22,12 @@ mod social;
 mod uploader;
 mod worker;
 
-pub use accounts::Accounts;
+pub use accounts::{Accounts, could_register};
 pub use boards::GlobalBoards;
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, text};
 use jump_sql::finish::Finish;
+pub use league::{Delivered, ask_league, ask_league_quietly, print_league, tell_world_record, website};
 pub use library::MapLibrary;
 pub use social::Social;
 

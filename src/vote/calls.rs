@@ -3,6 +3,7 @@
 use jump_ffi::Slot;
 use jump_runs::MapName;
 
+use super::map_choice::Among;
 use super::motion::Motion;
 use super::rules::{Kind, may_call};
 use super::{floor, map_choice};
@@ -12,16 +13,34 @@ use crate::game::Game;
 use crate::maps;
 
 pub(super) fn map(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    about_a_map(game, slot, args, Kind::Map, Motion::Map)
+    about_a_map(game, slot, args, (Kind::Map, Among::Offered), Motion::Map)
+}
+
+pub(super) fn rock_the_vote(game: &mut Game, slot: Slot, _: &Args) -> Outcome {
+    match &game.states.get::<floor::Floor>().vote {
+        Some(vote) if matches!(vote.motion, Motion::Map(_)) => floor::cast(game, slot, true),
+        _ => map(game, slot, &Args::from_line("rtv random")),
+    }
+}
+
+/// Calls a vote for an installed map, whether or not it is listed.
+pub fn call_for_map(game: &mut Game, slot: Slot, map: MapName) -> Outcome {
+    about_a_map(game, slot, &Args::from_line(&format!("mapvote {map}")), (Kind::Map, Among::Installed), Motion::Map)
 }
 
 pub(super) fn nominate(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
-    about_a_map(game, slot, args, Kind::NextMaps, Motion::Nominate)
+    about_a_map(game, slot, args, (Kind::NextMaps, Among::Offered), Motion::Nominate)
 }
 
-fn about_a_map(game: &mut Game, slot: Slot, args: &Args, kind: Kind, motion: fn(MapName) -> Motion) -> Outcome {
+fn about_a_map(
+    game: &mut Game,
+    slot: Slot,
+    args: &Args,
+    (kind, among): (Kind, Among),
+    motion: fn(MapName) -> Motion,
+) -> Outcome {
     may_call(game, slot, kind)?;
-    map_choice::choose(game, game.players[slot].id.into(), args, map_choice::Among::Offered, move |game, map| {
+    map_choice::choose(game, game.players[slot].id.into(), args, among, move |game, map| {
         // Somebody else may have been faster meanwhile.
         may_call(game, slot, kind)?;
         floor::open(game, Some(slot), motion(map));

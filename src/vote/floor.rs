@@ -77,8 +77,13 @@ pub(super) fn offer_more_time(game: &mut Game) {
     }
 }
 
-/// Ends the vote without a result, as the map is changing.
-pub(super) fn abandon(game: &mut Game) {
+/// What is being voted on.
+pub fn in_progress(game: &Game) -> Option<String> {
+    game.states.get::<Floor>().vote.as_ref().map(|vote| vote.motion.to_string())
+}
+
+/// Ends the vote without a result.
+pub fn abandon(game: &mut Game) {
     game.states.get_mut::<Floor>().vote = None;
 }
 

@@ -1,12 +1,13 @@
 //! From what a player types to a map that can be loaded.
 
 use jump_runs::MapName;
+use jump_runs::league::{Tag, Tier};
 use jump_sql::candidates::Candidates;
 
 use crate::command::{Args, Caller, Outcome, Refusal};
 use crate::game::Game;
-use crate::maps::{self, Maps};
-use crate::stats;
+use crate::maps::{self, Guide, Maps};
+use crate::{daily, medals, rivalry, stats};
 
 /// How many maps are tried on the disk before a wish is given up.
 const TRIES: usize = 8;
@@ -31,6 +32,9 @@ pub(super) fn choose(
     let player = || caller.slot().map(|slot| game.players[slot].name).ok_or("Only a player has maps to do.");
     let here = list.position(game.level.name.as_str());
     let (earlier, later) = list.all().split_at(here.unwrap_or(0));
+    let (serial, guide) = (game.level.serial, game.states.get::<Guide>());
+    // These words came later than some maps' names.
+    let is_free = list.position(&word).is_none();
     let wish = match word.as_str() {
         "" => return Err(Refusal::Usage),
         "random" => return check(game, caller, maps::random_maps(game, TRIES), then),
@@ -41,6 +45,27 @@ pub(super) fn choose(
         "todo" => Candidates::NotDoneBy(player()?),
         "newtodo" => Candidates::NewestNotDoneBy(player()?),
         "skill" => Candidates::Skill(args.optional(1)?.filter(|skill| (1..=5).contains(skill)).ok_or(Refusal::Usage)?),
+        "daily" if is_free => {
+            let map = daily::map_of_the_day(game).ok_or("There is no map of the day just now.")?.clone();
+            if map.same_map(&game.level.name) {
+                return Err(format!("{map}, the map of the day, is being played now.").into());
+            }
+            return check(game, caller, vec![map], then);
+        }
+        "revenge" if is_free => {
+            return rivalry::maps_to_avenge(game, caller, player()?, later_among(serial, caller, then));
+        }
+        "suggest" if is_free => {
+            return medals::suggested_maps(game, caller, player()?, later_among(serial, caller, then));
+        }
+        "tier" if is_free || args.get(1).is_some() => {
+            let tier: Tier = args.required(1)?;
+            return check(game, caller, offered(game, guide.shuffled(|map| map.tier == Some(tier)).into_iter()), then);
+        }
+        _ if is_free && word.parse::<Tag>().is_ok() => {
+            let tag = args.required(0)?;
+            return check(game, caller, offered(game, guide.shuffled(|map| map.tags.contains(&tag)).into_iter()), then);
+        }
         _ if among == Among::Installed => {
             let map = stats::any_map(game, &word).or_else(|unknown| word.parse().or(Err(unknown)))?;
             return check(game, caller, vec![map], then);
@@ -51,14 +76,22 @@ pub(super) fn choose(
             return check(game, caller, vec![map], then);
         }
     };
-    let serial = game.level.serial;
-    game.ask_for(caller, wish, move |game, caller, maps| {
+    game.ask_for(caller, wish, move |game, _, maps| later_among(serial, caller, then)(game, maps));
+    Ok(())
+}
+
+/// What to do with maps that arrive later, if the one with this serial is still being played.
+fn later_among(
+    serial: u32,
+    caller: Caller,
+    then: impl FnOnce(&mut Game, MapName) -> Outcome + 'static,
+) -> impl FnOnce(&mut Game, Vec<MapName>) {
+    move |game, maps| {
         if game.level.serial == serial {
             let outcome = check(game, caller, offered(game, maps.iter()), then);
             game.explain(caller, outcome);
         }
-    });
-    Ok(())
+    }
 }
 
 fn offered<'a>(game: &Game, maps: impl Iterator<Item = &'a MapName>) -> Vec<MapName> {

@@ -8,6 +8,9 @@ mod map_choice;
 mod motion;
 mod rules;
 
+pub use calls::call_for_map;
+pub use floor::{abandon as call_off, in_progress};
+
 use crate::command::Command;
 use crate::display::{Modes, Widget};
 use crate::game::{Feature, Game};
@@ -19,10 +22,17 @@ crate::game::states! {
     }
 }
 
-const MAP: &str = "<map|number|random|new|todo|newtodo|notime|next|prev|skill <1-5>>";
+const MAP: &str =
+    "<map|number|random|new|todo|newtodo|notime|next|prev|daily|revenge|suggest|tier <1-5>|skill <1-5>|tag>";
 
 const COMMANDS: &[Command] = &[
     Command::player(&["mapvote", "votemap"], MAP, "Calls a vote to change the map now", calls::map),
+    Command::player(
+        &["rtv", "!rtv"],
+        "",
+        "Calls a vote for a random map, or says yes to a map vote",
+        calls::rock_the_vote,
+    ),
     Command::player(
         &["votetime", "timevote"],
         "<minutes>",

@@ -43,6 +43,8 @@ impl Setup {
             library: None,
             may_overflow: false,
         }
+        // Tests compare all that a player reads, and most are not about hints or medals.
+        .cvar("jump_messages", 0)
     }
 
     /// Adds another map.

@@ -23,6 +23,7 @@ const NEVER_KNOWS: &[(&str, &[&[&str]])] = &[
     ("jump-mapfile", &[ENGINE, GAME, SQL, HTTP, ASYNC]),
     ("jump-dm2", &[ENGINE, GAME, SQL, HTTP, ASYNC]),
     ("jump-course", &[ENGINE, GAME, SQL, HTTP, ASYNC]),
+    ("jump-league", &[ENGINE, RULES, SQL, HTTP, ASYNC]),
     ("jump-sql", &[ENGINE, GAME, HTTP, ASYNC]),
     ("jump-client", &[ENGINE, GAME, SQL, ASYNC]),
     ("q2jump", &[ASYNC, &["jump-host", "jump-global"]]),

@@ -8,7 +8,7 @@ const CORE: u32 = 1;
 /// Above every floor: the list of features, and the test that writes the manual's tables from it.
 const ROOF: [&str; 2] = ["features", "manual"];
 /// All that any floor may take from the crate's root.
-const FROM_THE_ROOT: [&str; 3] = ["FEATURES", "each_feature", "VERSION"];
+const FROM_THE_ROOT: [&str; 4] = ["FEATURES", "PURPOSES", "each_feature", "VERSION"];
 
 /// Rows such as ``| 2 The rules | `weapon`, `world` | ... |``.
 pub fn floors() -> BTreeMap<String, u32> {

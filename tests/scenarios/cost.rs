@@ -4,7 +4,7 @@ use jump_testbed::{Course, Entry, Input, Setup, Team, Trace};
 
 #[test]
 fn a_running_players_commands_allocate_nothing() {
-    let mut server = Setup::new(Course::room("room")).metered().start();
+    let mut server = Setup::new(Course::room("room")).cvar("jump_messages", 1).metered().start();
     let ann = server.join("Ann", Team::Hard);
     server.hold(ann, Input::FORWARD, 500);
     server.take_costs();
@@ -21,7 +21,7 @@ fn a_running_players_commands_allocate_nothing() {
 
 #[test]
 fn the_game_thread_touches_no_file_or_socket_during_play() {
-    let mut setup = Setup::new(Course::lane());
+    let mut setup = Setup::new(Course::lane()).cvar("jump_messages", 1);
     let Some(mut trace) = Trace::attach(&mut setup) else { return jump_skip::skip("strace") };
     let mut server = setup.start();
     server.await_workers(false);
@@ -33,6 +33,12 @@ fn the_game_thread_touches_no_file_or_socket_during_play() {
     assert!(server.inbox(ann).line_with("Ann finished in").is_some());
     for line in ["say hello", "score", "maptimes", "playertimes", "help", "race", "replay", "team easy", "store"] {
         server.command(ann, line);
+    }
+    for line in ["mapinfo", "mastery", "suggest", "ratemap 5", "rivals", "daily", "season", "cups", "rank", "motd"] {
+        server.command(ann, line);
+    }
+    for line in ["newcup Spring 1 lane", "startcup", "endround"] {
+        server.sv(line);
     }
     server.rename(ann, "Anna");
     server.disconnect(ann);

@@ -5,6 +5,7 @@ mod engines;
 mod first_leap;
 mod floods;
 mod heats;
+mod league;
 mod learning;
 mod live;
 mod own_world;

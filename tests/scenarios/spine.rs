@@ -73,7 +73,7 @@ fn a_flood_of_output_overflows_neither_a_slow_client_nor_a_silent_one() {
     server.silence(silent);
     for _ in 0..100 {
         for player in [slow, silent] {
-            (0..5).for_each(|_| server.send(player, "commands"));
+            (0..5).for_each(|_| server.send(player, "commands all"));
             server.send(player, "score");
         }
         server.frame();
@@ -89,7 +89,8 @@ fn help_comes_from_the_declarations() {
     let ann = server.connect("Ann");
     assert_eq!(server.command(ann, "help KILL"), ["kill", "  Starts again."]);
     assert_eq!(server.command(ann, "team purple"), ["Usage: team <easy|hard|spectator>"]);
-    let listed = server.command(ann, "help").join(" ");
+    let listed = server.command(ann, "commands all").join(" ");
+    server.command(ann, "help");
     assert!(["team", "store", "maptimes"].iter().all(|name| listed.split(' ').any(|word| word == *name)), "{listed}");
     assert!(plain(server.inbox(ann).layout()).contains("Players on lane"));
 }

@@ -30,12 +30,10 @@ pub struct InstallError {
     source: io::Error,
 }
 
-/// Everything that belongs in a jump folder: the [`art`] and the built-in course.
+/// Everything that belongs in a jump folder: the [`art`] and the built-in courses.
 pub fn all() -> Vec<Asset> {
-    let course = Course::first_leap();
-    let mut assets = art();
-    assets.push(Asset::new(format!("maps/{}.bsp", course.name()), course.to_bsp()));
-    assets
+    let map = |course: Course| Asset::new(format!("maps/{}.bsp", course.name()), course.to_bsp());
+    art().into_iter().chain([Course::first_leap(), Course::first_steps()].map(map)).collect()
 }
 
 /// Key pictures, textures, the sky and models.

@@ -5,6 +5,7 @@
 use jump_hud::pictures::{Hue, Picture};
 
 use super::{Asset, font, grain, zigzag};
+use crate::Lesson;
 
 const SIZE: u16 = 64;
 const MIP_LEVELS: usize = 4;
@@ -21,13 +22,15 @@ pub fn all() -> Vec<Asset> {
         ("chequer", square(chequer)),
         ("arrows", square(arrows)),
         ("glow", Picture::drawn(16, 16, |_, _| Hue::Grey.shade(0.7))),
-        ("finish", Picture::drawn(128, 32, finish_sign)),
+        ("rungs", square(rungs)),
     ];
+    let words = ["FINISH"].into_iter().chain(Lesson::all().map(|lesson| lesson.sign));
+    let signs = words.map(|word| (word.to_lowercase(), Picture::drawn(128, 32, |x, y| sign(word, x, y))));
     let file = |(name, picture)| {
         let name = format!("q2jump/{name}");
         Asset::new(format!("textures/{name}.wal"), wal(&name, &picture))
     };
-    textures.map(file).to_vec()
+    textures.map(|(name, picture)| (name.to_owned(), picture)).into_iter().chain(signs).map(file).collect()
 }
 
 fn grid(x: i32, y: i32) -> u8 {
@@ -78,8 +81,14 @@ fn arrows(x: i32, y: i32) -> u8 {
     if is_stripe { Hue::Yellow.shade(0.2) } else { Hue::Grey.shade(0.1) }
 }
 
-fn finish_sign(x: i32, y: i32) -> u8 {
-    let is_letter = font::is_inked(b"FINISH", (x - 12).div_euclid(3), (y - 5).div_euclid(3));
+fn rungs(_: i32, y: i32) -> u8 {
+    if y % 16 < 4 { Hue::Yellow.shade(0.55) } else { Hue::Grey.shade(0.08) }
+}
+
+/// Up to six letters, in the middle.
+fn sign(word: &str, x: i32, y: i32) -> u8 {
+    let left = 66 - 9 * word.len() as i32;
+    let is_letter = font::is_inked(word.as_bytes(), (x - left).div_euclid(3), (y - 5).div_euclid(3));
     if is_letter { Hue::Yellow.shade(0.6) } else { Hue::Grey.shade(0.07) }
 }
 

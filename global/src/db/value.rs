@@ -24,6 +24,11 @@ impl Row {
         let unreadable = || Error::Storage(format!("a column does not hold a {}", std::any::type_name::<T>()));
         self.0.next().and_then(T::from_value).ok_or_else(unreadable)
     }
+
+    /// The columns that are left, as a type that can hold any value.
+    pub fn rest<T: Column>(&mut self) -> Vec<T> {
+        self.0.by_ref().filter_map(T::from_value).collect()
+    }
 }
 
 impl FromIterator<Value> for Row {

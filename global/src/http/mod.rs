@@ -16,6 +16,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
+pub(crate) use api::league::keep_up;
 pub use api::routes;
 pub(crate) use app::{App, Settings};
 pub(crate) use guard::Caller;

@@ -8,8 +8,8 @@ use jump_runs::MapName;
 
 static ART: LazyLock<BTreeMap<String, Vec<u8>>> =
     LazyLock::new(|| assets::art().into_iter().map(|asset| (asset.path, asset.bytes)).collect());
-static COURSE: LazyLock<Course> = LazyLock::new(Course::first_leap);
-static COURSE_BSP: LazyLock<Vec<u8>> = LazyLock::new(|| COURSE.to_bsp());
+static FIRST_LEAP: LazyLock<Vec<u8>> = LazyLock::new(|| Course::first_leap().to_bsp());
+static FIRST_STEPS: LazyLock<Vec<u8>> = LazyLock::new(|| Course::first_steps().to_bsp());
 
 /// The picture, texture or model at a game path.
 pub fn file(path: &str) -> Option<&'static [u8]> {
@@ -21,7 +21,11 @@ pub fn paths() -> impl Iterator<Item = &'static str> {
     ART.keys().map(String::as_str)
 }
 
-/// The BSP, if this is the built-in course.
+/// The BSP, if this is a built-in course.
 pub fn course(map: &MapName) -> Option<&'static [u8]> {
-    (map.key() == COURSE.name()).then(|| COURSE_BSP.as_slice())
+    match map.key().as_str() {
+        "firstleap" => Some(&FIRST_LEAP),
+        "firststeps" => Some(&FIRST_STEPS),
+        _ => None,
+    }
 }

@@ -10,13 +10,16 @@ pub(crate) mod rulings;
 pub mod seen;
 
 use clap::Subcommand;
+use jump_league::{daily, medals};
 use jump_runs::api::{Flag, FlaggedRun, MapState, ModerationQueue, PendingClaim, Secret};
-use jump_runs::{InvalidPlayerName, MapName, PlayerName, RunId, Spelling};
+use jump_runs::league::{Day, Tier};
+use jump_runs::{InvalidPlayerName, MapName, PlayerName, RunId, RunTime, Spelling};
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::passwords::{self, RESET_HOURS};
 use crate::db::Tx;
 use crate::error::{Error, Result};
+use crate::league;
 use crate::library::publishing;
 use crate::records::runs::{self, Authority};
 use crate::records::{editions, listing, maps};
@@ -130,6 +133,16 @@ pub enum Action {
     NewBoard { map: MapName },
     /// Undo the latest `new-board`
     OldBoard { map: MapName },
+    /// Set a map's tier, from 1 to 5; without one it is estimated again
+    Tier { map: MapName, tier: Option<Tier> },
+    /// Set a map's bronze, silver, gold and platinum times; without any they follow its board again
+    Medals {
+        map: MapName,
+        #[serde(default)]
+        times: Vec<RunTime>,
+    },
+    /// Choose the map of today, or of a later day such as 2026-12-25
+    Daily { map: MapName, day: Option<Day> },
     /// Carry out a server's request, by its number in `queue`
     Accept { request: i64 },
     /// Turn a request down; its server then undoes what it did
@@ -187,6 +200,9 @@ pub fn apply(tx: &mut Tx, moderator: &str, action: &Action) -> Result<String> {
             format!("{map} has a fresh board")
         }
         Action::OldBoard { map } => editions::undo_latest(tx, map).map(|()| format!("{map} has its earlier board"))?,
+        Action::Tier { map, tier } => league::with(tx, |db| medals::set_tier(db, map, *tier))?,
+        Action::Medals { map, times } => league::with(tx, |db| medals::set_medals(db, map, times))?,
+        Action::Daily { map, day } => league::with(tx, |db| daily::set_map(db, *day, map))?,
         Action::Accept { request } => requests::accept(tx, *request)?,
         Action::Decline { request } => requests::decline(tx, *request)?,
     };

@@ -70,6 +70,7 @@ pub fn find(tx: &mut Tx, player: PlayerId, board: BoardId) -> Result<Option<Best
 /// Takes in one more run that counts.
 pub fn count(tx: &mut Tx, player: PlayerId, board: BoardId, run: Best) -> Result<()> {
     summaries::count(tx, player, board, run.run)?;
+    tx.execute("UPDATE maps SET changes = changes + 1 WHERE id = ?1", &[&board.map])?;
     let old = find(tx, player, board)?;
     replace(tx, player, board, old, Some(old.map_or(run, |old| old.joined_with(run))))
 }
@@ -77,6 +78,7 @@ pub fn count(tx: &mut Tx, player: PlayerId, board: BoardId, run: Best) -> Result
 /// Works a player's bests on a map out again, after runs of theirs stopped counting or moved.
 pub(crate) fn recount(tx: &mut Tx, player: PlayerId, map: i64) -> Result<()> {
     summaries::recount(tx, player, map)?;
+    tx.execute("UPDATE maps SET changes = changes + 1, recounts = recounts + 1 WHERE id = ?1", &[&map])?;
     let on_boards = |row: &mut Row| Ok((row.take::<i64>()?, Best::read(row)?));
     let mut boards = BTreeMap::<i64, (Option<Best>, Option<Best>)>::new();
 

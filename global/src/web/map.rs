@@ -9,6 +9,7 @@ use jump_runs::{BoardKey, Edition, Extras, MapName, PlayerName, RECALLS, RunId, 
 
 use super::account::Session;
 use super::drawing::HistoryChart;
+use super::league::MapPanel;
 use super::page::{Given, Page, render};
 use super::uploads::About;
 use super::view::{self, NameView};
@@ -26,6 +27,7 @@ struct MapPage {
     state: MapState,
     about: Option<About>,
     chart: Option<HistoryChart>,
+    league: MapPanel,
     /// Of the whole board, whatever the filter leaves out.
     record: Option<RunTime>,
     command_clock_only: bool,
@@ -96,13 +98,14 @@ pub async fn page(
         let own =
             sought.map_or(Ok(None), |_| boards::board(tx, &key, sought, Paging::first(1)).map(|board| board.own))?;
         let about = About::of(tx, &key.map, session.as_ref().is_some_and(|session| session.is_moderator))?;
-        let viewer = sought.or(session.map(|session| session.account.name));
+        let viewer = sought.or(session.as_ref().map(|session| session.account.name));
         let board = boards::board(tx, &key, viewer, paging.around(own.map(|row| row.rank)))?;
         let api::BoardWithExtras { board, extras } = boards::with_extras(tx, board)?;
         let (detail, id) = (catalog::detail(tx, &key.map)?, maps::require_board(tx, &map, &key.edition)?);
         Ok(MapPage {
             chart: HistoryChart::of(&detail.history, Timestamp::now().ms()),
             record: boards::record(tx, id)?,
+            league: MapPanel::of(tx, &key.map, session.as_ref())?,
             state: map.state,
             about,
             command_clock_only: key.command_clock,

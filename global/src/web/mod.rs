@@ -4,6 +4,7 @@ mod account;
 mod drawing;
 mod files;
 mod form;
+mod league;
 mod map;
 mod moderation;
 mod page;
@@ -42,6 +43,7 @@ pub fn router() -> Router<App> {
         .route("/runs/{id}/path.svg", get(run::outline))
         .route("/runs/{id}/demo.dm2", get(run::demo))
         .merge(account::router())
+        .merge(league::router())
         .merge(moderation::router())
         .merge(files::router())
         .merge(uploads::router())

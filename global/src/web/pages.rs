@@ -2,10 +2,12 @@
 
 use askama::Template;
 use axum::extract::State;
+use jump_league::medals::FindMaps;
 use jump_runs::api::{self, BoardRow, LiveServer, MapSummary, RankBy, Ranking, RankingRow, url_escaped};
 use jump_runs::{MapName, PlayerName};
 use serde::Deserialize;
 
+use super::account::Session;
 use super::page::{Given, Page, render};
 use super::view::{self, NameView};
 use crate::db::Tx;
@@ -116,16 +118,21 @@ pub async fn rankings(State(app): State<App>, query: Given<Query<RankingQuery>>,
 #[template(path = "maps.html")]
 struct Maps {
     maps: api::Page<MapSummary>,
-    in_test: Vec<jump_runs::MapName>,
     here: String,
 }
 
-pub async fn maps(State(app): State<App>, query: Given<Query<SearchQuery>>, paging: Given<Query<Paging>>) -> Page {
+pub async fn maps(
+    State(app): State<App>,
+    session: Option<Session>,
+    wish: Given<Query<FindMaps>>,
+    query: Given<Query<SearchQuery>>,
+    paging: Given<Query<Paging>>,
+) -> Page {
     let (text, paging) = (query?.0.q, paging?.0);
+    if text.is_empty() {
+        return super::league::map_list(app, session, wish?.0).await;
+    }
     let here = format!("/maps?q={}&{}", url_escaped(&text), paging.query());
-    let page = app.read(move |tx| {
-        let in_test = if paging.offset() == 0 { crate::library::catalog::newest_in_test(tx)? } else { Vec::new() };
-        Ok(Maps { maps: catalog::list(tx, &text, None, paging)?, in_test, here })
-    });
+    let page = app.read(move |tx| Ok(Maps { maps: catalog::list(tx, &text, None, paging)?, here }));
     render(&page.await?)
 }

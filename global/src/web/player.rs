@@ -6,6 +6,7 @@ use jump_runs::api::{self, BoardRow, MapSummary, Profile};
 use jump_runs::{Digest, PlayerName};
 use serde::Deserialize;
 
+use super::league::PlayerPanel;
 use super::page::{Given, Page, render};
 use super::view::{self, NameView};
 use crate::http::App;
@@ -26,6 +27,7 @@ pub struct PlayerQuery {
 #[template(path = "player.html")]
 struct PlayerPage {
     profile: Profile,
+    league: PlayerPanel,
     list: List,
     has_other_bests: bool,
     paging: Paging,
@@ -60,7 +62,13 @@ pub async fn page(State(app): State<App>, query: Given<Query<PlayerQuery>>, pagi
         };
         let profile =
             rankings::profile(tx, query.name, if let List::Bests = list { paging } else { Paging::first(1) })?;
-        Ok(PlayerPage { profile, list, has_other_bests: boards::count_other_bests(tx, player)? > 0, paging })
+        Ok(PlayerPage {
+            league: PlayerPanel::of(tx, profile.totals.player)?,
+            profile,
+            list,
+            has_other_bests: boards::count_other_bests(tx, player)? > 0,
+            paging,
+        })
     });
     render(&page.await?)
 }

@@ -12,6 +12,7 @@ mod crawl;
 mod fixture;
 mod forms;
 mod game;
+mod league;
 mod library;
 mod live;
 mod map_list;

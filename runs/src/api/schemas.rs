@@ -7,6 +7,7 @@ use utoipa::openapi::{KnownFormat, RefOr, SchemaFormat};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Base64, RunJson, Secret};
+use crate::league::{Day, Season, Tag};
 use crate::{Digest, Extras, MapName, PlayerName, Run, RunId, RunTime, Timestamp};
 
 macro_rules! schemas {
@@ -35,6 +36,9 @@ schemas! {
     RunTime as "RunTime", "Whole milliseconds.": of(Type::Integer).minimum(Some(0));
     Timestamp as "Timestamp", "Milliseconds since 1970 UTC.":
         of(Type::Integer).format(Some(SchemaFormat::KnownFormat(KnownFormat::Int64)));
+    Day as "Day", "A day by UTC, such as 2026-12-25.": of(Type::String).format(Some(SchemaFormat::KnownFormat(KnownFormat::Date)));
+    Season as "Season", "A month, such as 2026-12.": of(Type::String);
+    Tag as "Tag", "What a map is about.": of(Type::String).enum_values(Some(Tag::all().map(Tag::as_str)));
     Secret as "Secret", "A password, code or token.": of(Type::String);
     Base64 as "Base64", "Bytes.": of(Type::String).content_encoding("base64");
     Extras as "Extras", "The fields that a run has gained since the first release, in at most 4096 bytes.":

@@ -76,7 +76,12 @@ fn replay(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     if args.keyword(0) == "list" && args.get(1).is_none() {
         return list(game, slot);
     }
-    let choice = Choice::parse(args, 0)?;
+    watch(game, slot, Choice::parse(args, 0)?);
+    Ok(())
+}
+
+/// Shows a player a run, once it has loaded.
+pub fn watch(game: &mut Game, slot: Slot, choice: Choice) {
     game.players[slot].states.get_mut::<Watching>().awaited = Some(choice);
     replay::fetch(game, slot, choice, move |game, found| {
         // They may have asked for another since, or begun a new attempt.
@@ -87,7 +92,6 @@ fn replay(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
             }
         }
     });
-    Ok(())
 }
 
 fn list(game: &mut Game, slot: Slot) -> Outcome {

@@ -13,6 +13,7 @@ use jump_hud::Figures;
 use jump_runs::replay::{EventKind, Playback};
 use jump_runs::{RunId, RunTime};
 
+pub use self::controls::watch;
 use self::movers::Movers;
 use self::playhead::{Motion, Playhead};
 use self::shots::Shots;

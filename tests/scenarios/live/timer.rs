@@ -17,7 +17,7 @@ fn run_lane(player: &Player, name: &str) -> (Finish, Option<String>) {
     player.press(Input::IDLE);
     player.flush().unwrap();
     let lines = player.inbox().lines_since(start);
-    let note = lines.iter().find_map(|line| line.strip_prefix("Your commands added up to ")?.split(' ').next());
+    let note = lines.iter().find_map(|line| line.strip_prefix("Your game ran for ")?.split(' ').next());
     (finish.unwrap(), note.map(str::to_owned))
 }
 
@@ -60,7 +60,7 @@ fn a_slow_clock_is_ranked_by_the_servers_and_told_so() {
     let server = LiveServer::on(Course::lane());
     let ann = server.join_with("Ann", Team::Hard, Link { speed: 0.6, ..Link::default() });
     let (finish, _) = run_lane(&ann, "Ann");
-    ann.wait_for_line("Your commands added up to 2.984 s").unwrap();
+    ann.wait_for_line("Your game ran for 2.984 s").unwrap();
     assert!(finish.ms > 3500, "{}", finish.line);
 }
 

@@ -40,7 +40,7 @@ fn netstatus_says_whether_a_run_will_rank() {
     server.hold(ann, Input::FORWARD, 5500);
     let lines = server.command(ann, "netstatus");
     assert_eq!(lines[1..3], ["Ping         40 ms", "Frame rate   125 measured, - declared"]);
-    assert_eq!(lines[4], "This run     ranks by the command clock");
+    assert_eq!(lines[4], "This run     ranks, with no time added");
 
     server.set_link(ann, Link { speed: 0.8, ..Link::default() });
     server.wait(10_000);

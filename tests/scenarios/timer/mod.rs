@@ -32,11 +32,11 @@ fn the_lane_takes_the_same_time_whatever_the_jitter() {
 fn a_fast_clock_gains_nothing_and_a_slow_one_is_ranked_by_the_wall() {
     let (time, lines) = run_over(Link { speed: 1.5, ..Link::default() });
     assert_eq!(time, "2.984");
-    assert!(lines.iter().any(|line| line.ends_with("the slower of the two clocks ranks.")), "{lines:?}");
+    assert!(lines.iter().any(|line| line.contains(" s in only ")), "{lines:?}");
 
     let (time, lines) = run_over(Link { speed: 0.6, ..Link::default() });
     assert_eq!(time, "4.973");
-    let reason = "Your commands added up to 2.984 s while 4.973 s passed, so the server's clock ranks this run.";
+    let reason = "Your game ran for 2.984 s while 4.973 s passed, so the longer time counts.";
     assert!(lines.iter().any(|line| line == reason), "{lines:?}");
 }
 

@@ -1,6 +1,7 @@
 //! Version 1 of the JSON API. Each handler declares its route, and the OpenAPI document is made from those declarations.
 
 mod accounts;
+pub(super) mod league;
 mod library;
 mod reading;
 mod review;
@@ -31,7 +32,7 @@ type Answer<T> = Result<Json<T>>;
         version = "1",
         description = "Times and dates are integer milliseconds. Ignore fields and kinds of event that you do not know.",
     ),
-    components(schemas(Problem, RankBy, ClockFilter))
+    components(schemas(Problem, RankBy, ClockFilter, jump_league::medals::MapOrder))
 )]
 struct Introduction;
 
@@ -78,6 +79,7 @@ fn handlers() -> OpenApiRouter<App> {
         .routes(routes!(accounts::change))
         .routes(routes!(accounts::change_password))
         .routes(routes!(accounts::delete))
+        .merge(league::handlers())
         .routes(routes!(review::lease))
         .routes(routes!(review::report))
         .routes(routes!(review::lease_scene))

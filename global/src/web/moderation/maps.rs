@@ -35,6 +35,8 @@ struct Row {
     versions: Vec<(MapVersion, Offer)>,
     new_board: Offer,
     old_board: Option<Offer>,
+    /// To set its tier, its medals, and a day for it.
+    league: [Offer; 3],
 }
 
 pub fn draw(tx: &mut Tx, frame: &Frame) -> Page {
@@ -69,5 +71,11 @@ fn row(tx: &mut Tx, map: Map) -> Result<Row> {
     let new_board = Offer::of(tx, &Action::NewBoard { map: name() })?;
     let old_board =
         editions::has_old_board(tx, &map)?.then(|| Offer::of(tx, &Action::OldBoard { map: name() })).transpose()?;
-    Ok(Row { players: boards::size(tx, map.scoring_board())?, moves, versions, new_board, old_board, map })
+    
+    let league = [
+        Offer::of(tx, &Action::Tier { map: name(), tier: None })?,
+        Offer::of(tx, &Action::Medals { map: name(), times: Vec::new() })?,
+        Offer::of(tx, &Action::Daily { map: name(), day: None })?,
+    ];
+    Ok(Row { players: boards::size(tx, map.scoring_board())?, moves, versions, new_board, old_board, league, map })
 }

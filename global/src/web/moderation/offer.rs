@@ -1,6 +1,7 @@
 //! An action as the fields of a form, and back.
 
-use jump_runs::{PlayerName, Spelling};
+use jump_runs::league::{Day, Tier};
+use jump_runs::{PlayerName, RunTime, Spelling};
 use serde_json::{Map, Value, json};
 
 use crate::db::Tx;
@@ -43,6 +44,13 @@ pub fn read(form: &Fields) -> Result<Action> {
         match field.as_str() {
             "names" => names.push(value),
             "request" => _ = object.insert(field.clone(), json!(form.parse::<i64>(field, "the request")?)),
+            "tier" | "day" if text.trim().is_empty() => {}
+            "tier" => _ = object.insert(field.clone(), json!(form.parse::<Tier>(field, "the tier")?)),
+            "day" => _ = object.insert(field.clone(), json!(form.parse::<Day>(field, "the day")?)),
+            "times" => {
+                let times: std::result::Result<Vec<RunTime>, _> = text.split_whitespace().map(str::parse).collect();
+                object.insert(field.clone(), json!(times.map_err(|error| Error::Invalid(error.to_string()))?));
+            }
             TYPED if text.trim().is_empty() => return Err(Error::Invalid("give a reason, for the log".into())),
             _ => _ = object.insert(field.clone(), value),
         }

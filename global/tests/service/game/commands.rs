@@ -33,7 +33,7 @@ fn the_global_lists_come_from_the_service_and_during_an_outage_from_the_cache() 
 
     let board = ask(&mut server, ann, "maptimesglobal");
     for part in
-        ["1 Old 2004-11-09 2.900 i north", "+0.084 2.984 east", "You are number 2", "command clock: 2.984 by Ann"]
+        ["1 Old 2004-11-09 2.900 i north", "+0.084 2.984 east", "You are number 2", "imported times: 2.984 by Ann"]
     {
         assert_has(&board, part);
     }

@@ -14,6 +14,7 @@ mod outages;
 mod outbox;
 mod release;
 mod restores;
+mod week;
 
 use std::time::{Duration, Instant};
 
@@ -35,8 +36,12 @@ struct Network {
 
 impl Network {
     fn start() -> Self {
+        Self::with(Options::default())
+    }
+
+    fn with(options: Options) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let options = Options { public_rate: 0, token_rate: 0, ..Options::default() };
+        let options = Options { public_rate: 0, token_rate: 0, ..options };
         let world = World::start(folder.path().join("global.sqlite3").to_str().unwrap(), options);
         let network = Self { world, proxy: Mock::start(), _folder: folder };
         network.mend();

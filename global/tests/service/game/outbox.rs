@@ -71,7 +71,7 @@ fn a_lost_acknowledgement_gives_one_row_and_one_announcement() {
         .behave(move |request| Some(request.pass_to(service)).filter(|_| !request.is_for("/runs")).or(Some(vec![])));
     server.run_to_finish(ann);
     eventually(&mut server, "resend", |_| network.proxy.count("/runs") >= 2);
-    assert_has(ask(&mut server, ann, "delivery"), "2.984 is saved here, and waits to be delivered.");
+    assert_has(ask(&mut server, ann, "delivery"), "2.984 is saved here, and waits to be sent.");
 
     network.mend();
     assert_eq!(await_line(&mut server, ann, "Global:"), "Global: 2.984 is rank 1 of 1.");

@@ -75,9 +75,10 @@ fn the_library_answers_as_clients_ask() {
         let (folder, bsp) = jump_folder(600_000);
         world.add_path(folder.path(), &[]).unwrap();
         check_as_clients_ask(world.public.url(), &bsp);
-        assert!(
-            get(&format!("{}/download/jump/maps/firstleap.bsp", world.public.url()), &[]).body().starts_with(b"IBSP")
-        );
+        for course in ["firstleap", "firststeps"] {
+            let url = format!("{}/download/jump/maps/{course}.bsp", world.public.url());
+            assert!(get(&url, &[]).body().starts_with(b"IBSP"));
+        }
 
         let zip = get(&format!("{}/download/zips/sky%231!.zip", world.public.url()), &[]).into_body();
         assert_eq!(world.add(zip, &[]), "Sky#1!: playable; known already, listed");

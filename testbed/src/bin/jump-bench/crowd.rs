@@ -30,7 +30,7 @@ impl Library {
         let spawns = (1..=8).flat_map(|row| [[row * 100, -80, 25], [row * 100, 80, 25]]);
         let course = spawns.filter(|_| !self.is_jump_mod).fold(Course::lane(), |lane, point| lane.spawn(point, 0));
         let spawn_farthest = 512;
-        self.on_course(course).cvar("dmflags", spawn_farthest)
+        self.on_course(course).cvar("dmflags", spawn_farthest).cvar("jump_messages", 1)
     }
 
     pub fn on_course(&self, course: Course) -> Setup {

@@ -1,0 +1,110 @@
+//! Giving days their maps, taking in their runs, and closing them.
+
+use jump_runs::MapName;
+use jump_runs::league::Day;
+use jump_runs::league::days::{self, Candidate};
+
+use crate::rows::board_of;
+use crate::tables::{Cell, Db, Error, Result};
+
+const DAYS_AT_ONCE: u32 = 10;
+/// The replays of so many places are kept.
+const WATCHABLE_PLACES: usize = 3;
+/// How far ahead a moderator can plan.
+const MOST_DAYS_AHEAD: i64 = 366;
+
+/// Today and tomorrow, if they have no map yet. Tomorrow's is known early so that an outage at midnight hides nothing.
+fn undrawn(db: &mut Db) -> Result<Vec<Day>> {
+    let (today, tomorrow) = (db.today(), db.today().plus(1));
+    let drawn: Vec<Day> = db.column("SELECT day FROM days WHERE day BETWEEN ?1 AND ?2", &[&today, &tomorrow])?;
+    let can_draw = drawn.len() < 2 && db.value("SELECT 1 FROM {maps} AS known WHERE listed = 1 LIMIT 1", &[])?;
+    Ok([today, tomorrow].into_iter().filter(|day| can_draw && !drawn.contains(day)).collect())
+}
+
+/// The days to be ranked again or closed. Each has its map, the map's changes and recounts, and whether it is closed.
+/// A new run is nothing to a closed day, so playing never goes through a map's earlier days.
+fn due(db: &mut Db) -> Result<Vec<(Day, i64, i64, i64, bool)>> {
+    let overdue = (0..).map(|back| db.today().plus(-back)).find(|day| day.closes() <= db.now);
+    db.all(
+        "SELECT day, map, known.changes, recounts, closed FROM days JOIN {maps} AS known ON id = map
+         WHERE day <= ?1
+             AND (closed = 1 AND days.changes <> recounts OR closed = 0 AND (days.changes <> known.changes OR day <= ?2))
+         ORDER BY day DESC LIMIT ?3",
+        &[&db.today(), &overdue, &DAYS_AT_ONCE],
+    )
+}
+
+pub(crate) fn is_behind(db: &mut Db) -> Result<bool> {
+    Ok(!undrawn(db)?.is_empty() || !due(db)?.is_empty())
+}
+
+/// True if more days may be due.
+pub(crate) fn catch_up(db: &mut Db) -> Result<bool> {
+    for day in undrawn(db)? {
+        draw(db, day)?;
+    }
+    let due = due(db)?;
+    for &(day, map, changes, recounts, is_closed) in &due {
+        if !is_closed {
+            db.execute(
+                "INSERT INTO day_runs SELECT CAST(?1 AS BIGINT), id FROM {finishes} AS finish
+                 WHERE map = ?2 AND scores = 1 AND date >= ?3 AND date < ?4 ON CONFLICT DO NOTHING",
+                &[&day, &map, &day.start(), &day.end()],
+            )?;
+        }
+        rank(db, day)?;
+        let is_closed = is_closed || day.closes() <= db.now;
+        let seen = if is_closed { recounts } else { changes };
+        db.execute("UPDATE days SET changes = ?2, closed = ?3 WHERE day = ?1", &[&day, &seen, &is_closed])?;
+    }
+    Ok(due.len() == DAYS_AT_ONCE as usize)
+}
+
+fn draw(db: &mut Db, day: Day) -> Result<()> {
+    let maps = db.all(
+        "SELECT name, CASE WHEN EXISTS (SELECT 1 FROM {bests} AS best WHERE best.map = known.id) THEN 1 ELSE 0 END,
+                (SELECT MAX(day) FROM days WHERE days.map = known.id)
+         FROM {maps} AS known WHERE listed = 1 ORDER BY LOWER(name)",
+        &[],
+    )?;
+    let maps = maps.into_iter().map(|(map, is_finished, last_day)| Candidate { map, is_finished, last_day });
+    let Some(name) = days::draw(day, maps.collect()) else { return Ok(()) };
+    let map = db.require_map(&name)?;
+    db.execute("INSERT INTO days (day, map) VALUES (?1, ?2)", &[&day, &map])
+}
+
+fn rank(db: &mut Db, day: Day) -> Result<()> {
+    let sql = "SELECT player, id, time_ms, date FROM day_runs JOIN {runs} AS counted ON id = run WHERE day = ?1";
+    let board = board_of(db.all(sql, &[&day])?);
+    let old: Vec<(i64, i64)> = db.all("SELECT player, run FROM day_results WHERE day = ?1 ORDER BY place", &[&day])?;
+    if old.into_iter().eq(board.iter().map(|line| (line.player, line.run))) {
+        return Ok(());
+    }
+    let rows = (1..).zip(&board).map(|(place, line)| {
+        [day.number(), i64::from(place), line.player, line.run, days::points(place).into()].map(Cell::Integer)
+    });
+    db.execute("DELETE FROM day_results WHERE day = ?1", &[&day])?;
+    db.execute_for("INSERT INTO day_results VALUES {rows}", &rows.collect::<Vec<_>>())?;
+    board.iter().take(WATCHABLE_PLACES).try_for_each(|line| db.tables.keep_replay(line.run))
+}
+
+/// Chooses the map of today or of a later day. Says what was done.
+pub fn set_map(db: &mut Db, day: Option<Day>, name: &MapName) -> Result<String> {
+    let (day, map) = (day.unwrap_or(db.today()), db.require_map(name)?);
+    if !(db.today()..=db.today().plus(MOST_DAYS_AHEAD)).contains(&day) {
+        return Err(Error::Refused(format!("choose today, {}, or a day within a year after it", db.today())));
+    }
+    let dropped: u32 =
+        db.value("SELECT COUNT(*) FROM day_results JOIN days USING (day) WHERE day = ?1 AND map <> ?2", &[&day, &map])?;
+    for table in ["day_results", "day_runs", "days"] {
+        db.execute(&format!("DELETE FROM {table} WHERE day = ?1"), &[&day])?;
+    }
+    db.execute("INSERT INTO days (day, map) VALUES (?1, ?2)", &[&day, &map])?;
+    catch_up(db)?;
+    let note = if dropped > 0 {
+        format!("; times on the map before it that no longer count for the day: {dropped}")
+    } else {
+        String::new()
+    };
+    Ok(format!("The map of {day} is {name}{note}"))
+}
