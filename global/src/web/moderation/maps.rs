@@ -71,7 +71,7 @@ fn row(tx: &mut Tx, map: Map) -> Result<Row> {
     let new_board = Offer::of(tx, &Action::NewBoard { map: name() })?;
     let old_board =
         editions::has_old_board(tx, &map)?.then(|| Offer::of(tx, &Action::OldBoard { map: name() })).transpose()?;
-    
+
     let league = [
         Offer::of(tx, &Action::Tier { map: name(), tier: None })?,
         Offer::of(tx, &Action::Medals { map: name(), times: Vec::new() })?,

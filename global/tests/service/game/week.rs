@@ -1,4 +1,4 @@
-//! A week on two linked servers. Every figure here is worked by hand from the rules in `docs/league.md`.
+//! A week on two linked servers. Every figure here is worked out from the rules in `docs/league.md`.
 
 use jump_global::league;
 use jump_league::cups::{CupResults, ListCups};
