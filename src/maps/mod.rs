@@ -21,7 +21,7 @@ use jump_sql::finish::Saved;
 pub use list::{Maps, edit_list};
 pub use loadable::find_loadable;
 pub use recent::{is_offered, refuse_recent};
-pub use supply::{Fetch, Offer, Supply, set_fetch, set_offers};
+pub use supply::{Fetch, Offer, OnFetched, Supply, set_fetch, set_offers};
 
 use crate::command::{Command, Outcome};
 use crate::display::{Bar, Modes, Text, View, Widget};

@@ -9,8 +9,9 @@ use super::list;
 use crate::command::Caller;
 use crate::game::Game;
 
-/// Fetches a map, and then says whether that worked, or why not.
-pub type Fetch = fn(&mut Game, Option<Caller>, MapName, Box<dyn FnOnce(&mut Game, Result<(), String>)>);
+/// Is told whether a map has arrived, or why not.
+pub type OnFetched = Box<dyn FnOnce(&mut Game, Result<(), String>)>;
+pub type Fetch = fn(&mut Game, Option<Caller>, MapName, OnFetched);
 
 /// What the library has. Empty on a server that follows none.
 #[derive(Default)]

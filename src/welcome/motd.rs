@@ -56,7 +56,8 @@ pub(super) fn text(game: &Game) -> &str {
 
 pub(super) fn show(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
     let text = Some(text(game)).filter(|text| !text.is_empty()).ok_or("This server has no message of the day.")?;
-    game.reply(caller, text.to_owned());
+    let text = text.to_owned();
+    game.reply(caller, text);
     Ok(())
 }
 

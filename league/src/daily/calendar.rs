@@ -21,9 +21,12 @@ fn undrawn(db: &mut Db) -> Result<Vec<Day>> {
     Ok([today, tomorrow].into_iter().filter(|day| can_draw && !drawn.contains(day)).collect())
 }
 
-/// The days to be ranked again or closed. Each has its map, the map's changes and recounts, and whether it is closed.
+/// A day with its map, the map's changes and recounts, and whether the day is closed.
+type DueDay = (Day, i64, i64, i64, bool);
+
+/// The days to be ranked again or closed.
 /// A new run is nothing to a closed day, so playing never goes through a map's earlier days.
-fn due(db: &mut Db) -> Result<Vec<(Day, i64, i64, i64, bool)>> {
+fn due(db: &mut Db) -> Result<Vec<DueDay>> {
     let overdue = (0..).map(|back| db.today().plus(-back)).find(|day| day.closes() <= db.now);
     db.all(
         "SELECT day, map, known.changes, recounts, closed FROM days JOIN {maps} AS known ON id = map

@@ -10,6 +10,9 @@ use crate::tables::{Db, Json, Result};
 /// Of each kind. A server may lack some, or have just played them.
 const MOST: u32 = 6;
 
+/// A map, with the player's best and medal on it.
+type Played = (MapName, Option<Tier>, Json<MedalTimes>, RunTime, Option<Medal>);
+
 crate::asked! {
     /// Maps that suit a player.
     pub struct Suggest {
@@ -46,7 +49,7 @@ impl Question for Suggest {
     /// By turns a well rated map that is new to the player, near their tier, and one of their nearest medals.
     fn answer(&self, db: &mut Db) -> Result<Self::Answer> {
         let player = db.player(Some(self.player))?;
-        let played: Vec<(MapName, Option<Tier>, Json<MedalTimes>, RunTime, Option<Medal>)> = db.all(
+        let played: Vec<Played> = db.all(
             "SELECT name, tier, medals, time_ms, medal FROM merits JOIN grades USING (map) JOIN maps ON id = map
              WHERE player = ?1 AND run IS NOT NULL AND listed = 1 AND medals IS NOT NULL",
             &[&player],

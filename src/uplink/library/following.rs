@@ -7,7 +7,7 @@ use super::keeper::{self, Order, Report, Scope};
 use super::{Library, order};
 use crate::command::Caller;
 use crate::game::Game;
-use crate::maps::{self, Supply};
+use crate::maps::{self, OnFetched, Supply};
 use crate::server::CvarDeclaration;
 use crate::uplink::{link, reason};
 
@@ -96,7 +96,7 @@ fn scope(game: &Game) -> Option<Scope> {
     }
 }
 
-fn fetch(game: &mut Game, caller: Option<Caller>, map: MapName, then: Box<dyn FnOnce(&mut Game, Result<(), String>)>) {
+fn fetch(game: &mut Game, caller: Option<Caller>, map: MapName, then: OnFetched) {
     let (sender, answer) = crossbeam_channel::bounded(1);
     order(game, Order::Fetch(map, sender));
     link::when_answered(game, caller, answer, move |game, answer| {

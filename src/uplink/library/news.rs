@@ -58,5 +58,5 @@ fn announce(game: &mut Game, arrival: &MapArrival) {
     let by = if authors.is_empty() { String::new() } else { format!(" by {authors}") };
     let is_offered = following::is_following(game) && !map.same_map(&game.level.name);
     let hint = if is_offered { format!(" Try \"mapvote {map}\".") } else { String::new() };
-    game.announce(format!("{} {map}{by}.{hint}", green(&format!("{}:", arrival.headline()))));
+    game.announce(format!("{} {map}{by}.{hint}", green(format!("{}:", arrival.headline()))));
 }

@@ -118,7 +118,8 @@ fn a_cut_connection_wrong_bytes_and_a_kill_install_nothing_and_the_download_goes
         &[],
     );
     let (service, hindered) = (network.world.service.address(), Arc::new(AtomicUsize::new(0)));
-    let hinder_second_piece = |spoil: fn(Vec<u8>) -> Option<Vec<u8>>| {
+    type Fault = fn(Vec<u8>) -> Option<Vec<u8>>;
+    let hinder_second_piece = |spoil: Fault| {
         let hindered = Arc::clone(&hindered);
         network.proxy.behave(move |request| {
             let is_second = request.head.iter().any(|line| line.starts_with("range: bytes=2097152-"));
@@ -126,7 +127,7 @@ fn a_cut_connection_wrong_bytes_and_a_kill_install_nothing_and_the_download_goes
             if is_second { spoil(request.pass_to(service)) } else { Some(request.pass_to(service)) }
         });
     };
-    let faults: [fn(Vec<u8>) -> Option<Vec<u8>>; 4] = [
+    let faults: [Fault; 4] = [
         |answer| Some(answer[..answer.len() / 2].to_vec()),
         |answer| Some([&answer[..answer.len() - 1], &[1]].concat()),
         |_| Some(mock::answer("502 Bad Gateway", "")),
