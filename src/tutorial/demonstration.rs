@@ -8,14 +8,16 @@ use jump_runs::{PlayerName, Run, RunTime, Timestamp};
 
 use crate::game::Game;
 
-/// Commands that bring the body to rest on the floor, before the route.
+/// Commands without a key, before the route.
 const SETTLING: usize = 25;
+/// As after a spawn. An eighth of a unit more changes which landings hold the player for a moment.
+const STANDING_HEIGHT: f32 = 24.125;
 
 /// A few hundred moves, by the rules of the player who asked. It touches nothing.
 pub(super) fn play(game: &mut Game, slot: Slot, lesson: &Lesson) -> Playback {
     let mut state =
         MoveState { kind: MoveKind::NORMAL, gravity: game.level.msets().gravity as i16, ..MoveState::default() };
-    state.set_motion(IVec3::from(lesson.start).as_vec3(), Vec3::ZERO);
+    state.set_motion(IVec3::from(lesson.start).as_vec3().with_z(STANDING_HEIGHT), Vec3::ZERO);
     let (mut path, mut start) = (Vec::new(), None);
     let steps = std::iter::repeat_n(Default::default(), SETTLING).chain(lesson.route.steps().iter().copied());
     for (index, step) in (0..).zip(steps) {

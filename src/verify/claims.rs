@@ -33,7 +33,7 @@ pub(super) fn admit<'a>(game: &mut Game, slot: Slot, replay: &'a Replay) -> Resu
     if game.level.rules < Rules::V2 {
         check_frames(replay, inputs, finish).map_err(Fault::suspect)?;
     }
-    let opening = replay::Opening::decode(&inputs.beginning.world, game.level.rules);
+    let opening = replay::Opening::decode(inputs, game.level.rules);
     let (opening, sequel) = opening.ok_or_else(|| Fault::suspect("the replay does not hold the state of the map"))?;
     let doubt = (release(setup) != release(&here))
         .then(|| format!("it was set on an engine that is not here, {}", setup.engine.escape_debug()));

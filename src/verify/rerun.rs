@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use jump_ffi::{Buttons, Slot, UserCmd};
 use jump_runs::replay::{Command, Event, EventKind, Replay, Sample, Stance};
-use jump_runs::{RECALLS, Rules, RunTime, Unranked, WorldKind};
+use jump_runs::{RECALLS, Rules, RunTime, Unranked, WORLD, WorldKind};
 
 use super::frame_debt::FrameDebt;
 use super::start::between;
@@ -188,9 +188,7 @@ fn compare_runs(ours: &Replay, least_time: RunTime, claimed: &Replay) -> Result<
     if recalls != claimed.header.extras.get(RECALLS) {
         return fail(finish, format!("it does not say that it has {} recalls", recalls.unwrap_or(0)));
     }
-    if ours.header.setup.as_ref().is_some_and(|setup| setup.rules_version > 1)
-        && WorldKind::of(&ours.header.extras) != WorldKind::of(&claimed.header.extras)
-    {
+    if claimed.header.extras.get(WORLD).is_some_and(|kind| kind != WorldKind::of(&ours.header.extras)) {
         return fail(finish, "it names a kind of world that this map does not have".to_owned());
     }
     if their_run.time < least_time {

@@ -107,7 +107,8 @@ fn only_the_engines_abi_and_the_rigs_shim_may_be_unsafe() {
 fn the_plain_crates_do_no_io() {
     for folder in ["runs/src", "hud/src", "wire/src"] {
         for source in sources(folder) {
-            for word in ["std::fs", "fs::", "File::", "std::process", "TcpStream", "UdpSocket", "println!"] {
+            for word in ["std::fs", "fs::", " File::", "(File::", "std::process", "TcpStream", "UdpSocket", "println!"]
+            {
                 assert!(!source.text.contains(word), "{folder}/{} has {word}", source.file.display());
             }
         }

@@ -117,14 +117,14 @@ fn export(server: &Server, replay: &Replay, options: &str) -> (Demo, String) {
 #[test]
 fn a_demo_follows_the_path_with_the_games_hud_and_shows_the_rocket() {
     let demo = Demo::read(&jump_dm2::export(&Playback::new(fixture::replay()), &Scene::default()));
-    assert_eq!([&demo.strings[&33], &demo.strings[&545]], ["maps/lane#2.bsp", "forward"]);
+    assert_eq!([&demo.strings[&33], &demo.strings[&545]], ["maps/lane#2.bsp", "jump"]);
     assert!(["num 4 17", "num 4 7", "pic 20", "num 3 23"].iter().all(|part| demo.strings[&5].contains(part)));
     assert!(demo.messages.contains(&Message::MuzzleFlash { entity: 1, kind: 7 }));
     assert!(demo.messages.iter().any(|message| matches!(message, Message::TempEntity(effect) if effect.kind == 7)));
 
     let at = |tenth: usize| &demo.frames[10 + tenth];
     let [seconds, tenths, speed, fps] = [17, 19, 7, 23].map(|slot| at(4).player.stats[slot]);
-    assert_eq!((at(4).player.movement.origin, [seconds, tenths, speed, fps]), ([2800, 0, 192], [0, 4, 250, 120]));
+    assert_eq!((at(4).player.movement.origin, [seconds, tenths, speed, fps]), ([2800, 0, 192], [0, 4, 250, 125]));
     assert_eq!([1, 4, 7].map(|tenth| at(tenth).entities.len()), [1, 2, 1]);
     assert_eq!(at(15).number - at(14).number, 2, "the missing frame makes the teleport snap");
 }

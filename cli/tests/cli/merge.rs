@@ -40,7 +40,11 @@ fn runs_replays_and_stores_come_over_once_and_the_source_is_unchanged() {
     let (player, map) = ("Ann".parse().unwrap(), "lane".parse().unwrap());
     assert_eq!(merged.run(jump_sql::stores::GetStores { player, map }).unwrap()[0].0, "ledge");
     let outbox = scratch.run(&format!("outbox list --dir {PORT}"));
-    assert_eq!((outbox.matches("2.984").count(), outbox.matches("removed").count()), (3, 1), "{outbox}");
+    assert_eq!(
+        (outbox.matches("2.984").count(), outbox.matches("the removal of 2.984 by Eve").count()),
+        (3, 1),
+        "{outbox}"
+    );
     merged.run(RestoreTimes { which: WhichRemoval::Latest("lane".parse().unwrap()), by: "boss".into() }).unwrap();
     assert_eq!(scratch.board(PORT, "lane")[2], "Eve 2984 x1 replay");
 }

@@ -114,14 +114,15 @@ fn a_run_counts_for_its_day_if_it_arrives_within_the_next() {
 #[test]
 fn a_cup_takes_only_its_own_servers_runs_of_its_own_minutes() {
     on_each_database(|world| {
-        let (before, ann, elsewhere, after) = [("Early", 1000), ("Ann", 3000), ("Bob", 2000), ("Late", 1000)]
-            .map(|(name, ms)| run(name, "lane", ms))
-            .into();
-        let mut cup = Cup::new("<b>Cup</b>", 15, vec![ann.map.clone()], ann.date);
+        let minutes_ago = |minutes: i64| Timestamp::now().later_by(-60_000 * minutes);
+        let [before, ann, elsewhere, after] =
+            [("Early", 1000, 5), ("Ann", 3000, 3), ("Bob", 2000, 3), ("Late", 1000, 1)]
+                .map(|(name, ms, minutes)| Run { date: minutes_ago(minutes), ..run(name, "lane", ms) });
+        let mut cup = Cup::new("<b>Cup</b>", 15, vec![ann.map.clone()], before.date);
         cup.state = CupState::Running;
-        cup.rounds[0].start_clock(ann.date);
+        cup.rounds[0].start_clock(minutes_ago(4));
         world.north.post::<Done>("/league/cups", &SaveCup { cup: cup.clone(), now: Timestamp::now() }).unwrap();
-        cup.rounds[0].stop_clock(elsewhere.date);
+        cup.rounds[0].stop_clock(minutes_ago(2));
         [before, ann, after].into_iter().for_each(|run| drop(world.submit(run)));
         submit(&world.south, elsewhere);
 

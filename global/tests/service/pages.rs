@@ -100,7 +100,7 @@ fn search_puts_the_exact_name_first_and_says_how_many_there_are() {
 fn a_filtered_board_does_not_call_its_best_the_record() {
     on_each_database(|world| {
         submit_all(world, [imported("Old", "lane", 2000), run("Ann", "lane", 3000)].into_iter());
-        assert!(words(world, "/maps/lane?clock=command").contains("2.000 Record 3.000 Command clock"));
+        assert!(words(world, "/maps/lane?clock=command").contains("2.000 Record 3.000 Best not imported"));
     });
 }
 
@@ -110,7 +110,7 @@ fn bad_addresses_and_the_rate_limit_are_explained_in_a_page() {
         for path in ["/runs/7", "/rankings?page=x", "/rankings?by=luck", "/player", "/maps/a%20b", "/%FF/users.t"] {
             assert!(words(world, path).contains("That did not work Part of this address is missing"), "{path}");
         }
-        assert!(words(world, "/login").contains("cannot be opened by itself"));
+        assert!(words(world, "/maps/lane/opinion").contains("cannot be opened by itself"));
         let limited = std::iter::repeat_with(|| world.fetch("/")).take(20).find(|(status, _)| *status == 429);
         assert!(limited.unwrap().1.contains("role=\"alert\">You have opened many pages"));
     });

@@ -96,8 +96,9 @@ fn a_request_covers_what_the_moderator_saw_and_no_server_can_make_up_a_ruling() 
         assert_eq!(refusal(again).0, 404);
 
         let mut altered = rulings(&world.south).pop().unwrap();
-        altered.ruling = Ruling { id: batch, decision: Decision::Removed { run: runs[2].id }, ..altered.ruling };
-        assert_eq!(send(&world.south, vec![altered], vec![]), [batch]);
+        let id = Digest::random();
+        altered.ruling = Ruling { id, decision: Decision::Removed { run: runs[2].id }, ..altered.ruling };
+        assert_eq!(send(&world.south, vec![altered], vec![]), [id]);
         assert_eq!((world.times("lane"), requests(world).len()), ("Bob 3.000, Cy 3.000".into(), 2));
         let others: Deliveries = world.south.post("/sync/runs", &LostRuns { ids: vec![runs[2].id] }).unwrap();
         assert_eq!(others.submissions, []);

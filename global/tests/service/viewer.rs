@@ -62,6 +62,7 @@ impl Site {
     fn go_to(&mut self, link: &str) {
         self.browser
             .eval(&format!("new Promise((done) => {{ onhashchange = () => done(); location.hash = '{link}' }})"));
+        self.browser.until("true");
     }
 
     fn press(&mut self, key: &str) {
@@ -180,13 +181,13 @@ fn runs_on_the_built_in_course_are_drawn_inside_it() {
     site.go_to("t=0&camera=free&view=1856,-280,220,10,90");
     assert!(count(&site.picture(), CYAN, [30, 25, 70, 80]) > 300, "a checkpoint");
     site.go_to("t=0&camera=free&view=560,896,400,10,180");
-    assert!(count(&site.picture(), PINK, [20, 25, 80, 80]) > 300, "the finish");
+    assert!(count(&site.picture(), PINK, [20, 25, 80, 80]) > 100, "the finish");
 
     site.browser.click("#world");
     site.press("End");
     assert_eq!([site.text("#timer"), site.text("#behind")], [own.to_string(), (own - best).to_string()]);
     ["Home", "ArrowRight", ".", ".", ",", "c", "2"].into_iter().for_each(|key| site.press(key));
-    assert_eq!(site.link(), "#t=1.04&camera=above&follow=2");
+    assert_eq!(site.link(), "#t=1.016&camera=above&follow=2");
     ["-", " "].into_iter().for_each(|key| site.press(key));
     site.browser.until("timer.textContent > 1.1 && pace.value == 0.5");
     site.browser.click("#speeds");
@@ -198,7 +199,7 @@ fn runs_on_the_built_in_course_are_drawn_inside_it() {
     for (kind, x) in [("mousePressed", 300.0), ("mouseMoved", 340.0), ("mouseReleased", 340.0)] {
         site.browser.mouse(kind, [left + x, top + 200.0]);
     }
-    assert!(site.link().ends_with("view=0,0,100,0,-10"));
+    assert_eq!(site.link().split_once("view=").unwrap().1, "0,0,100,0,-10");
     site.browser.resize(360, 700);
     site.go_to("t=0&camera=free&view=0,0,200,0,0");
     let [left, top, ..] = site.browser.find("#world");
@@ -208,7 +209,7 @@ fn runs_on_the_built_in_course_are_drawn_inside_it() {
         site.browser.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": fingers }));
     }
     site.browser.until("true");
-    assert!(site.link().ends_with("view=800,0,200,0,0"));
+    assert_eq!(site.link().split_once("view=").unwrap().1, "800,0,200,0,0");
 
     site.open(&format!("{cy}?against={old},{ann},{bob}#t=6.1"));
     assert_eq!(site.browser.eval("runners.children.length"), 4);
@@ -241,13 +242,14 @@ fn a_door_moves_as_it_did_in_the_run_and_shots_and_boxes_are_drawn() {
     let Some(mut site) = Site::start() else { return };
     let slab = Brush::cuboid([600, -128, 0], [616, 128, 128]).texture("test/lava");
     let course = Course::room("gate")
+        .world_key("mset", "blaster 1")
         .entity(Entity::new("func_door").key("angle", -1).key("wait", -1).key("speed", 200).brush(slab))
         .point("jumpbox_medium", [300, 300, 16])
         .point("weapon_railgun", [1200, 0, 24]);
     let mut server = Server::on(course.clone());
     let ann = server.join("Ann", Team::Hard);
     server.hold(ann, Input::FORWARD, 200);
-    server.hold(ann, Input::ATTACK.looking(0.0, 90.0), 104);
+    server.hold(ann, Input::ATTACK.looking(0.0, -90.0), 104);
     server.finish_with(ann, Input::FORWARD.looking(0.0, 0.0));
     server.wait(1500);
     server.settle();

@@ -24,7 +24,7 @@ fn with_lump(bsp: &[u8], lump: usize, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<
 
 #[test]
 fn each_face_is_clockwise_and_lies_within_its_lightmap() {
-    let surfaces = read(&Course::lane().to_bsp()).unwrap();
+    let surfaces = read(&Course::first_leap().to_bsp()).unwrap();
     assert!(surfaces.faces.iter().filter(|face| surfaces.lightmap(face).is_some()).count() >= 5);
     for face in &surfaces.faces {
         let [a, b, c] = [0, 1, 2].map(|corner| face.corners[corner]);

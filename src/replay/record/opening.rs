@@ -2,12 +2,14 @@
 
 use glam::Vec3;
 use jump_ffi::{Contents, EntityId, MoveFlags, MoveState, Slot, Trace};
+use jump_runs::replay::{FrameMark, Inputs};
 use jump_runs::{Digest, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::lead_in::LONGEST_PRELUDE;
 use super::witness;
 use crate::game::Game;
+use crate::level::FRAME;
 use crate::player::{Clock, Player};
 use crate::weapon::stored::Hand;
 use crate::weapon::{self, Arsenal};
@@ -69,14 +71,31 @@ impl Opening {
     }
 
     /// Reads what a recording under these rules begins with.
-    pub fn decode(bytes: &[u8], rules: Rules) -> Option<(Self, Sequel)> {
-        let (opening, rest) = postcard::take_from_bytes(bytes).ok()?;
-        let sequel = if rules >= Rules::V2 { postcard::from_bytes(rest).ok()? } else { Sequel::default() };
+    pub fn decode(inputs: &Inputs, rules: Rules) -> Option<(Self, Sequel)> {
+        let (opening, rest) = postcard::take_from_bytes(&inputs.beginning.world).ok()?;
+        let sequel = match rules {
+            Rules::V1 => Sequel::default(),
+            _ if rest.is_empty() => Sequel::in_step_with_frames(inputs),
+            _ => postcard::from_bytes(rest).ok()?,
+        };
         (sequel.clock().is_possible() && sequel.prelude.len() <= LONGEST_PRELUDE).then_some((opening, sequel))
     }
 }
 
 impl Sequel {
+    /// For a run of the first rules that is tried under later ones. Its ticks fall where its first frames did.
+    fn in_step_with_frames(inputs: &Inputs) -> Self {
+        /// Enough to meet each way in which commands can fall around a frame.
+        const FRAMES: usize = 10;
+        let lack_at = |(ticks, frame): (i16, &FrameMark)| {
+            let mut clock = Clock { ms: -(FRAME.as_millis() as i16) * ticks, look_ahead: 0 };
+            inputs.commands.iter().take(frame.commands as usize).for_each(|command| clock.count(command.msec));
+            clock.ms_left()
+        };
+        let clock_ms = (0..).zip(inputs.frames.iter().take(FRAMES)).map(lack_at).max().unwrap_or(0);
+        Self { clock_ms, ..Self::default() }
+    }
+
     pub fn clock(&self) -> Clock {
         Clock { ms: self.clock_ms, look_ahead: self.look_ahead }
     }

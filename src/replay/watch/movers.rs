@@ -65,7 +65,7 @@ impl Movers {
     fn begin(&mut self, copy: &mut Showing, replay: &Replay, is_this_map: bool) {
         let rules = replay.header.setup.as_ref().and_then(|setup| setup.rules().ok());
         let inputs = replay.inputs.as_ref().filter(|_| is_this_map);
-        let opening = inputs.zip(rules).and_then(|(inputs, rules)| Opening::decode(&inputs.beginning.world, rules));
+        let opening = inputs.zip(rules).and_then(|(inputs, rules)| Opening::decode(inputs, rules));
         copy.begin_with(opening.as_ref().map(|(opening, _)| &opening.world));
         self.goes_by_marks = opening.is_some() && WorldKind::of(&replay.header.extras) != WorldKind::Own;
         let clock = opening.map(|(_, sequel)| sequel.clock()).unwrap_or_default();

@@ -46,7 +46,7 @@ fn no_hall_can_be_left_without_its_technique() {
         (&[2480], [900.0, 40.0]),
         (&[320], [250.0, 30.0]),
         (&[480, 400], [280.0, 80.0]),
-        (&[1600], [500.0, 95.0]),
+        (&[1440], [500.0, 95.0]),
         (&[800], [290.0, 30.0]),
     ];
     for ((number, lesson), (run_ups, [far, high])) in (1..).zip(Lesson::all()).zip(attempts) {

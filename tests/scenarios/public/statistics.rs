@@ -65,11 +65,11 @@ fn maps_are_listed_by_name_age_and_progress() {
         server.command(bob, "maplist"),
         [
             "Maps",
-            " No. Map                             Record by            Time Plays Skill",
-            "   4 attic                           -                       -     0     5",
-            "   3 cliff                           Cy                 61.000     0     5",
-            "   1 lane                            Bob                 3.500     1     5",
-            "   2 moat                            Bob                 9.000     0     5",
+            " No. Map                             Record by            Time Plays  Tier",
+            "   4 attic                           -                       -     0     -",
+            "   3 cliff                           Cy                 61.000     0     1",
+            "   1 lane                            Bob                 3.500     1     1",
+            "   2 moat                            Bob                 9.000     0     1",
             "Page 1 of 1 (4 maps).",
         ]
     );

@@ -76,7 +76,8 @@ fn three_failures_end_a_players_votes_even_across_a_rejoin() {
 fn votes_keep_their_opening_hours_and_their_limits() {
     let mut server = with_maps(&["moat"]).file("jump_mod.cfg", "notimevotetime 0").start();
     let [ann, bob, cy] = crowd(&mut server, ["Ann", "Bob", "Cy"]);
-    assert_eq!(server.command(ann, "mapvote moat"), ["Such votes open in 300 seconds."]);
+    server.skip(5);
+    assert!(server.command(ann, "mapvote moat")[0].starts_with("Such votes open in 29"));
     assert_eq!(server.command(ann, "votetime 61"), ["At most 60 more minutes can be added."]);
     server.command(ann, "votetime 16");
     assert_eq!(server.command(bob, "yes"), ["You voted yes."]);

@@ -95,8 +95,13 @@ fn a_first_command_of_50_ms_is_free() {
 #[test]
 fn so_is_a_ride_before_the_first_key() {
     let pad = entity("trigger_push", "angles=_-45_0_0 speed=60").volume([-32, -32, 0], [32, 32, 16]);
-    let after = |ms| time_of(lane("", [pad.clone()]), |server, _| server.wait(ms));
-    assert_eq!([after(0), after(700)], ["1.664", "1.256"]);
+    let after = |ms| {
+        time_of(lane("", [pad.clone()]), |server, ann| {
+            server.send(ann, "kill");
+            server.wait(ms)
+        })
+    };
+    assert_eq!([after(800), after(1500)], ["1.664", "1.256"]);
 }
 
 #[test]

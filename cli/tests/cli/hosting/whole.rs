@@ -180,7 +180,7 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     // That launcher could not start Yamagi 8.70 without this folder.
     fs::create_dir_all(installation.path(&format!("{running}/engine/.yq2"))).unwrap();
     installation.server(&format!("start {running} --map lane -- +set maxclients 5"));
-    let ann = runner(running, "Ann");
+    let newcomer = runner(running, "Newcomer");
 
     installation.unpack(&ARCHIVE);
     let mut restart = installation.command("server", "restart --when-empty");
@@ -188,8 +188,8 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     let mut lines = BufReader::new(restart.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert_has(&lines.next().unwrap(), &["Backed up to", "before the upgrade"]);
     assert_has(&lines.next().unwrap(), &["has a player; waiting"]);
-    ann.wait_for_line("Ann finished in").unwrap();
-    ann.send("disconnect");
+    newcomer.wait_for_line("Newcomer finished in").unwrap();
+    newcomer.send("disconnect");
     assert_has(&lines.last().unwrap(), &[&format!("Restarted port {running}.")]);
     assert!(restart.wait().unwrap().success());
 
@@ -202,7 +202,10 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
 
     lose_and_restore(&installation);
     assert_has(&board(&visitor), &before.split(' ').collect::<Vec<_>>());
-    assert_has(&installation.server(&format!("send {running} sv status; sv maptimes")), &["players: 0 of 5", "Ann"]);
+    assert_has(
+        &installation.server(&format!("send {running} sv status; sv maptimes")),
+        &["players: 0 of 5", "Newcomer"],
+    );
     assert_eq!(installation.listed(stopped)[1..3], ["running", "127.0.0.2"]);
     assert_has(&installation.server(&format!("send {stopped} sv maptimes lane")), &["Old", "Spooled"]);
 }

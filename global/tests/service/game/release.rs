@@ -57,8 +57,10 @@ fn a_server_takes_up_a_released_port_and_delivers_what_waited_there() {
         release.copy("port", &setup.sandbox().port_dir());
         setup.sandbox().hand_over().unwrap();
         let mut server = setup.start();
+        // This service is new, so it also gets what the port had delivered before, except for the parked run.
+        let all = r#"Old 2.900, Ann 2.984, Cy "%' 2.984, Waiting 2.984, Spooled 2.984, Bob 3.112"#;
+        eventually(&mut server, "the port's runs", |_| network.world.times("lane") == all);
         await_status(&mut server, "outbox: 0 waiting, 1 parked");
-        assert_eq!(network.world.times("lane"), "Waiting 2.984, Spooled 2.984");
 
         let ann = server.join("Ann", Team::Easy);
         for (command, part) in [
