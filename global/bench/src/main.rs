@@ -2,6 +2,7 @@
 
 mod community;
 mod fill;
+mod league;
 mod requests;
 mod served;
 
@@ -55,12 +56,12 @@ fn main() -> Result<()> {
 
     let service = Served::start(&file)?;
     let watched = add_replays(&Client::new(&service.url, Some(token.clone()), None)?, &mut community)?;
-    time_requests(&service.url, &mut community, &watched)?;
     for (servers, batch) in [(1, 1), (SERVERS, 1), (1, 50)] {
         let submissions: Vec<Submission> = (0..SUBMISSIONS).map(|n| community.submission(n % 4 == 0)).collect();
         let rate = submission_rate(&service.url, &token, &submissions, servers, batch)?;
         println!("{rate:>6.0} submissions a second: {servers} at once, {batch} a request, one in four with a replay");
     }
+    time_requests(&service.url, &mut community, &watched)?;
     drop(service);
     time_among_visitors(&Served::start(&file)?, token, &mut community, &watched)
 }
@@ -82,6 +83,7 @@ fn prepare(file: &Path, community: &mut Community, wanted: u64) -> Result<Secret
     if is_new {
         fill::fill(file, community, wanted.saturating_sub(community.maps.into()))?;
     }
+    league::grade_maps(&open()?)?;
     println!("{} runs in {} MiB", open()?.read(runs::count)?, file.metadata()?.len() >> 20);
     Ok(token)
 }
@@ -93,7 +95,8 @@ fn add_replays(server: &Client, community: &mut Community) -> Result<Watched> {
         send(server, std::slice::from_ref(&submission)).map(|()| submission.run.id)
     };
     let short = (0..REQUESTS_PER_KIND as u32).map(|n| add(10_000 + 8 * n)).collect::<Result<_>>()?;
-    Ok(Watched { short, long: [add(LONG_RUN_MS)?, add(LONG_RUN_MS + 5000)?] })
+    let long = [add(LONG_RUN_MS)?, add(LONG_RUN_MS + 5000)?];
+    Ok(Watched { short, long, cup: league::hold_cup(server, community)? })
 }
 
 fn time_requests(url: &str, community: &mut Community, watched: &Watched) -> Result<()> {

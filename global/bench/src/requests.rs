@@ -7,11 +7,12 @@ use crate::community::Community;
 /// The map that every service has, on which the runs with replays are.
 pub const COURSE: &str = "firstleap";
 
-/// Runs with replays.
+/// Runs with replays, and a cup.
 pub struct Watched {
     pub short: Vec<RunId>,
     /// Three hours each.
     pub long: [RunId; 2],
+    pub cup: RunId,
 }
 
 /// A kind of request, with the path of the nth.
@@ -34,6 +35,19 @@ pub const ALL: &[Request] = &[
     ("maps left", |c, _, _| format!("/player?name={}&left", c.player())),
     ("other boards", |c, _, _| format!("/player?name={}&other", c.player())),
     ("search", |c, _, n| format!("/search?q={}", if n % 10 == 0 { "a".into() } else { c.page().to_string() })),
+    ("maps by tier and rating", |_, _, n| format!("/maps?{}", ["tier=1", "order=rating", "order=players"][n % 3])),
+    ("maps by name", |c, _, _| format!("/maps?q={}", c.page())),
+    ("mastery", |c, _, _| format!("/mastery?page={}", c.page())),
+    ("mastery at a player's row, API", |c, _, _| format!("/api/v1/league/mastery?player={}", c.player())),
+    ("lost places", |c, _, _| format!("/rivals?player={}", c.player())),
+    ("lost places, API", |c, _, _| format!("/api/v1/league/losses?player={}", c.player())),
+    ("map's medals, API", |c, _, _| format!("/api/v1/league/map?map={}&player={}", c.map(), c.player())),
+    ("maps' tiers, API", |_, _, n| format!("/api/v1/league/{}", ["maps", "all-maps"][n % 2])),
+    ("suggestions, API", |c, _, _| format!("/api/v1/league/suggestions?player={}", c.player())),
+    ("map of the day", |_, _, n| ["/daily", "/api/v1/league/day"][n % 2].into()),
+    ("season", |_, _, n| ["/season", "/api/v1/league/season"][n % 2].into()),
+    ("list of cups", |_, _, n| ["/cups", "/api/v1/league/cups"][n % 2].into()),
+    ("cup", |_, w, n| format!("{}{}", ["/cups/", "/api/v1/league/cup?id="][n % 2], w.cup)),
     ("records, servers and lists, API", |_, _, n| {
         format!("/api/v1/{}", ["records", "servers", "overrides", "readings", "maps", "status", "openapi.json"][n % 7])
     }),

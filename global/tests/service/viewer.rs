@@ -229,7 +229,7 @@ fn runs_on_the_built_in_course_are_drawn_inside_it() {
         let file = fetch(&site.world, &path);
         let picture = image::load_from_memory(&file).unwrap().into_rgb8();
         assert_eq!(count(&picture, PINK, WHOLE) > 100, has_line, "{path}");
-        assert_eq!(count(&picture, DUSK, [0, 0, 100, 40]) > 5000, !has_line, "{path}");
+        assert_eq!(count(&picture, |[r, _, b]| r > b + 50, [0, 0, 100, 6]) > 5000, !has_line, "{path}");
         assert!(site.world.fetch(path.trim_end_matches("/picture.jpg")).1.contains(&path));
     }
     assert_eq!(site.world.service.database().files().cache_dir().read_dir().unwrap().count(), 4);
