@@ -31,10 +31,12 @@ pub(crate) fn record(tx: &mut Tx, ruling: &Ruling) -> Result<()> {
 /// The same, for a ruling whose run may have yet to come from `sender`.
 pub(crate) fn record_for(tx: &mut Tx, sender: i64, ruling: &Ruling) -> Result<()> {
     let decision = &ruling.decision;
-    // These come with many runs, and concern only the server that has the run.
+    // These come with many runs, and concern only the server that has the run. Few runs are on several.
     let server = match decision {
         Decision::Judged { run, .. } | Decision::Credited { run } | Decision::Held { run } => {
-            tx.find("SELECT server FROM runs WHERE uuid = ?1", &[run])?.unwrap_or(sender)
+            let sql = "SELECT CASE WHEN EXISTS (SELECT 1 FROM feed WHERE run = runs.id AND feed.server <> runs.server)
+                       THEN ?2 ELSE server END FROM runs WHERE uuid = ?1";
+            tx.find(sql, &[run, &EVERYONE])?.unwrap_or(sender)
         }
         _ => EVERYONE,
     };
@@ -85,7 +87,16 @@ pub(crate) fn quietly(tx: &mut Tx, work: impl FnOnce(&mut Tx) -> Result<()>) -> 
 /// Notes that a server has delivered a run. Each delivery gets an entry, since a later one may bring more.
 pub(crate) fn note_delivery(tx: &mut Tx, server: i64, run: RunId) -> Result<()> {
     let sql = "INSERT INTO feed (mark, server, run) SELECT ?1, ?2, id FROM runs WHERE uuid = ?3";
-    tx.execute(sql, &[&secrets::number()?, &server, &run]).map(drop)
+    tx.execute(sql, &[&secrets::number()?, &server, &run])?;
+    // What only another server was told of the run now concerns this one too.
+    for about in [Decision::Held { run }, Decision::Judged { run, verdict: None }] {
+        let sql = "SELECT server, body FROM feed WHERE subject = ?1 ORDER BY id DESC LIMIT 1";
+        let latest = tx.first(sql, &[&about.subject()], |row| Ok((row.take()?, row.take::<Json<Ruling>>()?.0)))?;
+        if let Some((_, ruling)) = latest.filter(|(readers, _)| ![EVERYONE, server].contains(readers)) {
+            record_for(tx, server, &Ruling { id: Digest::random(), date: ruling.date.later_by(1), ..ruling })?;
+        }
+    }
+    Ok(())
 }
 
 /// Notes what has become of a deed, and tells its server.
@@ -115,7 +126,7 @@ pub(crate) fn withdraw(tx: &mut Tx, server: i64, decision: &Decision) -> Result<
 }
 
 /// The deeds on a decision's subject that wait for a moderator, each with its server.
-fn waiting_on(tx: &mut Tx, decision: &Decision) -> Result<Vec<(i64, Deed)>> {
+pub(crate) fn waiting_on(tx: &mut Tx, decision: &Decision) -> Result<Vec<(i64, Deed)>> {
     let sql = "SELECT server, body FROM deeds WHERE waits = 1 AND subject = ?1 ORDER BY id";
     tx.all(sql, &[&decision.subject()], |row| Ok((row.take()?, row.take::<Json<Deed>>()?.0)))
 }

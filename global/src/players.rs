@@ -11,20 +11,26 @@ use crate::feed;
 /// A row of `players`.
 pub type PlayerId = i64;
 
-/// The player of this name, following a merge.
+/// The player of this name, following a merge. As on a port, an imported name also answers to a space for its `_`.
 pub fn find(tx: &mut Tx, name: PlayerName) -> Result<Option<PlayerId>> {
-    tx.find("SELECT COALESCE(merged_into, id) FROM players WHERE key = ?1", &[&name.key()])
+    const NAMED: &str = "SELECT COALESCE(merged_into, id) FROM players WHERE key = ?1";
+    let found = tx.find(NAMED, &[&name.key()])?;
+    if found.is_some() || name.underscored() == name {
+        return Ok(found);
+    }
+    let imported =
+        "EXISTS (SELECT 1 FROM runs WHERE player = COALESCE(merged_into, players.id) AND clock = 'imported')";
+    tx.find(&format!("{NAMED} AND {imported}"), &[&name.underscored().key()])
 }
 
-/// The player whom somebody means by a name: that one, or else the only one who looks like it, with `_` for a space.
+/// The player whom somebody means by a name: that one, or else the only one who looks like it.
 pub fn require(tx: &mut Tx, name: PlayerName) -> Result<PlayerId> {
     if let Some(player) = find(tx, name)? {
         return Ok(player);
     }
     let sql = "SELECT name, id FROM players WHERE id IN
-               (SELECT COALESCE(merged_into, id) FROM players WHERE REPLACE(likeness, ' ', '_') = ?1) ORDER BY id";
-    let alike: Vec<(PlayerName, PlayerId)> =
-        tx.all(sql, &[&name.likeness().replace(' ', "_")], |row| Ok((row.take()?, row.take()?)))?;
+               (SELECT COALESCE(merged_into, id) FROM players WHERE likeness = ?1) ORDER BY id";
+    let alike: Vec<(PlayerName, PlayerId)> = tx.all(sql, &[&name.likeness()], |row| Ok((row.take()?, row.take()?)))?;
     if let [(_, player)] = alike[..] {
         return Ok(player);
     }

@@ -32,7 +32,7 @@ pub use class::{Class, ClassGroup, Role};
 pub use entity::{Entity, Source};
 pub use files::{MapFiles, find_ignoring_case};
 pub use fingerprint::{Physics, bearing_on_play};
-pub use installing::{Hold, Installation, Installer, Progress, Receipt};
+pub use installing::{Hold, InstallStep, Installation, Installer, Receipt};
 pub use load::{Contents, LoadedMap};
 pub use mset::{Mset, MsetError, MsetKind, Msets};
 pub use overrides::{Overrides, WriteError, write_atomically};

@@ -80,13 +80,19 @@ impl PlayerName {
         self.folded() == other.folded()
     }
 
-    /// What the name looks like on screen, without its case, colour and padding.
+    /// What the name looks like on screen, without its case, colour and padding. A space counts as the `_` that the
+    /// classic mod stored for it.
     pub fn likeness(&self) -> String {
         let is_padding = |byte: &u8| matches!(byte & 0x7f, 0..=0x0f | 0x1c..=b' ' | 0x7f);
         let bytes = self.as_bytes();
         let start = bytes.iter().position(|byte| !is_padding(byte)).unwrap_or(0);
         let end = bytes.iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1);
-        text::plain(&bytes[start..end]).to_ascii_lowercase()
+        text::plain(&bytes[start..end]).to_ascii_lowercase().replace(' ', "_")
+    }
+
+    /// As the classic mod stored it, with `_` for each space.
+    pub fn underscored(&self) -> Self {
+        Self::truncated(&Vec::from_iter(self.as_bytes().iter().map(|&byte| if byte == b' ' { b'_' } else { byte })))
     }
 
     /// What a player goes by who has this name without its owner's login.

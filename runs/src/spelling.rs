@@ -59,7 +59,7 @@ impl Spelling {
         }
         let loose = |text: String| text.to_ascii_lowercase().replace(' ', "_");
         let (typed, whole) = (loose(text::plain(self.0.as_bytes())), loose(text::plain(name.as_bytes())));
-        if typed == whole || loose(self.0.likeness()) == loose(name.likeness()) {
+        if typed == whole || self.0.looks_like(&name) {
             Some(Fit::Alike)
         } else {
             whole.contains(&typed).then_some(Fit::Part)

@@ -40,6 +40,11 @@ pub(crate) fn join(db: &Connection, from: &PlayerName, into: &PlayerName, lastin
     note(db, from, into, lasting)?;
     let Some(source) = source.filter(|&source| source != target) else { return Ok(()) };
     move_runs(db, source, target, None)?;
+    copy_belongings(db, source, target)
+}
+
+/// Gives a player another's stores and settings. Where both have one, the player's own stays.
+pub(crate) fn copy_belongings(db: &Connection, source: i64, target: i64) -> Result<()> {
     for (table, columns) in
         [("efforts", "map_id, attempts, played_ms"), ("preferences", "name, value"), ("stores", "map_id, name, state")]
     {
@@ -56,9 +61,13 @@ pub(crate) fn part(db: &Connection, from: &PlayerName) -> Result<bool> {
     if db.change("DELETE FROM aliases WHERE name = ?1", &[from])? == 0 {
         return Ok(false);
     }
+    let was_renamed = keys::own_player(db, from)?.is_none();
     let own = keys::player(db, from)?;
     for holder in &holders[1..] {
         let Some(holder) = keys::own_player(db, holder)?.filter(|&holder| holder != own) else { continue };
+        if was_renamed {
+            copy_belongings(db, holder, own)?;
+        }
         for spelled in db.values::<PlayerName>("SELECT DISTINCT player FROM runs WHERE player_id = ?1", &[&holder])? {
             let through = chain(db, &spelled, false)?.into_iter().map(|name| keys::own_player(db, &name));
             if through.collect::<Result<Vec<_>>>()?.contains(&Some(own)) {

@@ -131,6 +131,18 @@ impl Request for RemoveBan {
     }
 }
 
+/// Withdraws this port's request for a ban that another port of its folder has lifted.
+pub(crate) fn withdraw_request(db: &Connection, id: BanId) -> Result<()> {
+    let ban = db.first("SELECT * FROM bans WHERE id = ?1", &[&id], read)?;
+    let Some(lifting) = ban.and_then(|ban| ban.outcast()).map(|player| Decision::Unbanned { player }) else {
+        return Ok(());
+    };
+    match deeds::latest(db, &lifting.subject())? {
+        Some((deed, state)) if state.is_open() && !deed.decision.is_undoing() => deeds::add(db, &deed.by, [lifting]),
+        _ => Ok(()),
+    }
+}
+
 /// Imposes or lifts the global service's ban, which keeps a name out and its runs off the boards.
 pub(crate) fn set_global(db: &Connection, name: &PlayerName, reason: Option<&String>) -> Result<()> {
     // It is shown to whoever is turned away.
@@ -156,7 +168,7 @@ pub(crate) fn is_global(db: &Connection, player: i64) -> Result<bool> {
     db.value(sql, &[&player])
 }
 
-/// Lists the bans that have not expired, oldest first.
+/// Lists the bans that have not expired, oldest first. The service's come again for each name that is merged into theirs.
 pub struct ListBans;
 
 impl Request for ListBans {
@@ -164,9 +176,13 @@ impl Request for ListBans {
     const ACCESS: Access = Access::Read;
 
     fn run(&self, db: &Connection) -> Result<Self::Reply> {
-        db.all("SELECT * FROM bans WHERE coalesce(expires_at > ?1, 1) ORDER BY id", &[&Timestamp::now()], |row| {
-            Ok((row.column("id")?, read(row)?))
-        })
+        let sql = "WITH RECURSIVE banned (id, name) AS (
+                       SELECT id, name FROM bans WHERE coalesce(expires_at > ?1, 1)
+                       UNION SELECT id, aliases.name FROM banned JOIN bans USING (id)
+                             JOIN aliases ON into_name = banned.name COLLATE NOCASE WHERE global AND lasting)
+                   SELECT id, banned.name, network, flags, expires_at, reason, banned_by
+                   FROM banned JOIN bans USING (id) ORDER BY id";
+        db.all(sql, &[&Timestamp::now()], |row| Ok((row.column("id")?, read(row)?)))
     }
 }
 

@@ -16,7 +16,7 @@ use jump_runs::replay::Replay;
 use jump_runs::{PlayerName, Run, RunId, RunTime, Timestamp};
 use rusqlite::{Connection, TransactionBehavior};
 
-use changes::Standing;
+use changes::RecordsAndPoints;
 pub use changes::{Changes, Record};
 pub use ledger::{Ledger, Outcome, Place, Subject, Tally};
 pub use maps::{ImportedMap, ListImportedMaps, NoteMapsMatched};
@@ -71,7 +71,7 @@ impl Importer<'_, '_> {
     ) -> Result<T, E> {
         let last_earlier_run: i64 = db.value("SELECT coalesce(max(id), 0) FROM runs", &[])?;
         let id = db.value("SELECT coalesce(max(id), 0) + 1 FROM imports", &[])?;
-        let (before, additions, players) = (Standing::read(db)?, Additions::default(), HashMap::new());
+        let (before, additions, players) = (RecordsAndPoints::read(db)?, Additions::default(), HashMap::new());
         let mut importer = Importer { db, ledger, id, last_earlier_run, boards_changed: false, additions, players };
         let filled = fill(&mut importer)?;
         if importer.boards_changed {
@@ -80,7 +80,7 @@ impl Importer<'_, '_> {
             sync::settle_runs_after(db, last_earlier_run)?;
         }
         importer.remember()?;
-        ledger.changes = before.changes_to(&Standing::read(db)?);
+        ledger.changes = before.changes_to(&RecordsAndPoints::read(db)?);
         db.change("INSERT OR IGNORE INTO documents VALUES ('import', 'first', ?1, x'')", &[&Timestamp::now()])?;
         Ok(filled)
     }

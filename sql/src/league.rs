@@ -14,7 +14,7 @@ const VIEWS: Views = Views {
     bests: "SELECT maps.id AS map, player_id AS player, run_id AS run, time_ms, tie_date AS date
             FROM maps JOIN boards ON map_id = maps.id AND number = board
             JOIN bests ON board_id = boards.id AND command_clock = 0",
-    runs: "SELECT id, uid, player_id AS player, time_ms, date FROM runs WHERE counts",
+    runs: "SELECT id, uid, player_id AS player, time_ms, tie_date AS date FROM runs WHERE counts",
     finishes: "SELECT runs.id, maps.id AS map, date, 0 AS server, number = board AS scores
                FROM maps JOIN boards ON map_id = maps.id JOIN runs ON board_id = boards.id
                WHERE counts AND clock <> 'imported'",

@@ -121,6 +121,10 @@ impl Request for Rename {
             }
             // Usually the same person, who has come back under the new name.
             merge(db, holder, player)?;
+            for table in ["preferences", "stores"] {
+                db.change(&format!("DELETE FROM {table} WHERE player_id = ?1"), &[&holder])?;
+            }
+            db.change("DELETE FROM players WHERE id = ?1", &[&holder])?;
         }
         db.change("UPDATE players SET name = ?2, classic_name = NULL WHERE id = ?1", &[&player, &to])?;
         if from.same_player(&to) {
@@ -166,6 +170,7 @@ fn unbanned_player(db: &Connection, name: &PlayerName) -> Result<(i64, PlayerNam
     Ok((player, db.value("SELECT name FROM players WHERE id = ?1", &[&player])?))
 }
 
+/// The first player keeps their stores and settings, in case a moderator declines the merge.
 fn merge(db: &Connection, from: i64, into: i64) -> Result<usize> {
     let moved = aliases::move_runs(db, from, into, None)?;
     db.change(
@@ -173,15 +178,15 @@ fn merge(db: &Connection, from: i64, into: i64) -> Result<usize> {
          ON CONFLICT DO UPDATE SET attempts = attempts + excluded.attempts, played_ms = played_ms + excluded.played_ms",
         &[&from, &into],
     )?;
-    // Where both have a row, the one of the player who stays wins.
-    for table in ["efforts", "preferences", "stores", "heat_entrants"] {
-        db.change(&format!("UPDATE OR IGNORE {table} SET player_id = ?2 WHERE player_id = ?1"), &[&from, &into])?;
+    db.change("UPDATE OR IGNORE heat_entrants SET player_id = ?2 WHERE player_id = ?1", &[&from, &into])?;
+    for table in ["efforts", "heat_entrants"] {
         db.change(&format!("DELETE FROM {table} WHERE player_id = ?1"), &[&from])?;
     }
+    aliases::copy_belongings(db, from, into)?;
+
     db.change(
         "UPDATE players SET last_seen = (SELECT max(last_seen) FROM players WHERE id IN (?1, ?2)) WHERE id = ?2",
         &[&from, &into],
     )?;
-    db.change("DELETE FROM players WHERE id = ?1", &[&from])?;
     Ok(moved)
 }

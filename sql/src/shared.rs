@@ -9,7 +9,7 @@ use std::path::Path;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::query::{Columns, Query};
-use crate::{Result, database, private};
+use crate::{Result, bans, database, private};
 
 /// The file's name in the jump folder.
 pub const SHARED_FILE_NAME: &str = "shared_db.sqlite3";
@@ -113,6 +113,9 @@ fn take(db: &Connection, key: &String, body: &Body) -> Result<()> {
             "?2 ->> 0, ?2 ->> 1, ?2 ->> 2, ?2 ->> 3, ?2 ->> 4, ?2 ->> 5",
         ),
     };
+    if let Some(ban) = row.filter(|_| table == "bans" && body.is_none()) {
+        bans::withdraw_request(db, ban)?;
+    }
     db.change(&format!("DELETE FROM {table} WHERE rowid = ?1"), &[&row])?;
     db.change(&format!("INSERT INTO {table} (rowid, {columns}) SELECT ?1, {values} WHERE ?2 NOTNULL"), &[&row, body])
         .map(drop)

@@ -50,17 +50,12 @@ impl Feature for Help {
     }
 }
 
-#[derive(Default)]
-pub(super) struct HasSeenList(bool);
-
-/// F1 sends `help`, and has opened the scoreboard for twenty years. So only the first press says more, in one line.
+/// F1 sends `help`, and has opened the scoreboard for twenty years.
 fn help(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let word = args.keyword(0);
     if let (Some(slot), "") = (caller.slot(), word.as_str()) {
         display::next_board(game, slot);
-        if !std::mem::replace(&mut game.players[slot].states.get_mut::<HasSeenList>().0, true) {
-            game.tell(slot, "New here? Try \"help start\" and \"commands\".");
-        }
+
         return Ok(());
     }
     let command = find(game, &word, caller).map(explain);

@@ -33,7 +33,6 @@ crate::game::states! {
 
 crate::game::states! {
     OnPlayer is PlayerStates.command {
-        has_seen_list: help::HasSeenList => Forever,
     }
 }
 

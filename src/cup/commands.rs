@@ -25,7 +25,12 @@ pub(super) const COMMANDS: &[Command] = &[
         cup,
     ),
     Command::anyone(&["cups"], "[page]", "Lists the cups, with the numbers that `cup` takes", cups),
-    Command::player(&["cupreplay"], "[place]", "Watches a run of the latest cup's round on this map", watch),
+    Command::player(
+        &["cupreplay"],
+        "[place [cup]]",
+        "Watches a run of a cup's round on this map; the latest cup's by default",
+        watch,
+    ),
     Command::anyone(
         &["newcup"],
         "<name> <minutes> <map> [map]...",
@@ -127,7 +132,12 @@ fn stop(game: &mut Game, _: Caller, _: &Args) -> Outcome {
     keeping::change(game, |cup| cup.state = CupState::Stopped);
     rounds::enter(game, Phase::Idle);
     game.announce(format!("{name} has been stopped."));
-    keeping::renew_results(game, |game| standings::announce(game, None));
+    keeping::renew_results(game, |game| {
+        // One that never began leaves nothing, so the one before it is the latest again.
+        let present = game.states.get_mut::<Present>();
+        present.is_loaded = present.results.is_some();
+        standings::announce(game, None);
+    });
     Ok(())
 }
 
@@ -138,14 +148,24 @@ fn cup(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
         None if results.standings.is_empty() => describe_plan(&results.cup),
         None => standings::table(results, ROWS_LISTED, reader),
     };
-    let Some(number) = args.optional::<u32>(0)? else {
+    with_results(game, caller, args.optional(0)?, move |game, results| game.reply(caller, describe(&results)))
+}
+
+/// Fetches the results of the cup that has a number in `cups`, or else of this server's latest.
+fn with_results(
+    game: &mut Game,
+    caller: Caller,
+    number: Option<u32>,
+    then: impl FnOnce(&mut Game, CupResults) + 'static,
+) -> Outcome {
+    let Some(number) = number else {
         let question = GetCup { id: present(game)?.ok_or("This server has had no cup yet; \"cups\" lists all.")?.id };
-        league::ask_here_for(game, caller, question, move |game, results| game.reply(caller, describe(&results)));
+        league::ask_here_for(game, caller, question, then);
         return Ok(());
     };
     league::ask(game, caller, ListCups { page: Some(number), per_page: Some(1) }, move |game, cups| {
         let cup = cups.rows.first().ok_or_else(|| format!("There is no cup {number}; \"cups\" lists them.").into());
-        let outcome = cup.and_then(|cup| league::print(game, caller, GetCup { id: cup.id }, describe));
+        let outcome = cup.and_then(|cup| league::ask(game, caller, GetCup { id: cup.id }, then));
         game.explain(caller, outcome);
     })
 }
@@ -182,14 +202,12 @@ fn cups(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 
 fn watch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (place, caller) = (args.optional::<u32>(0)?.unwrap_or(1), game.players[slot].id.into());
-    let id = present(game)?.ok_or("This server has had no cup yet.")?.id;
-    league::ask_here_for(game, caller, GetCup { id }, move |game, results| {
+    with_results(game, caller, args.optional(1)?, move |game, results| {
         let mut rounds = results.cup.rounds.iter().zip(&results.rounds);
         let rows = rounds.rfind(|(round, rows)| round.map.same_map(&game.level.name) && !rows.is_empty());
         match rows.and_then(|(_, rows)| rows.iter().find(|row| row.place == place)) {
             Some(row) => replay::watch(game, slot, Choice::Run(row.run)),
-            None => game.tell(slot, format!("The latest cup has no place {place} on this map.")),
+            None => game.tell(slot, format!("That cup has no place {place} on this map.")),
         }
-    });
-    Ok(())
+    })
 }

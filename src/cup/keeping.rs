@@ -9,6 +9,7 @@ use jump_runs::league::cups::CupState;
 use super::Present;
 use crate::game::Game;
 use crate::league;
+use crate::options::Messages;
 
 const RETRY: Duration = Duration::from_secs(10);
 /// A server that starts sends its latest cups again, since it cannot know whether the service has them.
@@ -59,7 +60,7 @@ fn load(game: &mut Game) {
         if super::running(game).is_some() {
             // Its clock was running if the server was killed.
             change(game, |cup| cup.rounds.iter_mut().for_each(|round| round.stop_clock(now)));
-            game.announce("The cup goes on.");
+            Messages::CUPS.announce(game, "The cup goes on.");
         }
     });
 }

@@ -8,6 +8,7 @@ use jump_runs::league::cups::CupState;
 
 use super::{keeping, running, standings};
 use crate::game::Game;
+use crate::options::Messages;
 use crate::server::Booking;
 use crate::{display, maps, player};
 
@@ -50,7 +51,7 @@ pub(super) fn tick(game: &mut Game) {
             note_time_used(game);
             enter(game, Phase::Racing { until, saved_at: now });
             if until - now <= Duration::from_secs(60) && until - saved_at > Duration::from_secs(60) {
-                game.announce("The round is in its last minute.");
+                Messages::CUPS.announce(game, "The round is in its last minute.");
             }
         }
         _ => {}
@@ -74,7 +75,7 @@ fn approach(game: &mut Game) {
     let (id, map) = (cup.id, cup.rounds[index].map.clone());
     if map.same_map(&game.level.name) && !maps::is_ending(game) {
         let title = green(format!("{}, round {} of {}:", cup.name, index + 1, cup.rounds.len()));
-        game.announce(format!("{title} {map} begins in {} seconds. Join Hard.", WARM_UP.as_secs()));
+        Messages::CUPS.announce(game, format!("{title} {map} begins in {} seconds. Join Hard.", WARM_UP.as_secs()));
         return enter(game, Phase::WarmUp { until: now + WARM_UP, counted: u64::MAX });
     }
     enter(game, Phase::Travelling(now + PATIENCE));
@@ -85,7 +86,7 @@ fn approach(game: &mut Game) {
         _ if running(game).is_none_or(|(cup, round)| (cup.id, round) != (id, index)) => {}
         Ok(map) => maps::change_to(game, map),
         Err(fault) => {
-            game.announce(format!("{fault} The cup leaves it out."));
+            Messages::CUPS.announce(game, format!("{fault} The cup leaves it out."));
             end(game);
         }
     });
@@ -94,7 +95,10 @@ fn approach(game: &mut Game) {
 fn count_down(game: &mut Game, until: Duration, counted: u64) {
     let seconds = (until - game.engine.now()).as_secs() + 1;
     if seconds <= COUNTDOWN_SECONDS && seconds != counted {
-        game.players.present_slots().for_each(|slot| game.center_print(slot, format!("The round begins in {seconds}")));
+        Messages::CUPS
+            .audience(game)
+            .into_iter()
+            .for_each(|slot| game.center_print(slot, format!("The round begins in {seconds}")));
         enter(game, Phase::WarmUp { until, counted: seconds });
     }
 }
@@ -115,10 +119,13 @@ fn begin(game: &mut Game) {
     }
     let (date, now) = (game.date(), game.engine.now());
     keeping::change(game, |cup| cup.rounds[index].start_clock(date));
-    game.announce(format!(
-        "The round has begun. Your best time in the next {} counts.",
-        crate::output::spell_duration(left.as_secs())
-    ));
+    Messages::CUPS.announce(
+        game,
+        format!(
+            "The round has begun. Your best time in the next {} counts.",
+            crate::output::spell_duration(left.as_secs())
+        ),
+    );
     enter(game, Phase::Racing { until: now + left, saved_at: now });
 }
 

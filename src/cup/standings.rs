@@ -119,7 +119,7 @@ pub(super) fn announce(game: &mut Game, round: Option<usize>) {
     let Some(results) = game.states.get::<Present>().results.clone() else { return };
     if let Some(rows) = round.and_then(|round| results.rounds.get(round)) {
         let winner = rows.first().map(|row| format!(" {} wins it with {}.", shown(row.player), row.time));
-        game.announce(format!("The round is over.{}", winner.unwrap_or_default()));
+        Messages::CUPS.announce(game, format!("The round is over.{}", winner.unwrap_or_default()));
     }
     for slot in game.players.present_slots() {
         let lines = table(&results, ROWS_ANNOUNCED, Some(game.players[slot].name));
@@ -130,7 +130,8 @@ pub(super) fn announce(game: &mut Game, round: Option<usize>) {
     if results.cup.state != CupState::Running && !winners.is_empty() {
         let page =
             uplink::website(game).map(|website| format!("\nResults and replays: {website}/cups/{}", results.cup.id));
-        game.announce(
+        Messages::CUPS.announce(
+            game,
             green(format!("{} goes to {}!", results.cup.name, winners.join(" and "))) + &page.unwrap_or_default(),
         );
     }

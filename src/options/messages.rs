@@ -36,7 +36,7 @@ impl Messages {
     pub const RIVALRY: Self = Self::new("messages_rivalry", "The places that you have lost");
     pub const MEDALS: Self = Self::new("messages_medals", "Medals, and what to play next");
     pub const DAILY: Self = Self::new("messages_daily", "The map of the day, and your place on it");
-    pub const CUPS: Self = Self::new("messages_cups", "A cup's standings after each round");
+    pub const CUPS: Self = Self::new("messages_cups", "A cup's announcements and standings");
     pub const LINKS: Self = Self::new("messages_links", "The address of a best's page");
     pub const ALL: [Self; 8] =
         [Self::WELCOME, Self::HINTS, Self::LESSONS, Self::RIVALRY, Self::MEDALS, Self::DAILY, Self::CUPS, Self::LINKS];
@@ -54,6 +54,18 @@ impl Messages {
     pub fn are_wanted(self, game: &Game, player: &Player) -> bool {
         let switch = Switch { name: self.preference, default: game.states.get::<OnByDefault>().0 };
         player.states.get::<HasChosen>().0 && switch.is_on(player)
+    }
+
+    /// Those who have not switched this kind off. It is for what they play by, which cannot wait for their choices.
+    pub fn audience(self, game: &Game) -> Vec<Slot> {
+        let switch = Switch { name: self.preference, default: true };
+        game.players.present().filter(|player| switch.is_on(player)).map(Player::slot).collect()
+    }
+
+    /// Prints lines to the console, and to the [`Self::audience`].
+    pub fn announce(self, game: &mut Game, lines: impl AsRef<str>) {
+        game.print_to_console(&lines);
+        self.audience(game).into_iter().for_each(|slot| game.tell(slot, &lines));
     }
 
     /// Prints lines to a player who wants this kind.

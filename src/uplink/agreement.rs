@@ -12,7 +12,7 @@ use jump_runs::api::{
 use jump_runs::{RunId, Timestamp};
 use jump_sql::Request;
 use jump_sql::outbox::Outbox;
-use jump_sql::sync::deeds::{GetUnsent, Progress, SetProgress};
+use jump_sql::sync::deeds::{DeedState, GetUnsent, SetProgress};
 use jump_sql::sync::{DropRulings, GetOwed, GetTrail, Hear, Owed, Recover, Terms};
 
 use super::uploader::{Delay, LOOK_AGAIN};
@@ -159,9 +159,9 @@ impl Agreement {
                 _ => None,
             };
             let progress = match path.map(|path| self.client.post::<Done>(&path, &())) {
-                Some(Ok(_)) => Progress::Answered(Fate::Done),
+                Some(Ok(_)) => DeedState::Answered(Fate::Done),
                 Some(Err(failure)) if !failure.is_final() => return Err(failure.into()),
-                _ => Progress::Deferred,
+                _ => DeedState::Deferred,
             };
             self.outbox.ask(SetProgress(deed.id, progress))?;
         }

@@ -55,7 +55,8 @@ impl List {
 /// The account that a name belongs to, if it is claimed.
 pub(super) fn owner(game: &Game, name: PlayerName) -> Option<PlayerName> {
     let list = game.states.get::<Claims>().list.as_ref()?;
-    list.known.get(&name.folded()).copied().unwrap_or_else(|| list.alike.get(&likeness(name)).copied())
+    let known = list.known.get(&name.folded()).or_else(|| list.known.get(&name.underscored().folded()));
+    known.copied().unwrap_or_else(|| list.alike.get(&likeness(name)).copied())
 }
 
 /// Tells the service from any other, once it has said who it is.

@@ -1,7 +1,7 @@
 //! Showing what the service has decided, and telling admins what it has made of their own decisions.
 
 use jump_runs::api::{Decision, Fate};
-use jump_sql::sync::deeds::{Errand, ListErrands, ListUntold, NoteTold, Progress};
+use jump_sql::sync::deeds::{DeedState, Errand, ListErrands, ListUntold, NoteTold};
 
 use super::{link, reason};
 use crate::admin;
@@ -48,9 +48,9 @@ fn tell(game: &mut Game, errand: Errand) {
     let is_opted_out = link::get(game).is_some_and(link::Link::is_opted_out);
     let stays = is_opted_out || matches!(errand.first.decision, Decision::Banned { .. });
     let upshot = match errand.progress {
-        Progress::Unsent => ", since the service is away",
-        Progress::Answered(Fate::Declined | Fate::Overtaken) if stays => "; it holds on this server alone",
-        Progress::Answered(Fate::Declined | Fate::Overtaken) => ", and undone here",
+        DeedState::Unsent => ", since the service is away",
+        DeedState::Answered(Fate::Declined | Fate::Overtaken) if stays => "; it holds on this server alone",
+        DeedState::Answered(Fate::Declined | Fate::Overtaken) => ", and undone here",
         _ => "",
     };
     let line = format!("Global: {}{upshot}.", reason(&errand));

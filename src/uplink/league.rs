@@ -2,8 +2,8 @@
 
 use jump_client::{Client, Failure};
 use jump_league::Question;
-use jump_runs::api::{Board, ProblemKind};
-use jump_runs::{MapName, RunId, RunTime};
+use jump_runs::api::{Board, BoardRow, ProblemKind};
+use jump_runs::{MapName, PlayerName, RunId, RunTime};
 
 use super::worker::Answer;
 use super::{boards, cache, link, reason, shown};
@@ -77,13 +77,25 @@ pub fn print_league<Q: Question>(
     })
 }
 
+/// Names a player's best on all servers, if this one is linked.
+pub fn tell_global_best(game: &mut Game, caller: Caller, map: &MapName, player: PlayerName) {
+    if link::get(game).is_some() {
+        let (_, path) = boards::question(map, 1, Some(player));
+        let outcome = cache::print(game, caller, (path.clone(), path), |board: &cache::Dated<Board>| {
+            let Board { own, page, .. } = &board.value;
+            let line = |own: &BoardRow| format!("On all servers: {}, rank {} of {}.", own.time, own.rank, page.total);
+            own.as_ref().map(line).unwrap_or_default()
+        });
+        game.explain(caller, outcome);
+    }
+}
+
 /// Names a map's record on all servers, if this one is linked.
 pub fn tell_world_record(game: &mut Game, caller: Caller, map: &MapName) {
     if link::get(game).is_some() {
         let outcome = cache::print(game, caller, boards::question(map, 1, None), |board: &cache::Dated<Board>| {
-            let line = |row: &jump_runs::api::BoardRow| {
-                format!("World record: {} by {}, {}.", row.time, shown(row.player), row.date.day())
-            };
+            let line =
+                |row: &BoardRow| format!("World record: {} by {}, {}.", row.time, shown(row.player), row.date.day());
             board.value.page.rows.first().map(line).unwrap_or_default()
         });
         game.explain(caller, outcome);

@@ -27,7 +27,9 @@ pub use boards::GlobalBoards;
 use jump_ffi::Slot;
 use jump_runs::{PlayerName, text};
 use jump_sql::finish::Finish;
-pub use league::{Delivered, ask_league, ask_league_quietly, print_league, tell_world_record, website};
+pub use league::{
+    Delivered, ask_league, ask_league_quietly, print_league, tell_global_best, tell_world_record, website,
+};
 pub use library::MapLibrary;
 pub use social::Social;
 

@@ -8,7 +8,7 @@ use jump_runs::Fingerprint;
 use jump_runs::api::{Event, Heartbeat, News, WorldRecord};
 use jump_runs::text;
 
-use super::uploader::Order;
+use super::uploader::Task;
 use super::{accounts, boards, clean, link, overrides, reason, shown, social};
 use crate::game::Game;
 use crate::server::CvarDeclaration;
@@ -90,9 +90,9 @@ fn note(game: &mut Game, answer: Result<News, Failure>) -> Option<News> {
         .ok()?;
     if outage.is_some() {
         log::info!("the global service is back");
-        link.uploader.order(Order::Retry);
+        link.uploader.order(Task::Retry);
     }
-    link.uploader.order(Order::CatchUp { wanted_replays: news.wanted_replays.clone() });
+    link.uploader.order(Task::CatchUp { wanted_replays: news.wanted_replays.clone() });
     (link.pulse.server, link.pulse.cursor) = (Some(clean(&news.server, 24)), Some(news.cursor));
     Some(news)
 }

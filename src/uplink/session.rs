@@ -21,12 +21,12 @@ struct Session {
     pass: Pass,
     login: LoginId,
     name: PlayerName,
-    standing: Standing,
+    standing: LoginState,
     /// Whether the service has been asked to let the other servers take it up.
     is_shared: bool,
 }
 
-enum Standing {
+enum LoginState {
     /// Only this server has accepted the login so far.
     Remembered,
     Confirming,
@@ -63,9 +63,9 @@ pub(super) fn end(game: &mut Game, slot: Slot, notice: &str) {
 pub(super) fn catch_up(game: &mut Game, slot: Slot) {
     match session(&game.players[slot]).map(|session| (session.login, &session.standing)) {
         None => remembered::join(game, slot),
-        Some((login, Standing::Remembered)) => confirm(game, slot, login),
-        Some((_, Standing::Confirming)) => {}
-        Some((_, Standing::Confirmed(_))) => {
+        Some((login, LoginState::Remembered)) => confirm(game, slot, login),
+        Some((_, LoginState::Confirming)) => {}
+        Some((_, LoginState::Confirmed(_))) => {
             share(game, slot);
             own_runs::retry(game, slot);
             send_settings(game, slot);
@@ -76,7 +76,9 @@ pub(super) fn catch_up(game: &mut Game, slot: Slot) {
 /// Sends the preferences that the service does not have yet.
 pub(super) fn send_settings(game: &mut Game, slot: Slot) {
     let (Some(link), player) = (link::get(game), &game.players[slot]) else { return };
-    let Some(&Session { login, name, standing: Standing::Confirmed(ref known), .. }) = session(player) else { return };
+    let Some(&Session { login, name, standing: LoginState::Confirmed(ref known), .. }) = session(player) else {
+        return;
+    };
     let changed = player.preferences().iter().filter(|&(setting, value)| known.get(setting) != Some(value));
     let changed: BTreeMap<_, _> = changed.map(|(setting, value)| (setting.clone(), value.clone())).collect();
     if changed.is_empty() || !name.same_player(&player.name) {
@@ -89,14 +91,14 @@ pub(super) fn send_settings(game: &mut Game, slot: Slot) {
     link::when_answered(game, None, answer, move |game, answer| {
         let is_settled = answer.err().is_none_or(|failure| failure.is_final());
         if let Some(session) = still_open(game, slot, login).filter(|_| is_settled) {
-            session.standing = Standing::Confirmed(settings);
+            session.standing = LoginState::Confirmed(settings);
         }
     });
 }
 
 fn open(game: &mut Game, slot: Slot, pass: Pass, name: PlayerName) {
     remembered::remember(game, slot, &pass, name);
-    let session = Session { login: pass.login(), pass, name, standing: Standing::Remembered, is_shared: false };
+    let session = Session { login: pass.login(), pass, name, standing: LoginState::Remembered, is_shared: false };
     game.players[slot].states.get_mut::<LoggedIn>().0 = Some(session);
     game.tell(slot, format!("Logged in as {}.", shown(name)));
     player::review_guest(game, slot);
@@ -105,11 +107,11 @@ fn open(game: &mut Game, slot: Slot, pass: Pass, name: PlayerName) {
 fn confirm(game: &mut Game, slot: Slot, login: LoginId) {
     let Some(link) = link::get(game) else { return };
     let answer = link.questions.give(move |client| client.post(&format!("/logins/{login}/resume"), &()));
-    still_open(game, slot, login).into_iter().for_each(|session| session.standing = Standing::Confirming);
+    still_open(game, slot, login).into_iter().for_each(|session| session.standing = LoginState::Confirming);
     link::when_answered(game, None, answer, move |game, answer| match (still_open(game, slot, login), answer) {
         (None, _) => {}
         (Some(_), Ok(resumed)) => adopt(game, slot, resumed),
-        (Some(session), Err(_)) => session.standing = Standing::Remembered,
+        (Some(session), Err(_)) => session.standing = LoginState::Remembered,
     });
 }
 
@@ -129,7 +131,7 @@ fn adopt(game: &mut Game, slot: Slot, Resumed { account, credited }: Resumed) {
         game.notify("preferences_loaded", |feature, game| feature.preferences_loaded(game, slot));
     }
     if let Some(session) = &mut game.players[slot].states.get_mut::<LoggedIn>().0 {
-        session.standing = Standing::Confirmed(account.settings);
+        session.standing = LoginState::Confirmed(account.settings);
     }
     share(game, slot);
     // A service of 0.1.0 credits by itself.

@@ -48,9 +48,9 @@ pub(super) fn read(game: &Game) -> Result<Option<Settings>, String> {
         return Err(format!("{} is \"{url}\": put the URL in quotes, since // starts a comment", URL.name));
     }
     let file = game.place.port_dir.join(TOKEN_FILE);
-    let token = match std::env::var(TOKEN_VARIABLE).ok().and_then(|text| token_in(text.as_bytes())) {
+    let token = match std::env::var(TOKEN_VARIABLE).ok().and_then(|text| Secret::token_in(text.as_bytes())) {
         Some(token) => token,
-        None => read_if_there(&file)?.and_then(|bytes| token_in(&bytes)).ok_or_else(|| {
+        None => read_if_there(&file)?.and_then(|bytes| Secret::token_in(&bytes)).ok_or_else(|| {
             format!("there is no token: put it in {} or in the variable {TOKEN_VARIABLE}", file.display())
         })?,
     };
@@ -73,13 +73,6 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, String> {
     }
 }
 
-/// A token is letters and digits. The rest is what editors and shells add: quotes, spaces, line ends.
-fn token_in(bytes: &[u8]) -> Option<Secret> {
-    let token: String =
-        jump_runs::text::decode_file(bytes).into_iter().filter(u8::is_ascii_alphanumeric).map(char::from).collect();
-    (!token.is_empty()).then_some(Secret(token))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -88,7 +81,7 @@ mod tests {
     fn a_token_reads_the_same_however_it_was_saved() {
         let saved: [&[u8]; 4] =
             [b"ab12", b"\xef\xbb\xbf ab12\r\n\r\n", b"\xff\xfea\0b\x001\x002\0\r\0\n\0", b"\"ab12\"\n"];
-        assert!(saved.iter().all(|bytes| token_in(bytes) == Some(Secret("ab12".into()))));
-        assert_eq!(token_in(b" \n"), None);
+        assert!(saved.iter().all(|bytes| Secret::token_in(bytes) == Some(Secret("ab12".into()))));
+        assert_eq!(Secret::token_in(b" \n"), None);
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Uploader {
     pub state: State,
     /// Set whenever the service has changed a board or a ban here.
     has_changed: Arc<AtomicBool>,
-    orders: Sender<Order>,
+    orders: Sender<Task>,
     reports: Receiver<Report>,
     thread: JoinHandle<()>,
 }
@@ -47,7 +47,7 @@ pub(super) struct State {
 }
 
 /// What the game can ask of the thread.
-pub(super) enum Order {
+pub(super) enum Task {
     /// The service is back: do not wait any longer.
     Retry,
     /// Read the feed, and send these.
@@ -86,7 +86,7 @@ impl Uploader {
     }
 
     /// A busy thread may miss an order; the next news repeats it.
-    pub fn order(&self, order: Order) {
+    pub fn order(&self, order: Task) {
         _ = self.orders.try_send(order);
     }
 
@@ -135,7 +135,7 @@ struct Work {
 
 impl Work {
     /// The two jobs take turns and fail apart, so that neither holds the other up.
-    fn run(mut self, orders: &Receiver<Order>) {
+    fn run(mut self, orders: &Receiver<Task>) {
         let (mut delivery, mut sync) = (Job::new("runs wait in the outbox"), Job::new("the feed cannot be read"));
         let mut reported = State::default();
         loop {
@@ -157,8 +157,8 @@ impl Work {
             }
             select! {
                 recv(orders) -> order => match order {
-                    Ok(Order::CatchUp { wanted_replays }) => self.courier.want(wanted_replays),
-                    Ok(Order::Retry) => [&mut delivery, &mut sync].into_iter().for_each(Job::hurry),
+                    Ok(Task::CatchUp { wanted_replays }) => self.courier.want(wanted_replays),
+                    Ok(Task::Retry) => [&mut delivery, &mut sync].into_iter().for_each(Job::hurry),
                     Err(_) => return,
                 },
                 recv(self.bell) -> _ => {}

@@ -53,7 +53,17 @@ pub(super) fn choose(
             return check(game, caller, vec![map], then);
         }
         "revenge" if is_free => {
-            return rivalry::maps_to_avenge(game, caller, player()?, later_among(serial, caller, then));
+            // The place was often lost a moment ago, so a map that was just played will do.
+            return rivalry::maps_to_avenge(game, caller, player()?, move |game, mut maps| {
+                maps.retain(|map| !map.same_map(&game.level.name));
+                if maps.is_empty() {
+                    game.reply(caller, "The place to win back is on this map.");
+                } else if game.level.serial == serial {
+                    maps.retain(|map| game.level.files.contains(map));
+                    let outcome = check(game, caller, maps, then);
+                    game.explain(caller, outcome);
+                }
+            });
         }
         "suggest" if is_free => {
             return medals::suggested_maps(game, caller, player()?, later_among(serial, caller, then));

@@ -60,13 +60,14 @@ fn record(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 fn best(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (caller, name) = (game.players[slot].id.into(), game.players[slot].name);
     with_board(game, caller, args.get(0), Some(name), move |game, map, board| {
-        game.reply(caller, line_on(&map, name, &board))
+        game.reply(caller, line_on(&map, name, &board));
+        uplink::tell_global_best(game, caller, &map, name);
     })
 }
 
 fn line_on(map: &MapName, name: PlayerName, board: &Board) -> String {
     let (Some(best), Some(record)) = (&board.viewer, &board.record) else {
-        return format!("{} has no time on {map}.", name.to_text());
+        return format!("{} has no time on {map} here.", name.to_text());
     };
     let gap = if best.rank > 1 { format!(" ({})", best.time - record.time) } else { String::new() };
     format!("{} on {map}: {}{gap}, rank {} of {}.", best.player.to_text(), best.time, best.rank, board.entries.total)
@@ -80,11 +81,12 @@ fn rank(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
         move |game, person| {
             let name = person.name;
             with_board(game, caller, None, Some(name), move |game, map, board| {
-                game.reply(caller, line_on(&map, name, &board))
+                game.reply(caller, line_on(&map, name, &board));
+                uplink::tell_global_best(game, caller, &map, name);
             })?;
             game.ask_for(caller, GetProfile(name), |game, caller, profile| {
                 if let Some((rank, profile)) = profile.and_then(|profile| Some((profile.rank_by_points?, profile))) {
-                    game.reply(caller, format!("By points: rank {rank}, with {}.", profile.standing.points()));
+                    game.reply(caller, format!("By points here: rank {rank}, with {}.", profile.standing.points()));
                 }
             });
             league::print(game, caller, GetMastery { player: Some(name), page: None, per_page: Some(1) }, |mastery| {

@@ -10,6 +10,7 @@ use jump_sql::finish::Saved;
 use crate::game::Game;
 use crate::options::Messages;
 use crate::player::Player;
+use crate::server::Booking;
 use crate::{replay, uplink};
 
 /// The preference that lists, between spaces, the commands that a player has been told of or has used.
@@ -44,7 +45,10 @@ const HINTS: [Hint; 5] = [
         text: "\"heat\" opens a race in which everyone starts together.",
         would_help: |game, player, habits| {
             let rivals = game.players.present().filter(|other| other.team == Some(Team::Hard) && !other.is_idle());
-            is_between_runs(player) && habits.bests > 0 && rivals.count() >= 3
+            is_between_runs(player)
+                && habits.bests > 0
+                && rivals.count() >= 3
+                && game.states.get::<Booking>().0.is_none()
         },
     },
     Hint {

@@ -40,6 +40,7 @@ struct Greeted {
     on_arrival: bool,
     on_easy: bool,
     on_hard: bool,
+    at_help: bool,
 }
 
 impl Feature for Welcome {
@@ -55,9 +56,13 @@ impl Feature for Welcome {
         motd::load(game);
     }
 
-    fn command_ran(&self, game: &mut Game, caller: Caller, command: &Command, _: &Args, outcome: &Outcome) {
+    fn command_ran(&self, game: &mut Game, caller: Caller, command: &Command, args: &Args, outcome: &Outcome) {
         if let (Some(slot), Ok(())) = (caller.slot(), outcome) {
             hints::note_command(game, slot, command.name());
+            let greeted = game.players[slot].states.get_mut::<Greeted>();
+            if command.name() == "help" && args.get(0).is_none() && !std::mem::replace(&mut greeted.at_help, true) {
+                Messages::WELCOME.tell(game, slot, "New here? Try \"help start\" and \"commands\".");
+            }
         }
     }
 
@@ -75,7 +80,7 @@ impl Feature for Welcome {
 
 fn greet(game: &mut Game, slot: Slot) {
     let player = &game.players[slot];
-    let Greeted { on_arrival, on_easy, on_hard } = *player.states.get();
+    let Greeted { on_arrival, on_easy, on_hard, .. } = *player.states.get();
     let is_new_team = player.team.is_some_and(|team| if team == Team::Easy { !on_easy } else { !on_hard });
     if on_arrival && !is_new_team || !Messages::WELCOME.are_wanted(game, player) {
         return;

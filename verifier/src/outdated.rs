@@ -19,11 +19,24 @@ struct Fault {
 
 const OTHER_READING: &str = "the map was read in another way than it is now";
 
+const MOVERS: &[Class] =
+    &[Class::Door, Class::RotatingDoor, Class::SecretDoor, Class::Plat, Class::Button, Class::Train, Class::Rotating];
+
 const FAULTS: &[Fault] = &[
     Fault {
         mended_in: Rules::V2,
         description: "a finish at 0.000 was ranked",
         had_a_chance: |run| run.replay.header.run.time == RunTime::ZERO,
+    },
+    Fault {
+        mended_in: Rules::V2,
+        description: "lag could shorten the wait for a mover or a timer",
+        had_a_chance: |run| run.lagged() && (run.map_has(MOVERS) || run.any(|it| it.get("delay").is_some())),
+    },
+    Fault {
+        mended_in: Rules::V2,
+        description: "a burst of commands could skip damage",
+        had_a_chance: |run| run.lagged() && run.map_has(&[Class::Hurt, Class::Laser]),
     },
     Fault {
         mended_in: Rules::V2,
@@ -33,10 +46,7 @@ const FAULTS: &[Fault] = &[
     Fault {
         mended_in: Rules::V2,
         description: "projectiles passed through movers",
-        had_a_chance: |run| {
-            use Class::*;
-            run.fired() && run.map_has(&[Door, RotatingDoor, SecretDoor, Plat, Button, Train, Rotating])
-        },
+        had_a_chance: |run| run.fired() && run.map_has(MOVERS),
     },
     Fault {
         mended_in: Rules::V2,
@@ -135,6 +145,17 @@ impl Evidence<'_> {
         self.events().any(is_wanted)
     }
 
+    /// Whether its commands and the server's frames ever slipped apart by more than a frame.
+    fn lagged(&self) -> bool {
+        let moment_after = |commands: u32| self.replay.path.get(commands.checked_sub(1)? as usize).map(|it| it.at);
+        let frames = self.replay.inputs.iter().flat_map(|inputs| inputs.frames.iter());
+        let slips: Vec<i64> = (0..)
+            .zip(frames)
+            .filter_map(|(n, frame)| Some(100 * n - i64::from(moment_after(frame.commands)?)))
+            .collect();
+        slips.iter().max().zip(slips.iter().min()).is_some_and(|(most, least)| most - least > 100)
+    }
+
     fn fired(&self) -> bool {
         self.had(|event| matches!(event, EventKind::Shot { .. }))
     }
@@ -218,6 +239,12 @@ mod tests {
         assert!(chances("recall-in-ezmode", "", pressing(Keys::FORWARD))[0].contains("could steer"));
         assert!(chances("recall-in-ezmode", "", pressing(Keys::empty())).is_empty());
         assert!(chances("teleporter", "", pressing(Keys::FORWARD)).is_empty());
+    }
+
+    #[test]
+    fn lag_near_a_mover_is_a_chance() {
+        assert!(chances("held-back-on-a-lift", "", |_| {})[0].contains("shorten the wait"));
+        assert!(chances("lift", "", |_| {}).is_empty());
     }
 
     #[test]

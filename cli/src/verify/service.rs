@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fs, thread};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use jump_client::{Client, Failure};
 use jump_runs::api::{
     Base64, Board, Done, Flag, Lease, MAX_PER_PAGE, MapSummary, Page, ProblemKind, SceneUpload, Secret,
@@ -114,13 +114,10 @@ fn connect(url: &str, args: &Args) -> anyhow::Result<Client> {
 }
 
 fn token(file: Option<Vec<u8>>) -> anyhow::Result<Secret> {
-    let text = file.map(|bytes| jump_mapfile::from_saved_file(&bytes));
-    match text.or_else(|| std::env::var(TOKEN_VARIABLE).ok()).as_deref().map(str::trim) {
-        None | Some("") => bail!(
-            "a verifier needs a token: put one from `jump-global add-verifier` in {TOKEN_VARIABLE} or --token-file"
-        ),
-        Some(token) => Ok(Secret(token.to_owned())),
-    }
+    let bytes = file.or_else(|| std::env::var(TOKEN_VARIABLE).ok().map(String::into_bytes));
+    bytes.and_then(|bytes| Secret::token_in(&bytes)).with_context(|| {
+        format!("a verifier needs a token: put one from `jump-global add-verifier` in {TOKEN_VARIABLE} or --token-file")
+    })
 }
 
 struct Worker {

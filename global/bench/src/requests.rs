@@ -53,7 +53,7 @@ pub const ALL: &[Request] = &[
     }),
     ("library's list and news, API", |_, _, n| format!("/api/v1/library/{}", ["maps", "news"][n % 2])),
     ("downloads", |_, _, n| format!("/download/jump/maps/{COURSE}.{}", ["bsp", "filelist"][n % 2])),
-    ("forms", |_, _, _| "/account".into()),
+    ("forms", |_, _, n| ["/account", "/start", "/api/v1/league/lessons"][n % 3].into()),
     ("health, metrics and static files", |_, _, n| {
         ["/health", "/metrics", "/robots.txt", "/static/style.css"][n % 4].into()
     }),

@@ -30,6 +30,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/007_people.sql"),
     include_str!("../../migrations/008_summaries.sql"),
     concat!(include_str!("../../migrations/009_league.sql"), include_str!("../../../league/tables.sql")),
+    include_str!("../../migrations/010_likeness.sql"),
 ];
 const MAX_IDLE_READERS: usize = 8;
 

@@ -60,13 +60,14 @@ pub fn publish(tx: &mut Tx, package: &mut Package, choices: Choices) -> Result<b
     Ok(is_update)
 }
 
-/// A moderator's choice of a map's state. If the library has only an upload of it so far, that is published.
+/// A moderator's choice of a map's state. If the library only holds the operator's files for it, those are published.
+/// A mapper's upload never is, since the moderator may not have seen it.
 pub fn set_state(tx: &mut Tx, name: &MapName, state: MapState) -> Result<()> {
     let before = maps::require(tx, name)?.state;
     let mut all = packages::of_map(tx, name)?;
     if is_offered(state)
         && all.iter().all(|package| package.status == Status::Waiting)
-        && let Some(newest) = all.last_mut()
+        && let Some(newest) = all.iter_mut().rfind(|package| package.sender.account.is_none())
     {
         publish(tx, newest, Choices::default())?;
     }

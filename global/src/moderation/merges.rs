@@ -161,10 +161,8 @@ pub(crate) fn unmerge(tx: &mut Tx, name: PlayerName) -> Result<String> {
 
 /// A name that is merged, and the player whom it means.
 pub(super) fn merged_name(tx: &mut Tx, name: PlayerName) -> Result<(PlayerId, PlayerId)> {
-    let sql =
-        "SELECT name, id, merged_into FROM players WHERE merged_into IS NOT NULL AND REPLACE(likeness, ' ', '_') = ?1";
-    let alike =
-        tx.all(sql, &[&name.likeness().replace(' ', "_")], |row| Ok((row.take()?, (row.take()?, row.take()?))))?;
+    let sql = "SELECT name, id, merged_into FROM players WHERE merged_into IS NOT NULL AND likeness = ?1";
+    let alike = tx.all(sql, &[&name.likeness()], |row| Ok((row.take()?, (row.take()?, row.take()?))))?;
     let found = Spelling(name).choose(alike, Fit::Alike).map_err(|tie| Error::Invalid(tie.to_string()))?;
     found.map(|(_, ids)| ids).ok_or_else(|| Error::NotFound(format!("\"{name}\" is not merged into another name")))
 }

@@ -42,7 +42,9 @@ pub fn reckon(tx: &mut Tx, stored: &StoredRun) -> Result<bool> {
     if stored.run.clock != Clock::Imported {
         return Ok(false);
     }
-    let sql = "SELECT COUNT(*), MAX(tie_date) FROM holdings WHERE run = ?1 AND gone = 0";
+    // A peer that is pulled has no token. What it loses is left to a moderator.
+    let sql = "SELECT COUNT(*), MAX(tie_date) FROM holdings JOIN clients ON clients.id = server
+               WHERE run = ?1 AND (gone = 0 OR token_hash IS NULL)";
     let (servers, tie_date): (u32, Option<i64>) = tx.one(sql, &[&stored.id], |row| Ok((row.take()?, row.take()?)))?;
     let shift = tie_date.map_or(0, |tie_date| tie_date - stored.run.date.ms());
     let mut changes =

@@ -37,7 +37,7 @@ pub fn disowned(tx: &mut Tx, player: PlayerId, paging: Paging) -> Result<Page<Of
 
 /// The removed runs whose player, map or id holds the text.
 pub fn removed(tx: &mut Tx, search: &str, paging: Paging) -> Result<Page<OffBoard>> {
-    let pattern = containing(&text::plain(&text::to_bytes_lossy(search.trim())).to_ascii_lowercase());
+    let pattern = containing(&text::plain(&text::to_bytes_lossy(search.trim())).to_ascii_lowercase().replace(' ', "_"));
     let condition = "removed_by IS NOT NULL
                      AND (likeness LIKE ?1 ESCAPE '!' OR maps.key LIKE ?1 ESCAPE '!' OR '%' || uuid || '%' = ?1)";
     list(tx, condition, &[&pattern], paging)

@@ -83,6 +83,10 @@ pub(crate) fn accept(tx: &mut Tx, player: PlayerId, id: RunId) -> Result<()> {
 /// The owner says that a run is somebody else's. It is kept, off the boards.
 pub(crate) fn disown(tx: &mut Tx, player: PlayerId, id: RunId) -> Result<()> {
     let stored = own_run(tx, player, id)?;
+    // Disowning it would close the request, and the owner could then take it back.
+    if !feed::waiting_on(tx, &Decision::Removed { run: id })?.is_empty() {
+        return Err(Error::Denied("a moderator is about to decide on that run".into()));
+    }
     if tx.execute("UPDATE runs SET removed_by = 'owner' WHERE id = ?1 AND removed_by IS NULL", &[&stored.id])? > 0 {
         bests::recount(tx, player, stored.board.map)?;
         feed::announce(tx, Decision::Removed { run: id })?;

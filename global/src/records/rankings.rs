@@ -45,7 +45,7 @@ pub fn profile(tx: &mut Tx, name: PlayerName, paging: Paging) -> Result<Profile>
 /// The players whose names look as if they hold the text: one of just that name first, and then the best.
 pub fn search(tx: &mut Tx, text: &str, paging: Paging) -> Result<Page<RankingRow>> {
     const MATCHING: &str = "FROM players WHERE likeness LIKE ?1 ESCAPE '!' AND merged_into IS NULL";
-    let looks = jump_runs::text::plain(&jump_runs::text::to_bytes_lossy(text)).to_ascii_lowercase();
+    let looks = jump_runs::text::plain(&jump_runs::text::to_bytes_lossy(text)).to_ascii_lowercase().replace(' ', "_");
     let pattern = containing(&looks);
     let sql = "SELECT id FROM players WHERE likeness = ?1 AND merged_into IS NULL ORDER BY points DESC, key";
     let namesakes: Vec<PlayerId> = tx.column(sql, &[&looks])?;

@@ -1,7 +1,7 @@
 //! Rulings that are here before their run, as when servers bring both back after a restore.
 
 use jump_runs::api::{Decision, Ruling};
-use jump_runs::{Digest, Run, RunId};
+use jump_runs::{Digest, Run, RunId, Timestamp};
 
 use crate::clients::Client;
 use crate::db::{Json, Tx};
@@ -9,12 +9,13 @@ use crate::error::Result;
 use crate::feed;
 
 /// Gives a run that has just been stored what was decided about it. Failing that, its server's word holds.
-pub fn take_up(tx: &mut Tx, server: &Client, run: &Run, is_removed_there: bool) -> Result<()> {
+/// `set_at` is its date by the service's clock.
+pub fn take_up(tx: &mut Tx, server: &Client, run: &Run, set_at: Timestamp, is_removed_there: bool) -> Result<()> {
     let mut removed_by = remover(tx, run.id)?;
     if removed_by.is_none() && is_removed_there {
         // As old as the run, so that whatever was really decided takes its place.
         let (server, decision) = (Some(server.name.clone()), Decision::Removed { run: run.id });
-        feed::record(tx, &Ruling { id: Digest::random(), date: run.date, server, decision })?;
+        feed::record(tx, &Ruling { id: Digest::random(), date: set_at, server, decision })?;
         removed_by = Some(Some("server"));
     }
     if let Some(Some(by)) = removed_by {

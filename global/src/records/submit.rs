@@ -174,7 +174,7 @@ fn insert(tx: &mut Tx, server: &Client, checked: &Checked) -> Result<StoredRun> 
         ],
     )?;
     tx.execute("UPDATE counters SET value = value + 1 WHERE name = 'runs'", &[])?;
-    standing::take_up(tx, server, run, checked.delivery.removed)?;
+    standing::take_up(tx, server, run, checked.set_at().min(date), checked.delivery.removed)?;
     ownership::put_on_record(tx, submission, extras, held)?;
     runs::require(tx, run.id)
 }

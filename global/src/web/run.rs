@@ -55,8 +55,8 @@ impl RunPage {
 
     fn clock(&self) -> &'static str {
         match self.detail.run.clock {
-            Clock::Command => "Command clock",
-            Clock::Charged => "Command clock, with lag at a mover charged",
+            Clock::Command => "The player's own input",
+            Clock::Charged => "The player's own input, with time added for lag",
             Clock::Wall => "Server's clock",
             Clock::Imported => "Wall clock of an earlier mod",
         }

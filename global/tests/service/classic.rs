@@ -174,5 +174,13 @@ fn a_peers_ties_keep_their_order_and_a_time_that_it_loses_is_put_to_a_moderator(
         assert_eq!(pull_with(both), (0, String::new()));
         assert_eq!(pull_with(&format!("07/11/19 9.000000 0 2\n{without_ann}")), (0, String::new()), "beaten");
         assert_eq!(world.times("go#2_12"), "Ann 9.000, Bob 10.000");
+
+        let bobs = world.board("go#2_12").page.rows[1].run;
+        assert_eq!(pull_with("07/11/19 9.000000 0 2\n").0, 1);
+        let request = world.service.database().read(jump_global::moderation::requests::waiting).unwrap().remove(0);
+        world.moderate(serde_json::json!({ "action": "accept", "request": request.number }));
+        assert_eq!(world.times("go#2_12"), "Ann 9.000");
+        world.moderate(serde_json::json!({ "action": "restore", "run": bobs }));
+        assert_eq!(world.times("go#2_12"), "Ann 9.000, Bob 10.000");
     });
 }

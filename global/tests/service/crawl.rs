@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jump_global::Options;
+use jump_league::cups::SaveCup;
 use jump_runs::api::*;
-use jump_runs::{Run, RunTime};
+use jump_runs::league::Cup;
+use jump_runs::league::cups::CupState;
+use jump_runs::{Run, RunTime, Timestamp};
 use serde_json::json;
 
 use crate::chromium::Chromium;
@@ -50,7 +53,7 @@ fn a_filled_site_has_no_broken_link_and_cuts_nothing_off() {
     for (path, page) in crawl(&site, cookie) {
         let (place, query) = path.split_once('?').unwrap_or((&path, ""));
         let keys = query.split('&').filter_map(|pair| pair.split('=').next()).filter(|&key| key != "page");
-        let kind = place.split('/').take(2).chain(keys).collect();
+        let kind = place.split('/').take(2).chain(place.starts_with("/cups/").then_some("one")).chain(keys).collect();
         kinds.entry(kind).or_default().insert((page.matches("WWWWW").count(), path.clone()));
     }
     assert!(["moderation", "account", "runs", "playernameother"].iter().all(|&kind| kinds.contains_key(kind)));
@@ -59,11 +62,15 @@ fn a_filled_site_has_no_broken_link_and_cuts_nothing_off() {
     let (name, value) = cookie.split_once('=').unwrap();
     browser.call("Network.setCookie", json!({ "name": name, "value": value, "url": site }));
     let mut faults = Vec::new();
-    for (_, path) in kinds.values().filter_map(BTreeSet::last) {
+    for (kind, (_, path)) in kinds.iter().filter_map(|(kind, pages)| Some((kind, pages.last()?))) {
         browser.open(&format!("{site}{path}"));
         for width in [360, 800, 1000, 1280] {
             browser.resize(width, 700);
             let cut = browser.eval(CUT_OFF);
+            if let Some(folder) = std::env::var_os("JUMP_TEST_SCREENSHOTS").filter(|_| width == 1280) {
+                std::fs::write(std::path::Path::new(&folder).join(format!("crawl-{kind}.png")), browser.screenshot())
+                    .unwrap();
+            }
             faults.extend((cut != json!([])).then(|| format!("{path} at {width} px: {cut}")));
         }
     }
@@ -122,6 +129,14 @@ fn fill(world: &World) {
         let report = VerificationReport { verdict: jump_runs::Verdict::Verified, flags };
         verifier.post::<Done>(&format!("/verifications/{}", job.run.id), &report).unwrap();
     }
+    let maps = [MAPS[3], "never_finished"].map(|map| map.parse().unwrap()).into_iter().cycle().take(32);
+    let mut cup = Cup::new(&"W".repeat(24), 15, maps.collect(), Timestamp::now());
+    cup.state = CupState::Running;
+    cup.rounds.iter_mut().for_each(|round| round.start_clock(Timestamp::now().later_by(-60_000)));
+    server.post::<Done>("/league/cups", &SaveCup { cup, now: Timestamp::now() }).unwrap();
+    let tags = ["grenades", "precise", "doubles", "ladders"];
+    let opinion = json!({ "map": MAPS[3], "player": WIDE_NAMES[1], "stars": 5, "tags": tags });
+    server.post::<serde_json::Value>("/league/opinions", &opinion).unwrap();
     let visitor = |name: &str| Visitor { name: name.parse().unwrap(), login: None };
     let (title, address) = ("W".repeat(64), "w".repeat(64));
     let players = WIDE_NAMES.into_iter().chain(["Newcomer"]).map(visitor).collect();

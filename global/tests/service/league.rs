@@ -68,6 +68,8 @@ fn medals_mastery_and_opinions_follow_the_board_and_the_moderators() {
         world.moderate(json!({ "action": "retire", "map": "lane" }));
         assert_eq!(mastery(world), ["P1 10 [0, 0, 1, 0]"]);
         for (path, part) in [
+            ("/start", "The circle jump"),
+            ("/api/v1/league/lessons", "The ladder"),
             ("/mastery", "P1"),
             ("/maps?tier=1", "moat"),
             ("/maps/lane", "4.5 from 2 players"),
@@ -136,5 +138,29 @@ fn a_cup_takes_only_its_own_servers_runs_of_its_own_minutes() {
             ["Ann 25"]
         );
         assert!(world.fetch("/cups").1.contains("&#60;b&#62;Cup"));
+    });
+}
+
+#[test]
+fn a_board_that_was_there_before_tells_of_no_lost_places() {
+    on_each_database(|world| {
+        let submissions: Vec<jump_runs::api::Submission> =
+            vec![run("Bob", "lane", 4000).into(), run("Ann", "lane", 3000).into()];
+        world.north.post::<Value>("/runs", &jump_runs::api::Submissions { submissions }).unwrap();
+        assert_eq!(get::<Page<Loss>>(world, "losses?player=Bob").total, 0);
+        world.submit(run("Cy", "lane", 3500));
+        assert_eq!(get::<Page<Loss>>(world, "losses?player=Bob").total, 1);
+    });
+}
+
+#[test]
+fn a_retired_map_is_not_tomorrows() {
+    on_each_database(|world| {
+        let noon = "2024-02-28".parse::<Day>().unwrap().start().later_by(43_200_000);
+        world.service.database().write(|tx| league::set_date(tx, noon)).unwrap();
+        ["lane", "moat"].into_iter().for_each(|map| drop(world.submit(run("Ann", map, 3000))));
+        world.moderate(json!({ "action": "daily", "map": "moat", "day": "2024-02-29" }));
+        world.moderate(json!({ "action": "retire", "map": "moat" }));
+        assert_eq!(get::<Value>(world, "day?day=2024-02-29")["map"], "lane");
     });
 }

@@ -142,3 +142,41 @@ fn a_released_database_passes_on_its_decisions_and_can_be_copied_to_either_kind_
         added.unwrap();
     });
 }
+
+#[test]
+fn a_second_server_that_has_a_run_hears_whose_it_is() {
+    on_each_database(|world| {
+        world.register("Ann");
+        let held = run("Ann", "lane", 3000);
+        let heard = |server| rulings(server).into_iter().map(|sealed| sealed.ruling.decision).collect::<Vec<_>>();
+        world.submit(held.clone());
+        assert_eq!(heard(&world.south), []);
+        (0..2).for_each(|_| drop(submit(&world.south, held.clone())));
+        assert_eq!(heard(&world.south), [Decision::Held { run: held.id }]);
+        world.moderate(json!({ "action": "release", "name": "Ann" }));
+        assert_eq!(heard(&world.south).pop(), Some(Decision::Credited { run: held.id }));
+    });
+}
+
+#[test]
+fn a_fast_clock_does_not_overrule_the_undoing_of_an_undelivered_removal() {
+    on_each_database(|world| {
+        let run = run("Ann", "lane", 3000);
+        let run = Run { date: run.date.later_by(DAY_MS - 60_000), ..run };
+        deliver(&world.north, DAY_MS, vec![Delivery { removed: true, ..Submission::from(run.clone()).into() }]);
+        assert_eq!(world.times("lane"), "");
+        send(&world.north, vec![], vec![deed(Digest::random(), Decision::Restored { run: run.id })]);
+        assert_eq!(world.times("lane"), "Ann 3.000");
+    });
+}
+
+#[test]
+fn an_imported_name_answers_to_a_space_for_its_underscore() {
+    on_each_database(|world| {
+        [imported("Big_Al", "lane", 3000), run("Big Al", "lane", 2000)]
+            .into_iter()
+            .for_each(|run| drop(world.submit(run)));
+        assert_eq!(world.times("lane"), "Big_Al 2.000");
+        assert!(world.fetch("/search?q=big+al").1.contains("name=Big_Al"));
+    });
+}

@@ -37,12 +37,18 @@ fn due(db: &mut Db) -> Result<Vec<DueDay>> {
     )
 }
 
+/// The days to come whose maps have left the list.
+const VOID: &str =
+    "FROM days WHERE day > ?1 AND NOT EXISTS (SELECT 1 FROM {maps} AS known WHERE id = map AND listed = 1)";
+
 pub(crate) fn is_behind(db: &mut Db) -> Result<bool> {
-    Ok(!undrawn(db)?.is_empty() || !due(db)?.is_empty())
+    let is_any_void: bool = db.value(&format!("SELECT 1 {VOID} LIMIT 1"), &[&db.today()])?;
+    Ok(is_any_void || !undrawn(db)?.is_empty() || !due(db)?.is_empty())
 }
 
 /// True if more days may be due.
 pub(crate) fn catch_up(db: &mut Db) -> Result<bool> {
+    db.execute(&format!("DELETE {VOID}"), &[&db.today()])?;
     for day in undrawn(db)? {
         draw(db, day)?;
     }
@@ -96,6 +102,9 @@ pub fn set_map(db: &mut Db, day: Option<Day>, name: &MapName) -> Result<String> 
     let (day, map) = (day.unwrap_or(db.today()), db.require_map(name)?);
     if !(db.today()..=db.today().plus(MOST_DAYS_AHEAD)).contains(&day) {
         return Err(Error::Refused(format!("choose today, {}, or a day within a year after it", db.today())));
+    }
+    if !db.value::<bool>("SELECT listed FROM {maps} AS known WHERE id = ?1", &[&map])? {
+        return Err(Error::Refused(format!("{name} is not listed")));
     }
     let dropped: u32 =
         db.value("SELECT COUNT(*) FROM day_results JOIN days USING (day) WHERE day = ?1 AND map <> ?2", &[&day, &map])?;

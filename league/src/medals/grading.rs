@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jump_runs::league::rivalry::Line;
 use jump_runs::league::{Medal, MedalTimes, Tier, mastery, tiers};
-use jump_runs::{MapName, RunTime, Timestamp};
+use jump_runs::{MapName, RunTime, Timestamp, rank};
 
 use crate::rivalry;
 use crate::rows::board_of;
@@ -67,8 +67,10 @@ pub(crate) fn catch_up(db: &mut Db) -> Result<bool> {
 pub(super) fn grade(db: &mut Db, map: i64) -> Result<usize> {
     let known: Option<(MapName, bool, i64)> =
         db.first("SELECT name, listed, revision FROM {maps} AS known WHERE id = ?1", &[&map])?;
-    let (was_listed, old_medals): (bool, Option<Json<MedalTimes>>) =
-        db.first("SELECT listed, medals FROM grades WHERE map = ?1", &[&map])?.unwrap_or_default();
+    let graded: Option<(bool, Option<Json<MedalTimes>>)> =
+        db.first("SELECT listed, medals FROM grades WHERE map = ?1", &[&map])?;
+    let is_first_look = graded.is_none();
+    let (was_listed, old_medals) = graded.unwrap_or_default();
     let (chosen_tier, chosen_medals): (Option<Tier>, Option<Json<MedalTimes>>) =
         db.first("SELECT tier, medals FROM map_labels WHERE map = ?1", &[&map])?.unwrap_or_default();
     let is_listed = known.as_ref().is_some_and(|known| known.1);
@@ -77,7 +79,10 @@ pub(super) fn grade(db: &mut Db, map: i64) -> Result<usize> {
 
     let mut old_board: Vec<Line> = old.values().filter_map(|merit| merit.line).collect();
     old_board.sort_by_key(Line::order);
-    rivalry::note(db, map, &old_board, &board)?;
+    // After an upgrade or an import, nobody knows who held a place before.
+    if !is_first_look {
+        rivalry::note(db, map, &old_board, &board)?;
+    }
 
     let times: Vec<RunTime> = board.iter().map(|line| line.time).collect();
     let medals = chosen_medals.map(|chosen| chosen.0).or_else(|| MedalTimes::of_board(&times));
@@ -85,7 +90,7 @@ pub(super) fn grade(db: &mut Db, map: i64) -> Result<usize> {
     let is_same_board = old_board.first().is_some_and(|old| board.iter().any(|line| line.player == old.player));
     let offered = old_medals.map(|old| old.0).filter(|_| is_same_board);
     let held = award(db, map, &board, |line| {
-        let is_new = old.get(&line.player).and_then(|merit| merit.line).is_none_or(|old| line.time < old.time);
+        let is_new = rank::beats(line.time, old.get(&line.player).and_then(|merit| Some(merit.line?.time)));
         [medals, offered.filter(|_| is_new)].into_iter().flatten().filter_map(|times| times.won_by(line.time)).max()
     })?;
     let tier = match chosen_tier.or_else(|| Tier::of_built_in(&known.as_ref()?.0)) {

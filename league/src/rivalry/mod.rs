@@ -3,7 +3,7 @@
 use jump_runs::api::Page;
 use jump_runs::league::ordinal;
 use jump_runs::league::rivalry::{self, Line};
-use jump_runs::{MapName, PlayerName, RunId, RunTime, Timestamp};
+use jump_runs::{MapName, PlayerName, RunId, RunTime, Timestamp, rank_order};
 
 use crate::Question;
 use crate::rows::Paging;
@@ -79,14 +79,14 @@ pub(crate) fn note(db: &mut Db, map: i64, before: &[Line], after: &[Line]) -> Re
 /// A player's losses after this one, the latest first, without those whose runs no longer count.
 fn losses(db: &mut Db, player: Option<i64>, after: i64) -> Result<Vec<Loss>> {
     let rows: Vec<(_, _, _, _, _, _, _, Option<RunTime>, Option<RunTime>, bool)> = db.all(
-        "SELECT maps.name, place, players.name, winner.uid, winner.time_ms, winner.date, loser.time_ms, own.time_ms,
-                rival.time_ms, CASE WHEN (rival.time_ms, rival.date, rival.run) < (own.time_ms, own.date, own.run) THEN 1 ELSE 0 END
+        concat!("SELECT maps.name, place, players.name, winner.uid, winner.time_ms, winner.date, loser.time_ms, own.time_ms,
+                rival.time_ms, CASE WHEN (rival.", rank_order!("rival.date", "rival.run"), ") < (own.", rank_order!("own.date", "own.run"), ") THEN 1 ELSE 0 END
          FROM (SELECT id, map, run, beaten, place FROM losses WHERE loser = ?1 AND id > ?2 ORDER BY id DESC LIMIT ?3) AS lost
          JOIN {runs} AS winner ON winner.id = lost.run JOIN {runs} AS loser ON loser.id = lost.beaten
          JOIN maps ON maps.id = lost.map JOIN players ON players.id = winner.player
          LEFT JOIN merits AS own ON own.map = lost.map AND own.player = ?1 AND own.run IS NOT NULL
          LEFT JOIN merits AS rival ON rival.map = lost.map AND rival.player = winner.player AND rival.run IS NOT NULL
-         WHERE winner.player <> ?1 ORDER BY lost.id DESC",
+         WHERE winner.player <> ?1 ORDER BY lost.id DESC"),
         &[&player, &after, &KEPT_PER_PLAYER],
     )?;
     let losses = rows.into_iter().map(|(map, place, rival, run, time, date, beaten, own, rivals, is_behind)| {

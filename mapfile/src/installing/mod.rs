@@ -47,7 +47,7 @@ pub struct Installation<'a> {
 
 /// Where an installation stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum InstallStep {
     /// These must be fetched, each to its place. Then ask again.
     Needs(Vec<(LibraryFile, PathBuf)>),
     /// All is fetched, but a server is playing the map.
@@ -87,7 +87,7 @@ impl Installer {
     }
 
     /// Completes the installations that have all their files. This needs no service.
-    pub fn finish_pending(&self, game_dirs: &[PathBuf]) -> Vec<(MapName, io::Result<Progress>)> {
+    pub fn finish_pending(&self, game_dirs: &[PathBuf]) -> Vec<(MapName, io::Result<InstallStep>)> {
         let folders = self.folder().join("incoming").read_dir().into_iter().flatten().flatten();
         let maps = folders.filter_map(|folder| folder.file_name().to_str()?.parse::<MapName>().ok());
         let finish = |map: MapName| {
@@ -138,14 +138,14 @@ impl Installation<'_> {
     }
 
     /// Takes the installation as far as the files at hand allow. `files` are the server's maps.
-    pub fn advance(&mut self, package: &MapPackage, files: &MapFiles) -> io::Result<Progress> {
+    pub fn advance(&mut self, package: &MapPackage, files: &MapFiles) -> io::Result<InstallStep> {
         let bsp = self.checked_bsp(package)?;
         let loose = hash_of(&self.bsp_place())?;
         let played = files.hash(&self.map).ok().or(loose);
         // Only a loose file can be replaced, since an archive's would win over the new one.
         let can_replace = |played| played == bsp.hash || package.earlier.contains(&played) && loose == Some(played);
         if !played.is_none_or(can_replace) {
-            return self.conclude(package, OWN).map(|()| Progress::LeftAlone);
+            return self.conclude(package, OWN).map(|()| InstallStep::LeftAlone);
         }
         let (assets, mut core) = (self.asset_changes(package)?, self.override_changes(package)?);
         core.extend((played != Some(bsp.hash)).then(|| (bsp.path.clone(), Some(bsp))));
@@ -160,10 +160,10 @@ impl Installation<'_> {
         needs.sort_by_key(|(file, _)| file.hash);
         needs.dedup_by_key(|(file, _)| file.hash);
         if !needs.is_empty() {
-            return Ok(Progress::Needs(needs));
+            return Ok(InstallStep::Needs(needs));
         }
         let Some(_nobody_plays) = holding::exclude(files, &self.map, &self.bsp_place(), !core.is_empty())? else {
-            return Ok(Progress::InPlay);
+            return Ok(InstallStep::InPlay);
         };
         // One file changes in one step. For more, the map is taken away meanwhile.
         let is_set_aside = core.len() > 1 && loose.is_some() && loose == played;
@@ -173,7 +173,7 @@ impl Installation<'_> {
         }
         let set_aside = is_set_aside.then(|| (bsp.path.clone(), None));
         self.apply(&[assets, Vec::from_iter(set_aside), core].concat(), bsp)?;
-        self.conclude(package, "").map(|()| Progress::Done { has_changed })
+        self.conclude(package, "").map(|()| InstallStep::Done { has_changed })
     }
 
     /// The service is not trusted with paths: a package holds assets and this map's own files, and nothing else.

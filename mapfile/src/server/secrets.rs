@@ -18,6 +18,8 @@ const OF_A_PORT: [&str; 8] =
 /// Folders of these are not searched for configs, since they are large and hold none.
 const ASSETS: [&str; 11] =
     ["ent", "env", "jumpdemo", "maps", "mapsent", "models", "pics", "players", "sound", "sprites", "textures"];
+/// Nor are these, which the programs fill.
+const STORES: [&str; 4] = ["engine", "library", "service", "verifier"];
 const LARGEST_CONFIG: u64 = 1 << 20;
 
 /// For whoever may be serving a jump folder.
@@ -35,9 +37,12 @@ pub fn all(jump_dir: &Path, port_dirs: &[PathBuf]) -> Vec<PathBuf> {
     let of_ports =
         of_ports.filter(|entry| OF_A_PORT.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)));
     let at_the_top = fs::read_dir(jump_dir).into_iter().flatten().flatten();
-    let databases = at_the_top.filter(|entry| entry.file_name().to_string_lossy().contains(".sqlite3"));
+    // An editor's or an operator's copy, such as `admin.cfg.old`, is as secret.
+    let is_copy = |name: &str| SHARED.iter().any(|secret| secret.contains('.') && name.starts_with(secret));
+    let is_secret = |name: &str| name.contains(".sqlite3") || is_copy(name);
+    let at_the_top = at_the_top.filter(|entry| is_secret(&entry.file_name().to_string_lossy()));
     let named =
-        SHARED.iter().map(|name| jump_dir.join(name)).chain(of_ports.chain(databases).map(|entry| entry.path()));
+        SHARED.iter().map(|name| jump_dir.join(name)).chain(of_ports.chain(at_the_top).map(|entry| entry.path()));
     let mut found: Vec<PathBuf> = named.chain(configs_with_passwords(jump_dir)).filter(|path| path.exists()).collect();
     found.sort();
     found.dedup();
@@ -68,10 +73,11 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 }
 
 fn configs_with_passwords(jump_dir: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new(jump_dir).min_depth(1).max_depth(2).into_iter();
-    let entries = entries.filter_entry(|entry| !ASSETS.iter().any(|name| entry.file_name() == *name)).flatten();
+    let entries = WalkDir::new(jump_dir).min_depth(1).into_iter();
+    let entries =
+        entries.filter_entry(|entry| !ASSETS.iter().chain(&STORES).any(|name| entry.file_name() == *name)).flatten();
     entries.map(walkdir::DirEntry::into_path).filter(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"))
+        path.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains(".cfg"))
             && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_CONFIG)
             && fs::read(path).is_ok_and(|bytes| sets_a_password(&crate::from_saved_file(&bytes)))
     })

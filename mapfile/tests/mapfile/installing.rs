@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use jump_course::Course;
-use jump_mapfile::{FileKind, Installer, MapFiles, Progress};
+use jump_mapfile::{FileKind, InstallStep, Installer, MapFiles};
 use jump_runs::Digest;
 use jump_runs::api::{LibraryFile, MapPackage};
 
@@ -51,12 +51,12 @@ fn package(files: &Files, earlier: &Files) -> MapPackage {
     }
 }
 
-fn install(folder: &Path, files: &Files, earlier: &Files) -> Progress {
+fn install(folder: &Path, files: &Files, earlier: &Files) -> InstallStep {
     let (installer, package) = (Installer::new(folder), package(files, earlier));
     let mut installation = installer.begin(&lane()).unwrap().unwrap();
     loop {
         match installation.advance(&package, &MapFiles::scan(folder, &[])).unwrap() {
-            Progress::Needs(needs) => {
+            InstallStep::Needs(needs) => {
                 needs
                     .iter()
                     .for_each(|(file, place)| jump_mapfile::write_atomically(place, &files[&file.path]).unwrap());
@@ -84,24 +84,24 @@ fn a_new_version_waits_while_its_map_is_played_and_keeps_what_it_replaces() {
     let folder = holding(&first);
     let installer = Installer::new(folder.path());
     let playing = installer.hold(&folder.files(), &lane());
-    assert_eq!(install(folder.path(), &second, &first), Progress::InPlay);
+    assert_eq!(install(folder.path(), &second, &first), InstallStep::InPlay);
     assert_eq!(contents(folder.path()), first);
 
     drop(playing);
-    assert!(matches!(installer.finish_pending(&[])[..], [(_, Ok(Progress::Done { has_changed: true }))]));
+    assert!(matches!(installer.finish_pending(&[])[..], [(_, Ok(InstallStep::Done { has_changed: true }))]));
     assert_eq!(contents(folder.path()), second);
     for (path, bytes) in &first {
         let kept = format!("library/replaced/{path}.{}", Digest::of(bytes).short());
         assert_eq!(fs::read(folder.path().join(kept)).unwrap(), *bytes);
     }
-    assert_eq!(install(folder.path(), &second, &first), Progress::Done { has_changed: false });
+    assert_eq!(install(folder.path(), &second, &first), InstallStep::Done { has_changed: false });
 }
 
 #[test]
 fn an_operators_own_map_and_own_textures_are_left_alone() {
     let [first, second] = versions(true);
     let folder = holding(&first);
-    assert_eq!(install(folder.path(), &second, &Files::new()), Progress::LeftAlone);
+    assert_eq!(install(folder.path(), &second, &Files::new()), InstallStep::LeftAlone);
     assert_eq!(contents(folder.path()), first);
     assert!(Installer::new(folder.path()).receipt(&lane()).unwrap().is_own);
 

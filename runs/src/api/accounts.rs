@@ -16,6 +16,13 @@ pub type LoginId = Digest;
 pub struct Secret(pub String);
 
 impl Secret {
+    /// The token in a file, which is letters and digits. The rest is what editors and shells add: quotes, spaces, line ends.
+    pub fn token_in(file: &[u8]) -> Option<Self> {
+        let token: String =
+            crate::text::decode_file(file).into_iter().filter(u8::is_ascii_alphanumeric).map(char::from).collect();
+        (!token.is_empty()).then_some(Self(token))
+    }
+
     /// What is stored in place of a token.
     pub fn digest(&self) -> Digest {
         Digest::of(self.0.as_bytes())

@@ -17,7 +17,7 @@ pub struct LibraryNews {
     pub arrivals: Vec<MapArrival>,
     /// The service's address as players see it, if it has been told one.
     pub website: Option<String>,
-    /// The path after that address at which the caller's players should download.
+    /// The path after that address at which the caller's players should download. Empty while the library is.
     pub downloads: String,
 }
 

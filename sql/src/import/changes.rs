@@ -21,12 +21,12 @@ pub struct Changes {
 }
 
 /// Every record and every player's points at one moment.
-pub(super) struct Standing {
+pub(super) struct RecordsAndPoints {
     records: BTreeMap<String, (MapName, (PlayerName, RunTime))>,
     points: BTreeMap<String, (PlayerName, u32)>,
 }
 
-impl Standing {
+impl RecordsAndPoints {
     pub fn read(db: &Connection) -> Result<Self> {
         let records = db.all(
             "SELECT lower(maps.name), maps.name, players.name, time_ms FROM bests JOIN boards ON boards.id = board_id

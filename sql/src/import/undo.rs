@@ -4,7 +4,7 @@ use jump_runs::{Digest, MapName, Timestamp};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::changes::{Changes, Standing};
+use super::changes::{Changes, RecordsAndPoints};
 use crate::bans::BanId;
 use crate::maps::SetMapList;
 use crate::query::{Columns, Json, Query};
@@ -49,7 +49,7 @@ impl Request for UndoImport {
     const ACCESS: Access = Access::Write;
 
     fn run(&self, db: &Connection) -> Result<Undone> {
-        let before = Standing::read(db)?;
+        let before = RecordsAndPoints::read(db)?;
         let latest = db.first(
             "UPDATE imports SET undone = 1 WHERE id = (SELECT max(id) FROM imports WHERE NOT undone)
              RETURNING id, date, first_run, last_run, additions",
@@ -77,6 +77,6 @@ impl Request for UndoImport {
         listed.retain(|map| !notes.listed.iter().any(|added| added.same_map(map)));
         SetMapList(listed).run(db)?;
         scoring::rebuild(db)?;
-        Ok(Undone { date, notes, times, admins, bans, changes: before.changes_to(&Standing::read(db)?) })
+        Ok(Undone { date, notes, times, admins, bans, changes: before.changes_to(&RecordsAndPoints::read(db)?) })
     }
 }

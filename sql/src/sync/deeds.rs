@@ -14,7 +14,7 @@ use crate::{Access, Page, Paged, Request, Result};
 /// How far a deed has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Progress {
+pub enum DeedState {
     Unsent,
     /// The service is of 0.1.0, which cannot take it. It is sent once that has been upgraded.
     Deferred,
@@ -22,7 +22,7 @@ pub enum Progress {
     Answered(Fate),
 }
 
-impl Progress {
+impl DeedState {
     /// Whether the service has yet to decide.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Unsent | Self::Deferred | Self::Answered(Fate::Asked))
@@ -36,7 +36,7 @@ pub struct Errand {
     /// The run that the first is about.
     pub run: Option<Run>,
     pub count: u32,
-    pub progress: Progress,
+    pub progress: DeedState,
 }
 
 /// As in `the removal of 4.312 by Ann on lane, and 2 more: waits for a moderator`.
@@ -50,15 +50,15 @@ impl fmt::Display for Errand {
             write!(f, ", and {} more", self.count - 1)?;
         }
         let state = match self.progress {
-            Progress::Unsent => "not sent yet",
-            Progress::Deferred => "holds on this server alone until the service is upgraded",
-            Progress::Answered(Fate::Done) => "done",
-            Progress::Answered(Fate::Asked) => "waits for a moderator",
-            Progress::Answered(Fate::Accepted) => "accepted by a moderator",
-            Progress::Answered(Fate::Declined) => "declined by a moderator",
-            Progress::Answered(Fate::Overtaken) => "overruled by a later decision",
-            Progress::Answered(Fate::Withdrawn) => "withdrawn",
-            Progress::Answered(_) => "holds on this server alone",
+            DeedState::Unsent => "not sent yet",
+            DeedState::Deferred => "holds on this server alone until the service is upgraded",
+            DeedState::Answered(Fate::Done) => "done",
+            DeedState::Answered(Fate::Asked) => "waits for a moderator",
+            DeedState::Answered(Fate::Accepted) => "accepted by a moderator",
+            DeedState::Answered(Fate::Declined) => "declined by a moderator",
+            DeedState::Answered(Fate::Overtaken) => "overruled by a later decision",
+            DeedState::Answered(Fate::Withdrawn) => "withdrawn",
+            DeedState::Answered(_) => "holds on this server alone",
         };
         write!(f, ": {state}")
     }
@@ -94,7 +94,7 @@ impl Request for ListUntold {
             "{ERRANDS} WHERE told IS NOT progress AND admin IN (SELECT value FROM json_each(?1))
              AND (?2 OR progress <> ?3) GROUP BY batch, progress ORDER BY 1 LIMIT 5"
         );
-        with_runs(db, db.all(&sql, &[&Json(&self.admins), &self.unsent_too, &Json(Progress::Unsent)], read_errand)?)
+        with_runs(db, db.all(&sql, &[&Json(&self.admins), &self.unsent_too, &Json(DeedState::Unsent)], read_errand)?)
     }
 }
 
@@ -125,7 +125,7 @@ impl Request for GetUnsent {
 }
 
 /// Notes what has come of a deed without a feed to say so.
-pub struct SetProgress(pub Digest, pub Progress);
+pub struct SetProgress(pub Digest, pub DeedState);
 
 impl Request for SetProgress {
     type Reply = ();
@@ -150,7 +150,7 @@ pub(crate) fn add(db: &Connection, by: &str, decisions: impl IntoIterator<Item =
 
 /// How many are on their way.
 pub(crate) fn count_due(db: &Connection) -> Result<u64> {
-    db.value(&format!("SELECT count(*) FROM deeds WHERE {DUE} AND progress <> ?1"), &[&Json(Progress::Deferred)])
+    db.value(&format!("SELECT count(*) FROM deeds WHERE {DUE} AND progress <> ?1"), &[&Json(DeedState::Deferred)])
 }
 
 /// Takes the service's answer. A deed that is not here was done after the backup that this port was restored from.
@@ -158,10 +158,10 @@ pub(super) fn answer(db: &Connection, deed: &Deed, fate: Fate, clock_correction_
     let (date, decision) = (deed.date.later_by(clock_correction_ms), deed.decision.clone());
     let is_new = insert(db, &Deed { date, decision: decision.later_by(clock_correction_ms), ..deed.clone() })?;
     let sql = "UPDATE deeds SET progress = ?2, due = 0, told = iif(?3, ?2, told) WHERE uid = ?1";
-    db.change(sql, &[&Id(deed.id), &Json(Progress::Answered(fate)), &is_new]).map(drop)
+    db.change(sql, &[&Id(deed.id), &Json(DeedState::Answered(fate)), &is_new]).map(drop)
 }
 
-pub(super) fn latest(db: &Connection, subject: &str) -> Result<Option<(Deed, Progress)>> {
+pub(crate) fn latest(db: &Connection, subject: &str) -> Result<Option<(Deed, DeedState)>> {
     let sql = "SELECT * FROM deeds WHERE subject = ?1 ORDER BY date DESC, id DESC LIMIT 1";
     db.first(sql, &[&subject], |row| Ok((read(row)?, row.column::<Json<_>>("progress")?.0)))
 }
@@ -173,7 +173,7 @@ pub(super) fn due(db: &Connection, deferred_too: bool) -> Result<Vec<Deed>> {
          AND NOT EXISTS (SELECT 1 FROM runs JOIN outbox ON run_id = runs.id WHERE runs.uid = run)
          ORDER BY date, id LIMIT ?3"
     );
-    db.all(&sql, &[&deferred_too, &Json(Progress::Deferred), &(MAX_ENTRIES as u32)], read)
+    db.all(&sql, &[&deferred_too, &Json(DeedState::Deferred), &(MAX_ENTRIES as u32)], read)
 }
 
 /// The service may never have had a run whose import was undone.

@@ -5,7 +5,7 @@ use jump_runs::api::{Decision, Fate, Ruling, Sealed};
 use rusqlite::Connection;
 
 use super::Terms;
-use super::deeds::{self, Progress};
+use super::deeds::{self, DeedState};
 use crate::held::SetHeld;
 use crate::query::{Json, Query};
 use crate::{Request, Result, aliases, bans, editions, removals};
@@ -24,7 +24,7 @@ pub(super) fn settle(db: &Connection, subject: &str) -> Result<()> {
             let by = server.as_deref().unwrap_or("moderator");
             enact(db, &decision.later_by(terms.clock_correction_ms), by, true)
         }
-        (Some((deed, Progress::Answered(Fate::Declined | Fate::Overtaken))), None) if !terms.opted_out => {
+        (Some((deed, DeedState::Answered(Fate::Declined | Fate::Overtaken))), None) if !terms.opted_out => {
             let undoing = deed.decision.opposite().filter(Decision::is_undoing);
             undoing.map_or(Ok(()), |undoing| enact(db, &undoing, "moderator", true))
         }

@@ -23,7 +23,8 @@ pub(super) fn point_at(game: &mut Game, news: &LibraryNews) {
     let site = news.website.as_deref().unwrap_or(link.url()).trim_end_matches('/').to_owned();
     let url = format!("{site}{}", news.downloads);
     let is_plain = url.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\;$".contains(&byte));
-    if DOWNLOADS.number(&game.engine) == 0.0 || !is_plain || !url.starts_with("http") || url.len() > LONGEST_URL {
+    let is_wanted = DOWNLOADS.number(&game.engine) != 0.0 && !news.downloads.is_empty();
+    if !is_wanted || !is_plain || !url.starts_with("http") || url.len() > LONGEST_URL {
         return withdraw(game);
     }
     // The cvar outlives the library, so a value of ours is also known by its looks.

@@ -3,7 +3,7 @@
 use jump_mapfile::Installer;
 use jump_runs::MapName;
 
-use super::keeper::{self, Order, Report, Scope};
+use super::keeper::{self, Report, Scope, Task};
 use super::{Library, order};
 use crate::command::Caller;
 use crate::game::Game;
@@ -46,13 +46,13 @@ pub(super) fn map_loaded(game: &mut Game) {
     if game.states.get::<Library>().keeper.is_none() {
         maps::set_fetch(game, None);
     }
-    order(game, Order::LookAgain);
+    order(game, Task::LookAgain);
 }
 
 /// After each poll. There is no revision during an outage.
 pub(super) fn follow(game: &mut Game, revision: Option<u64>) {
     let scope = scope(game);
-    order(game, Order::Follow { scope, revision });
+    order(game, Task::Follow { scope, revision });
     maps::set_fetch(game, scope.and(revision).map(|_| fetch as maps::Fetch));
     if scope.is_none() {
         maps::set_offers(game, Vec::new());
@@ -98,7 +98,7 @@ fn scope(game: &Game) -> Option<Scope> {
 
 fn fetch(game: &mut Game, caller: Option<Caller>, map: MapName, then: OnFetched) {
     let (sender, answer) = crossbeam_channel::bounded(1);
-    order(game, Order::Fetch(map, sender));
+    order(game, Task::Fetch(map, sender));
     link::when_answered(game, caller, answer, move |game, answer| {
         hear_reports(game);
         then(game, answer.map_err(reason).and_then(|outcome| outcome.map_err(reason)));

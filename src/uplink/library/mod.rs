@@ -8,7 +8,7 @@ mod played;
 
 use jump_ffi::Slot;
 use jump_sql::finish::Finish;
-use keeper::{Keeper, Order};
+use keeper::{Keeper, Task};
 
 use super::link;
 use crate::game::{Feature, Game};
@@ -82,7 +82,7 @@ fn open(game: &mut Game) {
 }
 
 /// An order that finds no keeper, or a full queue, is dropped.
-fn order(game: &Game, order: Order) {
+fn order(game: &Game, order: Task) {
     if let Some(keeper) = &game.states.get::<Library>().keeper {
         keeper.order(order);
     }

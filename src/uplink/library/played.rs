@@ -6,7 +6,7 @@ use jump_mapfile::MapFiles;
 use jump_runs::api::{Base64, PlayedVersion};
 use jump_runs::{Digest, Fingerprint};
 
-use super::keeper::Order;
+use super::keeper::Task;
 use super::{Library, order};
 use crate::game::Game;
 
@@ -62,6 +62,6 @@ pub(super) fn send(game: &mut Game) {
     let played = &mut game.states.get_mut::<Library>().played;
     played.is_wanted = true;
     if let Some(version) = played.unsent.take() {
-        order(game, Order::Tell(version));
+        order(game, Task::Tell(version));
     }
 }

@@ -55,4 +55,17 @@ fn a_cup_changes_maps_by_itself_and_survives_a_reconnect_and_a_kill() {
 
     server.skip(11);
     assert_has(server.command(bob, "time"), "cliff has 19 min");
+
+    server.sv("newcup Spring_Cup 1 moat");
+    assert_has(ask(&mut server, bob, "cups"), "Winter Cup 2 finished");
+    assert_eq!(server.command(bob, "cupreplay 1 2"), ["Replaying Ann, 2.984 seconds."]);
+    server.sv("stopcup");
+    server.wait(500);
+    assert_eq!(ask(&mut server, bob, "cup")[2], "1 Ann 16 2 1");
+
+    server.command(bob, "messages cups off");
+    server.sv("newcup Quiet_Cup 1 cliff");
+    server.sv("startcup");
+    await_line(&mut server, ann, "Quiet Cup, round 1", 1);
+    assert_eq!(count(&server, bob, "Quiet Cup, round 1"), 0);
 }

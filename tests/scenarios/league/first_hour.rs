@@ -51,12 +51,18 @@ fn a_hint_comes_when_it_would_help_and_only_once() {
     run(&mut server, ann, 0);
     server.command(ann, "replay");
     server.until("the hint", |server| count(server, ann, "Hint: \"takeover\"") == 1);
+
+    server.skip(120);
+    (0..3).for_each(|_| drop(run(&mut server, ann, 400)));
+    server.command(ann, "team hard");
+    server.until("the hint", |server| count(server, ann, "Hint: \"gap") == 1);
 }
 
 #[test]
 fn commands_come_in_groups_and_help_has_topics() {
-    let mut server = Server::on(Course::lane());
+    let mut server = talkative(&[]).start();
     let ann = server.connect("Ann");
+    server.wait(300);
     assert_eq!(server.command(ann, "help"), ["New here? Try \"help start\" and \"commands\"."]);
     let overview = ask(&mut server, ann, "commands");
     assert!(overview.len() < 20 && !overview.iter().any(|line| line.starts_with("admin")), "{overview:#?}");

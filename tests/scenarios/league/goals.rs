@@ -54,16 +54,14 @@ fn tiers_ratings_and_tags_guide_votes_and_the_end_of_map_menu() {
 
 #[test]
 fn a_player_hears_once_of_the_places_lost_while_away_and_can_take_revenge() {
-    let mut server = talkative(&["moat", "a", "b"]).start();
+    let mut server = talkative(&["moat"]).start();
     let ann = server.connect("Ann");
     run(&mut server, ann, 400);
     server.disconnect(ann);
     let bob = server.connect("Bob");
     run(&mut server, bob, 160);
     server.disconnect(bob);
-    for map in ["a", "b", "moat"] {
-        server.gamemap(map);
-    }
+    server.gamemap("moat");
 
     for expected in [1, 0] {
         let ann = server.connect("Ann");
@@ -75,6 +73,7 @@ fn a_player_hears_once_of_the_places_lost_while_away_and_can_take_revenge() {
     assert_has(server.command(ann, "mapvote revenge"), "The next map is lane.");
     server.until("the change", |server| server.map() == "lane");
     server.wait(1000);
+    assert_eq!(server.command(ann, "mapvote revenge"), ["The place to win back is on this map."]);
     run(&mut server, ann, 0);
     assert!(ask(&mut server, ann, "rivals")[2].ends_with("lane 1 Bob 0.240 won back"));
     assert_eq!(server.command(ann, "mapvote revenge"), ["You have no place to win back."]);

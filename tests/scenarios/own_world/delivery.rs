@@ -44,8 +44,8 @@ fn hazards(course: Course, x: i32) -> Course {
 fn arsenal(course: Course, x: i32) -> Course {
     let zone = |at: i32| Entity::new("trigger_weapon").volume([at, -96, 0], [at + 8, 96, 400]);
     (0..)
-        .zip([2, 4, 8, 0, 6, 7])
-        .fold(course, |course, (index, weapon)| course.entity(zone(x + 56 * index).key("weapon", weapon)))
+        .zip([2, 3, 4, 5, 9, 11, 8, 0, 6, 7])
+        .fold(course, |course, (index, weapon)| course.entity(zone(x + 32 * index).key("weapon", weapon)))
 }
 
 /// Any three seeds in a row have every obstacle between them.

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{fs, thread};
 
+use anyhow::Context;
 use chrono::{DateTime, Local, NaiveDateTime, TimeDelta, Utc};
 pub use manifest::Manifest;
 pub use restore::run as restore;
@@ -26,6 +27,8 @@ const NAME_FORMAT: &str = "%Y-%m-%dT%H%M%S%.3fZ";
 const LOOK_INTERVAL: Duration = Duration::from_secs(60);
 const RETRY_INTERVAL: Duration = Duration::from_secs(3600);
 const SAME_UPGRADE: TimeDelta = TimeDelta::minutes(10);
+pub const UPGRADE_WAITS: &str =
+    "The backup before the upgrade failed. Mend that, or go without by setting nightly = false under [backups]";
 
 /// `jumpctl backup`, for a host.
 pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
@@ -43,22 +46,22 @@ pub fn run(mut host: Host, to: Option<PathBuf>) -> anyhow::Result<ExitCode> {
 }
 
 /// An earlier version cannot open a database that a later one has migrated.
-pub fn take_if_upgrading(host: &Host, programs: &[Program]) {
+pub fn take_if_upgrading(host: &Host, programs: &[Program]) -> anyhow::Result<()> {
     let is_of_another_version =
         |post: Post| post.was_used() && post.state().is_none_or(|state| state.version != VERSION);
     // Under systemd each program comes here by itself, and one backup serves them all.
     let is_recent = |(time, backup): (DateTime<Utc>, PathBuf)| {
         (Utc::now() - time).abs() < SAME_UPGRADE
-            && Manifest::read(&backup).is_ok_and(|last| last.version == VERSION && last.jump_dir == host.jump)
+            && Manifest::read(&backup).is_ok_and(|last| last.version == VERSION && last.problems.is_empty())
     };
     if host.settings.backups.nightly && programs.iter().map(|program| host.post(*program)).any(is_of_another_version) {
-        let is_needed = || !all_in(&host.backups_dir()).pop().is_some_and(is_recent);
-        match taking::lock(host).and_then(|_lock| is_needed().then(|| taking::take(host)).transpose()) {
-            Ok(None) => {}
-            Ok(Some(backup)) => say(format!("Backed up to {} before the upgrade.", backup.display())),
-            Err(error) => say(format!("The backup before the upgrade failed: {error:#}")),
+        let is_needed = || !of_host(host).pop().is_some_and(is_recent);
+        let taken = taking::lock(host).and_then(|_lock| is_needed().then(|| taking::take(host)).transpose());
+        if let Some(backup) = taken.context(UPGRADE_WAITS)? {
+            say(format!("Backed up to {} before the upgrade.", backup.display()));
         }
     }
+    Ok(())
 }
 
 /// Starts a thread that takes a backup whenever one is due. Every supervisor has one, and the first to look does it.
@@ -78,23 +81,38 @@ pub fn take_nightly(jump: PathBuf) {
 }
 
 fn take_if_due(host: &Host) -> anyhow::Result<()> {
-    let is_due = || {
-        let times = all_in(&host.backups_dir()).into_iter().map(|(time, _)| time.with_timezone(&Local).naive_local());
-        host.settings.backups.nightly
-            && retention::is_due(times, Local::now().naive_local(), host.settings.backups.hour.0)
+    let is_tonights = |time: DateTime<Utc>| {
+        let time = time.with_timezone(&Local).naive_local();
+        !retention::is_due([time], Local::now().naive_local(), host.settings.backups.hour.0)
     };
+    // A manifest is large, so only tonight's are read.
+    let is_done = |(time, backup): &(DateTime<Utc>, PathBuf)| is_tonights(*time) && is_of(host, backup);
+    let is_due = || host.settings.backups.nightly && !all_in(&host.backups_dir()).iter().any(is_done);
     if is_due() {
         let _lock = taking::lock(host)?;
         if is_due() {
-            say(format!("Backed up to {}", taking::take(host)?.display()));
+            // Also after a failure, which a full disk may have caused.
+            let taken = taking::take(host);
             taking::thin_out(host);
+            say(format!("Backed up to {}", taken?.display()));
         }
     }
     Ok(())
 }
 
+/// A host's backups, oldest first. Another host's may share the folder.
+pub fn of_host(host: &Host) -> Vec<(DateTime<Utc>, PathBuf)> {
+    let mut all = all_in(&host.backups_dir());
+    all.retain(|(_, backup)| is_of(host, backup));
+    all
+}
+
+fn is_of(host: &Host, backup: &Path) -> bool {
+    Manifest::read(backup).is_ok_and(|manifest| manifest.jump_dir == host.jump)
+}
+
 /// The backups in a folder, oldest first.
-pub fn all_in(folder: &Path) -> Vec<(DateTime<Utc>, PathBuf)> {
+fn all_in(folder: &Path) -> Vec<(DateTime<Utc>, PathBuf)> {
     let dated = |entry: fs::DirEntry| {
         Some((NaiveDateTime::parse_from_str(entry.file_name().to_str()?, NAME_FORMAT).ok()?.and_utc(), entry.path()))
     };

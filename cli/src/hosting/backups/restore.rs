@@ -1,5 +1,6 @@
 //! Restoring a whole host.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
@@ -20,7 +21,10 @@ const OF_THE_ARCHIVE: [&str; 4] = ["bin", "manual", "server.example.cfg", "q2jum
 
 /// Takes one backup, or a folder of them for its newest. Nothing changes unless all of it is sound.
 pub fn run(backup: &Path, folder: &Folder) -> anyhow::Result<ExitCode> {
-    let backup = match all_in(backup).pop() {
+    let all = all_in(backup);
+    let hosts = BTreeSet::from_iter(all.iter().filter_map(|(_, one)| Some(Manifest::read(one).ok()?.jump_dir)));
+    ensure!(hosts.len() < 2, "{} has the backups of several hosts, {hosts:?}: name one backup", backup.display());
+    let backup = match all.last() {
         Some((_, newest)) => path::absolute(newest)?,
         None if backup.join(manifest::FILE).exists() => path::absolute(backup)?,
         None => bail!("{} holds no backup of a host, or only its owner can read it", backup.display()),

@@ -206,16 +206,17 @@ fn permissions(path: &Path) -> Option<fs::Permissions> {
     path.metadata().ok().map(|file| file.permissions())
 }
 
-/// Removes the backups that the settings do not keep.
+/// Removes the backups that the settings do not keep, but never the last whole one.
 pub fn thin_out(host: &Host) {
-    let mut all = all_in(&host.backups_dir());
-    // Another host's backups may share the folder.
-    all.retain(|(_, backup)| Manifest::read(backup).is_ok_and(|manifest| manifest.jump_dir == host.jump));
+    let mut all = super::of_host(host);
     all.reverse();
+    let is_whole = |backup: &&PathBuf| Manifest::read(backup).is_ok_and(|manifest| manifest.problems.is_empty());
+    let last_whole = all.iter().map(|(_, backup)| backup).find(is_whole);
     let times: Vec<_> = all.iter().map(|(time, _)| time.with_timezone(&Local).naive_local()).collect();
     let rules = &host.settings.backups;
     let kept = retention::kept(&times, rules.keep_days.get().into(), rules.keep_weeks.into());
-    for ((_, backup), _) in all.iter().zip(kept).filter(|(_, is_kept)| !is_kept) {
+    for ((_, backup), _) in all.iter().zip(kept).filter(|((_, backup), is_kept)| !is_kept && Some(backup) != last_whole)
+    {
         _ = fs::remove_dir_all(backup);
     }
 }

@@ -42,12 +42,8 @@ pub(super) fn examine(host: &Host, findings: &mut Findings) {
 fn exposure(host: &Host, findings: &mut Findings) {
     let mut exposed = secrets::exposed(&host.jump, &host.port_dirs());
     exposed.extend(host.service_database().filter(|file| !file.starts_with(&host.jump) && secrets::is_open(file)));
-    exposed.extend(
-        backups::all_in(&host.backups_dir())
-            .into_iter()
-            .map(|(_, backup)| backup)
-            .filter(|backup| secrets::is_open(backup)),
-    );
+    exposed
+        .extend(backups::of_host(host).into_iter().map(|(_, backup)| backup).filter(|backup| secrets::is_open(backup)));
     for path in &exposed {
         let message = format!("Other users can read {}, and so can a web server.", path.display());
         findings.add(
@@ -77,7 +73,7 @@ fn backup(host: &Host, findings: &mut Findings) {
     let remedy = "\"jumpctl backup\" takes one now, or says why it cannot. Nightly ones are taken while anything runs.";
     let worst = if host.settings.backups.nightly { Level::Error } else { Level::Note };
     let now = Utc::now();
-    let Some((time, last)) = backups::all_in(&host.backups_dir()).into_iter().rfind(|(time, _)| *time <= now) else {
+    let Some((time, last)) = backups::of_host(host).into_iter().rfind(|(time, _)| *time <= now) else {
         if backups::is_under_way(host) {
             return findings.add("backup", Level::Note, "The first backup is being taken.", "Look again in a while.");
         }

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use chrono::TimeDelta;
 use jump_client::{Client, Failure};
+use jump_runs::Timestamp;
 use jump_runs::api::{ProblemKind, Secret, ServiceStatus};
-use jump_runs::{Timestamp, text};
 
 use super::{Findings, Level, span};
 use crate::hosting::port::Port;
@@ -23,9 +23,7 @@ pub(super) fn examine(host: &Host, findings: &mut Findings) {
         let port = Port::new(host, number, &PortSettings::default());
         let Some(url) = port.service_url() else { continue };
         let (title, file) = (port.post.program.title(), port.post.dir.join("global_token"));
-        let token = fs::read(&file).ok().map(|bytes| text::decode_file(&bytes));
-        let token =
-            token.map(|bytes| Secret(bytes.into_iter().filter(u8::is_ascii_alphanumeric).map(char::from).collect()));
+        let token = fs::read(&file).ok().and_then(|bytes| Secret::token_in(&bytes));
         let new_token = match host.settings.service {
             Some(_) => format!("Without {}, \"jumpctl setup\" makes a new one.", file.display()),
             None => format!("Get one from the service's operator, and put it in {}.", file.display()),

@@ -58,7 +58,7 @@ pub fn start(args: StartArgs) -> anyhow::Result<ExitCode> {
 
 pub fn stop(targets: &Targets) -> anyhow::Result<ExitCode> {
     let (named, host) = (targets.programs()?, Host::open_despite_mistakes(targets.folder.jump_dir()?)?);
-    // What an earlier launcher was started with can be read only while it runs.
+    // What a port was started with can be read only while it runs.
     _ = first_release::adopt(&host);
     user::hand_over(&host, &[])?;
     user::step_down(&host)?;
@@ -162,7 +162,7 @@ impl Starter {
         let programs = if named.is_empty() { all(&host) } else { named.clone() };
         let found_engine = prepare(&host, &programs, &given)?;
         let will_run = |program: &Program| named.contains(program) || !host.post(*program).left_down_file().exists();
-        backups::take_if_upgrading(&host, &Vec::from_iter(programs.iter().copied().filter(will_run)));
+        backups::take_if_upgrading(&host, &Vec::from_iter(programs.iter().copied().filter(will_run)))?;
         Ok((Self { host, given, found_engine }, programs))
     }
 

@@ -1,4 +1,4 @@
-//! Ports that the launcher of 0.1.0 started. It kept no settings, so they are read from its lock and its process.
+//! Ports that the launcher of 0.1.0 started, or that `run` did. Their settings are read from their locks and processes.
 
 use std::fs;
 
@@ -13,9 +13,13 @@ use crate::hosting::{Host, Program};
 /// Writes such ports into the settings, and returns the host as it then is.
 pub fn adopt(host: &Host) -> anyhow::Result<Host> {
     let is_new = |post: &Post| matches!(post.program, Program::Port(port) if !host.settings.ports.contains_key(&PortNumber(port)));
-    let posts: Vec<Post> =
-        host.known_programs().into_iter().map(|program| host.post(program)).filter(was_its).collect();
-    let is_any_running = posts.iter().any(Post::is_running);
+    let posts: Vec<Post> = host
+        .known_programs()
+        .into_iter()
+        .map(|program| host.post(program))
+        .filter(|post| was_its(post) || post.is_running())
+        .collect();
+    let is_any_running = posts.iter().any(|post| was_its(post) && post.is_running());
     let mut adopted = host.clone();
     for post in posts.iter().filter(|post| is_new(post)) {
         adopted = remember(&adopted, post.program, &options_of(post))?;
@@ -36,7 +40,7 @@ pub fn is_under_systemd(post: &Post) -> bool {
 }
 
 fn options_of(post: &Post) -> PortSettings {
-    // The first two are the shell and the script.
+    // The first two are the shell and the script, or `jumpctl` and its command.
     let line = Line::try_parse_from(of_process(post, "cmdline").into_iter().skip(2));
     let options = line.map(|line| line.options).unwrap_or_default();
     let engine = of_process(post, "environ").iter().find_map(|pair| Some(pair.strip_prefix("Q2_ENGINE=")?.into()));

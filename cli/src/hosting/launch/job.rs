@@ -69,6 +69,7 @@ impl Job {
                 let (site, mut command) =
                     (host.settings.downloads.as_ref().with_context(missing)?, tool("jump-global")?);
                 command.arg("downloads").arg(&host.jump).args(["--listen", &site.listen.to_string()]);
+                command.args(site.public_url.is_https.then_some("--behind-proxy"));
                 let greeting = format!("Clients download from {}/download/", site.public_url);
                 Self::Site { command, address: site.listen, greeting }
             }

@@ -21,7 +21,7 @@ pub use script::run as run_script;
 use super::port::configs::Configs;
 use super::port::{self, DEFAULT_PORT};
 use super::settings::PortSettings;
-use super::{Folder, Host, Program, backups, user};
+use super::{Folder, Host, Program, backups, say, user};
 
 /// What to act on.
 #[derive(clap::Args, Clone, Default)]
@@ -128,7 +128,14 @@ pub fn run(args: RunArgs) -> anyhow::Result<ExitCode> {
     let found_engine = match args.background || args.resumed {
         true if args.found_engine.is_some() => args.found_engine,
         true => engine_if_lacking(&host, &[program], &given)?,
-        false => prepare(&host, &[program], &given).inspect(|_| backups::take_if_upgrading(&host, &[program]))?,
+        false => {
+            let found = prepare(&host, &[program], &given)?;
+            // Nobody may be there to mend it, as when systemd starts the port after a reboot.
+            if let Err(error) = backups::take_if_upgrading(&host, &[program]) {
+                say(format!("Going on without a backup: {}", error.root_cause()));
+            }
+            found
+        }
     };
     if given.map.is_some() && !args.resumed && !host.post(program).is_running() {
         port::note::leave(&host.post(program), None);
@@ -140,7 +147,10 @@ pub fn run(args: RunArgs) -> anyhow::Result<ExitCode> {
 /// `jumpctl global`.
 pub fn run_service_command(folder: &Folder, arguments: &[String]) -> anyhow::Result<ExitCode> {
     let host = folder.open()?;
-    // Not as the server's user, who may be unable to read the files that root names.
+    // The server's user may be unable to read the files that root names. But only the jump folder is handed over.
+    if host.service_files().is_some_and(|library| !library.starts_with(&host.jump)) {
+        user::step_down(&host)?;
+    }
     let status = host.service_command()?.args(arguments).status()?;
     user::hand_over(&host, &[])?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -179,7 +179,8 @@ fn back_up_old_service(args: &Args, host: &Host) -> anyhow::Result<()> {
     if host.settings.backups.nightly && host.service_database().is_some_and(|database| database.is_file()) {
         hand_over_named_database(args, host)?;
         say("Taking a backup before the upgrade of the service's database.");
-        Command::new(std::env::current_exe()?).args(["backup", "--dir"]).arg(&host.jump).status()?;
+        let status = Command::new(std::env::current_exe()?).args(["backup", "--dir"]).arg(&host.jump).status()?;
+        anyhow::ensure!(status.success(), super::backups::UPGRADE_WAITS);
     }
     Ok(())
 }

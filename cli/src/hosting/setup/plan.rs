@@ -176,6 +176,10 @@ fn set_service(draft: &mut Draft, args: &Args, host: &Host, place: Place) -> any
             before.service.as_ref().inspect(|_| draft.remove("verifier"));
             draft.set("global_url", url.to_string());
             if before.global_url.is_none() {
+                say(
+                    "The ports will follow that service's map library: its overrides take the place of this host's on the \
+                     same maps, and library/replaced/ keeps those. follow_maps = false in q2jump.toml prevents that.",
+                );
                 draft.set("follow_maps", true);
             }
             return Ok(());

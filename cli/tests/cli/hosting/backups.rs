@@ -99,3 +99,30 @@ fn a_service_on_postgres_is_dumped_and_restored_into_an_empty_database() {
     assert_has(&installation.jumpctl("global tokens"), &["north-27910", "north-verifier"]);
     psql(&format!("DROP DATABASE {name}"));
 }
+
+#[test]
+fn an_upgrade_waits_for_its_backup() {
+    let installation = Installation::new();
+    let [port] = installation.ports();
+    installation.write("q2jump.toml", "[backups]\nleave_out = [\"bin\"]\n");
+    installation.write(&format!("{port}/launcher.lock"), "1 127.0.0.1\n");
+    installation.write("28000/local_db.sqlite3", "not a database, but long enough to be taken for one");
+    for _ in 0..2 {
+        let (status, complaint) = installation.try_jumpctl(&format!("start {port} --map lane"));
+        assert!(status == Some(1) && complaint.contains("The backup before the upgrade failed"), "{complaint}");
+    }
+    assert_eq!(installation.listed(port)[1], "stopped");
+}
+
+#[test]
+fn another_hosts_backup_in_the_same_folder_is_not_taken_for_ones_own() {
+    let installation = Installation::new();
+    installation.write("q2jump.toml", SETTINGS);
+    let manifest = back_up(&installation).join("backup.json");
+    let mut theirs: serde_json::Value = serde_json::from_slice(&fs::read(&manifest).unwrap()).unwrap();
+    theirs["jump_dir"] = "/srv/other/jump".into();
+    fs::write(manifest, theirs.to_string()).unwrap();
+    assert_has(&installation.try_jumpctl("doctor").1, &["There is no backup"]);
+    back_up(&installation);
+    assert_has(&installation.try_jumpctl("restore quake2/jump-backups").1, &["several hosts"]);
+}

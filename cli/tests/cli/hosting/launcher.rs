@@ -105,6 +105,32 @@ fn a_server_whose_output_goes_to_a_journal_or_a_terminal_answers_send_and_its_ke
 }
 
 #[test]
+fn a_port_that_ran_in_a_terminal_comes_back_after_stop_and_start() {
+    let installation = Installation::new();
+    let [port] = installation.ports();
+    let mut command = installation.command("server", &format!("{port} --map lane --bind 127.0.0.2"));
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).split(b'\n').map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with(b"q2jump is running")));
+    installation.server("stop");
+    server.wait().unwrap();
+    assert_has(&installation.server("start"), &[&format!("connect 127.0.0.2:{port}")]);
+}
+
+#[test]
+fn a_host_without_a_service_serves_its_public_files() {
+    let installation = Installation::with_service();
+    let [port, site] = installation.ports();
+    let url = format!("http://127.0.0.1:{}", tcp_port(site));
+    installation.write("sound/cheer.wav", "hooray");
+    installation.jumpctl(&format!("setup --yes --no-service --ports {port} --downloads {url}"));
+    installation.jumpctl("start");
+    let status = |path: &str| jump_client::agent().get(format!("{url}/download/jump/{path}")).call().unwrap().status();
+    assert_eq!(["sound/cheer.wav", "q2jump.toml"].map(status), [200, 404]);
+    assert_has(&installation.server(&format!("send {port} sv_downloadserver")), &[&url]);
+}
+
+#[test]
 fn an_existing_config_keeps_working_and_keeps_its_secrets() {
     let installation = Installation::new();
     let [port] = installation.ports();
@@ -115,6 +141,8 @@ fn an_existing_config_keeps_working_and_keeps_its_secrets() {
     installation.write("configs/all.cfg", "set rcon_password hunter2\nexec \"configs/$net_port.cfg\"");
     installation
         .write(&format!("configs/{port}.cfg"), "set maxclients 7\nset jump_maplist \"jump/shared.ini\"\nmap lnae");
+    let copies = ["server.cfg.bak", "admin.cfg.old", "configs/ports/old.cfg~"];
+    copies.iter().for_each(|name| installation.write(name, "set rcon_password hunter2"));
     installation.write("configs/later.cfg", "echo later has run");
     installation.write("shared.ini", "gone\nhall\nlane\n");
     installation.write(&format!("{port}/maplist.ini"), "lane\n");
@@ -129,7 +157,9 @@ fn an_existing_config_keeps_working_and_keeps_its_secrets() {
     assert_eq!(connect(port, "Eve").download("configs/all.cfg").unwrap(), None);
     let of_port =
         ["global_token", "local_db.sqlite3", "local_db.sqlite3-wal", "logs"].map(|name| format!("{port}/{name}"));
-    for secret in of_port.iter().map(String::as_str).chain(["server.cfg", "configs/all.cfg", "q2jump.toml"]) {
+    for secret in
+        of_port.iter().map(String::as_str).chain(["server.cfg", "configs/all.cfg", "q2jump.toml"]).chain(copies)
+    {
         assert!(installation.is_private(secret), "{secret}");
     }
     assert!(!installation.is_private(&port.to_string()) && !installation.is_private("shared.ini"));

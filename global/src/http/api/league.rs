@@ -29,6 +29,7 @@ const BREATH: Duration = Duration::from_millis(20);
 pub fn handlers() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(maps))
+        .routes(routes!(lessons))
         .routes(routes!(all_maps))
         .routes(routes!(map))
         .routes(routes!(suggestions))
@@ -72,6 +73,20 @@ async fn write<Q: Question>(app: App, GameServer(server): GameServer, change: Q)
         Ok(change.answer(&mut Db::new(tx, now).for_server(server.id))?)
     });
     answer.await.map(Json)
+}
+
+/// One hall of the tutorial.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+struct Lesson {
+    title: &'static str,
+    hint: String,
+}
+
+/// What the tutorial teaches, in the order of its halls.
+#[utoipa::path(get, path = "/league/lessons", operation_id = "league_lessons", responses((status = OK, body = Vec<Lesson>)))]
+async fn lessons() -> Json<Vec<Lesson>> {
+    let halls = jump_course::Lesson::all();
+    Json(halls.map(|hall| Lesson { title: hall.title, hint: hall.hint.replace('\n', " ") }).into())
 }
 
 /// Listed maps with their tiers, ratings and tags.

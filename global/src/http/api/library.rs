@@ -39,9 +39,11 @@ pub async fn library_news(State(app): State<App>, Query(query): Query<NewsQuery>
     let website = app.settings.public_url.clone();
     let news = app.read(move |tx| {
         let (arrivals, cursor) = arrivals::after(tx, query.after)?;
-        let mut downloads = "/download/".to_owned();
+        // Q2PRO gives up on a texture that it does not find here, although its game server may have it.
+        let is_empty = !tx.exists("SELECT 1 FROM library_maps", &[])?;
+        let mut downloads = if is_empty { String::new() } else { "/download/".to_owned() };
         // A client that got the library's BSP for a server's other one could not join, then or later.
-        if let Some((map, bsp)) = query.map.zip(query.bsp)
+        if let Some((map, bsp)) = query.map.zip(query.bsp).filter(|_| !is_empty)
             && catalog::served(tx, &bsp_path(&map))?.is_some_and(|served| served.hash != bsp)
         {
             downloads += &format!("with/{}/{bsp}/", url_escaped(&map.key()));

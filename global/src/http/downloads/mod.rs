@@ -49,7 +49,7 @@ trait Shelf: Send + Sync + 'static {
     fn find(&self, wish: &Wish) -> Result<Option<Download>>;
 }
 
-struct Desk {
+struct DownloadState {
     shelf: Box<dyn Shelf>,
     behind_proxy: bool,
     rate: u32,
@@ -71,7 +71,7 @@ pub fn of_folder(folder: JumpFolder, limits: DownloadLimits, behind_proxy: bool)
 }
 
 fn router(shelf: impl Shelf, limits: DownloadLimits, behind_proxy: bool) -> Router {
-    let desk = Desk {
+    let state = DownloadState {
         shelf: Box::new(shelf),
         behind_proxy,
         rate: limits.download_rate,
@@ -80,23 +80,23 @@ fn router(shelf: impl Shelf, limits: DownloadLimits, behind_proxy: bool) -> Rout
         lookups: Arc::new(Semaphore::new(2)),
         packings: Arc::new(Semaphore::new(1)),
     };
-    Router::new().route("/download/", get(answer)).route("/download/{*path}", get(answer)).with_state(Arc::new(desk))
+    Router::new().route("/download/", get(answer)).route("/download/{*path}", get(answer)).with_state(Arc::new(state))
 }
 
 async fn answer(
-    State(desk): State<Arc<Desk>>,
+    State(state): State<Arc<DownloadState>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
 ) -> Response {
     let (request, _) = request.into_parts();
-    let source = Source::address(guard::address(&request.headers, peer.ip(), desk.behind_proxy));
+    let source = Source::address(guard::address(&request.headers, peer.ip(), state.behind_proxy));
     let wish = Wish::of(request.uri.path());
     let is_in_game = request.headers.get(header::REFERER).is_some_and(|from| from.as_bytes().starts_with(b"quake2://"));
     // After a 404 Q2PRO gives the file up. After any other refusal it asks its game server.
     let missing =
         if is_in_game && wish.as_ref().is_some_and(Wish::is_bsp) { StatusCode::GONE } else { StatusCode::NOT_FOUND };
-    let answer = match look_up(&desk, source, wish).await {
-        Ok(Some(download)) => download.send(&request, &desk.transfers, source),
+    let answer = match look_up(&state, source, wish).await {
+        Ok(Some(download)) => download.send(&request, &state.transfers, source),
         Ok(None) => return (missing, "There is no such file here.\n").into_response(),
         Err(error) => Err(error),
     };
@@ -106,18 +106,18 @@ async fn answer(
     })
 }
 
-async fn look_up(desk: &Arc<Desk>, source: Source, wish: Option<Wish>) -> Result<Option<Download>> {
-    desk.limits.count("downloads", source, desk.rate)?;
+async fn look_up(state: &Arc<DownloadState>, source: Source, wish: Option<Wish>) -> Result<Option<Download>> {
+    state.limits.count("downloads", source, state.rate)?;
     let Some(wish) = wish else { return Ok(None) };
     let line = match wish {
         Wish::Zip(_) => {
-            desk.limits.count("zips", source, if desk.rate == 0 { 0 } else { ZIPS_PER_MINUTE })?;
-            &desk.packings
+            state.limits.count("zips", source, if state.rate == 0 { 0 } else { ZIPS_PER_MINUTE })?;
+            &state.packings
         }
-        _ => &desk.lookups,
+        _ => &state.lookups,
     };
-    let (turn, desk) = (Arc::clone(line).acquire_owned().await, Arc::clone(desk));
-    let found = tokio::task::spawn_blocking(move || (desk.shelf.find(&wish), turn).0);
+    let (turn, state) = (Arc::clone(line).acquire_owned().await, Arc::clone(state));
+    let found = tokio::task::spawn_blocking(move || (state.shelf.find(&wish), turn).0);
     found.await.map_err(|error| Error::Storage(error.to_string()))?
 }
 

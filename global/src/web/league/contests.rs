@@ -12,6 +12,7 @@ use super::sized;
 use crate::http::App;
 use crate::http::extract::{Path, Query};
 use crate::league;
+use crate::records::maps;
 use crate::web::page::{Given, Page, render};
 use crate::web::view::{self, NameView};
 
@@ -42,6 +43,8 @@ struct CupList {
 #[template(path = "league/cup.html")]
 struct CupPage {
     results: CupResults,
+    /// For each round, whether its map has a page.
+    are_known: Vec<bool>,
 }
 
 pub async fn day(State(app): State<App>, query: Given<Query<GetDay>>) -> Page {
@@ -76,5 +79,10 @@ pub async fn cups(State(app): State<App>, query: Given<Query<ListCups>>) -> Page
 
 pub async fn cup(State(app): State<App>, id: Given<Path<RunId>>) -> Page {
     let id = id?.0;
-    render(&CupPage { results: app.read(move |tx| league::ask(tx, GetCup { id })).await? })
+    let page = app.read(move |tx| {
+        let results = league::ask(tx, GetCup { id })?;
+        let known = results.cup.rounds.iter().map(|round| maps::find(tx, &round.map).map(|map| map.is_some()));
+        Ok(CupPage { are_known: known.collect::<crate::error::Result<_>>()?, results })
+    });
+    render(&page.await?)
 }

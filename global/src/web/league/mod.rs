@@ -3,6 +3,7 @@
 mod contests;
 mod maps;
 mod players;
+mod start;
 
 use axum::Router;
 use axum::routing::{get, post};
@@ -14,6 +15,7 @@ use crate::http::App;
 
 pub fn router() -> Router<App> {
     Router::new()
+        .route("/start", get(start::page))
         .route("/daily", get(contests::day))
         .route("/season", get(contests::season))
         .route("/cups", get(contests::cups))

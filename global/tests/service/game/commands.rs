@@ -154,3 +154,30 @@ fn players_hear_of_another_version_and_a_server_can_copy_the_canonical_files() {
     server.run_to_finish(ann);
     await_line(&mut server, ann, "is rank 2 of 2");
 }
+
+#[test]
+fn the_names_of_other_timers_and_ratings_reach_across_servers() {
+    let network = Network::start();
+    let mut server = network.server("east");
+    let (ann, bob) = (server.connect("Ann"), server.join("Bob", jump_testbed::Team::Hard));
+    server.run_to_finish(bob);
+    await_status(&mut server, "outbox: 0 waiting");
+    let fingerprint = network
+        .world
+        .public
+        .get::<jump_runs::api::RunDetail>(&format!("/runs/{}", network.world.board("lane").page.rows[0].run))
+        .unwrap()
+        .run
+        .fingerprint;
+    network.world.submit(jump_runs::Run { fingerprint, ..crate::fixture::run("Ann", "lane", 9000) });
+    for (command, line) in [
+        ("pb", "On all servers: 9.000, rank 2 of 2."),
+        ("wr", "World record: 2.984 by Bob"),
+        ("rank", "By mastery: rank 2 of 2"),
+        ("ratemap 4", "lane is now rated 4.0 of 5."),
+        ("tagmap ice", "lane is now tagged ice."),
+    ] {
+        server.send(ann, command);
+        await_line(&mut server, ann, line);
+    }
+}

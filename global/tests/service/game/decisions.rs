@@ -173,3 +173,43 @@ fn a_port_works_with_a_service_of_the_first_release_and_catches_up_when_that_is_
     answer_request(&mut all, "accept", "the renaming of Ann to Anna");
     assert_eq!(all.service_board("lane"), lines("anna 2984"));
 }
+
+#[test]
+fn a_global_ban_keeps_out_the_names_that_were_merged_into_it() {
+    let (mut all, _folder) = Community::on_sqlite(1);
+    all.import(0, &old_times());
+    all.agree();
+    all.moderate(json!({ "action": "merge", "from": "Older", "into": "Old" })).unwrap();
+    all.moderate(json!({ "action": "ban", "name": "Old", "reason": "a bot" })).unwrap();
+    all.eventually("the ban", |all| equal(all.ports[0].sv("banlist").join("\n").contains("Older"), true));
+    assert_has(all.ports[0].try_connect("\\name\\Older", "10.0.0.1:1").unwrap_err(), "a bot");
+}
+
+#[test]
+fn a_declined_merge_or_renaming_leaves_a_player_their_stores() {
+    let (mut all, _folder) = Community::on_sqlite(1);
+    all.import(0, &old_times());
+    let old = all.ports[0].join("Old", jump_testbed::Team::Easy);
+    all.ports[0].command(old, "store ledge");
+    all.ports[0].disconnect(old);
+    all.agree();
+    for (command, what) in [
+        ("mergeplayers Old Older", "the merge of Old into Older"),
+        ("changename Old New", "the renaming of Old to New"),
+    ] {
+        all.ports[0].sv(command);
+        answer_request(&mut all, "decline", what);
+        let old = all.ports[0].join("Old", jump_testbed::Team::Easy);
+        assert_has(ask(&mut all.ports[0], old, "stores"), "ledge");
+        all.ports[0].disconnect(old);
+    }
+}
+
+#[test]
+fn lifting_a_ban_withdraws_its_request() {
+    let (mut all, _folder) = Community::on_sqlite(1);
+    all.ports[0].sv("addban name Pest forever");
+    all.await_requests(1);
+    all.ports[0].sv("remban 1");
+    all.await_requests(0);
+}

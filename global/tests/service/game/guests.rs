@@ -157,3 +157,14 @@ fn a_ban_on_a_guest_spares_the_owner() {
     assert!(server.try_connect(&Player::userinfo("Bob"), "127.0.0.1:27901").is_err());
     assert!(server.try_connect(&Player::userinfo("Ann"), "10.1.0.1:27901").is_ok());
 }
+
+#[test]
+fn a_space_for_an_underscore_is_no_way_around_a_claim_or_a_ban() {
+    let network = Network::start();
+    network.world.register("Big_Al");
+    let mut server = network.server("east");
+    let stranger = server.join("Big Al", Team::Hard);
+    await_line(&mut server, stranger, "you are a guest");
+    server.sv("addban name A_Pest forever");
+    assert_has(server.try_connect("\\name\\a pest", "10.0.0.1:1").unwrap_err(), "banned");
+}

@@ -29,7 +29,7 @@ pub(super) enum Scope {
     Chosen,
 }
 
-pub(super) enum Order {
+pub(super) enum Task {
     /// There is no scope if the server does not follow, and no revision during an outage.
     Follow {
         scope: Option<Scope>,
@@ -53,7 +53,7 @@ pub(super) enum Report {
 }
 
 pub(super) struct Keeper {
-    orders: Sender<Order>,
+    orders: Sender<Task>,
     reports: Receiver<Report>,
     is_stopping: Arc<AtomicBool>,
     thread: JoinHandle<()>,
@@ -70,7 +70,7 @@ impl Keeper {
         Ok(Self { orders, reports, is_stopping, thread })
     }
 
-    pub fn order(&self, order: Order) {
+    pub fn order(&self, order: Task) {
         _ = self.orders.try_send(order);
     }
 
@@ -87,7 +87,7 @@ impl Keeper {
 }
 
 /// Between two maps of the backlog, any order comes first.
-fn work(orders: &Receiver<Order>, mut stock: Stock, unsent: &Unsent) {
+fn work(orders: &Receiver<Task>, mut stock: Stock, unsent: &Unsent) {
     loop {
         let order =
             if stock.has_work() { orders.try_recv() } else { orders.recv().or(Err(TryRecvError::Disconnected)) };
@@ -95,13 +95,13 @@ fn work(orders: &Receiver<Order>, mut stock: Stock, unsent: &Unsent) {
             return;
         }
         _ = jump_ffi::guard("following the map library", || match order {
-            Ok(Order::Follow { scope, revision }) => {
+            Ok(Task::Follow { scope, revision }) => {
                 revision.inspect(|_| unsent.send_all());
                 stock.follow(scope, revision);
             }
-            Ok(Order::Fetch(map, answer)) => _ = answer.send(Ok(stock.fetch_now(&map))),
-            Ok(Order::LookAgain) => stock.forget_folder(),
-            Ok(Order::Tell(version)) => unsent.send(&version),
+            Ok(Task::Fetch(map, answer)) => _ = answer.send(Ok(stock.fetch_now(&map))),
+            Ok(Task::LookAgain) => stock.forget_folder(),
+            Ok(Task::Tell(version)) => unsent.send(&version),
             Err(_) => stock.fetch_next(),
         });
     }

@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use crossbeam_channel::Sender;
 use jump_client::{Client, Failure, FetchError};
-use jump_mapfile::{Installer, MapFiles, Progress};
+use jump_mapfile::{InstallStep, Installer, MapFiles};
 use jump_runs::api::{Catalog, CatalogEntry, MapState, url_escaped};
 use jump_runs::{Digest, MapName};
 
@@ -153,19 +153,21 @@ impl Stock {
         };
         loop {
             match installation.advance(&package, files)? {
-                Progress::Needs(files) => {
+                InstallStep::Needs(files) => {
                     files.iter().try_for_each(|(file, place)| self.client.fetch_file(file, place))?
                 }
-                Progress::InPlay => {
+                InstallStep::InPlay => {
                     _ = self.reports.send(Report::InPlay(map.clone()));
                     return Err(Setback::InPlay);
                 }
-                Progress::Done { has_changed: false } => return Ok(()),
-                Progress::Done { has_changed: true } => {
-                    log::info!("{map} is installed from the map library");
+                InstallStep::Done { has_changed: false } => return Ok(()),
+                InstallStep::Done { has_changed: true } => {
+                    log::info!(
+                        "{map} is installed from the map library; library/replaced/ has any file that it replaced"
+                    );
                     return Ok(());
                 }
-                Progress::LeftAlone => {
+                InstallStep::LeftAlone => {
                     log::warn!("this server's {map} is not the map library's, and is left alone");
                     return Ok(());
                 }
