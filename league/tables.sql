@@ -24,7 +24,7 @@ CREATE TABLE merits (
     points   INTEGER NOT NULL,
     PRIMARY KEY (map, player)
 );
-CREATE INDEX merits_by_player ON merits (player);
+CREATE INDEX merits_by_player ON merits (player, date, map, run);
 
 -- Derived: the sums of `merits` over the listed maps.
 CREATE TABLE masters (

@@ -3,7 +3,7 @@
 use jump_league::{Cell, Db, Question, Tables, Views};
 use jump_runs::{MapName, PlayerName, Timestamp};
 
-use crate::db::{Column, Param, Tx, Value};
+use crate::db::{Column, Database, Param, Tx, Value};
 use crate::error::{Error, Result};
 use crate::players;
 use crate::records::pending;
@@ -12,7 +12,9 @@ const VIEWS: Views = Views {
     maps: "SELECT id, name, CASE WHEN state = 'listed' THEN 1 ELSE 0 END AS listed, revision, changes, recounts FROM maps",
     bests: "SELECT map, player, run, time_ms, date FROM bests WHERE board = 0",
     runs: "SELECT id, uuid AS uid, player, time_ms, date FROM counted_runs",
-    finishes: "SELECT id, of_map AS map, date, server, CASE WHEN number = 0 THEN 1 ELSE 0 END AS scores
+    // Only imported times have a shift, but the index is on the sum.
+    finishes:
+        "SELECT id, of_map AS map, date + tie_shift AS date, server, CASE WHEN number = 0 THEN 1 ELSE 0 END AS scores
                FROM (SELECT id AS of_map, 0 AS number FROM maps UNION ALL SELECT map, id FROM versions) AS boards
                CROSS JOIN counted_runs WHERE map = of_map AND board = number AND clock <> 'imported'",
 };
@@ -28,16 +30,17 @@ pub fn ask<Q: Question>(tx: &mut Tx, question: Q) -> Result<Q::Answer> {
     with(tx, |db| question.answer(db))
 }
 
-/// See [`jump_league::is_behind`].
-pub fn is_behind(tx: &mut Tx) -> Result<bool> {
-    let now = now(tx)?;
-    Ok(jump_league::is_behind(tx, now)?)
-}
-
-/// See [`jump_league::catch_up`].
-pub fn catch_up(tx: &mut Tx) -> Result<bool> {
-    let now = now(tx)?;
-    Ok(jump_league::catch_up(tx, now)?)
+/// See [`jump_league::catch_up`]. Boards are read before the write begins, so that runs need not wait for that.
+pub fn catch_up(database: &Database) -> Result<bool> {
+    let prepared = database.read(|tx| {
+        let now = now(tx)?;
+        Ok(jump_league::is_behind(tx, now)?.then(|| jump_league::prepare_stint(tx, now)).transpose()?)
+    })?;
+    let Some(gradings) = prepared else { return Ok(false) };
+    database.write(|tx| {
+        let now = now(tx)?;
+        Ok(jump_league::finish_stint(tx, now, gradings)?)
+    })
 }
 
 /// The league's present.

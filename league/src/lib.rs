@@ -38,8 +38,20 @@ pub fn is_behind(tables: &mut dyn Tables, now: Timestamp) -> Result<bool> {
 
 /// Does a short stint of what is due, so that no run waits long for the database. True if more is left.
 pub fn catch_up(tables: &mut dyn Tables, now: Timestamp) -> Result<bool> {
-    let db = &mut Db::new(tables, now);
-    let has_more_maps = medals::catch_up(db)?;
+    let gradings = prepare_stint(tables, now)?;
+    finish_stint(tables, now, gradings)
+}
+
+/// The first half of [`catch_up`], which only reads. It is the longer one.
+pub fn prepare_stint(tables: &mut dyn Tables, now: Timestamp) -> Result<Vec<medals::Grading>> {
+    medals::next_gradings(&mut Db::new(tables, now))
+}
+
+/// The second half, which can be in a later transaction.
+pub fn finish_stint(tables: &mut dyn Tables, now: Timestamp, gradings: Vec<medals::Grading>) -> Result<bool> {
+    let (db, had_maps) = (&mut Db::new(tables, now), !gradings.is_empty());
+    gradings.into_iter().try_for_each(|grading| grading.store(db))?;
+    let has_more_maps = had_maps && !medals::due(db)?.is_empty();
     let has_more_days = daily::catch_up(db)?;
     cups::catch_up(db)?;
     Ok(has_more_maps || has_more_days)

@@ -62,13 +62,18 @@ pub struct Db<'a> {
     pub(crate) now: Timestamp,
     /// Which game server is asking, as in [`Views::finishes`].
     pub(crate) server: i64,
+    /// While there is such a list, statements are put on it and not run.
+    put_off: Option<Vec<Statement>>,
 }
+
+/// Its text and its parameters.
+pub(crate) type Statement = (String, Vec<Cell>);
 
 type Params<'a> = &'a [&'a dyn ToCell];
 
 impl<'a> Db<'a> {
     pub fn new(tables: &'a mut dyn Tables, now: Timestamp) -> Self {
-        Self { tables, now, server: 0 }
+        Self { tables, now, server: 0, put_off: None }
     }
 
     /// The same, on behalf of one of the service's game servers.
@@ -81,7 +86,22 @@ impl<'a> Db<'a> {
     }
 
     pub(crate) fn execute(&mut self, sql: &str, params: Params) -> Result<()> {
-        self.tables.execute(&self.expanded(sql), &cells(params))
+        self.run((self.expanded(sql), cells(params)))
+    }
+
+    pub(crate) fn run(&mut self, statement: Statement) -> Result<()> {
+        match &mut self.put_off {
+            Some(list) => list.push(statement),
+            None => self.tables.execute(&statement.0, &statement.1)?,
+        }
+        Ok(())
+    }
+
+    /// Does `work`, which must not read what it writes, and returns its statements in place of running them.
+    pub(crate) fn rehearse<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Statement>)> {
+        self.put_off = Some(Vec::new());
+        let (outcome, statements) = (work(self), self.put_off.take());
+        Ok((outcome?, statements.unwrap_or_default()))
     }
 
     /// Runs a statement for many rows, which take the place of its `{rows}`.
@@ -93,7 +113,7 @@ impl<'a> Db<'a> {
                 format!("({})", (1..=N).map(|column| format!("?{}", row * N + column)).collect::<Vec<_>>().join(","))
             };
             let places: Vec<String> = (0..batch.len()).map(row).collect();
-            self.tables.execute(&sql.replace("{rows}", &places.join(",")), batch.as_flattened())?;
+            self.run((sql.replace("{rows}", &places.join(",")), batch.as_flattened().to_vec()))?;
         }
         Ok(())
     }

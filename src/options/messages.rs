@@ -59,7 +59,7 @@ impl Messages {
     /// Those who have not switched this kind off. It is for what they play by, which cannot wait for their choices.
     pub fn audience(self, game: &Game) -> Vec<Slot> {
         let switch = Switch { name: self.preference, default: true };
-        game.players.present().filter(|player| switch.is_on(player)).map(Player::slot).collect()
+        game.players.connected().filter(|player| switch.is_on(player)).map(Player::slot).collect()
     }
 
     /// Prints lines to the console, and to the [`Self::audience`].

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use jump_ffi::{Channel, Contents, Slot, UserCmd, units};
-use jump_runs::Team;
+use jump_runs::{Rules, Team};
 
 use super::{arsenal, fire, looks};
 use crate::game::Game;
@@ -92,8 +92,10 @@ pub fn reward(game: &mut Game, slot: Slot) {
 /// Passes one tick.
 pub fn burn(game: &mut Game, slot: Slot) {
     let body = game.players[slot].body;
+    let rests_when_off = game.level.rules >= Rules::V2;
     let jetpack = &mut arsenal(game, slot).jetpack;
     if !jetpack.is_on {
+        jetpack.has_thrusted &= !rests_when_off;
         return;
     }
     jetpack.burn(1);

@@ -176,7 +176,7 @@ impl Projectile {
             game.raise(slot, EventKind::Vanish { shot: self.shot });
             return Fate::Gone;
         }
-        if has_hit && (!self.is_grenade() || contact::is_damageable(game, hit.entity)) {
+        if has_hit && (!self.is_grenade() || game.states.get::<World>().sets_off_grenades(hit.entity)) {
             self.explode(game, slot, Some(&hit));
             return Fate::Gone;
         }

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use jump_ffi::{Bounds, Contents, EntityId, Slot};
+use jump_mapfile::Class;
 use jump_runs::Rules;
 
 use super::kind::Kind;
@@ -28,6 +29,13 @@ impl World {
     /// Whether a shot that hits this entity does something to it.
     pub fn can_damage(&self, entity: EntityId) -> bool {
         self.thing_of(entity).is_some_and(|id| self.things[id.index()].health.is_some())
+    }
+
+    /// Whether a grenade that hits this entity goes off.
+    pub fn sets_off_grenades(&self, entity: EntityId) -> bool {
+        let is_body = |id: ThingId| self.fixtures[id.index()].class == Some(Class::CommanderBody);
+        let is_flesh = |id| self.is_monster(id) || self.rules >= Rules::V2 && is_body(id);
+        self.can_damage(entity) || self.thing_of(entity).is_some_and(is_flesh)
     }
 
     /// A monster takes no damage, except that a kill box clears it away.

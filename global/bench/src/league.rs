@@ -21,7 +21,7 @@ const CUP_PLAYERS: u32 = 64;
 pub fn grade_maps(database: &Database) -> Result<()> {
     let began = Instant::now();
     database.write(|tx| league::with(tx, |db| jump_league::daily::set_map(db, None, &Community::map_name(0))))?;
-    while database.write(league::catch_up)? {}
+    while league::catch_up(database)? {}
     println!("Grading the maps took {} s", began.elapsed().as_secs());
     Ok(())
 }

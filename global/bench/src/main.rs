@@ -22,7 +22,7 @@ use requests::Watched;
 use served::Served;
 
 const REQUESTS_PER_KIND: usize = 500;
-const SUBMISSIONS: usize = 4000;
+const SUBMISSIONS: usize = 800;
 const SERVERS: usize = 8;
 const VISITORS: u64 = 64;
 const SUBMISSIONS_AMONG_VISITORS: usize = 1000;
@@ -53,17 +53,23 @@ fn main() -> Result<()> {
     let file = cli.keep.unwrap_or_else(|| folder.path().join("bench.sqlite3"));
     let mut community = Community::new(cli.maps, cli.players, 1);
     let token = prepare(&file, &mut community, cli.runs)?;
+    // A database that was kept has seen the seeded runs, and they would be no bests there.
+    community.random = fastrand::Rng::new();
 
     let service = Served::start(&file)?;
     let watched = add_replays(&Client::new(&service.url, Some(token.clone()), None)?, &mut community)?;
+    league::grade_maps(&Database::open(&file.to_string_lossy())?)?;
+    time_requests(&service.url, &mut community, &watched)?;
+    drop(service);
+
+    let service = Served::start(&file)?;
+    time_among_visitors(&service, token.clone(), &mut community, &watched)?;
     for (servers, batch) in [(1, 1), (SERVERS, 1), (1, 50)] {
         let submissions: Vec<Submission> = (0..SUBMISSIONS).map(|n| community.submission(n % 4 == 0)).collect();
         let rate = submission_rate(&service.url, &token, &submissions, servers, batch)?;
         println!("{rate:>6.0} submissions a second: {servers} at once, {batch} a request, one in four with a replay");
     }
-    time_requests(&service.url, &mut community, &watched)?;
-    drop(service);
-    time_among_visitors(&Served::start(&file)?, token, &mut community, &watched)
+    Ok(())
 }
 
 /// Returns a game server's token.

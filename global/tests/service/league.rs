@@ -161,6 +161,8 @@ fn a_retired_map_is_not_tomorrows() {
         ["lane", "moat"].into_iter().for_each(|map| drop(world.submit(run("Ann", map, 3000))));
         world.moderate(json!({ "action": "daily", "map": "moat", "day": "2024-02-29" }));
         world.moderate(json!({ "action": "retire", "map": "moat" }));
-        assert_eq!(get::<Value>(world, "day?day=2024-02-29")["map"], "lane");
+        get::<Value>(world, "day");
+        world.service.database().write(|tx| league::set_date(tx, noon.later_by(86_400_000))).unwrap();
+        assert_eq!(get::<Value>(world, "day")["map"], "lane");
     });
 }

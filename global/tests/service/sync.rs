@@ -148,13 +148,20 @@ fn a_second_server_that_has_a_run_hears_whose_it_is() {
     on_each_database(|world| {
         world.register("Ann");
         let held = run("Ann", "lane", 3000);
-        let heard = |server| rulings(server).into_iter().map(|sealed| sealed.ruling.decision).collect::<Vec<_>>();
+        let heard = |server| {
+            rulings(server)
+                .into_iter()
+                .map(|sealed| sealed.ruling.decision)
+                .filter(|it| it.run().is_some())
+                .collect::<Vec<_>>()
+        };
         world.submit(held.clone());
         assert_eq!(heard(&world.south), []);
         (0..2).for_each(|_| drop(submit(&world.south, held.clone())));
         assert_eq!(heard(&world.south), [Decision::Held { run: held.id }]);
-        world.moderate(json!({ "action": "release", "name": "Ann" }));
-        assert_eq!(heard(&world.south).pop(), Some(Decision::Credited { run: held.id }));
+        let report = VerificationReport { verdict: jump_runs::Verdict::Verified, flags: Vec::new() };
+        world.service.database().write(|tx| jump_global::verification::report(tx, held.id, &report)).unwrap();
+        assert!(matches!(heard(&world.south)[..], [_, Decision::Judged { .. }]));
     });
 }
 

@@ -6,7 +6,8 @@ mod labels;
 mod mastery;
 mod suggestions;
 
-pub(crate) use grading::{catch_up, due};
+pub use grading::Grading;
+pub(crate) use grading::{due, next_gradings};
 pub use guide::{AllMaps, FindMaps, GetMap, MapBrief, MapCard, MapOrder, OwnMerit};
 pub use labels::{Opinion, set_medals, set_tier};
 pub use mastery::{GetMastery, Master, Mastery};

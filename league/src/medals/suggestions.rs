@@ -9,6 +9,8 @@ use crate::tables::{Db, Json, Result};
 
 /// Of each kind. A server may lack some, or have just played them.
 const MOST: u32 = 6;
+/// A veteran has thousands, and the latest say most about them.
+const LATEST_BESTS: u32 = 200;
 
 /// A map, with the player's best and medal on it.
 type Played = (MapName, Option<Tier>, Json<MedalTimes>, RunTime, Option<Medal>);
@@ -51,8 +53,8 @@ impl Question for Suggest {
         let player = db.player(Some(self.player))?;
         let played: Vec<Played> = db.all(
             "SELECT name, tier, medals, time_ms, medal FROM merits JOIN grades USING (map) JOIN maps ON id = map
-             WHERE player = ?1 AND run IS NOT NULL AND listed = 1 AND medals IS NOT NULL",
-            &[&player],
+             WHERE player = ?1 AND run IS NOT NULL AND listed = 1 AND medals IS NOT NULL ORDER BY date DESC LIMIT ?2",
+            &[&player, &LATEST_BESTS],
         )?;
         let tier = Tier::next_for(&played.iter().filter_map(|played| played.1).collect::<Vec<_>>());
         let fresh: Vec<BriefRow> = db.all(

@@ -82,7 +82,7 @@ fn commands_come_in_groups_and_help_has_topics() {
 fn the_names_of_other_timers_work_at_the_console_and_in_chat() {
     let mut server = crate::public::with_times(talkative(&["moat"]), [("Old", "lane", 2500)]).start();
     let ann = server.connect("Ann");
-    assert_eq!(server.command(ann, "pb"), ["Ann has no time on lane."]);
+    assert_eq!(server.command(ann, "pb"), ["Ann has no time on lane here."]);
     server.command(ann, "restart");
     assert_eq!(server.command(ann, "team"), ["You are on Hard."]);
     run(&mut server, ann, 0);
@@ -92,7 +92,7 @@ fn the_names_of_other_timers_work_at_the_console_and_in_chat() {
         server.command(ann, "rank"),
         [
             "Ann on lane: 2.984 (+0.484), rank 2 of 2.",
-            "By points: rank 2, with 20.",
+            "By points here: rank 2, with 20.",
             "By mastery: rank 2 of 2, with 8."
         ]
     );

@@ -40,22 +40,26 @@ fn hazards(course: Course, x: i32) -> Course {
         .entity(Entity::new("trigger_hurt").volume([x + 100, -96, 0], [x + 140, 96, 400]).key("dmg", 3))
 }
 
-/// Hands out one weapon after another, with the launchers last.
-fn arsenal(course: Course, x: i32) -> Course {
+/// Hands out three weapons, and then the BFG and the launchers.
+fn arsenal(course: Course, x: i32, first: [i32; 3]) -> Course {
     let zone = |at: i32| Entity::new("trigger_weapon").volume([at, -96, 0], [at + 8, 96, 400]);
-    (0..)
-        .zip([2, 3, 4, 5, 9, 11, 8, 0, 6, 7])
-        .fold(course, |course, (index, weapon)| course.entity(zone(x + 32 * index).key("weapon", weapon)))
+    let weapons = (0..).zip(first.into_iter().chain([0, 6, 7]));
+    weapons.fold(course, |course, (index, weapon)| course.entity(zone(x + 56 * index).key("weapon", weapon)))
 }
 
-/// Any three seeds in a row have every obstacle between them.
+/// Any three seeds in a row have every obstacle and weapon between them.
 fn course(seed: u64, random: &mut fastrand::Rng) -> Course {
     let all: [Obstacle; 12] =
         [lift, gate, machinery, turntable, doors, hazards, train, teleporter, hatch, hinged_door, gauntlet, press];
     let mut obstacles = all[seed as usize % 3 * 4..][..4].to_vec();
     obstacles.push(pad);
     random.shuffle(&mut obstacles);
-    obstacles.insert(0, arsenal);
+    let arsenals: [Obstacle; 3] = [
+        |course, x| arsenal(course, x, [3, 5, 9]),
+        |course, x| arsenal(course, x, [2, 4, 8]),
+        |course, x| arsenal(course, x, [11, 5, 3]),
+    ];
+    obstacles.insert(0, arsenals[seed as usize % 3]);
     circuit("course", "rocket 1 weapons 1 bfg 1 ", &obstacles).without("info_player_deathmatch").spawn([0, 0, 25], 0)
 }
 

@@ -39,7 +39,8 @@ fn each_fault_of_a_host_is_named_with_its_remedy() {
     installation.write("28001/server.cfg", "set jump_maplist jump/all.ini");
     installation.write("maps/torn.bsp", "IBSP");
     installation.write("28000/launcher.json", r#"{"engine_version":"7.45 x86_64","has_private_entities":false}"#);
-    let manifest = json!({ "format": 1, "version": "", "jump_dir": "", "user": "", "files": [], "problems": [] });
+    let manifest =
+        json!({ "format": 1, "version": "", "jump_dir": installation.jump(), "user": "", "files": [], "problems": [] });
     installation.write("../jump-backups/2020-01-01T040000.000Z/backup.json", manifest.to_string());
     let time = RunTime::from_ms(3000);
     let run = Run::imported("Ann".parse().unwrap(), "lane".parse().unwrap(), time, Timestamp::now());

@@ -124,7 +124,7 @@ fn a_host_without_a_service_serves_its_public_files() {
     let url = format!("http://127.0.0.1:{}", tcp_port(site));
     installation.write("sound/cheer.wav", "hooray");
     installation.jumpctl(&format!("setup --yes --no-service --ports {port} --downloads {url}"));
-    installation.jumpctl("start");
+    installation.jumpctl("start --map lane");
     let status = |path: &str| jump_client::agent().get(format!("{url}/download/jump/{path}")).call().unwrap().status();
     assert_eq!(["sound/cheer.wav", "q2jump.toml"].map(status), [200, 404]);
     assert_has(&installation.server(&format!("send {port} sv_downloadserver")), &[&url]);

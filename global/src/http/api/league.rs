@@ -55,7 +55,7 @@ pub async fn keep_up(app: App) {
 }
 
 async fn catch_up(app: &App) -> Result<bool> {
-    Ok(app.read(league::is_behind).await? && app.write(league::catch_up).await?)
+    app.compute(league::catch_up).await
 }
 
 /// A game server asks just after it has sent a run, and must find that run in the answer. A visitor never writes.

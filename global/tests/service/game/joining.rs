@@ -88,5 +88,7 @@ fn a_client_with_nothing_cached_gets_a_5_mb_map_over_http_alone() {
 #[test]
 fn a_map_that_the_library_lacks_still_comes_from_the_game_server() {
     let Some(client_setup) = ClientSetup::find_or_skip() else { return };
-    join(client_setup, &Network::start(), &[Asset::new("maps/own.bsp", Course::lane().to_bsp())], true);
+    let network = Network::start();
+    network.world.add(archive::pak(&[("maps/other.bsp", &Course::lane().to_bsp())]), &[]);
+    join(client_setup, &network, &[Asset::new("maps/own.bsp", Course::lane().to_bsp())], true);
 }

@@ -35,12 +35,12 @@ fn a_follower_gets_new_maps_by_itself_and_they_score_only_while_listed() {
     let mut server = network.follower("east", 1).start();
     let ann = server.join("Ann", Team::Hard);
     await_status(&mut server, "map library: 0 of 0");
-    eventually(&mut server, "download server", |server| server.cvar("sv_downloadserver") != Some(String::new()));
-    assert_eq!(server.cvar("sv_downloadserver").unwrap(), format!("{}/download/", network.proxy.url));
+    assert_eq!(server.cvar("sv_downloadserver").unwrap(), "", "an empty library would hide the server's own files");
 
     let files = [("textures/ann/wall.wal", "wall"), ("ent/sky#1.cfg", "gravity 799")];
     network.world.add(zipped(&textured("Sky#1", "ann/wall"), &files), &["--authors", "Bob"]);
     assert_has(await_line(&mut server, ann, "New map in test:"), "Sky#1 by Bob. Try \"mapvote Sky#1\".");
+    assert_eq!(server.cvar("sv_downloadserver").unwrap(), format!("{}/download/", network.proxy.url));
     await_status(&mut server, "map library: 1 of 1 maps here, 0 to install");
     assert!(files.iter().all(|(path, text)| file(&server, path) == Some(text.as_bytes().to_vec())));
     assert_has(server.sv("remmap sky#1").join("\n"), "comes from the map library");

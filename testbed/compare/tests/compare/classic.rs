@@ -92,3 +92,18 @@ fn a_trigger_gives_its_weapon_again_at_once() {
     let script = attempt(room("rocket 1", &[]).entity(arming).entity(disarming)).hold(Input::FORWARD, 1400);
     assert_eq!(guns(script), ["v_blast", "v_rocket", "v_blast", "v_rocket"]);
 }
+
+#[test]
+fn a_jetpack_that_is_switched_on_again_thrusts_at_once() {
+    let script = attempt(room("", &["item_jet"])).hold(Input::FORWARD, 800).command("use jetpack");
+    let script = script.hold(Input::IDLE, 1048).command("use jetpack").hold(Input::JUMP, 8);
+    let last = *played(script).moves.last().unwrap();
+    assert_eq!((last.vx, last.vz), (0, 8 * (270 + 30)));
+}
+
+#[test]
+fn a_grenade_goes_off_on_a_monster() {
+    let course = room("rocket 1", &["weapon_grenadelauncher"]).point("monster_commander_body", [300, 0, 24]);
+    let script = attempt(course).hold(Input::FORWARD, 1600).hold(Input::ATTACK, 104).hold(Input::IDLE, 600);
+    assert_eq!(healths(script), [(0, 0), (16, 345), (17, 0)]);
+}

@@ -3,11 +3,13 @@
 //! No cause is guessed from what a course contains. Most are shown by experiment: with something changed that is not the
 //! run's input, the other game's result changes and ours does not. The rest are recognised by the fields that differ.
 
+mod signs;
+
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use jump_ffi::{Buttons, MoveFlags, MoveKind, UserCmd};
+use jump_ffi::{Buttons, UserCmd};
 
 use crate::{Difference, Move, Row, Scenario, Stage, Trace, What, first_difference};
 
@@ -30,6 +32,11 @@ pub enum Cause {
     BlockedMover,
     Switch,
     Jetpack,
+    Pickup,
+    Bolt,
+    LandingOnShot,
+    CarriedFinish,
+    RecallWithoutStore,
 }
 
 /// As `docs/differences.md` calls it.
@@ -44,6 +51,11 @@ impl fmt::Display for Cause {
             Self::Switch => "a refused use",
             Self::Jetpack => "an idle jetpack",
             Self::Recall => "exact recall",
+            Self::Pickup => "a pickup that is gone",
+            Self::Bolt => "a bolt that flies on",
+            Self::LandingOnShot => "a thing that falls on a shot",
+            Self::CarriedFinish => "a finish that a mover causes",
+            Self::RecallWithoutStore => "a recall with no store",
         })
     }
 }
@@ -64,12 +76,13 @@ pub fn judge(libraries: [Option<&Path>; 2], scenario: &Scenario) -> Verdict {
     let mut causes = Vec::new();
     while let Some(difference) = first_difference(&traces[OURS], &traces[THEIRS]) {
         let row = difference.row;
-        let found = (recognise(&trial.scenario, &traces, &difference).map(Found::Final))
+        let found = (signs::of_one_move(&trial.scenario, &traces, &difference).map(Found::Final))
             .or_else(|| trial.turned_back(&traces, &difference))
             .or_else(|| trial.afresh(&traces, row))
             .or_else(|| trial.without_switch(&traces, row))
             .or_else(|| trial.by_chance(&traces, row))
-            .or_else(|| trial.older(&traces, row));
+            .or_else(|| trial.older(&traces, row))
+            .or_else(|| signs::of_leftovers(&trial.scenario, &traces, &difference).map(Found::Final));
         match found {
             Some(Found::Removed(cause, next)) => {
                 causes.push(cause);
@@ -179,14 +192,13 @@ fn is_restart(row: &Row) -> bool {
 
 /// Whether a row asks for the blaster after a restart, or for any weapon in place of one that does not give way.
 fn is_refused_use(scenario: &Scenario, theirs: &Trace, row: usize) -> bool {
-    const FAST: &[u8] = b"fast_firing";
     let Row::Command(line) = &scenario.rows[row] else { return false };
     let Some(item) = line.strip_prefix("use ").filter(|&item| item != "jetpack") else { return false };
-    let has_fast_rockets = || scenario.files.values().any(|file| file.windows(FAST.len()).any(|word| word == FAST));
+
     match theirs.frames.iter().find(|frame| frame.row > row).map(|frame| frame.gun.as_str()) {
         _ if item == "blaster" && scenario.rows[..row].iter().any(is_restart) => true,
         Some("v_handgr") => true,
-        Some("v_rocket") => has_fast_rockets(),
+        Some("v_rocket") => signs::sets(scenario, "fast_firing"),
         _ => false,
     }
 }
@@ -206,30 +218,4 @@ fn without_earlier_attempts(scenario: &Scenario, row: usize) -> Option<Scenario>
         }
     }
     Some(changed)
-}
-
-/// The causes that one move shows.
-fn recognise(scenario: &Scenario, traces: &[Trace; 2], difference: &Difference) -> Option<Cause> {
-    let Difference { row, what } = difference;
-    let is_dead = |moved: &Move| moved.kind == MoveKind::DEAD.get();
-    let previous = traces[OURS].moves.iter().rfind(|moved| moved.row < *row)?;
-    let What::Move([Some(ours), Some(theirs)]) = what else { return is_dead(previous).then_some(Cause::Death) };
-    let gap = theirs.origin() - ours.origin();
-    let has_recalled = scenario.rows[previous.row..*row].contains(&Row::Command("recall".to_owned()));
-    // `Kill_Hard` leaves the player flagged as on the ground, so crouch works for one command in the air.
-    let has_ducked = theirs.flags == ours.flags | MoveFlags::DUCKED.bits() && theirs.flags != ours.flags;
-    let is_idle = matches!(scenario.rows[*row], Row::Move(UserCmd { forward: 0, side: 0, up: 0, .. }));
-    let has_only_bobbed =
-        *ours == Move { x: ours.x, y: ours.y, z: ours.z, flags: ours.flags, ..*theirs } && gap.length() < 2.2;
-    if is_dead(previous) || is_dead(ours) && is_dead(theirs) {
-        Some(Cause::Death)
-    } else if has_recalled && (0.5..=1.5).contains(&gap.z) && gap.truncate().length() < 1.0 {
-        Some(Cause::Recall)
-    } else if has_ducked && scenario.rows[previous.row..*row].iter().any(is_restart) && gap.length() < 1.0 {
-        Some(Cause::EarlierAttempt)
-    } else if is_idle && ours.gravity == 0 && has_only_bobbed {
-        Some(Cause::Jetpack)
-    } else {
-        None
-    }
 }
