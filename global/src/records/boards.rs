@@ -210,8 +210,10 @@ impl Entries {
 
     fn rank(self, tx: &mut Tx, board: BoardId, best: Best) -> Result<u32> {
         let table = self.table();
+        // Counting by the time alone is much the quicker, so only ties are compared in full.
+        let ahead = format!("SELECT COUNT(*) FROM {table} WHERE map = ?1 AND board = ?2");
         let sql = &format!(
-            "SELECT COUNT(*) + 1 FROM {table} WHERE map = ?1 AND board = ?2 AND ({BESTS_ORDER}) < (?3, ?4, ?5)"
+            "SELECT ({ahead} AND time_ms < ?3) + ({ahead} AND time_ms = ?3 AND ({BESTS_ORDER}) < (?3, ?4, ?5)) + 1"
         );
         tx.value(sql, &[&board.map, &board.board, &best.time, &best.date, &best.run])
     }

@@ -63,7 +63,7 @@ pub async fn page(State(app): State<App>, query: Given<Query<PlayerQuery>>, pagi
         let profile =
             rankings::profile(tx, query.name, if let List::Bests = list { paging } else { Paging::first(1) })?;
         Ok(PlayerPage {
-            league: PlayerPanel::of(tx, profile.totals.player)?,
+            league: PlayerPanel::of(tx, profile.totals.player, matches!(list, List::Left(_)))?,
             profile,
             list,
             has_other_bests: boards::count_other_bests(tx, player)? > 0,

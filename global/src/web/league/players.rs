@@ -29,8 +29,8 @@ pub struct PlayerPanel {
 }
 
 impl PlayerPanel {
-    pub fn of(tx: &mut Tx, player: PlayerName) -> Result<Self> {
-        let mut suggestions = league::ask(tx, Suggest { player })?;
+    pub fn of(tx: &mut Tx, player: PlayerName, with_suggestions: bool) -> Result<Self> {
+        let mut suggestions = if with_suggestions { league::ask(tx, Suggest { player })? } else { Vec::new() };
         suggestions.truncate(ROWS_IN_A_PANEL as usize);
         Ok(Self {
             player,
