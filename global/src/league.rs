@@ -31,16 +31,19 @@ pub fn ask<Q: Question>(tx: &mut Tx, question: Q) -> Result<Q::Answer> {
 }
 
 /// See [`jump_league::catch_up`]. Boards are read before the write begins, so that runs need not wait for that.
+/// True if more may be left.
 pub fn catch_up(database: &Database) -> Result<bool> {
     let prepared = database.read(|tx| {
         let now = now(tx)?;
         Ok(jump_league::is_behind(tx, now)?.then(|| jump_league::prepare_stint(tx, now)).transpose()?)
     })?;
-    let Some(gradings) = prepared else { return Ok(false) };
+    let Some(steps) = prepared else { return Ok(false) };
+    let had_any = !steps.is_empty();
     database.write(|tx| {
         let now = now(tx)?;
-        Ok(jump_league::finish_stint(tx, now, gradings)?)
-    })
+        Ok(jump_league::finish_stint(tx, now, steps)?)
+    })?;
+    Ok(had_any)
 }
 
 /// The league's present.

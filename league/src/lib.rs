@@ -9,6 +9,7 @@ pub mod daily;
 pub mod medals;
 pub mod rivalry;
 mod rows;
+mod step;
 mod tables;
 
 use jump_runs::Timestamp;
@@ -16,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use rows::{MOST_ROWS, Placed};
+pub use step::Step;
 pub use tables::{Cell, Db, Error, Result, Tables, Views};
 
 /// Something to ask of the league. A lone server asks its own database, and a linked one the service.
@@ -38,23 +40,24 @@ pub fn is_behind(tables: &mut dyn Tables, now: Timestamp) -> Result<bool> {
 
 /// Does a short stint of what is due, so that no run waits long for the database. True if more is left.
 pub fn catch_up(tables: &mut dyn Tables, now: Timestamp) -> Result<bool> {
-    let gradings = prepare_stint(tables, now)?;
-    finish_stint(tables, now, gradings)
+    let steps = prepare_stint(tables, now)?;
+    let had_any = !steps.is_empty();
+    finish_stint(tables, now, steps)?;
+    let db = &mut Db::new(tables, now);
+    Ok(had_any && !(medals::due(db)?.is_empty() && daily::due(db)?.is_empty()))
 }
 
 /// The first half of [`catch_up`], which only reads. It is the longer one.
-pub fn prepare_stint(tables: &mut dyn Tables, now: Timestamp) -> Result<Vec<medals::Grading>> {
-    medals::next_gradings(&mut Db::new(tables, now))
+pub fn prepare_stint(tables: &mut dyn Tables, now: Timestamp) -> Result<Vec<Step>> {
+    let db = &mut Db::new(tables, now);
+    Ok([medals::steps(db)?, daily::steps(db)?, cups::steps(db)?].into_iter().flatten().collect())
 }
 
 /// The second half, which can be in a later transaction.
-pub fn finish_stint(tables: &mut dyn Tables, now: Timestamp, gradings: Vec<medals::Grading>) -> Result<bool> {
-    let (db, had_maps) = (&mut Db::new(tables, now), !gradings.is_empty());
-    gradings.into_iter().try_for_each(|grading| grading.store(db))?;
-    let has_more_maps = had_maps && !medals::due(db)?.is_empty();
-    let has_more_days = daily::catch_up(db)?;
-    cups::catch_up(db)?;
-    Ok(has_more_maps || has_more_days)
+pub fn finish_stint(tables: &mut dyn Tables, now: Timestamp, steps: Vec<Step>) -> Result<()> {
+    let db = &mut Db::new(tables, now);
+    Step::take_all(steps, db)?;
+    daily::draw_days(db)
 }
 
 /// Declares the types that cross the API.

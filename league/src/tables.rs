@@ -5,6 +5,8 @@ use jump_runs::{MapName, PlayerName, RunId, RunTime, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::step::Effect;
+
 /// So many rows go in one statement, since each costs a trip to PostgreSQL.
 const ROWS_AT_ONCE: usize = 50;
 
@@ -62,14 +64,14 @@ pub struct Db<'a> {
     pub(crate) now: Timestamp,
     /// Which game server is asking, as in [`Views::finishes`].
     pub(crate) server: i64,
-    /// While there is such a list, statements are put on it and not run.
-    put_off: Option<Vec<Statement>>,
+    /// While there is such a list, nothing is written.
+    pub(crate) put_off: Option<Vec<Effect>>,
 }
 
 /// Its text and its parameters.
 pub(crate) type Statement = (String, Vec<Cell>);
 
-type Params<'a> = &'a [&'a dyn ToCell];
+pub(crate) type Params<'a> = &'a [&'a dyn ToCell];
 
 impl<'a> Db<'a> {
     pub fn new(tables: &'a mut dyn Tables, now: Timestamp) -> Self {
@@ -86,22 +88,11 @@ impl<'a> Db<'a> {
     }
 
     pub(crate) fn execute(&mut self, sql: &str, params: Params) -> Result<()> {
-        self.run((self.expanded(sql), cells(params)))
+        Effect::Run(self.statement(sql, params)).cause(self)
     }
 
-    pub(crate) fn run(&mut self, statement: Statement) -> Result<()> {
-        match &mut self.put_off {
-            Some(list) => list.push(statement),
-            None => self.tables.execute(&statement.0, &statement.1)?,
-        }
-        Ok(())
-    }
-
-    /// Does `work`, which must not read what it writes, and returns its statements in place of running them.
-    pub(crate) fn rehearse<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Statement>)> {
-        self.put_off = Some(Vec::new());
-        let (outcome, statements) = (work(self), self.put_off.take());
-        Ok((outcome?, statements.unwrap_or_default()))
+    pub(crate) fn statement(&self, sql: &str, params: Params) -> Statement {
+        (self.expanded(sql), cells(params))
     }
 
     /// Runs a statement for many rows, which take the place of its `{rows}`.
@@ -113,7 +104,7 @@ impl<'a> Db<'a> {
                 format!("({})", (1..=N).map(|column| format!("?{}", row * N + column)).collect::<Vec<_>>().join(","))
             };
             let places: Vec<String> = (0..batch.len()).map(row).collect();
-            self.run((sql.replace("{rows}", &places.join(",")), batch.as_flattened().to_vec()))?;
+            Effect::Run((sql.replace("{rows}", &places.join(",")), batch.as_flattened().to_vec())).cause(self)?;
         }
         Ok(())
     }

@@ -1,12 +1,15 @@
 //! Cups, and their results. A result is never stored: it follows from the runs that count, whenever it is asked for.
 
+use std::collections::BTreeSet;
+
 use jump_runs::api::{DONE, Done, Page, clock_correction_ms};
 use jump_runs::league::Cup;
 use jump_runs::league::cups::{CupStanding, CupState};
 use jump_runs::league::rivalry::Line;
 use jump_runs::{PlayerName, RunId, Timestamp};
 
-use crate::rows::{Paging, board_of};
+use crate::rows::{LineRow, Paging, board_of};
+use crate::step::{Effect, Step};
 use crate::tables::{Db, Error, Json, Result};
 use crate::{Placed, Question};
 
@@ -61,7 +64,7 @@ impl Question for SaveCup {
             let sql = "INSERT INTO cups VALUES (?1, ?2, ?3, ?4, ?5, -1)";
             db.execute(sql, &[&uid, &server, &cup.created, &Json(cup), &(db.now.ms() + OPEN_MS)])?;
         }
-        catch_up(db).map(|()| DONE)
+        Step::take_all(steps(db)?, db).map(|()| DONE)
     }
 }
 
@@ -129,34 +132,43 @@ pub(crate) fn due(db: &mut Db) -> Result<Vec<(Cup, i64, i64)>> {
     Ok(due)
 }
 
-pub(crate) fn catch_up(db: &mut Db) -> Result<()> {
+pub(crate) fn steps(db: &mut Db) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
     for (cup, server, changes) in due(db)? {
-        let uid = cup.id.to_string();
-        for (index, round) in (0..).zip(&cup.rounds) {
-            let map = db.tables.find_map(&round.map)?;
-            let mut runs = Vec::new();
-            for stretch in &round.stretches {
-                runs.extend(db.column::<i64>(
-                    "SELECT id FROM {finishes} AS finish WHERE map = ?1 AND server = ?2 AND date BETWEEN ?3 AND ?4",
-                    &[&map, &server, &stretch.from, &stretch.until.map_or(i64::MAX, |until| until.ms())],
-                )?);
-            }
-            enter(db, &uid, index, runs)?;
-            board(db, &cup, index)?.iter().try_for_each(|line| db.tables.keep_replay(line.run))?;
-        }
-        db.execute("UPDATE cups SET changes = ?2 WHERE uid = ?1", &[&uid, &changes])?;
+        let guard = "SELECT changes, body FROM cups WHERE uid = ?1";
+        steps.push(Step::rehearse(db, guard, &[&cup.id.to_string()], |db| settle(db, &cup, server, changes))?.0);
     }
-    Ok(())
+    Ok(steps)
+}
+
+fn settle(db: &mut Db, cup: &Cup, server: i64, changes: i64) -> Result<()> {
+    let uid = cup.id.to_string();
+    for (index, round) in (0..).zip(&cup.rounds) {
+        let map = db.tables.find_map(&round.map)?;
+        let mut runs = Vec::new();
+        for stretch in &round.stretches {
+            runs.extend(db.all::<LineRow>(
+                "SELECT player, id, time_ms, date FROM {runs} AS counted WHERE id IN
+                     (SELECT id FROM {finishes} AS finish WHERE map = ?1 AND server = ?2 AND date BETWEEN ?3 AND ?4)",
+                &[&map, &server, &stretch.from, &stretch.until.map_or(i64::MAX, |until| until.ms())],
+            )?);
+        }
+        enter(db, &uid, index, runs)?;
+    }
+    db.execute("UPDATE cups SET changes = ?2 WHERE uid = ?1", &[&uid, &changes])
 }
 
 /// Makes these a round's runs. One that was taken while the round seemed to go on may since have proved too late. One
 /// that does not count just now stays, in case it is restored.
-fn enter(db: &mut Db, cup: &String, round: u32, runs: Vec<i64>) -> Result<()> {
-    let runs = std::collections::BTreeSet::from_iter(runs);
+fn enter(db: &mut Db, cup: &String, round: u32, lines: Vec<LineRow>) -> Result<()> {
+    let runs = BTreeSet::from_iter(lines.iter().map(|line| line.1));
     let sql = "SELECT run FROM cup_runs JOIN {runs} AS counted ON id = run WHERE cup = ?1 AND round = ?2";
-    let entered = std::collections::BTreeSet::from_iter(db.column::<i64>(sql, &[cup, &round])?);
+    let entered = BTreeSet::from_iter(db.column::<i64>(sql, &[cup, &round])?);
     for run in entered.difference(&runs) {
         db.execute("DELETE FROM cup_runs WHERE cup = ?1 AND round = ?2 AND run = ?3", &[cup, &round, run])?;
+    }
+    if entered != runs {
+        board_of(lines).iter().try_for_each(|line| Effect::KeepReplay(line.run).cause(db))?;
     }
     let sql = "INSERT INTO cup_runs VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
     runs.difference(&entered).try_for_each(|run| db.execute(sql, &[cup, &round, run]))

@@ -3,8 +3,10 @@
 use jump_runs::MapName;
 use jump_runs::league::Day;
 use jump_runs::league::days::{self, Candidate};
+use jump_runs::league::rivalry::Line;
 
-use crate::rows::board_of;
+use crate::rows::{LineRow, board_of};
+use crate::step::{Effect, Step};
 use crate::tables::{Cell, Db, Error, Result};
 
 const DAYS_AT_ONCE: u32 = 10;
@@ -26,7 +28,7 @@ type DueDay = (Day, i64, i64, i64, bool);
 
 /// The days to be ranked again or closed.
 /// A new run is nothing to a closed day, so playing never goes through a map's earlier days.
-fn due(db: &mut Db) -> Result<Vec<DueDay>> {
+pub(crate) fn due(db: &mut Db) -> Result<Vec<DueDay>> {
     let overdue = (0..).map(|back| db.today().plus(-back)).find(|day| day.closes() <= db.now);
     db.all(
         "SELECT day, map, known.changes, recounts, closed FROM days JOIN {maps} AS known ON id = map
@@ -46,27 +48,37 @@ pub(crate) fn is_behind(db: &mut Db) -> Result<bool> {
     Ok(is_any_void || !undrawn(db)?.is_empty() || !due(db)?.is_empty())
 }
 
-/// True if more days may be due.
-pub(crate) fn catch_up(db: &mut Db) -> Result<bool> {
+/// Gives today and tomorrow their maps, and a new day its board.
+pub(crate) fn draw_days(db: &mut Db) -> Result<()> {
     db.execute(&format!("DELETE {VOID}"), &[&db.today()])?;
-    for day in undrawn(db)? {
-        draw(db, day)?;
+    let days = undrawn(db)?;
+    days.iter().try_for_each(|&day| draw(db, day))?;
+    if days.is_empty() { Ok(()) } else { Step::take_all(steps(db)?, db) }
+}
+
+pub(crate) fn steps(db: &mut Db) -> Result<Vec<Step>> {
+    let guard = "SELECT map, changes, closed FROM days WHERE day = ?1";
+    due(db)?.into_iter().map(|due| Ok(Step::rehearse(db, guard, &[&due.0], |db| settle(db, due))?.0)).collect()
+}
+
+/// Takes in the runs that have come for a day, ranks it, and closes it when its time is up.
+fn settle(db: &mut Db, (day, map, changes, recounts, is_closed): DueDay) -> Result<()> {
+    const LINES: &str = "SELECT player, id, time_ms, date FROM {runs} AS counted WHERE id IN";
+    let mut runs: Vec<LineRow> = db.all(&format!("{LINES} (SELECT run FROM day_runs WHERE day = ?1)"), &[&day])?;
+    if !is_closed {
+        let sql = format!(
+            "{LINES} (SELECT id FROM {{finishes}} AS finish WHERE map = ?2 AND scores = 1 AND date >= ?3 AND date < ?4)
+             AND NOT EXISTS (SELECT 1 FROM day_runs WHERE day = ?1 AND run = counted.id)"
+        );
+        let new: Vec<LineRow> = db.all(&sql, &[&day, &map, &day.start(), &day.end()])?;
+        let rows: Vec<_> = new.iter().map(|line| [day.number(), line.1].map(Cell::Integer)).collect();
+        db.execute_for("INSERT INTO day_runs VALUES {rows} ON CONFLICT DO NOTHING", &rows)?;
+        runs.extend(new);
     }
-    let due = due(db)?;
-    for &(day, map, changes, recounts, is_closed) in &due {
-        if !is_closed {
-            db.execute(
-                "INSERT INTO day_runs SELECT CAST(?1 AS BIGINT), id FROM {finishes} AS finish
-                 WHERE map = ?2 AND scores = 1 AND date >= ?3 AND date < ?4 ON CONFLICT DO NOTHING",
-                &[&day, &map, &day.start(), &day.end()],
-            )?;
-        }
-        rank(db, day)?;
-        let is_closed = is_closed || day.closes() <= db.now;
-        let seen = if is_closed { recounts } else { changes };
-        db.execute("UPDATE days SET changes = ?2, closed = ?3 WHERE day = ?1", &[&day, &seen, &is_closed])?;
-    }
-    Ok(due.len() == DAYS_AT_ONCE as usize)
+    store_results(db, day, &board_of(runs))?;
+    let is_closed = is_closed || day.closes() <= db.now;
+    let seen = if is_closed { recounts } else { changes };
+    db.execute("UPDATE days SET changes = ?2, closed = ?3 WHERE day = ?1", &[&day, &seen, &is_closed])
 }
 
 fn draw(db: &mut Db, day: Day) -> Result<()> {
@@ -82,19 +94,15 @@ fn draw(db: &mut Db, day: Day) -> Result<()> {
     db.execute("INSERT INTO days (day, map) VALUES (?1, ?2)", &[&day, &map])
 }
 
-fn rank(db: &mut Db, day: Day) -> Result<()> {
-    let sql = "SELECT player, id, time_ms, date FROM day_runs JOIN {runs} AS counted ON id = run WHERE day = ?1";
-    let board = board_of(db.all(sql, &[&day])?);
+fn store_results(db: &mut Db, day: Day, board: &[Line]) -> Result<()> {
     let old: Vec<(i64, i64)> = db.all("SELECT player, run FROM day_results WHERE day = ?1 ORDER BY place", &[&day])?;
-    if old.into_iter().eq(board.iter().map(|line| (line.player, line.run))) {
-        return Ok(());
-    }
-    let rows = (1..).zip(&board).map(|(place, line)| {
+    let kept = old.iter().zip(board).take_while(|&(&old, line)| old == (line.player, line.run)).count();
+    let rows = (1..).zip(board).skip(kept).map(|(place, line)| {
         [day.number(), i64::from(place), line.player, line.run, days::points(place).into()].map(Cell::Integer)
     });
-    db.execute("DELETE FROM day_results WHERE day = ?1", &[&day])?;
+    db.execute("DELETE FROM day_results WHERE day = ?1 AND place > ?2", &[&day, &(kept as u32)])?;
     db.execute_for("INSERT INTO day_results VALUES {rows}", &rows.collect::<Vec<_>>())?;
-    board.iter().take(WATCHABLE_PLACES).try_for_each(|line| db.tables.keep_replay(line.run))
+    board.iter().take(WATCHABLE_PLACES).skip(kept).try_for_each(|line| Effect::KeepReplay(line.run).cause(db))
 }
 
 /// Chooses the map of today or of a later day. Says what was done.
@@ -112,7 +120,8 @@ pub fn set_map(db: &mut Db, day: Option<Day>, name: &MapName) -> Result<String> 
         db.execute(&format!("DELETE FROM {table} WHERE day = ?1"), &[&day])?;
     }
     db.execute("INSERT INTO days (day, map) VALUES (?1, ?2)", &[&day, &map])?;
-    catch_up(db)?;
+    draw_days(db)?;
+    Step::take_all(steps(db)?, db)?;
     let note = if dropped > 0 {
         format!("; times on the map before it that no longer count for the day: {dropped}")
     } else {

@@ -8,7 +8,8 @@ use jump_runs::{MapName, RunTime, Timestamp, rank};
 
 use crate::rivalry;
 use crate::rows::board_of;
-use crate::tables::{Cell, Db, Json, Result, Statement, ToCell};
+use crate::step::{Effect, Step};
+use crate::tables::{Cell, Db, Json, Result, ToCell};
 
 const MAPS_AT_ONCE: u32 = 25;
 /// A stint ends with the map that takes it past so many lines.
@@ -51,54 +52,23 @@ pub(crate) fn due(db: &mut Db) -> Result<Vec<i64>> {
     )
 }
 
-/// A map's new grade, worked out by reading alone. A large board takes long to read, and mostly changes a few rows.
-pub struct Grading {
-    map: i64,
-    /// See [`stamp`].
-    replaces: Option<(i64, i64)>,
-    players: usize,
-    statements: Vec<Statement>,
-}
-
-impl Grading {
-    fn of(db: &mut Db, map: i64) -> Result<Self> {
-        let (players, statements) = db.rehearse(|db| work_out(db, map))?;
-        Ok(Self { map, replaces: stamp(db, map)?, players, statements })
-    }
-
-    /// Does nothing if the map has been graded since. One that has only changed since is due again.
-    pub(crate) fn store(self, db: &mut Db) -> Result<()> {
-        if stamp(db, self.map)? != self.replaces {
-            return Ok(());
-        }
-        self.statements.into_iter().try_for_each(|statement| db.run(statement))?;
-        super::labels::sum_up(db, self.map)
-    }
-}
-
-/// Tells one grade of a map from the next.
-fn stamp(db: &mut Db, map: i64) -> Result<Option<(i64, i64)>> {
-    db.first("SELECT revision, graded_at FROM grades WHERE map = ?1", &[&map])
-}
-
 /// One stint of the maps that are due.
-pub(crate) fn next_gradings(db: &mut Db) -> Result<Vec<Grading>> {
-    let mut gradings = Vec::<Grading>::new();
+pub(crate) fn steps(db: &mut Db) -> Result<Vec<Step>> {
+    let (mut steps, mut lines) = (Vec::new(), 0);
     for map in due(db)? {
-        gradings.push(Grading::of(db, map)?);
-        if gradings.iter().map(|grading| grading.players).sum::<usize>() > LINES_AT_ONCE {
+        let guard = "SELECT revision, graded_at FROM grades WHERE map = ?1";
+        let (step, players) = Step::rehearse(db, guard, &[&map], |db| grade(db, map))?;
+        steps.push(step);
+        lines += players;
+        if lines > LINES_AT_ONCE {
             break;
         }
     }
-    Ok(gradings)
-}
-
-pub(super) fn grade(db: &mut Db, map: i64) -> Result<()> {
-    Grading::of(db, map)?.store(db)
+    Ok(steps)
 }
 
 /// Returns how many players the map has.
-fn work_out(db: &mut Db, map: i64) -> Result<usize> {
+pub(super) fn grade(db: &mut Db, map: i64) -> Result<usize> {
     let known: Option<(MapName, bool, i64)> =
         db.first("SELECT name, listed, revision FROM {maps} AS known WHERE id = ?1", &[&map])?;
     let graded: Option<(bool, Option<Json<MedalTimes>>)> =
@@ -142,6 +112,7 @@ fn work_out(db: &mut Db, map: i64) -> Result<usize> {
         (line.player, Merit { line: Some(line), medal: held.get(&line.player).copied(), nearness, points })
     }));
     store(db, map, &old, &new)?;
+    Effect::SumUpOpinions(map).cause(db)?;
     add_up(db, [(&old, -i64::from(was_listed)), (&new, i64::from(is_listed))])?;
 
     db.execute("DELETE FROM grades WHERE map = ?1", &[&map])?;

@@ -61,7 +61,7 @@ pub(super) fn opinion_of(db: &mut Db, map: i64, player: Option<i64>) -> Result<(
 }
 
 /// Works out a map's rating and tags. Of two players who have become one, the later opinion stands.
-pub(super) fn sum_up(db: &mut Db, map: i64) -> Result<()> {
+pub(crate) fn sum_up(db: &mut Db, map: i64) -> Result<()> {
     if !db.value::<bool>("SELECT 1 FROM opinions WHERE map = ?1 LIMIT 1", &[&map])? {
         return Ok(());
     }

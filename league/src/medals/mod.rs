@@ -6,9 +6,9 @@ mod labels;
 mod mastery;
 mod suggestions;
 
-pub use grading::Grading;
-pub(crate) use grading::{due, next_gradings};
+pub(crate) use grading::{due, steps};
 pub use guide::{AllMaps, FindMaps, GetMap, MapBrief, MapCard, MapOrder, OwnMerit};
+pub(crate) use labels::sum_up;
 pub use labels::{Opinion, set_medals, set_tier};
 pub use mastery::{GetMastery, Master, Mastery};
 pub use suggestions::{Suggest, Suggestion};
