@@ -33,6 +33,7 @@ pub const ALL: &[Request] = &[
     ("player, page", |c, _, _| format!("/player?name={}", c.player())),
     ("player, API", |c, _, _| format!("/api/v1/player?name={}", c.player())),
     ("maps left", |c, _, _| format!("/player?name={}&left", c.player())),
+    ("maps to play next", |c, _, _| format!("/player?name={}&next", c.player())),
     ("other boards", |c, _, _| format!("/player?name={}&other", c.player())),
     ("search", |c, _, n| format!("/search?q={}", if n % 10 == 0 { "a".into() } else { c.page().to_string() })),
     ("maps by tier and rating", |_, _, n| format!("/maps?{}", ["tier=1", "order=rating", "order=players"][n % 3])),

@@ -76,7 +76,7 @@ impl App {
     pub fn new(database: Arc<Database>, settings: Settings) -> Self {
         let line = |width| Arc::new(Semaphore::new(width));
         // Visitors' reads leave a processor to the game servers.
-        let readers = std::thread::available_parallelism().map_or(1, usize::from).saturating_sub(1).clamp(2, 8);
+        let readers = std::thread::available_parallelism().map_or(1, usize::from).saturating_sub(1).clamp(1, 8);
         Self(Arc::new(Shared {
             settings,
             limits: Limits::default(),

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::State;
+use jump_league::medals::{Suggest, Suggestion};
 use jump_runs::api::{self, BoardRow, MapSummary, Profile};
 use jump_runs::{Digest, PlayerName};
 use serde::Deserialize;
@@ -11,8 +12,8 @@ use super::page::{Given, Page, render};
 use super::view::{self, NameView};
 use crate::http::App;
 use crate::http::extract::Query;
-use crate::players;
 use crate::records::{Paging, boards, catalog, rankings};
+use crate::{league, players};
 
 #[derive(Deserialize)]
 pub struct PlayerQuery {
@@ -21,6 +22,8 @@ pub struct PlayerQuery {
     left: Option<String>,
     /// Lists the bests that earn no points.
     other: Option<String>,
+    /// Suggests maps.
+    next: Option<String>,
 }
 
 #[derive(Template)]
@@ -36,6 +39,7 @@ struct PlayerPage {
 enum List {
     Bests,
     Left(api::Page<MapSummary>),
+    Next(Vec<Suggestion>),
     Other(api::Page<(BoardRow, Option<Digest>)>),
 }
 
@@ -58,12 +62,15 @@ pub async fn page(State(app): State<App>, query: Given<Query<PlayerQuery>>, pagi
         let list = match (query.left, query.other) {
             (Some(_), _) => List::Left(catalog::list(tx, "", Some(player), paging)?),
             (_, Some(_)) => List::Other(boards::other_bests_of(tx, player, paging)?),
+            _ if query.next.is_some() => {
+                List::Next(players::name(tx, player).and_then(|player| league::ask(tx, Suggest { player }))?)
+            }
             _ => List::Bests,
         };
         let profile =
             rankings::profile(tx, query.name, if let List::Bests = list { paging } else { Paging::first(1) })?;
         Ok(PlayerPage {
-            league: PlayerPanel::of(tx, profile.totals.player, matches!(list, List::Left(_)))?,
+            league: PlayerPanel::of(tx, profile.totals.player)?,
             profile,
             list,
             has_other_bests: boards::count_other_bests(tx, player)? > 0,

@@ -70,6 +70,7 @@ fn medals_mastery_and_opinions_follow_the_board_and_the_moderators() {
         for (path, part) in [
             ("/start", "The circle jump"),
             ("/api/v1/league/lessons", "The ladder"),
+            ("/player?name=P3&next", "tier 1, new to you"),
             ("/mastery", "P1"),
             ("/maps?tier=1", "moat"),
             ("/maps/lane", "4.5 from 2 players"),

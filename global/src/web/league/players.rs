@@ -1,8 +1,8 @@
-//! Mastery, and a player's medals, lost places and next maps.
+//! Mastery, and a player's medals and lost places.
 
 use askama::Template;
 use axum::extract::State;
-use jump_league::medals::{GetMastery, Master, Mastery, Suggest, Suggestion};
+use jump_league::medals::{GetMastery, Master, Mastery};
 use jump_league::rivalry::{GetLosses, Loss};
 use jump_runs::league::{Medal, mastery::WORTH};
 use jump_runs::{PlayerName, api};
@@ -25,18 +25,14 @@ pub struct PlayerPanel {
     player: PlayerName,
     master: Option<Master>,
     losses: api::Page<Loss>,
-    suggestions: Vec<Suggestion>,
 }
 
 impl PlayerPanel {
-    pub fn of(tx: &mut Tx, player: PlayerName, with_suggestions: bool) -> Result<Self> {
-        let mut suggestions = if with_suggestions { league::ask(tx, Suggest { player })? } else { Vec::new() };
-        suggestions.truncate(ROWS_IN_A_PANEL as usize);
+    pub fn of(tx: &mut Tx, player: PlayerName) -> Result<Self> {
         Ok(Self {
             player,
             master: league::ask(tx, GetMastery { player: Some(player), page: None, per_page: Some(1) })?.own,
             losses: league::ask(tx, GetLosses { player, open: None, page: None, per_page: Some(ROWS_IN_A_PANEL) })?,
-            suggestions,
         })
     }
 }
