@@ -35,7 +35,7 @@ fn append(game: &mut Game, caller: Caller, map: MapName) -> Outcome {
 }
 
 pub(super) fn add_many(game: &mut Game, caller: Caller, _: &Args) -> Outcome {
-    let (jump_dir, is_q2pro) = (game.place.jump_dir.clone(), game.engine.has_private_entities());
+    let (jump_dir, is_q2pro) = (game.place.jump_dir.clone(), crate::maps::is_on_q2pro(game));
     edit_list(game, caller, move |list, files| {
         let (mut warnings, before) = (Vec::new(), list.len());
         let named =

@@ -59,6 +59,11 @@ pub fn find_loadable(
     search(game, Search { caller, maps, first_fault: None, fetched: None }, Box::new(then))
 }
 
+/// Only Q2PRO reads `.pkz` files and the largest maps, whichever extensions it offers.
+pub fn is_on_q2pro(game: &Game) -> bool {
+    game.engine.builtin_cvar("version").is_some_and(|cvar| cvar.text().to_ascii_lowercase().starts_with(b"q2pro"))
+}
+
 pub(super) fn note_start(game: &mut Game) {
     game.engine.declare_cvar(STARTED, &Timestamp::now().ms().to_string(), CvarFlags::NO_SET);
 }
@@ -74,7 +79,7 @@ fn search(game: &mut Game, mut search: Search, then: Then) -> Outcome {
         jump_dir: game.place.jump_dir.clone(),
         game_dirs: game.place.game_dirs.clone(),
         engine_started: started.map_or_else(SystemTime::now, |ms| SystemTime::UNIX_EPOCH + Duration::from_millis(ms)),
-        is_q2pro: game.engine.has_private_entities(),
+        is_q2pro: is_on_q2pro(game),
     };
     let supply = game.states.get::<Supply>();
     let is_supplied = |map: &&MapName| supply.has(map) && search.fetched.as_ref() != Some(map);

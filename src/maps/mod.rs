@@ -19,7 +19,7 @@ use jump_hud::{BarFull, Topic, X, Y};
 use jump_runs::{Run, Team};
 use jump_sql::finish::Saved;
 pub use list::{Maps, edit_list};
-pub use loadable::find_loadable;
+pub use loadable::{find_loadable, is_on_q2pro};
 pub use recent::{is_offered, refuse_recent};
 pub use supply::{Fetch, Offer, OnFetched, Supply, set_fetch, set_offers};
 

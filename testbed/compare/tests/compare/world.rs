@@ -1,6 +1,7 @@
 //! Blasts, movers, power-ups, bolts and teleporters, with classic's figures.
 
 use jump_testbed::course::{Brush, Entity, Point};
+use jump_testbed::host::{Engine, EngineKind};
 use jump_testbed::{Course, Input};
 
 use crate::script::{Script, attempt, played};
@@ -195,25 +196,27 @@ fn under_fire(gun: Point, keys: &str) -> Script {
     lane("regen 0", [timer, spot("target_blaster", gun, &format!("targetname=gun angle=180 {keys}"))])
 }
 
+/// The engines' traces differ, so that in classic too, one bolt fewer hits on Q2PRO.
+fn after_bolts_of(points: u32) -> String {
+    let (x, hits) = if Engine::find().unwrap().kind() == EngineKind::Q2pro { (303.875, 3) } else { (331.125, 4) };
+    format!("ends at {x} 0 24.125, top 24.125, least health {}", 400 - hits * points)
+}
+
 #[test]
 fn a_bolt_hits_a_player_who_runs_into_it() {
     check(under_fire([800, 0, 30], "dmg=500 speed=300").hold(AHEAD, 2500), "dies by 183.875 0");
-    check(
-        under_fire([800, 0, 30], "dmg=20 speed=300").hold(AHEAD, 1400),
-        "ends at 331.125 0 24.125, top 24.125, least health 320",
-    );
+    check(under_fire([800, 0, 30], "dmg=20 speed=300").hold(AHEAD, 1400), &after_bolts_of(20));
 }
 
 #[test]
 fn armour_stops_less_of_a_bolt_than_of_other_blows() {
-    for (suit, health) in [("jacket", 320), ("combat", 344), ("body", 368)] {
+    for (suit, points) in [("jacket", 20), ("combat", 14), ("body", 8)] {
         let entities = [
             spot("func_timer", [0, 0, 24], "wait=0.3 spawnflags=1 target=gun"),
             spot("target_blaster", [800, 0, 30], "targetname=gun angle=180 dmg=20 speed=300"),
             spot(&format!("item_armor_{suit}"), [40, 0, 24], ""),
         ];
-        let classics = format!("ends at 331.125 0 24.125, top 24.125, least health {health}");
-        check(lane("regen 0", entities).hold(AHEAD, 1400), &classics);
+        check(lane("regen 0", entities).hold(AHEAD, 1400), &after_bolts_of(points));
     }
 }
 
