@@ -191,7 +191,7 @@ impl Course {
         let course = Self::new(Lesson::MAP)
             .world_key("message", Lesson::MESSAGE)
             .spawn(lessons[0].start, 0)
-            .lit(Lighting { ambient: [0.42, 0.44, 0.5], sun: [0.0; 3], toward_sun: [0.0, 0.0, 1.0], lamps });
+            .lit(Lighting { ambient: [0.62, 0.64, 0.7], sun: [0.0; 3], toward_sun: [0.0, 0.0, 1.0], lamps });
         let halls = lessons.iter().enumerate();
         halls.fold(course, |course, (index, lesson)| lesson.build(course, index, index + 1 == lessons.len()))
     }

@@ -2,6 +2,7 @@
 
 use jump_client::Failure;
 use jump_runs::Timestamp;
+use jump_runs::api::ProblemKind;
 use jump_sql::documents::{Document, GetDocument, Key, PutDocument};
 use serde::de::DeserializeOwned;
 
@@ -44,6 +45,9 @@ pub(super) fn print<T: DeserializeOwned + Send + 'static>(
 ) -> Outcome {
     link::try_for(game, caller, fetching(game, &key, path), move |game, answer| match answer {
         Ok(fresh) => game.reply(caller, describe(&fresh)),
+        Err(failure) if failure.kind() == Some(ProblemKind::NoRoute) => {
+            game.reply(caller, "That needs a later version of the global service.");
+        }
         Err(failure) if failure.is_final() => game.reply(caller, format!("That did not work: {}.", reason(failure))),
         Err(failure) => game.ask_for(caller, recall(&key), move |game, _, document| {
             let text = match document.and_then(parse) {

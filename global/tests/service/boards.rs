@@ -102,8 +102,10 @@ fn incremental_rankings_equal_a_count_from_scratch() {
             ..run(&format!("p{}", random.u8(..22)), &format!("m{}", random.u8(..3)), 1000 + random.u32(..30))
         };
         let mut runs: Vec<Run> = (0..200).map(&mut random_run).collect();
-        let submissions = runs.iter().cloned().map(Submission::from).collect();
-        world.north.post::<Receipts>("/runs", &Submissions { submissions }).unwrap();
+        for batch in runs.chunks(20) {
+            let submissions = batch.iter().cloned().map(Submission::from).collect();
+            world.north.post::<Receipts>("/runs", &Submissions { submissions }).unwrap();
+        }
         for (n, run) in runs.split_off(160).into_iter().enumerate() {
             world.moderate(json!({ "action": "remove", "run": run.id }));
             if n % 3 == 0 {

@@ -44,6 +44,9 @@ fn a_restored_service_gets_back_runs_with_their_replays_and_owners_and_its_own_d
     // It is the moderator's removal still, so the port's admin has to ask.
     all.ports[0].sv("restoretime");
     all.await_requests(1);
+    all.eventually("the answer", |all| {
+        equal(all.ports[0].sv("requests").concat().contains("waits for a moderator"), true)
+    });
 
     all.mend();
     all.eventually("a quiet spell", |all| equal(all.proxy.count("/sync ") >= 5, true));

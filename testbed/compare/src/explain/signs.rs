@@ -44,9 +44,10 @@ pub(super) fn of_leftovers(scenario: &Scenario, traces: &[Trace; 2], difference:
     let has = |rows: &[Row], line: &str| rows.contains(&Row::Command(line.to_owned()));
     match &difference.what {
         What::Frame([Some(ours), Some(theirs)]) => {
-            let is_gone = count(ours, "ammo/grenades") > count(theirs, "ammo/grenades");
-            let is_only_the_gun = ours.gun == "v_handgr" && ours.health == theirs.health;
-            (is_gone && is_only_the_gun && earlier.iter().any(is_restart)).then_some(Cause::Pickup)
+            let is_gone = |model| count(ours, model) > count(theirs, model);
+            let has_grenades = is_gone("ammo/grenades") && ours.gun == "v_handgr" && ours.health == theirs.health;
+            let has_health = is_gone("items/healing") && ours.gun == theirs.gun;
+            ((has_grenades || has_health) && earlier.iter().any(is_restart)).then_some(Cause::Pickup)
         }
         What::Brush([Some(ours), Some(theirs)]) => {
             let mut latest = frames(OURS).rev().zip(frames(THEIRS).rev()).take(3);
