@@ -30,7 +30,8 @@ pub struct PlayerQuery {
 #[template(path = "player.html")]
 struct PlayerPage {
     profile: Profile,
-    league: PlayerPanel,
+    /// Left out beside the suggestions, which cost as much as a page may.
+    league: Option<PlayerPanel>,
     list: List,
     has_other_bests: bool,
     paging: Paging,
@@ -70,7 +71,7 @@ pub async fn page(State(app): State<App>, query: Given<Query<PlayerQuery>>, pagi
         let profile =
             rankings::profile(tx, query.name, if let List::Bests = list { paging } else { Paging::first(1) })?;
         Ok(PlayerPage {
-            league: PlayerPanel::of(tx, profile.totals.player)?,
+            league: (!matches!(list, List::Next(_))).then(|| PlayerPanel::of(tx, profile.totals.player)).transpose()?,
             profile,
             list,
             has_other_bests: boards::count_other_bests(tx, player)? > 0,
