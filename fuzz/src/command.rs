@@ -3,6 +3,7 @@
 #[expect(dead_code, reason = "there is no engine to take a command from")]
 #[path = "../../src/command/args.rs"]
 mod args;
+#[expect(dead_code, reason = "nobody can type a run's id")]
 #[path = "../../src/replay/choice.rs"]
 mod choice;
 #[path = "../../src/command/refusal.rs"]
