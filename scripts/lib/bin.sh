@@ -13,7 +13,7 @@ fill_bin() {
     local jump=$1 name packages=()
     shift
     for name; do packages+=(-p "$name"); done
-    build release -p q2jump -p jump-course "${packages[@]}"
+    build "${JUMP_PROFILE:-release}" -p q2jump -p jump-course "${packages[@]}"
     for name in libq2jump.so "$@"; do place 755 "$built/$name" "$jump/bin/$name"; done
     for name in server engine; do place 755 "$checkout/scripts/$name" "$jump/bin/$name"; done
     place 644 "$checkout/scripts/files/server.example.cfg" "$jump/server.example.cfg"

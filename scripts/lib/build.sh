@@ -23,7 +23,7 @@ target_dir() {
     (cd "$checkout" && cargo metadata --format-version 1 --no-deps) | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
 }
 
-# build dev|release CARGO_ARGUMENT...: builds, and sets $built to the folder that holds the result.
+# build dev|quick|release CARGO_ARGUMENT...: builds, and sets $built to the folder that holds the result.
 build() {
     built=${JUMP_BUILD_DIR:-}
     [ -z "$built" ] || return 0
