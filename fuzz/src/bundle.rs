@@ -14,7 +14,7 @@ pub fn check(file: &[u8]) {
         Ok(bundle) => bundle,
         Err(error) => return assert_printable(&error),
     };
-    bundle.left_out().iter().for_each(|file| assert_printable(&format!("{} {}", file.name, file.reason)));
+    bundle.left_out().iter().for_each(|file| assert_printable(format!("{} {}", file.name, file.reason)));
     assert!(bundle.maps().all(|map| bundle.file(&bsp_path(map)).is_some()));
     for (path, member) in bundle.files() {
         let kind = FileKind::of(path).unwrap();
