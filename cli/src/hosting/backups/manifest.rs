@@ -48,6 +48,10 @@ impl Manifest {
         );
         Ok(manifest)
     }
+
+    pub fn is_whole(&self) -> bool {
+        self.problems.is_empty()
+    }
 }
 
 impl Entry {

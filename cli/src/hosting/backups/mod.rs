@@ -52,7 +52,7 @@ pub fn take_if_upgrading(host: &Host, programs: &[Program]) -> anyhow::Result<()
     // Under systemd each program comes here by itself, and one backup serves them all.
     let is_recent = |(time, backup): (DateTime<Utc>, PathBuf)| {
         (Utc::now() - time).abs() < SAME_UPGRADE
-            && Manifest::read(&backup).is_ok_and(|last| last.version == VERSION && last.problems.is_empty())
+            && Manifest::read(&backup).is_ok_and(|last| last.version == VERSION && last.is_whole())
     };
     if host.settings.backups.nightly && programs.iter().map(|program| host.post(*program)).any(is_of_another_version) {
         let is_needed = || !of_host(host).pop().is_some_and(is_recent);
@@ -70,8 +70,9 @@ pub fn take_nightly(jump: PathBuf) {
         // On Linux this is the thread's alone.
         #[cfg(target_os = "linux")]
         let _ = rustix::process::setpriority_process(None, 19);
+        let mut last_seen = None;
         loop {
-            let outcome = Host::open(jump.clone()).and_then(|host| take_if_due(&host));
+            let outcome = Host::open(jump.clone()).and_then(|host| take_if_due(&host, &mut last_seen));
             if let Err(error) = &outcome {
                 say(format!("The nightly backup failed: {error:#}"));
             }
@@ -80,15 +81,19 @@ pub fn take_nightly(jump: PathBuf) {
     });
 }
 
-fn take_if_due(host: &Host) -> anyhow::Result<()> {
+/// A manifest is large, so only tonight's are read, and not again for the backup that was `last_seen` to be this host's.
+fn take_if_due(host: &Host, last_seen: &mut Option<PathBuf>) -> anyhow::Result<()> {
     let is_tonights = |time: DateTime<Utc>| {
         let time = time.with_timezone(&Local).naive_local();
-        !retention::is_due([time], Local::now().naive_local(), host.settings.backups.hour.0)
+        retention::is_same_night(time, Local::now().naive_local(), host.settings.backups.hour.0)
     };
-    // A manifest is large, so only tonight's are read.
-    let is_done = |(time, backup): &(DateTime<Utc>, PathBuf)| is_tonights(*time) && is_of(host, backup);
-    let is_due = || host.settings.backups.nightly && !all_in(&host.backups_dir()).iter().any(is_done);
-    if is_due() {
+    let mut is_due = || {
+        let tonights = all_in(&host.backups_dir()).into_iter().filter(|(time, _)| is_tonights(*time));
+        let is_own = |backup: &PathBuf| last_seen.as_ref() == Some(backup) || is_of(host, backup);
+        *last_seen = tonights.map(|(_, backup)| backup).find(is_own);
+        last_seen.is_none()
+    };
+    if host.settings.backups.nightly && is_due() {
         let _lock = taking::lock(host)?;
         if is_due() {
             // Also after a failure, which a full disk may have caused.
@@ -109,6 +114,14 @@ pub fn of_host(host: &Host) -> Vec<(DateTime<Utc>, PathBuf)> {
 
 fn is_of(host: &Host, backup: &Path) -> bool {
     Manifest::read(backup).is_ok_and(|manifest| manifest.jump_dir == host.jump)
+}
+
+/// The latest backup in a folder that is of this jump folder and lacks nothing.
+fn last_whole(folder: &Path, jump_dir: &Path) -> Option<PathBuf> {
+    let mut all = all_in(folder).into_iter().map(|(_, backup)| backup);
+    all.rfind(|backup| {
+        Manifest::read(backup).is_ok_and(|manifest| manifest.jump_dir == jump_dir && manifest.is_whole())
+    })
 }
 
 /// The backups in a folder, oldest first.

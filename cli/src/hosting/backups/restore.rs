@@ -11,7 +11,7 @@ use jump_mapfile::secrets;
 use jump_sql::FolderLock;
 
 use super::manifest::{self, Entry, Manifest};
-use super::{NAME_FORMAT, all_in, postgres, taking};
+use super::{NAME_FORMAT, all_in, last_whole, postgres, taking};
 use crate::hosting::host::installed_in;
 use crate::hosting::settings::Settings;
 use crate::hosting::{Folder, Host, install, say, user};
@@ -84,20 +84,15 @@ pub fn run(backup: &Path, folder: &Folder) -> anyhow::Result<ExitCode> {
     }
     say(format!("\"{} start\" starts it.", jump.join("bin").join("jumpctl").display()));
     ensure!(
-        manifest.problems.is_empty(),
+        manifest.is_whole(),
         "That backup lacks {}\n{}",
         manifest.problems.join("\nIt also lacks "),
-        last_whole(&backup).map_or("No backup beside it is whole.".to_owned(), |whole| format!(
-            "The last whole one is {}",
-            whole.display()
-        ))
+        backup.parent().and_then(|folder| last_whole(folder, &manifest.jump_dir)).map_or(
+            "No backup beside it is whole.".to_owned(),
+            |whole| format!("The last whole one is {}", whole.display())
+        )
     );
     Ok(ExitCode::SUCCESS)
-}
-
-fn last_whole(beside: &Path) -> Option<PathBuf> {
-    let mut all = all_in(beside.parent()?).into_iter().map(|(_, backup)| backup);
-    all.rfind(|backup| Manifest::read(backup).is_ok_and(|manifest| manifest.problems.is_empty()))
 }
 
 /// Whatever is in its place goes aside, and a database's log with it.

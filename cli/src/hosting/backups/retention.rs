@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use chrono::{Datelike, NaiveDateTime, TimeDelta};
 
-/// A night that the machine slept through is made up for.
-pub fn is_due(taken: impl IntoIterator<Item = NaiveDateTime>, now: NaiveDateTime, hour: u32) -> bool {
+/// Nights change at this hour. One that the machine slept through is made up for, and a backup from the future, taken while
+/// the clock was wrong, puts off no other.
+pub fn is_same_night(taken: NaiveDateTime, now: NaiveDateTime, hour: u32) -> bool {
     let night_of = |time: NaiveDateTime| (time - TimeDelta::hours(hour.into())).date();
-    // One from the future, taken while the clock was wrong, must not put off all others.
-    taken.into_iter().all(|time| night_of(time) != night_of(now))
+    night_of(taken) == night_of(now)
 }
 
 /// Which of these times, newest first, to keep: all of the last day, and the last of each of so many days and weeks.
@@ -33,10 +33,10 @@ mod tests {
 
     #[test]
     fn a_backup_is_due_once_after_each_nights_hour() {
-        assert!(is_due(None, at("03-02T12:00"), 4));
-        assert!(!is_due(Some(at("03-01T04:00")), at("03-02T03:59"), 4));
-        assert!(is_due(Some(at("03-01T23:00")), at("03-02T04:00"), 4));
-        assert!(is_due(Some(at("03-02T03:00")), at("03-02T09:00"), 4));
+        assert!(is_same_night(at("03-01T04:00"), at("03-02T03:59"), 4));
+        assert!(!is_same_night(at("03-01T23:00"), at("03-02T04:00"), 4));
+        assert!(!is_same_night(at("03-02T03:00"), at("03-02T09:00"), 4));
+        assert!(!is_same_night(at("04-02T05:00"), at("03-02T09:00"), 4));
     }
 
     #[test]

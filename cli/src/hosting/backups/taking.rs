@@ -210,12 +210,12 @@ fn permissions(path: &Path) -> Option<fs::Permissions> {
 pub fn thin_out(host: &Host) {
     let mut all = super::of_host(host);
     all.reverse();
-    let is_whole = |backup: &&PathBuf| Manifest::read(backup).is_ok_and(|manifest| manifest.problems.is_empty());
-    let last_whole = all.iter().map(|(_, backup)| backup).find(is_whole);
+    let last_whole = super::last_whole(&host.backups_dir(), &host.jump);
     let times: Vec<_> = all.iter().map(|(time, _)| time.with_timezone(&Local).naive_local()).collect();
     let rules = &host.settings.backups;
     let kept = retention::kept(&times, rules.keep_days.get().into(), rules.keep_weeks.into());
-    for ((_, backup), _) in all.iter().zip(kept).filter(|((_, backup), is_kept)| !is_kept && Some(backup) != last_whole)
+    for ((_, backup), _) in
+        all.iter().zip(kept).filter(|((_, backup), is_kept)| !is_kept && Some(backup) != last_whole.as_ref())
     {
         _ = fs::remove_dir_all(backup);
     }
