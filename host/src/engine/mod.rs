@@ -39,6 +39,11 @@ impl Engine {
         }
     }
 
+    /// The folder into which [`Self::find`] fetches.
+    pub fn cache() -> Result<PathBuf> {
+        run_find_script(&["--cache"])
+    }
+
     /// The server at a known path. It is taken for Q2PRO if its file name says so.
     pub fn at(program: PathBuf) -> Self {
         let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

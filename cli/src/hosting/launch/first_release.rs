@@ -4,30 +4,43 @@ use std::fs;
 
 use clap::Parser;
 
-use super::remember::remember;
+use super::remember::{add_port, remember};
 use super::script::Line;
 use crate::hosting::program::Post;
-use crate::hosting::settings::{Bind, PortNumber, PortSettings};
+use crate::hosting::settings::{Bind, Draft, PortNumber, PortSettings};
 use crate::hosting::{Host, Program};
 
 /// Writes such ports into the settings, and returns the host as it then is.
 pub fn adopt(host: &Host) -> anyhow::Result<Host> {
-    let is_new = |post: &Post| matches!(post.program, Program::Port(port) if !host.settings.ports.contains_key(&PortNumber(port)));
-    let posts: Vec<Post> = host
-        .known_programs()
-        .into_iter()
-        .map(|program| host.post(program))
-        .filter(|post| was_its(post) || post.is_running())
-        .collect();
+    let posts = posts_in_use(host);
     let is_any_running = posts.iter().any(|post| was_its(post) && post.is_running());
     let mut adopted = host.clone();
-    for post in posts.iter().filter(|post| is_new(post)) {
+    for post in posts.iter().filter(|post| new_port(host, post).is_some()) {
         adopted = remember(&adopted, post.program, &options_of(post))?;
         if is_any_running && !post.is_running() {
             fs::write(post.left_down_file(), "")?;
         }
     }
     Ok(adopted)
+}
+
+/// The settings as [`adopt`] would leave them. Nothing is written.
+pub fn draft_adopting(host: &Host) -> anyhow::Result<Draft> {
+    let mut draft = Draft::read(&host.jump)?;
+    for post in posts_in_use(host) {
+        new_port(host, &post).inspect(|&port| add_port(&mut draft, host, port, &options_of(&post)));
+    }
+    Ok(draft)
+}
+
+fn posts_in_use(host: &Host) -> Vec<Post> {
+    let posts = host.known_programs().into_iter().map(|program| host.post(program));
+    posts.filter(|post| was_its(post) || post.is_running()).collect()
+}
+
+fn new_port(host: &Host, post: &Post) -> Option<u16> {
+    let Program::Port(port) = post.program else { return None };
+    (!host.settings.ports.contains_key(&PortNumber(port))).then_some(port)
 }
 
 pub fn was_its(post: &Post) -> bool {

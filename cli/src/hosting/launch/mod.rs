@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 pub use control::{list, restart, send, start, stop};
-pub use first_release::adopt;
+pub use first_release::{adopt, draft_adopting};
 pub use job::TOKEN_FILE as VERIFIER_TOKEN;
 pub use script::run as run_script;
 

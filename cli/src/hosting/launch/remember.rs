@@ -7,7 +7,13 @@ use crate::hosting::{Host, Program};
 /// Adds a port, and those of its options that say something new. Returns the host as it then is.
 pub fn remember(host: &Host, program: Program, given: &PortSettings) -> anyhow::Result<Host> {
     let Program::Port(number) = program else { return Ok(host.clone()) };
-    let (mut draft, port) = (Draft::read(&host.jump)?, Port::new(host, number, &PortSettings::default()));
+    let mut draft = Draft::read(&host.jump)?;
+    add_port(&mut draft, host, number, given);
+    Ok(Host { settings: draft.save(&host.jump)?, jump: host.jump.clone() })
+}
+
+pub fn add_port(draft: &mut Draft, host: &Host, number: u16, given: &PortSettings) {
+    let port = Port::new(host, number, &PortSettings::default());
     let key = |name: &str| format!("ports.{number}.{name}");
     draft.table(&format!("ports.{number}"));
     if let Some(engine) = given.engine.as_ref().filter(|engine| port.settings.engine.as_ref() != Some(engine)) {
@@ -22,5 +28,4 @@ pub fn remember(host: &Host, program: Program, given: &PortSettings) -> anyhow::
     if !given.arguments.is_empty() {
         draft.set(&key("arguments"), given.arguments.iter().collect::<toml_edit::Array>());
     }
-    Ok(Host { settings: draft.save(&host.jump)?, jump: host.jump.clone() })
 }

@@ -116,6 +116,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     folders.retain(|folder| *folder == host.jump || !folder.starts_with(&host.jump));
     let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
     say(format!("Setup writes only in {}.", folders.join(" and ")));
+    if let Some(cache) = &plan.engine_cache {
+        say(format!("If no engine is installed, it also fetches Debian's into {}.", cache.display()));
+    }
 
     if args.dry_run {
         for (path, text) in [(host.jump.join(settings::FILE), plan.draft.text())].iter().chain(&files) {

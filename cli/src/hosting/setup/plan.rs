@@ -5,6 +5,7 @@ use std::path::{self, PathBuf};
 
 use anyhow::ensure;
 use clap::ValueEnum;
+use jump_host::Engine;
 
 use super::questions::Questions;
 use super::system::{self, Proxy};
@@ -19,6 +20,8 @@ pub struct Plan {
     pub host: Host,
     pub old_ports: Vec<earlier_mod::OldPort>,
     pub proxy: Option<Proxy>,
+    /// Where an engine is fetched to, if none is given and none turns out to be installed.
+    pub engine_cache: Option<PathBuf>,
 }
 
 /// Where the global service is.
@@ -30,7 +33,10 @@ enum Place {
 
 impl Plan {
     pub fn new(args: &Args, host: &Host, questions: &Questions) -> anyhow::Result<Self> {
-        let mut draft = Draft::read(&host.jump)?;
+        let mut draft = launch::draft_adopting(host)?;
+        let host = &Host { jump: host.jump.clone(), settings: draft.settings()? };
+        let is_searched_for = host.settings.engine.is_none() && given_engine(args, host)?.is_none();
+        let engine_cache = (is_searched_for && !cfg!(windows)).then(Engine::cache).transpose()?;
         let old_ports = earlier_mod::find(args, host)?;
         let ports = choose_ports(args, host, &old_ports, questions)?;
         let first = Port::new(host, ports[0].0, &PortSettings::default());
@@ -83,7 +89,8 @@ impl Plan {
         if let Some(folder) = &args.backups {
             draft.set("backups.folder", &*path::absolute(folder)?.to_string_lossy());
         }
-        Ok(Self { host: Host { jump: host.jump.clone(), settings: draft.settings()? }, draft, old_ports, proxy })
+        let host = Host { jump: host.jump.clone(), settings: draft.settings()? };
+        Ok(Self { host, draft, old_ports, proxy, engine_cache })
     }
 }
 
@@ -113,19 +120,17 @@ fn choose_ports(
     })
 }
 
+/// The engine that a flag or variable names. Unless the settings have one, also one in the Quake 2 folder.
+fn given_engine(args: &Args, host: &Host) -> anyhow::Result<Option<PathBuf>> {
+    let beside = || port::engine_in(host.quake_dir()).filter(|_| host.settings.engine.is_none());
+    Ok(port::named_engine(args.engine.as_deref())?.or_else(beside))
+}
+
 /// `None` leaves the settings as they are.
 fn choose_engine(args: &Args, host: &Host) -> anyhow::Result<Option<PathBuf>> {
-    let named = port::named_engine(args.engine.as_deref())?;
-    if named.is_none() && host.settings.engine.is_some() {
-        return Ok(None);
-    }
-    match named.or_else(|| port::engine_in(host.quake_dir())) {
-        found if args.dry_run => {
-            if found.is_none() {
-                say("It would take an installed engine, or else fetch Debian's into your cache.");
-            }
-            Ok(found)
-        }
+    match given_engine(args, host)? {
+        None if host.settings.engine.is_some() => Ok(None),
+        given if args.dry_run => Ok(given),
         Some(engine) => user::keep_within_reach(host, engine).map(Some),
         None => {
             // A cache may be emptied, and no backup has it.

@@ -36,7 +36,10 @@ fn a_dry_run_shows_everything_and_changes_nothing() {
             "global moderate promote NAME",
         ],
     );
-    assert!(!shown.contains("PrivateTmp"));
+    assert!(!shown.contains("PrivateTmp") && !shown.contains("fetches"));
+    let mut without_engine = installation.command("jumpctl", "setup --dry-run");
+    let shown = succeed(without_engine.env_remove("Q2_ENGINE").env("XDG_CACHE_HOME", installation.path("cache")));
+    assert_has(&shown, &[&format!("fetches Debian's into {}", installation.path("cache/q2jump").display())]);
     assert_eq!(listing(installation.root()), before);
 }
 

@@ -183,6 +183,9 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     let newcomer = runner(running, "Newcomer");
 
     installation.unpack(&ARCHIVE);
+    let to_adopt = [&format!("[ports.{running}]"), "map = \"lane\"", "\"maxclients\", \"5\"", "bind = \"127.0.0.2\""];
+    assert_has(&installation.jumpctl("setup --dry-run"), &to_adopt);
+    assert!(!installation.path("q2jump.toml").exists());
     let mut restart = installation.command("server", "restart --when-empty");
     let mut restart = restart.env_remove("Q2_ENGINE").stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(restart.stdout.take().unwrap()).lines().map(Result::unwrap);
