@@ -56,7 +56,11 @@ fn a_filled_site_has_no_broken_link_and_cuts_nothing_off() {
         let kind = place.split('/').take(2).chain(place.starts_with("/cups/").then_some("one")).chain(keys).collect();
         kinds.entry(kind).or_default().insert((page.matches("WWWWW").count(), path.clone()));
     }
-    assert!(["moderation", "account", "runs", "playernameother"].iter().all(|&kind| kinds.contains_key(kind)));
+    assert!(
+        ["moderation", "account", "runs", "playernameother", "playernamenext", "rivalsplayer"]
+            .iter()
+            .all(|&kind| kinds.contains_key(kind))
+    );
 
     let Some(mut browser) = Chromium::start() else { return };
     let (name, value) = cookie.split_once('=').unwrap();
@@ -67,9 +71,12 @@ fn a_filled_site_has_no_broken_link_and_cuts_nothing_off() {
         for width in [360, 800, 1000, 1280] {
             browser.resize(width, 700);
             let cut = browser.eval(CUT_OFF);
-            if let Some(folder) = std::env::var_os("JUMP_TEST_SCREENSHOTS").filter(|_| width == 1280) {
-                std::fs::write(std::path::Path::new(&folder).join(format!("crawl-{kind}.png")), browser.screenshot())
-                    .unwrap();
+            if let Some(folder) = std::env::var_os("JUMP_TEST_SCREENSHOTS") {
+                std::fs::write(
+                    std::path::Path::new(&folder).join(format!("crawl-{kind}-{width}.png")),
+                    browser.screenshot(),
+                )
+                .unwrap();
             }
             faults.extend((cut != json!([])).then(|| format!("{path} at {width} px: {cut}")));
         }
@@ -114,6 +121,8 @@ fn fill(world: &World) {
         let splits = vec![RunTime::from_ms(500)];
         submissions.push(with_replay(&Run { splits, ..run(WIDE_NAMES[1], map, 1000) }));
     }
+    // More lost places than a player's page lists.
+    submissions.extend((1..=6).map(|n| run(&format!("WWWWWWWWWWWWWW{n}"), MAPS[3], 11_000_000 + n).into()));
     submissions.push(with_replay(&run("WWWWWWWWWWWWWWM", MAPS[3], 1200)));
     submissions.push(Run { fingerprint: Some(fingerprint("edited")), ..run(WIDE_NAMES[0], MAPS[3], 9_000_000) }.into());
     server.post::<Receipts>("/runs", &Submissions { submissions }).unwrap();
