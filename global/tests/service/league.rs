@@ -5,7 +5,7 @@ use jump_league::cups::{CupResults, SaveCup};
 use jump_league::daily::{DayBoard, SeasonTable};
 use jump_league::medals::{MapBrief, MapCard, Mastery, Suggestion};
 use jump_league::rivalry::Loss;
-use jump_runs::api::{Done, Page};
+use jump_runs::api::{Done, Login, Page, Submission};
 use jump_runs::league::cups::CupState;
 use jump_runs::league::{Cup, Day, Medal};
 use jump_runs::{Run, Timestamp};
@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::fixture::*;
+use crate::forms::{Visit, between};
 
 fn get<T: DeserializeOwned>(world: &World, path: &str) -> T {
     world.north.get(&format!("/league/{path}")).unwrap()
@@ -165,5 +166,61 @@ fn a_retired_map_is_not_tomorrows() {
         get::<Value>(world, "day");
         world.service.database().write(|tx| league::set_date(tx, noon.later_by(86_400_000))).unwrap();
         assert_eq!(get::<Value>(world, "day")["map"], "lane");
+    });
+}
+
+#[test]
+fn whoever_has_finished_a_map_rates_it_on_its_page() {
+    on_each_database(|world| {
+        let (mut ann, mut bob) = (Visit::registered(world, "Ann"), Visit::registered(world, "Bob"));
+        world.submit(run("Old", "lane", 4000));
+        let login = world.north.post::<Login>("/logins", &credentials("Ann", PASSWORD)).unwrap();
+        world.submit(Submission { login: Some(login.id), ..run("Ann", "lane", 5000).into() });
+        let form = [("stars", "4"), ("ice", "on"), ("ramps", "on")];
+
+        assert!(!bob.get("/maps/lane").contains("Rate and tag"));
+        assert!(bob.submit("/maps/lane/opinion", &form).1.contains("finish lane on Hard"));
+        assert!(ann.get("/maps/lane").contains("action=\"/maps/lane/opinion\""));
+        assert_eq!(ann.submit("/maps/lane/opinion", &form), (303, "/maps/lane#medals".to_owned()));
+        let page = ann.get("/maps/lane");
+        for part in ["4.0 from 1 player", "value=\"4\" checked", "name=\"ice\" checked", "name=\"ramps\" checked"] {
+            assert!(page.contains(part), "{part}");
+        }
+        ann.submit("/maps/lane/opinion", &[("stars", "2")]);
+        let card: MapCard = get(world, "map?map=lane&player=Ann");
+        assert_eq!((card.brief.stars, card.own.tags.len()), (Some(2.0), 0));
+    });
+}
+
+#[test]
+fn a_moderator_sets_a_tier_medals_and_a_day_on_the_website() {
+    on_each_database(|world| {
+        let mut moderator = Visit::registered(world, "Mod");
+        world.moderate(json!({ "action": "promote", "name": "Mod" }));
+        world.submit(run("Ann", "lane", 4000));
+        // Sends the form that has this field, with the hidden ones that its page gives it.
+        let mut set = |field: &str, value: &str| {
+            let page = moderator.get("/moderation/maps");
+            let form = page.split("<form").find(|form| form.contains(&format!("<input name=\"{field}\""))).unwrap();
+            let hidden = form.split("<input type=\"hidden\"").skip(1);
+            let hidden = hidden.map(|input| (between(input, "name=\"", "\""), between(input, "value=\"", "\"")));
+            moderator.submit("/moderation/maps", &hidden.chain([(field, value)]).collect::<Vec<_>>())
+        };
+        let card = || get::<MapCard>(world, "map?map=lane&player=Ann");
+        let estimated = card().brief.tier;
+
+        assert_eq!(set("tier", "4").0, 303);
+        assert_eq!(json!(card().brief.tier), 4);
+        assert!(set("tier", "6").1.contains("the tier"));
+        set("tier", "");
+        assert_eq!(card().brief.tier, estimated);
+        set("times", "9 8.5 7 3");
+        assert_eq!(card().own.medal, Some(Medal::Gold));
+        assert_eq!(set("times", "9 8").0, 400);
+        assert_eq!(set("day", "2099-01-01").0, 303);
+        let day: Day = "2099-01-01".parse().unwrap();
+        world.submit(run("Ann", "moat", 4000));
+        world.service.database().write(|tx| league::set_date(tx, day.start())).unwrap();
+        assert_eq!(get::<Value>(world, "day?day=2099-01-01")["map"], "lane");
     });
 }

@@ -59,6 +59,19 @@ fn a_hint_comes_when_it_would_help_and_only_once() {
 }
 
 #[test]
+fn a_heat_is_hinted_at_once_three_play_on_hard() {
+    let mut server = talkative(&[]).start();
+    let ann = server.join("Ann", Team::Hard);
+    server.join("Bob", Team::Hard);
+    run(&mut server, ann, 0);
+    server.command(ann, "team hard");
+    server.wait(1100);
+    assert_eq!(count(&server, ann, "Hint:"), 0);
+    server.join("Cyril", Team::Hard);
+    server.until("the hint", |server| count(server, ann, "Hint: \"heat\"") == 1);
+}
+
+#[test]
 fn commands_come_in_groups_and_help_has_topics() {
     let mut server = talkative(&[]).start();
     let ann = server.connect("Ann");

@@ -104,3 +104,12 @@ fn each_day_has_a_fresh_board_and_days_add_up_to_seasons() {
     server.disconnect(bob);
     assert_has(server.command(ann, "mapvote daily"), "The next map is moat.");
 }
+
+#[test]
+fn a_vote_can_go_to_a_suggested_map() {
+    let mut server = with_times(talkative(&["moat", "cliff"]), [("Old", "moat", 9000), ("Old", "cliff", 9000)]).start();
+    let ann = server.connect("Ann");
+    server.sv("settier 3 moat");
+    server.frames(2);
+    assert_has(server.command(ann, "mapvote suggest"), "The next map is cliff.");
+}

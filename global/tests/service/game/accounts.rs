@@ -146,3 +146,17 @@ fn a_password_reaches_no_log_and_no_chat_however_it_is_mistyped() {
     seen.retain(|text| text.contains(PASSWORD) || text.contains(&token));
     assert_eq!(seen, [""; 0]);
 }
+
+#[test]
+fn registering_is_hinted_at_after_three_bests() {
+    let network = Network::start();
+    let mut east = network.setup("east").cvar("jump_messages", 1).start();
+    await_status(&mut east, "connected as");
+    let ann = east.join("Ann", Team::Hard);
+    for pause_ms in [900, 600, 300] {
+        assert_eq!(count_lines(&east, ann, "Hint:"), 0);
+        dawdle(&mut east, ann, pause_ms);
+        east.command(ann, "team hard");
+    }
+    await_line(&mut east, ann, "Hint: \"register\"");
+}
