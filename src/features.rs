@@ -18,7 +18,7 @@ macro_rules! phases {
         /// Everything that the game does beyond moving and timing players.
         pub const FEATURES: &[&dyn Feature] = &[$($($(#[$condition])* &$feature,)*)*];
 
-        /// A loop over [`FEATURES`] for the hooks of a usercmd, written out so that an empty one costs nothing.
+        /// A loop over [`FEATURES`] for the hooks of a usercmd or a frame, written out so that an empty one costs nothing.
         #[inline(always)]
         pub fn each_feature(mut hook: impl FnMut(&dyn Feature)) {
             $($($(#[$condition])* hook(&$feature);)*)*

@@ -67,22 +67,26 @@ impl Edicts {
         self.clients.len()
     }
 
+    #[inline]
     pub(crate) fn edict(&self, index: usize) -> *mut abi::Edict {
         assert!(index < MAX_EDICTS);
         // From the whole slice, since the engine steps from one edict to the next.
         UnsafeCell::raw_get(self.edicts.as_ptr().wrapping_add(index))
     }
 
+    #[inline]
     pub(crate) fn client(&self, slot: Slot) -> *mut abi::Client {
         self.clients[slot.index()].get()
     }
 
     /// The number of the edict at `pointer`, if it is one of ours.
+    #[inline]
     pub(crate) fn index_of(&self, pointer: *const abi::Edict) -> Option<usize> {
         let index = pointer.addr().checked_sub(self.edicts.as_ptr().addr())? / size_of::<abi::Edict>();
         (index < MAX_EDICTS).then_some(index)
     }
 
+    #[inline]
     pub(crate) fn slot_at(&self, index: usize) -> Option<Slot> {
         (1..=self.max_clients()).contains(&index).then(|| Slot((index - 1) as u8))
     }

@@ -12,6 +12,7 @@ thread_local! {
 }
 
 /// Runs `work`. If it panics, logs where and that it was in `context`, and gives `None`.
+#[inline(always)]
 pub fn guard<T>(context: impl Display, work: impl FnOnce() -> T) -> Option<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     if outcome.is_err() {
@@ -20,6 +21,7 @@ pub fn guard<T>(context: impl Display, work: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
+#[cold]
 fn log_panic(context: &dyn Display) {
     let report = REPORT.take().map(std::mem::ManuallyDrop::into_inner);
     log::error!("panic in {context}: {}", report.as_deref().unwrap_or("see the line before"));

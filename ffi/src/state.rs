@@ -40,6 +40,7 @@ pub struct MoveState {
 
 impl MoveState {
     /// Stores a position and a velocity the way C does, so that a pad too strong for 16 bits acts as it always has.
+    #[inline]
     pub fn set_motion(&mut self, origin: Vec3, velocity: Vec3) {
         self.origin = units::to_eighths(origin);
         self.velocity = units::to_eighths(velocity);

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 /// Truncates to a 16-bit integer, wrapping as C does on x86: what does not fit in 32 bits gives 0.
+#[inline]
 pub fn wrap_to_i16(value: f32) -> i16 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86_64 processor has these instructions.
@@ -12,16 +13,19 @@ pub fn wrap_to_i16(value: f32) -> i16 {
 }
 
 /// Units to eighths of a unit, truncating and wrapping.
+#[inline]
 pub fn to_eighths(vector: Vec3) -> [i16; 3] {
     (vector * 8.0).to_array().map(wrap_to_i16)
 }
 
 /// Eighths of a unit to units.
+#[inline]
 pub fn from_eighths(eighths: [i16; 3]) -> Vec3 {
     Vec3::from_array(eighths.map(f32::from)) * 0.125
 }
 
 /// Degrees to 65,536ths of a turn.
+#[inline]
 pub fn angle_to_short(degrees: f32) -> i16 {
     wrap_to_i16(degrees * 65536.0 / 360.0)
 }

@@ -7,7 +7,7 @@ use jump_runs::{Team, Unranked};
 
 use super::Modes;
 use crate::game::Game;
-use crate::{FEATURES, run};
+use crate::{each_feature, run};
 
 /// What a player's HUD is about in this frame: themselves, a player they chase, or a replay.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,7 @@ impl View {
 
     pub(super) fn of(game: &Game, viewer: Slot) -> Self {
         let mut view = Self::showing(game, viewer, viewer);
-        FEATURES.iter().for_each(|feature| feature.hud_view(game, &mut view));
+        each_feature(|feature| feature.hud_view(game, &mut view));
         view
     }
 }

@@ -22,7 +22,7 @@ pub use states::{GameStates, Holds, PlayerStates, Scope};
 use crate::level::{self, Level};
 use crate::player::{self, Players};
 use crate::server::{self, FrameCost, Logs, Place};
-use crate::{FEATURES, VERSION, command, run};
+use crate::{VERSION, command, each_feature, run};
 
 /// What every feature works with. A feature's own data lives in `states`, here or on a player.
 pub struct Game {
@@ -41,10 +41,18 @@ pub struct Game {
 
 impl Game {
     /// Runs a hook of every feature. A panic in one costs the others nothing.
+    #[inline(always)]
     pub fn notify(&mut self, hook: &str, mut call: impl FnMut(&dyn Feature, &mut Self)) {
-        for &feature in FEATURES {
-            jump_ffi::guard(hook, || call(feature, self));
-        }
+        each_feature(
+            #[inline(always)]
+            |feature| {
+                _ = jump_ffi::guard(
+                    hook,
+                    #[inline(always)]
+                    || call(feature, self),
+                )
+            },
+        );
     }
 
     fn measured(&mut self, work: impl FnOnce(&mut Self)) {
@@ -130,7 +138,11 @@ impl jump_ffi::Game for Game {
         if !server::admit_move(self, slot) {
             return;
         }
-        self.measured(|game| player::think(game, slot, command));
+        let began = self.states.get::<FrameCost>().is_timing_moves().then(Instant::now);
+        player::think(self, slot, command);
+        if let Some(began) = began {
+            self.states.get_mut::<FrameCost>().add_move(began.elapsed());
+        }
     }
 
     fn run_frame(&mut self) {

@@ -8,7 +8,7 @@ use super::{Body, Mode, Player, movement, moving, skin};
 use crate::command::{Args, Command, Outcome, Refusal};
 use crate::game::{Feature, Game, Scope};
 use crate::run::{self, Timer};
-use crate::{FEATURES, display};
+use crate::{FEATURES, display, each_feature};
 
 /// Easy, Hard and spectator.
 pub struct Teams;
@@ -161,5 +161,5 @@ fn begin_attempt_at(game: &mut Game, slot: Slot, origin: Vec3, angles: Vec3, hel
     player.body.origin = origin;
     player.body.face(angles, &player.input);
     moving::spawned(game, slot);
-    FEATURES.iter().for_each(|feature| feature.spawned(game, slot));
+    each_feature(|feature| feature.spawned(game, slot));
 }

@@ -22,7 +22,7 @@ pub use records::{PersonalBest, Records, TopTimes, reload_records};
 pub use timer::{Moment, Timer, has_keys};
 pub use totals::{PlayerTotals, Totals, refresh_totals};
 
-use crate::FEATURES;
+use crate::each_feature;
 use crate::game::Game;
 use crate::player::{self, Mode, Player};
 
@@ -72,7 +72,7 @@ pub fn start(game: &mut Game, slot: Slot) {
     let moment = now(game);
     let player = &mut game.players[slot];
     player.timer.start(player.input.msec, moment);
-    FEATURES.iter().for_each(|feature| feature.run_started(game, slot));
+    each_feature(|feature| feature.run_started(game, slot));
 }
 
 /// A panic may have left the player's state half changed, so the attempt cannot go on.

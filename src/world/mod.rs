@@ -208,10 +208,7 @@ impl World {
             entity,
             if is_present && fixture.is_sent { ServerFlags::empty() } else { ServerFlags::NO_CLIENT },
         );
-        if let Some(mut state) = engine.state_mut(entity) {
-            (state.old_origin, state.angles) = (thing.origin, thing.angles);
-        }
-        engine.place(entity, thing.origin);
+        engine.pose(entity, thing.origin, thing.angles);
     }
 }
 

@@ -32,6 +32,7 @@ impl Clearings {
 
 impl Engine {
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
+    #[inline]
     pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {
         if !self.layers.is_empty() {
             return self.triggers_in(bounds, found);

@@ -91,6 +91,7 @@ impl Engine {
     }
 
     /// Whether the id still names an entity.
+    #[inline]
     pub fn exists(&self, id: EntityId) -> bool {
         self.registry.entries.get(id.index()).is_some_and(|entry| entry.generation == id.generation)
             && (id.index() <= self.max_clients() || self.edict_at(id.index()).inuse != 0)
@@ -128,12 +129,14 @@ impl Engine {
     }
 
     /// Changes how a player's body looks to others.
+    #[inline]
     pub fn body_mut(&mut self, slot: Slot) -> StateMut<'_> {
         let index = slot.entity().index();
         StateMut { state: &mut self.edict_at_mut(index).s, number: index as i32, brush_model: None }
     }
 
     /// Moves a player's body and sets its box. It counts from the next link.
+    #[inline]
     pub fn place_body(&mut self, slot: Slot, origin: Vec3, bounds: Bounds) {
         let edict = self.edict_at_mut(slot.entity().index());
         (edict.s.origin, edict.mins, edict.maxs) = (origin, bounds.mins, bounds.maxs);
@@ -145,6 +148,16 @@ impl Engine {
             state.origin = origin;
         }
         self.link(id);
+    }
+
+    /// Moves and turns an entity at once, and links it there.
+    #[inline]
+    pub fn pose(&mut self, id: EntityId, origin: Vec3, angles: Vec3) {
+        if self.exists(id) {
+            let (state, ..) = self.parts_mut(id.index());
+            (state.origin, state.old_origin, state.angles) = (origin, origin, angles);
+            self.link(id);
+        }
     }
 
     /// Gives an entity inline model `*number` and its bounds, and links it. False if the map has no such model.
@@ -166,6 +179,7 @@ impl Engine {
     }
 
     /// An entity's box in the map as of its last link, one unit larger on every side.
+    #[inline]
     pub fn linked_bounds(&self, id: EntityId) -> Option<Bounds> {
         self.edict(id).map(|edict| self.layers.reach(id.index()).unwrap_or(Bounds::new(edict.absmin, edict.absmax)))
     }
@@ -196,7 +210,7 @@ impl Engine {
         let (state, kept, _) = self.parts_mut(id.index());
         state.model = inline_model.unwrap_or(state.model);
         if std::mem::replace(kept, solid as i32) != solid as i32 {
-            self.layers.outdate_stage();
+            self.layers.note_change();
         }
         self.note_if_trigger(id);
     }
@@ -215,6 +229,7 @@ impl Engine {
     }
 
     /// Tells the engine where an entity is. Needed after any change of origin, bounds or solidity.
+    #[inline]
     pub fn link(&mut self, id: EntityId) {
         let Some(edict) = self.edict(id).filter(|edict| id != EntityId::WORLD && edict.inuse != 0) else { return };
         if !self.layers.link(id.index(), Bounds::new(edict.mins, edict.maxs)) {
@@ -267,6 +282,7 @@ impl Engine {
     }
 
     /// An entity's state, solidity and flags: its form's if it is layered.
+    #[inline]
     fn parts_mut(&mut self, index: usize) -> (&mut EntityState, &mut i32, &mut i32) {
         match self.layers.form_mut(index) {
             Some(form) => (&mut form.state, &mut form.solid, &mut form.flags),
@@ -278,11 +294,13 @@ impl Engine {
         }
     }
 
+    #[inline]
     pub(super) fn id_at(&self, index: usize) -> EntityId {
         EntityId { index: index as u16, generation: self.registry.entries[index].generation }
     }
 
     /// The entity behind a pointer that the engine gave.
+    #[inline]
     pub(super) fn id_of(&self, pointer: *const abi::Edict) -> Option<EntityId> {
         self.edicts.index_of(pointer).map(|index| self.id_at(index))
     }
@@ -292,15 +310,18 @@ impl Engine {
         id.filter(|&id| self.exists(id)).map_or(std::ptr::null_mut(), |id| self.edicts.edict(id.index()))
     }
 
+    #[inline]
     fn edict(&self, id: EntityId) -> Option<&abi::Edict> {
         self.exists(id).then(|| self.edict_at(id.index()))
     }
 
+    #[inline]
     pub(super) fn edict_at(&self, index: usize) -> &abi::Edict {
         // SAFETY: within our calls the engine writes to edicts only in imports that take `&mut self`.
         unsafe { &*self.edicts.edict(index) }
     }
 
+    #[inline]
     pub(super) fn edict_at_mut(&mut self, index: usize) -> &mut abi::Edict {
         // SAFETY: as in `edict_at`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.edict(index) }

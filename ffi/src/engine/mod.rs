@@ -115,6 +115,7 @@ impl Engine {
     }
 
     /// The same in microseconds.
+    #[inline]
     pub fn now_us(&self) -> u64 {
         match self.extensions.clock {
             // SAFETY: the host keeps the counter alive while the library is loaded.
@@ -156,6 +157,7 @@ impl Engine {
     }
 
     /// What a client will see in the next frame.
+    #[inline]
     pub fn player_state_mut(&mut self, slot: Slot) -> &mut PlayerState {
         &mut self.client_mut(slot).ps
     }
@@ -170,11 +172,13 @@ impl Engine {
         self.client_mut(viewer).client_num = subject.0.into();
     }
 
+    #[inline]
     fn client(&self, slot: Slot) -> &abi::Client {
         // SAFETY: the engine writes to clients only outside our calls.
         unsafe { &*self.edicts.client(slot) }
     }
 
+    #[inline]
     fn client_mut(&mut self, slot: Slot) -> &mut abi::Client {
         // SAFETY: as in `client`, and `&mut self` rules out another reference.
         unsafe { &mut *self.edicts.client(slot) }

@@ -39,7 +39,7 @@ pub struct Displaced {
 /// One frame of one mover.
 struct Push {
     mover: ThingId,
-    entity: Option<EntityId>,
+    entity: EntityId,
     shift: Vec3,
     turn: Vec3,
     /// Whether it moves things that do not stand on it.
@@ -86,8 +86,8 @@ impl Scene<'_> {
         let thing = &mut self.world.things[mover.index()];
         self.world.displaced.push(Displaced { load: Load::Thing(mover), origin: thing.origin, angles: thing.angles });
         thing.angles += push.turn;
-        let origin = thing.origin + push.shift;
-        self.place(mover, origin);
+        thing.origin += push.shift;
+        self.engine.pose(push.entity, thing.origin, thing.angles);
         self.world.note_move(mover);
         if self.world.fixtures[mover.index()].solid == Solid::Brush {
             self.shift_all(&push)?;
@@ -144,8 +144,8 @@ impl Scene<'_> {
         let motion = *kind.motion().filter(|motion| motion.is_moving())?;
         let shoves = !matches!(kind, Kind::Button(_)) && !matches!(kind, Kind::Rotator(rotator) if rotator.yields);
         let shift = motion.shift();
-        let entity = self.world.fixtures[mover.index()].entity;
-        let reach = self.engine.linked_bounds(entity?)?.at(shift);
+        let entity = self.world.fixtures[mover.index()].entity?;
+        let reach = self.engine.linked_bounds(entity)?.at(shift);
         Some(Push { mover, entity, shift, turn: motion.spin * FRAME as f32, shoves, reach })
     }
 
@@ -178,7 +178,7 @@ impl Scene<'_> {
         match load {
             Load::Player(slot) => {
                 let body = self.players.visitor(slot)?.body;
-                Some((body.origin, body.bounds, body.ground == push.entity))
+                Some((body.origin, body.bounds, body.ground == Some(push.entity)))
             }
             Load::Thing(id) => {
                 let thing = &self.world.things[id.index()];
@@ -187,7 +187,7 @@ impl Scene<'_> {
             }
             Load::Projectile(index) => {
                 let lent = Some(self.world.lent[index]).filter(|lent| !lent.is_crushed)?;
-                Some((lent.body.origin, Bounds::POINT, lent.ground == push.entity))
+                Some((lent.body.origin, Bounds::POINT, lent.ground == Some(push.entity)))
             }
             Load::Bolt(index) => Some((self.world.loose.bolts[index]?.origin, Bounds::POINT, false)),
         }

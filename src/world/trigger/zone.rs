@@ -92,17 +92,21 @@ impl Scene<'_> {
 
     /// Has something of the map's own touch the one-shot pads. `trigger_push_touch` spends them on anything.
     pub(in crate::world) fn spend_pads_in(&mut self, bounds: Bounds) {
-        if self.world.rules >= Rules::V2 && self.world.index.has_one_shot_pads {
+        if self.has_pads_to_spend() {
             self.for_triggers_in(None, bounds, |scene, id| _ = scene.spend_pad(id));
         }
     }
 
     /// The same for a thing that has moved.
     pub(in crate::world) fn spend_pads_under(&mut self, id: ThingId) {
-        let linked = self.world.fixtures[id.index()].entity.and_then(|entity| self.engine.linked_bounds(entity));
-        if let Some(bounds) = linked {
+        let entity = self.world.fixtures[id.index()].entity.filter(|_| self.has_pads_to_spend());
+        if let Some(bounds) = entity.and_then(|entity| self.engine.linked_bounds(entity)) {
             self.spend_pads_in(bounds.grown(-super::REACH));
         }
+    }
+
+    fn has_pads_to_spend(&self) -> bool {
+        self.world.rules >= Rules::V2 && self.world.index.has_one_shot_pads
     }
 
     /// As `hurt_touch`.

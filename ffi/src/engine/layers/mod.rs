@@ -36,6 +36,8 @@ pub(super) struct Layers {
     /// By slot.
     viewed: Box<[LayerId]>,
     stage: RefCell<staging::Stage>,
+    /// By place, and kept for its memory.
+    sightings: Vec<Option<showing::Sighting>>,
 }
 
 #[derive(Default)]
@@ -43,6 +45,7 @@ struct Layer {
     forms: Vec<Form>,
     /// Each form's box in the map as of its last link. Apart from the forms, since every move searches them all.
     reaches: Vec<Bounds>,
+    search: RefCell<staging::Search>,
 }
 
 /// An entity in one layer.
@@ -85,6 +88,7 @@ impl Layers {
             links: 0,
             viewed: vec![LayerId::BASE; max_clients].into(),
             stage: RefCell::new(staging::Stage::new()),
+            sightings: Vec::new(),
         }
     }
 
@@ -92,6 +96,7 @@ impl Layers {
         self.members.is_empty()
     }
 
+    #[inline]
     fn place(&self, index: usize) -> Option<usize> {
         self.place_of[index].map(usize::from)
     }
@@ -101,6 +106,7 @@ impl Layers {
         Some(&self.layers[self.current.0].forms[self.place(index)?])
     }
 
+    #[inline]
     pub(super) fn form_mut(&mut self, index: usize) -> Option<&mut Form> {
         let place = self.place(index)?;
         Some(&mut self.layers[self.current.0].forms[place])
@@ -111,18 +117,27 @@ impl Layers {
     }
 
     /// Links an entity in the current layer. False if it is not layered.
+    #[inline]
     pub(super) fn link(&mut self, index: usize, bounds: Bounds) -> bool {
         let Some(place) = self.place(index) else { return false };
-        let Layer { forms, reaches } = &mut self.layers[self.current.0];
+        let Layer { forms, reaches, .. } = &mut self.layers[self.current.0];
         let form = &mut forms[place];
         self.links += 1;
         form.pose = Pose { origin: form.state.origin, angles: form.state.angles, solid: form.solid };
         (form.linked_at, reaches[place]) = (self.links, form.pose.reach(bounds));
-        self.outdate_stage();
+        self.note_change();
         true
     }
 
-    pub(super) fn outdate_stage(&mut self) {
+    /// An entity of the current layer has moved, or become more or less solid.
+    #[inline]
+    pub(super) fn note_change(&mut self) {
+        self.layers[self.current.0].search.get_mut().outdate();
+        self.outdate_stage();
+    }
+
+    #[inline]
+    fn outdate_stage(&mut self) {
         self.stage.get_mut().outdate();
     }
 
@@ -149,6 +164,7 @@ impl Engine {
         for layer in layers.layers.iter_mut().enumerate().filter(|(id, layer)| *id == 0 || !layer.forms.is_empty()) {
             layer.1.forms.push(form);
             layer.1.reaches.push(pose.reach(bounds));
+            layer.1.search.get_mut().reset(layer.1.forms.len());
         }
         layers.place_of[index] = Some(layers.members.len() as u16);
         layers.members.push(index as u16);
@@ -166,6 +182,7 @@ impl Engine {
         {
             to.forms.clone_from(&from.forms);
             to.reaches.clone_from(&from.reaches);
+            to.search.get_mut().reset(to.forms.len());
             layers.outdate_stage();
         }
     }

@@ -3,9 +3,18 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Engine, Form, LayerId, Pose};
+use super::{Engine, Form, Layer, LayerId, Layers, Pose};
 use crate::constants::{Audience, EntityEvent, MAX_CLIENTS, ServerFlags, Solid};
 use crate::{Bounds, EntityId, EntityState, Message, ModelIndex, Slot, Sound, SoundIndex, units};
+
+/// Where clients see an entity.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    /// The first layer that shows it.
+    first: LayerId,
+    /// The box around it in all that do.
+    all: Bounds,
+}
 
 impl Form {
     fn is_sent(&self) -> bool {
@@ -78,47 +87,49 @@ impl Engine {
             }
         }
         self.clear_stage(&mut self.layers.stage.borrow_mut());
-        for place in 0..self.layers.members.len() {
-            let mut shown: Option<(LayerId, Bounds)> = None;
-            for &id in &viewed {
-                let layer = &mut self.layers.layers[id.0];
-                let form = &mut layer.forms[place];
+        let Layers { layers, sightings, members, .. } = &mut self.layers;
+        sightings.clear();
+        sightings.resize(members.len(), None);
+        for id in viewed {
+            let Layer { forms, reaches, .. } = &mut layers[id.0];
+            for ((form, reach), sighting) in forms.iter_mut().zip(reaches).zip(&mut *sightings) {
                 if std::mem::replace(&mut form.is_event_sent, form.state.event != EntityEvent::NONE) {
                     (form.state.event, form.is_event_sent) = (EntityEvent::NONE, false);
                 }
                 if form.is_sent() {
-                    let reach = layer.reaches[place].at(form.nudge[0]);
-                    shown = Some(shown.map_or((id, reach), |(first, all)| (first, all.around_both(reach))));
+                    let reach = reach.at(form.nudge[0]);
+                    let Sighting { all, .. } = sighting.get_or_insert(Sighting { first: id, all: reach });
+                    *all = all.around_both(reach);
                 }
             }
-            self.present(place, shown);
         }
+        (0..self.layers.members.len()).for_each(|place| self.present(place));
     }
 
     /// The engine culls an entity by where it is linked, so it is linked around all the places where it is seen.
-    fn present(&self, place: usize, shown: Option<(LayerId, Bounds)>) {
+    fn present(&self, place: usize) {
+        let shown = self.layers.sightings[place];
         let (stage, edict) = (&mut *self.layers.stage.borrow_mut(), self.member(place));
-        let layer = &self.layers.layers[shown.map_or(0, |(first, _)| first.0)];
+        let layer = &self.layers.layers[shown.map_or(0, |shown| shown.first.0)];
         let form = &layer.forms[place];
         let pose = Pose { solid: form.solid, ..form.pose };
         // SAFETY: as in `member`.
         unsafe {
             match shown {
-                Some((_, all)) if all != layer.reaches[place] => {
+                Some(Sighting { all, .. }) if all != layer.reaches[place] => {
                     // A box is packed by its size, which would be wrong.
                     let solid = if form.solid == Solid::Brush as i32 { form.solid } else { Solid::Not as i32 };
                     let (own, around) = (((*edict).mins, (*edict).maxs), all.at(-pose.origin));
                     ((*edict).mins, (*edict).maxs) = (around.mins, around.maxs);
                     self.link_as(stage, place, Pose { angles: Vec3::ZERO, solid, ..pose });
-                    (((*edict).mins, (*edict).maxs), stage.linked[place].0) = (own, None);
+                    (((*edict).mins, (*edict).maxs), stage.links[place].pose) = (own, None);
                 }
-                Some(_) if stage.linked[place].0 != Some(pose) => self.link_as(stage, place, pose),
+                Some(_) if stage.links[place].pose != Some(pose) => self.link_as(stage, place, pose),
                 _ => {}
             }
             ((*edict).s, (*edict).svflags) = (form.as_sent((*edict).s.packed_solid), form.flags);
-            // Traces go by the origin in the state too.
-            stage.linked[place].0.take_if(|pose| (pose.origin, pose.angles) != ((*edict).s.origin, (*edict).s.angles));
         }
+        self.unlist(stage, place);
     }
 
     fn form_for(&self, viewer: usize, entity: usize) -> Option<&Form> {

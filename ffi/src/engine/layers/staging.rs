@@ -1,9 +1,9 @@
 //! Gives the engine the layered entities that a trace can meet, just before the trace.
 //!
 //! Telling it of a whole layer at each command would take hundreds of links. So only those near the trace are staged,
-//! and all others are not solid.
+//! and all others are not solid. After each frame they also leave the engine's lists, which every trace walks.
 
-use super::{Engine, Pose};
+use super::{Engine, Layer, Pose};
 use crate::constants::{MAX_EDICTS, Solid};
 use crate::{Bounds, abi};
 
@@ -16,18 +16,67 @@ pub(super) struct Stage {
     area: Option<Bounds>,
     /// The places of the entities that are solid to it.
     near: Vec<u16>,
-    /// How each entity is linked, if that is one of its poses, and when it was.
-    pub linked: Vec<(Option<Pose>, u64)>,
-    links: u64,
+    /// By place.
+    pub links: Vec<Link>,
+    link_count: u64,
+}
+
+/// An entity's latest link.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// `None` if it was in none of its poses.
+    pub pose: Option<Pose>,
+    /// Its turn among all links, while it is in the engine's lists.
+    turn: Option<u64>,
+}
+
+/// The solid entities of one layer that touch a box. It holds until one of the layer's entities changes.
+#[derive(Default)]
+pub(super) struct Search {
+    area: Option<Bounds>,
+    /// Their places, in the order of their links. Where entities overlap, the engine's order decides.
+    found: Vec<u16>,
+}
+
+impl Search {
+    pub fn outdate(&mut self) {
+        self.area = None;
+    }
+
+    /// Outdates it, and makes sure that no search of so many entities allocates.
+    pub fn reset(&mut self, members: usize) {
+        self.outdate();
+        self.found.clear();
+        self.found.reserve(members);
+    }
+
+    fn cover(&mut self, needed: Bounds, layer: &Layer) {
+        if covers(self.area, needed) {
+            return;
+        }
+        let area = *self.area.insert(needed.grown(MARGIN));
+        self.found.clear();
+        for (place, reach) in layer.reaches.iter().enumerate() {
+            if reach.touches(area) && layer.forms[place].solid != Solid::Not as i32 {
+                self.found.push(place as u16);
+            }
+        }
+        self.found.sort_unstable_by_key(|&place| layer.forms[usize::from(place)].linked_at);
+    }
+}
+
+#[inline]
+fn covers(area: Option<Bounds>, needed: Bounds) -> bool {
+    area.is_some_and(|area| area.contains(needed.grown(1.0)))
 }
 
 impl Stage {
     pub fn new() -> Self {
-        Self { area: None, near: Vec::with_capacity(MAX_EDICTS), linked: Vec::new(), links: 0 }
+        Self { area: None, near: Vec::with_capacity(MAX_EDICTS), links: Vec::new(), link_count: 0 }
     }
 
     pub fn add_member(&mut self) {
-        self.linked.push((None, 0));
+        self.links.push(Link { pose: None, turn: Some(0) });
         self.outdate();
     }
 
@@ -39,35 +88,30 @@ impl Stage {
 impl Engine {
     /// Has the engine know the current layer within a box.
     #[inline]
-    pub(in crate::engine) fn stage(&self, needed: Bounds) {
+    pub(in crate::engine) fn stage(&self, needed: impl FnOnce() -> Bounds) {
         if !self.layers.is_empty() {
-            self.stage_layer(needed);
+            self.stage_layer(needed());
         }
     }
 
     fn stage_layer(&self, needed: Bounds) {
         let stage = &mut *self.layers.stage.borrow_mut();
-        if stage.area.is_some_and(|area| area.contains(needed.grown(1.0))) {
+        if covers(stage.area, needed) {
             return;
         }
         self.clear_stage(stage);
-        let (area, layer) = (needed.grown(MARGIN), &self.layers.layers[self.layers.current.0]);
-        stage.area = Some(area);
-        for (place, reach) in layer.reaches.iter().enumerate() {
-            if reach.touches(area) && layer.forms[place].solid != Solid::Not as i32 {
-                stage.near.push(place as u16);
-            }
-        }
-        // Where entities overlap, the engine's order decides.
-        stage.near.sort_unstable_by_key(|&place| layer.forms[usize::from(place)].linked_at);
-        let mut latest = 0;
-        for index in 0..stage.near.len() {
-            let place = usize::from(stage.near[index]);
-            let (form, (pose, linked_at)) = (&layer.forms[place], stage.linked[place]);
-            if pose != Some(form.pose) || linked_at < latest {
+        let layer = &self.layers.layers[self.layers.current.0];
+        let search = &mut *layer.search.borrow_mut();
+        search.cover(needed, layer);
+        stage.area = search.area;
+        stage.near.extend(&search.found);
+        let mut latest = Some(0);
+        for place in search.found.iter().map(|&place| usize::from(place)) {
+            let (form, link) = (&layer.forms[place], stage.links[place]);
+            if link.pose != Some(form.pose) || link.turn < latest {
                 self.link_as(stage, place, form.pose);
             }
-            latest = stage.linked[place].1;
+            latest = stage.links[place].turn;
             // SAFETY: as in `member`.
             unsafe { (*self.member(place)).solid = form.solid };
         }
@@ -90,8 +134,16 @@ impl Engine {
             (self.import.linkentity)(edict);
             (*edict).solid = Solid::Not as i32;
         }
-        stage.links += 1;
-        stage.linked[place] = (Some(pose), stage.links);
+        stage.link_count += 1;
+        stage.links[place] = Link { pose: Some(pose), turn: Some(stage.link_count) };
+    }
+
+    /// Takes a layered entity out of the engine's lists. The engine still culls it by its latest link.
+    pub(super) fn unlist(&self, stage: &mut Stage, place: usize) {
+        if stage.links[place].turn.take().is_some() {
+            // SAFETY: as in `member`. An engine passes over an entity that is in no list.
+            unsafe { (self.import.unlinkentity)(self.member(place)) };
+        }
     }
 
     /// A layered entity's edict. It may be written through `&self`, since accessors lend out its forms and never it.
