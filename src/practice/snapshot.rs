@@ -96,6 +96,7 @@ impl Snapshot {
         let condition = game.players[slot].states.get_mut::<Condition>();
         condition.clone_from(&self.condition);
         condition.is_roped = false;
+        condition.rests.make_room();
         player::put(game, slot, spot, why);
         weapon::restore(game, slot, &self.arsenal);
     }

@@ -3,16 +3,17 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use jump_runs::RunTime;
+use serde::{Deserialize, Serialize};
 
-use super::frozen;
 use super::things::ThingId;
+use super::{Frozen, frozen};
 use crate::world::visitor;
 
 frozen! {
     struct Condition of visitor::Condition {
         #[serde(rename = "progress")]
         gains: Gains,
-        vitals: Vitals, is_roped: bool, rests: ArrayVec<(ThingId, u32), 32>, last_frame: LastFrame, quiet_frames: u32,
+        vitals: Vitals, is_roped: bool, rests: Rests, last_frame: LastFrame, quiet_frames: u32,
         #[serde(default)]
         powers: Powers,
     } without { has_lost_aim };
@@ -39,4 +40,20 @@ frozen! {
         Blaster, Shotgun, SuperShotgun, Machinegun, Chaingun, HandGrenade, GrenadeLauncher, RocketLauncher,
         Hyperblaster, Railgun, Bfg, Grapple,
     };
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Rests(ArrayVec<(ThingId, u32), { visitor::Rests::MOST }>);
+
+impl Frozen for Rests {
+    type Live = visitor::Rests;
+
+    fn freeze(live: &Self::Live) -> Self {
+        Self(live.0.iter().map(Frozen::freeze).collect())
+    }
+
+    fn thaw(&self) -> Self::Live {
+        visitor::Rests(self.0.iter().map(Frozen::thaw).collect())
+    }
 }

@@ -3,9 +3,9 @@
 mod gains;
 mod hazards;
 mod powers;
+mod rests;
 mod vitals;
 
-use arrayvec::ArrayVec;
 use glam::Vec3;
 use jump_ffi::{Slot, UserCmd};
 use jump_mapfile::Msets;
@@ -15,6 +15,7 @@ pub use gains::{Gains, Side};
 pub(super) use hazards::{Breath, SOUNDS};
 pub(super) use powers::PowerUp;
 pub use powers::{PowerArmor, Powers};
+pub use rests::Rests;
 pub use vitals::Vitals;
 pub(super) use vitals::{Armor, Blow};
 
@@ -32,8 +33,7 @@ pub struct Condition {
     pub has_lost_aim: bool,
     /// Set while a hook or grapple pulls the player: it breaks any fall.
     pub is_roped: bool,
-    /// Things that ignore this player, each for so many frames more.
-    pub rests: ArrayVec<(ThingId, u32), 32>,
+    pub rests: Rests,
     pub last_frame: LastFrame,
     /// Refusals repeat with every command, so they are spaced out.
     pub quiet_frames: u32,
@@ -73,6 +73,7 @@ impl Condition {
     pub fn new(body: &Body, side: Side, msets: &Msets) -> Self {
         let mut condition = Self { vitals: Vitals::new(msets), ..Self::default() };
         condition.gains.side = side;
+        condition.rests.make_room();
         condition.settle(body);
         condition
     }
@@ -99,7 +100,7 @@ impl Condition {
             })
             && !self.is_roped
             && !self.has_lost_aim
-            && !self.rests.iter().any(|&(id, _)| is_hazard(id))
+            && !self.rests.things().any(is_hazard)
     }
 
     /// The angles that shots and the jetpack go by. `teleporter_touch` zeroes them when it turns the view.
@@ -108,10 +109,7 @@ impl Condition {
     }
 
     pub(super) fn pass_frame(&mut self) {
-        self.rests.retain(|(_, left)| {
-            *left = left.saturating_sub(1);
-            *left > 0
-        });
+        self.rests.pass_frame();
         self.quiet_frames = self.quiet_frames.saturating_sub(1);
         self.vitals.pass_frame();
     }
@@ -183,8 +181,7 @@ impl Meeting<'_> {
 
     /// For how many frames more it does.
     pub fn rest_left(&self) -> u32 {
-        let mut rests = self.visitor.condition.rests.iter();
-        rests.find(|&&(thing, _)| thing == self.thing).map_or(0, |&(_, frames)| frames.max(1))
+        self.visitor.condition.rests.frames_left(self.thing)
     }
 
     /// Has the thing ignore this player for a while. False if it does so already.
@@ -192,11 +189,7 @@ impl Meeting<'_> {
         if self.is_resting() {
             return false;
         }
-        let rests = &mut self.visitor.condition.rests;
-        if rests.is_full() {
-            rests.remove(0);
-        }
-        rests.push((self.thing, frames));
+        self.visitor.condition.rests.begin(self.thing, frames);
         true
     }
 }
