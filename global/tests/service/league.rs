@@ -175,7 +175,7 @@ fn whoever_has_finished_a_map_rates_it_on_its_page() {
         let (mut ann, mut bob) = (Visit::registered(world, "Ann"), Visit::registered(world, "Bob"));
         world.submit(run("Old", "lane", 4000));
         let login = world.north.post::<Login>("/logins", &credentials("Ann", PASSWORD)).unwrap();
-        world.submit(Submission { login: Some(login.id), ..run("Ann", "lane", 5000).into() });
+        world.submit(Submission { login: Some(login.token.digest()), ..run("Ann", "lane", 5000).into() });
         let form = [("stars", "4"), ("ice", "on"), ("ramps", "on")];
 
         assert!(!bob.get("/maps/lane").contains("Rate and tag"));
