@@ -14,6 +14,8 @@ const REMOVE: u32 = 6;
 pub struct Frame {
     pub number: i32,
     pub player: PlayerState,
+    /// How many of the map's areas are open to the viewer's, which is one of them.
+    pub open_areas: u32,
     /// By entity number.
     pub entities: BTreeMap<u16, EntityState>,
 }
@@ -48,7 +50,7 @@ impl FrameHistory {
             Protocol::Q2pro => read_q2pro_numbers(tag, reader)?,
         };
         let area_bytes = reader.u8()?;
-        reader.bytes(area_bytes.into())?;
+        let open_areas = reader.bytes(area_bytes.into())?.iter().map(|bits| bits.count_ones()).sum();
         let empty = Frame::default();
         let known_base = match base_number {
             ..=0 => Some(&empty),
@@ -72,7 +74,7 @@ impl FrameHistory {
             return Ok(None);
         }
 
-        let frame = Frame { number, player, entities };
+        let frame = Frame { number, player, open_areas, entities };
         if self.frames.len() == FRAMES_KEPT {
             self.frames.pop_front();
         }

@@ -6,10 +6,11 @@ use jump_ffi::{Buttons, UserCmd, units};
 use jump_runs::WorldKind;
 use jump_runs::replay::{Event, EventKind, Replay, Sample, Stance};
 use jump_testbed::course::{Brush, Entity};
-use jump_testbed::{Course, PlayerId, Server};
+use jump_testbed::{Course, Input, PlayerId, Server, Vec3};
 
 use crate::verify::all_verified;
 use crate::verify::circuits::*;
+use crate::weapons::range;
 
 /// Far more play than any course takes.
 const SCRIPT_MS: u32 = 90_000;
@@ -96,8 +97,31 @@ struct Runner {
     sent_ms: u32,
 }
 
-/// All start at one instant, and get in each other's way as far as they can.
-fn play(server: &mut Server, rows: &[Row], deliveries: &[(&'static str, Delivery)], frame_ms: u32) {
+impl Runner {
+    /// Adds the moves that have arrived to everybody's. What is typed goes to the server, after the moves before it.
+    fn deliver(&mut self, server: &mut Server, rows: &[Row], arrived: u32, moves: &mut Vec<(PlayerId, UserCmd)>) {
+        while let Some(&row) = rows.get(self.sent_rows).filter(|_| self.sent_ms < arrived) {
+            match row {
+                Row::Move(command) => {
+                    moves.push((self.id, command));
+                    self.sent_ms += u32::from(command.msec);
+                }
+                Row::Hand(hand) => {
+                    server.think_all(moves.drain(..));
+                    server.set_userinfo(self.id, &format!("\\name\\{}\\hand\\{hand}", self.name));
+                }
+                Row::Typed(line) => {
+                    server.think_all(moves.drain(..));
+                    server.send(self.id, line);
+                }
+            }
+            self.sent_rows += 1;
+        }
+    }
+}
+
+/// All start at one instant, and get in each other's way as far as they can, until they finish or the rows end.
+fn play(server: &mut Server, team: &str, rows: &[Row], deliveries: &[(&'static str, Delivery)], frame_ms: u32) {
     let mut random = fastrand::Rng::with_seed(7);
     let join = |&(name, delivery): &(&'static str, Delivery)| Runner {
         id: server.connect(name),
@@ -109,34 +133,18 @@ fn play(server: &mut Server, rows: &[Row], deliveries: &[(&'static str, Delivery
     let mut runners: Vec<Runner> = deliveries.iter().map(join).collect();
     runners.iter().for_each(|runner| server.silence(runner.id));
     server.until("the fifth second", |server| server.now().as_secs() >= 5);
-    runners.iter().for_each(|runner| server.send(runner.id, "team hard"));
+    runners.iter().for_each(|runner| server.send(runner.id, team));
     server.set_frame_interval(Duration::from_millis(frame_ms.into()));
     for frame in 1.. {
-        runners.retain(|runner| server.inbox(runner.id).line_with(&format!("{} finished in", runner.name)).is_none());
+        let has_finished =
+            |runner: &Runner| server.inbox(runner.id).line_with(&format!("{} finished in", runner.name)).is_some();
+        runners.retain(|runner| runner.sent_rows < rows.len() && !has_finished(runner));
         if runners.is_empty() {
-            server.players().into_iter().for_each(|player| server.disconnect(player));
-            return server.settle();
+            return;
         }
         let mut moves = Vec::new();
         for runner in &mut runners {
-            let arrived = (runner.delivery)(frame * frame_ms, &mut random);
-            while runner.sent_ms < arrived {
-                match *rows.get(runner.sent_rows).expect("the script gets to the finish") {
-                    Row::Move(command) => {
-                        moves.push((runner.id, command));
-                        runner.sent_ms += u32::from(command.msec);
-                    }
-                    Row::Hand(hand) => {
-                        server.think_all(moves.drain(..));
-                        server.set_userinfo(runner.id, &format!("\\name\\{}\\hand\\{hand}", runner.name));
-                    }
-                    Row::Typed(line) => {
-                        server.think_all(moves.drain(..));
-                        server.send(runner.id, line);
-                    }
-                }
-                runner.sent_rows += 1;
-            }
+            runner.deliver(server, rows, (runner.delivery)(frame * frame_ms, &mut random), &mut moves);
         }
         server.think_all(moves);
         server.frame();
@@ -160,7 +168,9 @@ fn check(seed: u64) {
     let mut replays = Vec::new();
     for (deliveries, frame_ms) in [(&DELIVERIES[..], 100), (&DELIVERIES[..1], 270)] {
         let mut server = super::start(&course, true);
-        play(&mut server, &rows, deliveries, frame_ms);
+        play(&mut server, "team hard", &rows, deliveries, frame_ms);
+        server.players().into_iter().for_each(|player| server.disconnect(player));
+        server.settle();
         replays.extend(all_verified(server.sandbox()));
     }
 
@@ -190,4 +200,41 @@ fn with_doors_hazards_a_train_and_a_teleporter() {
 #[test]
 fn with_a_hatch_a_hinged_door_bolts_and_a_press() {
     check(2);
+}
+
+fn held(input: Input, ms: usize) -> Vec<Row> {
+    vec![Row::Move(input.command(8, UserCmd::default(), [0; 3])); ms / 8]
+}
+
+/// The place and health in which the rows leave a player, which every delivery must agree on. The engine has one world.
+fn outcome(course: Course, team: &str, rows: &[Vec<Row>]) -> (Vec3, i16) {
+    const HEALTH: usize = 1;
+    let mut server = super::start(&course, false);
+    play(&mut server, team, &rows.concat(), &DELIVERIES, 100);
+    let of = |player| (server.origin(player), server.state(player).stats[HEALTH]);
+    let outcomes: Vec<_> = server.players().into_iter().map(of).collect();
+    assert_eq!(outcomes, [outcomes[0]; DELIVERIES.len()]);
+    outcomes[0]
+}
+
+#[test]
+fn on_a_jetpack() {
+    let rows = [held(Input::JUMP, 2000), held(Input::FORWARD.looking(-20.0, 30.0), 1250)];
+    let (origin, _) = outcome(range("", &["item_jet"]), "team hard", &rows);
+    assert!(origin.z > 300.0 && origin.x > 100.0, "{origin}");
+}
+
+#[test]
+fn on_the_hook() {
+    let aim = Input::IDLE.looking(-45.0, 0.0);
+    let rows = [held(aim, 1000), vec![Row::Typed("hook")], held(aim, 1600), vec![Row::Typed("unhook")], held(aim, 250)];
+    let (origin, _) = outcome(range("", &[]), "team easy", &rows);
+    assert!(origin.z > 200.0 && origin.x > 200.0, "{origin}");
+}
+
+#[test]
+fn while_drowning() {
+    let course = range("regen 0", &[]).brush(Brush::cuboid([-99, -99, 0], [99, 99, 500]).water());
+    let (_, health) = outcome(course, "team hard", &[held(Input::IDLE, 16_000)]);
+    assert_eq!(health, 400 - (4 + 6 + 8 + 10));
 }

@@ -7,7 +7,7 @@ use jump_runs::replay::Replay;
 use jump_testbed::course::Entity;
 use jump_testbed::{Course, Input, Link, PlayerId, Server, Setup, Team, test_data};
 
-use super::{BOTH, alone};
+use super::{BOTH, alone, lane_with_door};
 use crate::verify::{all_verified, verifier_for};
 use crate::world::{gate, lane, spot};
 
@@ -42,6 +42,18 @@ fn seven_minutes_on_a_spawn_over_a_start_line_a_teleporter_or_a_pad() {
         server.await_workers(true);
         assert!(short_replay(&mut server, ann).inputs.unwrap().beginning.skipped_ms > 400_000);
     }
+}
+
+/// A replay begins at the latest snapshot that leaves it a margin.
+#[test]
+fn a_wait_at_the_spawn_takes_a_snapshot_of_the_world_every_two_seconds() {
+    let begins_at = [6000, 6500, 7000, 7500, 8000].map(|wait| {
+        let (mut server, ann) = alone(&lane_with_door("wait=-1", ""), true);
+        server.wait(wait);
+        short_replay(&mut server, ann).inputs.unwrap().beginning.skipped_ms
+    });
+    let steps: Vec<u32> = begins_at.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0).collect();
+    assert!(matches!(steps[..], [2000..=2100]), "{begins_at:?}");
 }
 
 fn lapped(is_own: bool) -> (Server, Replay) {
