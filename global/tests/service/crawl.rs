@@ -121,11 +121,14 @@ fn fill(world: &World) {
         let splits = vec![RunTime::from_ms(500)];
         submissions.push(with_replay(&Run { splits, ..run(WIDE_NAMES[1], map, 1000) }));
     }
-    // More lost places than a player's page lists.
-    submissions.extend((1..=6).map(|n| run(&format!("WWWWWWWWWWWWWW{n}"), MAPS[3], 11_000_000 + n).into()));
-    submissions.push(with_replay(&run("WWWWWWWWWWWWWWM", MAPS[3], 1200)));
+
     submissions.push(Run { fingerprint: Some(fingerprint("edited")), ..run(WIDE_NAMES[0], MAPS[3], 9_000_000) }.into());
     server.post::<Receipts>("/runs", &Submissions { submissions }).unwrap();
+    // More lost places than a player's page lists.
+    for n in 1..=7 {
+        server.get::<serde_json::Value>("/league/mastery").unwrap();
+        submit(&server, run(&format!("WWWWWWWWWWWWWW{n}"), MAPS[3], 1000 - n));
+    }
     let (authors, folder) = ("W".repeat(100), "w".repeat(30));
     for map in [MAPS[3], &"W".repeat(54)] {
         let zip = crate::library::zipped(&crate::library::textured(map, &folder), &[]);
