@@ -176,6 +176,7 @@ fn whoever_has_finished_a_map_rates_it_on_its_page() {
         world.submit(run("Old", "lane", 4000));
         let login = world.north.post::<Login>("/logins", &credentials("Ann", PASSWORD)).unwrap();
         world.submit(Submission { login: Some(login.token.digest()), ..run("Ann", "lane", 5000).into() });
+        assert!(get::<MapCard>(world, "map?map=lane").medals.is_some());
         let form = [("stars", "4"), ("ice", "on"), ("ramps", "on")];
 
         assert!(!bob.get("/maps/lane").contains("Rate and tag"));
@@ -204,6 +205,7 @@ fn a_moderator_sets_a_tier_medals_and_a_day_on_the_website() {
             let form = page.split("<form").find(|form| form.contains(&format!("<input name=\"{field}\""))).unwrap();
             let hidden = form.split("<input type=\"hidden\"").skip(1);
             let hidden = hidden.map(|input| (between(input, "name=\"", "\""), between(input, "value=\"", "\"")));
+            let hidden = hidden.filter(|&(name, _)| name != "proof");
             moderator.submit("/moderation/maps", &hidden.chain([(field, value)]).collect::<Vec<_>>())
         };
         let card = || get::<MapCard>(world, "map?map=lane&player=Ann");
@@ -217,10 +219,10 @@ fn a_moderator_sets_a_tier_medals_and_a_day_on_the_website() {
         set("times", "9 8.5 7 3");
         assert_eq!(card().own.medal, Some(Medal::Gold));
         assert_eq!(set("times", "9 8").0, 400);
-        assert_eq!(set("day", "2099-01-01").0, 303);
-        let day: Day = "2099-01-01".parse().unwrap();
+        let day = Day::of(Timestamp::now()).plus(100);
+        assert_eq!(set("day", &day.to_string()).0, 303);
         world.submit(run("Ann", "moat", 4000));
         world.service.database().write(|tx| league::set_date(tx, day.start())).unwrap();
-        assert_eq!(get::<Value>(world, "day?day=2099-01-01")["map"], "lane");
+        assert_eq!(get::<Value>(world, &format!("day?day={day}"))["map"], "lane");
     });
 }
