@@ -180,3 +180,23 @@ impl CupStanding {
         (Reverse(self.points), places)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cup_is_stored_as_it_always_was() {
+        let stored = concat!(
+            r#"{"id":"ID","name":"Spring","created":1000,"minutes":15,"points":[3,1],"#,
+            r#""rounds":[{"map":"lane","stretches":[{"from":2000,"until":null}],"#,
+            r#""played_ms":0,"is_over":false}],"state":"running"}"#
+        );
+        let planned = Cup::new("Spring", 15, vec!["lane".parse().unwrap()], Timestamp::from_ms(1000));
+        let mut cup = Cup { points: vec![3, 1], state: CupState::Running, ..planned };
+        cup.rounds[0].start_clock(Timestamp::from_ms(2000));
+        let stored = stored.replace("ID", &cup.id.to_string());
+        assert_eq!(serde_json::to_string(&cup).unwrap(), stored);
+        assert_eq!(serde_json::from_str::<Cup>(&stored).unwrap(), cup);
+    }
+}

@@ -217,3 +217,19 @@ fn with_runs(db: &Connection, mut errands: Vec<Errand>) -> Result<Vec<Errand>> {
     }
     Ok(errands)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{DeedState, Fate};
+
+    /// Queries compare the stored text.
+    #[test]
+    fn a_state_is_stored_as_one_word() {
+        let fates =
+            [Fate::Done, Fate::Asked, Fate::Accepted, Fate::Declined, Fate::Overtaken, Fate::Withdrawn, Fate::Local];
+        let states = [&[DeedState::Unsent, DeedState::Deferred][..], &fates.map(DeedState::Answered)].concat();
+        let stored = r#"["unsent","deferred","done","asked","accepted","declined","overtaken","withdrawn","local"]"#;
+        assert_eq!(serde_json::to_string(&states).unwrap(), stored);
+        assert_eq!(serde_json::from_str::<Vec<DeedState>>(stored).unwrap(), states);
+    }
+}
