@@ -113,6 +113,15 @@ impl Post {
         self.dir.join("launcher.down")
     }
 
+    /// Marks a program that the settings have held. If they lack it later, it was taken out on purpose.
+    pub fn known_file(&self) -> PathBuf {
+        self.dir.join("launcher.known")
+    }
+
+    pub fn mark_known(&self) {
+        _ = File::create_new(self.known_file());
+    }
+
     /// Asks the supervisor to stop, where there are no signals.
     pub fn stop_file(&self) -> PathBuf {
         self.dir.join("stop")

@@ -21,6 +21,7 @@ pub fn adopt(host: &Host) -> anyhow::Result<Host> {
             fs::write(post.left_down_file(), "")?;
         }
     }
+    posts.iter().for_each(Post::mark_known);
     Ok(adopted)
 }
 
@@ -40,7 +41,8 @@ fn posts_in_use(host: &Host) -> Vec<Post> {
 
 fn new_port(host: &Host, post: &Post) -> Option<u16> {
     let Program::Port(port) = post.program else { return None };
-    (!host.settings.ports.contains_key(&PortNumber(port))).then_some(port)
+    let was_taken_out = post.known_file().exists() && !host.settings.ports.is_empty();
+    (!host.settings.ports.contains_key(&PortNumber(port)) && !was_taken_out).then_some(port)
 }
 
 pub fn was_its(post: &Post) -> bool {

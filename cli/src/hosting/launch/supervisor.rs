@@ -68,6 +68,9 @@ impl Supervisor {
         let mut job = self.job()?;
         job.check()?;
         let _lock = post.take(job.address())?;
+        if self.host.programs().contains(&self.program) {
+            post.mark_known();
+        }
         let senses = Senses::open(post.clone())?;
         let mut state = State { pid: std::process::id(), version: VERSION.to_owned(), ..State::default() };
         let (mut has_run, mut pause) = (false, FIRST_PAUSE);

@@ -65,6 +65,27 @@ fn a_damaged_database_fails_the_backup_and_does_not_keep_the_others_out_of_it() 
 }
 
 #[test]
+fn a_nightly_backup_removes_old_ones_but_not_the_last_whole_one_or_another_hosts() {
+    let installation = Installation::new();
+    installation.write("q2jump.toml", "[backups]\nkeep_days = 1\nkeep_weeks = 0\nleave_out = [\"bin\"]\n");
+    let [older, last_whole, foreign] = ["01", "02", "03"].map(|day| {
+        let taken = back_up(&installation);
+        let aged = taken.with_file_name(format!("2020-01-{day}T120000.000Z"));
+        fs::rename(taken, &aged).unwrap();
+        aged
+    });
+    let manifest = foreign.join("backup.json");
+    fs::write(&manifest, fs::read_to_string(&manifest).unwrap().replace("quake2/jump", "other/jump")).unwrap();
+    installation.write("28000/local_db.sqlite3", "not a database, but long enough to be taken for one");
+
+    let [port] = installation.ports();
+    installation.jumpctl(&format!("start {port} --map lane"));
+    wait_for("gone", || if older.exists() { "there" } else { "gone" }.to_owned());
+    installation.jumpctl("stop");
+    assert!(last_whole.exists() && foreign.exists());
+}
+
+#[test]
 fn a_port_that_systemd_starts_on_another_version_is_backed_up_first_and_only_once() {
     let installation = Installation::new();
     installation.write("q2jump.toml", "[backups]\nleave_out = [\"bin\"]\n");

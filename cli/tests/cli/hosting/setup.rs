@@ -28,6 +28,8 @@ fn a_dry_run_shows_everything_and_changes_nothing() {
             "address = \"times.example.org\"",
             "Wants=q2jump@verifier.service",
             "bin/jumpctl\" run %i",
+            "Environment=TMPDIR=/var/tmp",
+            "ReadWritePaths=/var/tmp",
             "/etc/letsencrypt/live/times.example.org/fullchain.pem",
             "a token for north-28000",
             "written by the classic mod",
@@ -70,6 +72,19 @@ fn answers_set_a_host_up_and_a_second_run_keeps_what_is_there() {
     assert_has(&shown, &["Port 28000 leaves the settings", "28002/global_token"]);
     let settings = installation.text("q2jump.toml");
     assert!(settings.contains("# for races") && !settings.contains("[service]") && !settings.contains("[verifier]"));
+}
+
+#[test]
+fn a_port_that_was_taken_out_of_the_settings_stays_out() {
+    let installation = Installation::new();
+    let [kept, running, of_first_release] = installation.ports();
+    installation.write(&format!("{of_first_release}/launcher.lock"), "1 127.0.0.2\n");
+    installation.jumpctl(&format!("start {running} --map lane"));
+    assert_has(&installation.text("q2jump.toml"), &[&running.to_string(), &of_first_release.to_string()]);
+    installation.jumpctl(&format!("setup --no-service --ports {kept}"));
+    let settings = installation.text("q2jump.toml");
+    assert_has(&installation.jumpctl("stop"), &[&format!("Stopped port {running}")]);
+    assert_eq!(installation.text("q2jump.toml"), settings);
 }
 
 #[test]
