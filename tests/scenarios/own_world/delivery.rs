@@ -37,6 +37,7 @@ const DELIVERIES: [(&str, Delivery); 6] = [
 fn hazards(course: Course, x: i32) -> Course {
     course
         .brush(Brush::cuboid([x, -96, 0], [x + 48, 96, 8]).lava())
+        .brush(Brush::cuboid([x + 150, -96, 0], [x + 190, 96, 8]).slime())
         .brush(Brush::cuboid([x + 200, -96, 0], [x + 300, 96, 100]).water())
         .entity(Entity::new("trigger_hurt").volume([x + 100, -96, 0], [x + 140, 96, 400]).key("dmg", 3))
 }
@@ -237,4 +238,21 @@ fn while_drowning() {
     let course = range("regen 0", &[]).brush(Brush::cuboid([-99, -99, 0], [99, 99, 500]).water());
     let (_, health) = outcome(course, "team hard", &[held(Input::IDLE, 16_000)]);
     assert_eq!(health, 400 - (4 + 6 + 8 + 10));
+}
+
+#[test]
+fn movers_that_no_run_meets_end_up_alike_too() {
+    let mut server =
+        super::start(&circuit("course", "", &[machinery]).without("info_player_deathmatch").spawn([0, 0, 25], 0), true);
+    let watcher = server.connect("Watcher");
+    play(&mut server, "team hard", &[held(Input::FORWARD, 900), held(Input::IDLE, 14_000)].concat(), &DELIVERIES, 100);
+    // Movers that were drawn beside their places ease back.
+    server.wait(3000);
+    let brushes = |player| {
+        let seen = server.entities_seen_by(player).into_iter().filter(|entity| entity.packed_solid() != 0);
+        seen.map(|entity| (entity.model.get(), entity.origin, entity.angles)).collect::<Vec<_>>()
+    };
+    let runners: Vec<_> = server.players().into_iter().filter(|&player| player != watcher).map(brushes).collect();
+    assert!(runners[0].len() > 8 && runners[0] != brushes(watcher), "{:?}", runners[0]);
+    runners.iter().for_each(|theirs| assert_eq!(theirs, &runners[0]));
 }

@@ -39,7 +39,7 @@ fn commands_that_last_longer_than_they_say_do_not_shorten_a_delay() {
 fn a_burst_does_not_get_through_a_door_that_shuts_an_honest_player_out() {
     // It starts open, and has shut a quarter of a second before a player at full speed gets there.
     let course = lane_with_door("spawnflags=1 speed=500 wait=-1", "delay=0.8");
-    for (is_own, held_ms) in [(true, 0), (true, 1000), (true, 2000), (false, 0), (false, 1000), (false, 2000)] {
+    for (is_own, held_ms) in [0, 500, 1000, 2000].into_iter().flat_map(|held_ms| [(true, held_ms), (false, held_ms)]) {
         let (mut server, ann) = alone(&course, is_own);
         server.press(ann, Input::FORWARD);
         hiccup(&mut server, ann, held_ms);

@@ -49,6 +49,18 @@ fn a_wall_that_one_player_breaks_is_there_for_the_other() {
 }
 
 #[test]
+fn a_laser_shines_for_the_player_who_switched_it_on() {
+    let course =
+        lane("", [spot("target_laser", [500, 0, 200], "targetname=go"), gate("trigger_once", 100..110, "target=go")]);
+    let (mut server, ann) = alone(&course, true);
+    let bob = server.join("Bob", Team::Hard);
+    run_past(&mut server, ann, 120.0);
+    server.wait(1500);
+    let beams = |player| server.entities_seen_by(player).iter().filter(|entity| entity.origin.x == 500.0).count();
+    assert_eq!([ann, bob].map(beams), [1, 0]);
+}
+
+#[test]
 fn only_its_rider_hears_a_lift_and_it_waits_while_their_commands_do() {
     let (mut server, ann) = alone(&lane_with_lift(), true);
     let bob = server.join("Bob", Team::Hard);

@@ -91,7 +91,9 @@ impl Engine {
         sightings.clear();
         sightings.resize(members.len(), None);
         for id in viewed {
-            let Layer { forms, reaches, .. } = &mut layers[id.0];
+            let Layer { forms, reaches, search } = &mut layers[id.0];
+            // Or one long trace would have all that it passed staged in every frame to come.
+            search.get_mut().outdate();
             for ((form, reach), sighting) in forms.iter_mut().zip(reaches).zip(&mut *sightings) {
                 if std::mem::replace(&mut form.is_event_sent, form.state.event != EntityEvent::NONE) {
                     (form.state.event, form.is_event_sent) = (EntityEvent::NONE, false);
