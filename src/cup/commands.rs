@@ -10,6 +10,7 @@ use super::{Present, keeping, running, standings};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::game::Game;
 use crate::league::{self, shown};
+use crate::options::Messages;
 use crate::output::{Table, one_line, page_at, wrap};
 use crate::replay::{self, Choice};
 use crate::stats;
@@ -111,8 +112,9 @@ fn set_points(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 fn start(game: &mut Game, _: Caller, _: &Args) -> Outcome {
     let cup =
         Some(unfinished(game)?).filter(|cup| cup.state == CupState::Planned).ok_or("The cup is running already.")?;
-    game.announce(describe_plan(cup));
+    Messages::CUPS.announce(game, describe_plan(cup));
     crate::vote::call_off(game);
+    crate::heat::end(game);
     keeping::change(game, |cup| cup.state = CupState::Running);
     Ok(())
 }
@@ -131,7 +133,7 @@ fn stop(game: &mut Game, _: Caller, _: &Args) -> Outcome {
     rounds::interrupt(game);
     keeping::change(game, |cup| cup.state = CupState::Stopped);
     rounds::enter(game, Phase::Idle);
-    game.announce(format!("{name} has been stopped."));
+    Messages::CUPS.announce(game, format!("{name} has been stopped."));
     keeping::renew_results(game, |game| {
         // One that never began leaves nothing, so the one before it is the latest again.
         let present = game.states.get_mut::<Present>();
@@ -202,11 +204,14 @@ fn cups(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
 
 fn watch(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     let (place, caller) = (args.optional::<u32>(0)?.unwrap_or(1), game.players[slot].id.into());
-    with_results(game, caller, args.optional(1)?, move |game, results| {
+    let number = args.optional(1)?;
+    // A cup from the service's list may have been played on another server.
+    let choice = if number.is_some() && league::is_shared(game) { Choice::GlobalRun } else { Choice::Run };
+    with_results(game, caller, number, move |game, results| {
         let mut rounds = results.cup.rounds.iter().zip(&results.rounds);
         let rows = rounds.rfind(|(round, rows)| round.map.same_map(&game.level.name) && !rows.is_empty());
         match rows.and_then(|(_, rows)| rows.iter().find(|row| row.place == place)) {
-            Some(row) => replay::watch(game, slot, Choice::Run(row.run)),
+            Some(row) => replay::watch(game, slot, choice(row.run)),
             None => game.tell(slot, format!("That cup has no place {place} on this map.")),
         }
     })

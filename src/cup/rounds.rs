@@ -115,8 +115,8 @@ fn begin(game: &mut Game) {
         if game.players[slot].team == Some(Team::Hard) {
             player::spawn(game, slot);
         }
-        game.center_print(slot, green("Go!"));
     }
+    Messages::CUPS.audience(game).into_iter().for_each(|slot| game.center_print(slot, green("Go!")));
     let (date, now) = (game.date(), game.engine.now());
     keeping::change(game, |cup| cup.rounds[index].start_clock(date));
     Messages::CUPS.announce(

@@ -94,17 +94,19 @@ impl Feature for Daily {
 
     fn after_frame(&self, game: &mut Game, slot: Slot) {
         let (Some(board), player) = (&game.states.get::<Known>().0, &game.players[slot]) else { return };
-        if player.states.get::<ToldOf>().0 == Some(board.day) || !Messages::DAILY.are_wanted(game, player) {
+        let day = board.day.max(Day::of(game.date()));
+        if player.states.get::<ToldOf>().0 == Some(day) || !Messages::DAILY.are_wanted(game, player) {
             return;
         }
-        let Some(map) = &board.map else { return };
-        let lead =
-            board.page.rows.first().map_or("Nobody has a time yet".to_owned(), |row| {
-                format!("{} leads with {}", shown(row.player), row.time)
-            });
+        let Some(map) = map_of_the_day(game) else { return };
+        let lead = match board.page.rows.first() {
+            _ if day != board.day => "Its board is new".to_owned(),
+            Some(row) => format!("{} leads with {}", shown(row.player), row.time),
+            None => "Nobody has a time yet".to_owned(),
+        };
         let way =
             if map.same_map(&game.level.name) { "\"daily\" lists the times" } else { "\"mapvote daily\" goes there" };
-        let (day, line) = (board.day, format!("{} {map}. {lead}; {way}.", green("Map of the day:")));
+        let line = format!("{} {map}. {lead}; {way}.", green("Map of the day:"));
         game.players[slot].states.get_mut::<ToldOf>().0 = Some(day);
         game.tell(slot, line);
     }

@@ -185,7 +185,8 @@ fn tell_entrants(game: &mut Game, text: &str) {
     }
 }
 
-fn end(game: &mut Game) {
+/// Ends the heat, if there is one, with the result that it has so far.
+pub fn end(game: &mut Game) {
     let Some(heat) = game.states.get_mut::<Current>().heat.take() else { return };
     if heat.entrants.iter().all(|entrant| entrant.best.is_none()) {
         return game.announce(format!("Heat {} ends without a finish.", heat.number));

@@ -67,7 +67,7 @@ impl Feature for LiveGap {
             Some(Choice::PlayerOrRank(..)) => saved.is_best,
             Some(Choice::Rank(rank)) => saved.is_best && saved.best.as_ref().is_some_and(|best| best.rank <= rank),
             Some(Choice::Now) => run.is_ranked(),
-            Some(Choice::Global(_) | Choice::Run(_)) | None => false,
+            Some(Choice::Global(_) | Choice::Run(_) | Choice::GlobalRun(_)) | None => false,
         };
         for slot in game.players.present_slots() {
             if is_overtaken(&game.players[slot]) {

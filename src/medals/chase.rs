@@ -101,11 +101,13 @@ fn adopt(game: &mut Game, slot: Slot, card: MapCard, finish: Option<RunTime>) {
 /// How a time stands to the player's next medal.
 fn next_step(card: &MapCard, time: RunTime) -> Option<String> {
     let (medal, times) = (MedalTimes::next_after(card.own.medal)?, card.medals?);
-    Some(if time > times.time(medal) {
-        format!("{medal} takes {}: {} faster.", times.time(medal), RunTime::from_ms(time.ms() - times.time(medal).ms()))
-    } else {
-        format!("{medal} is yours once {} players have finished this map.", medal.finishers_needed())
-    })
+    if time > times.time(medal) {
+        let to_gain = RunTime::from_ms(time.ms() - times.time(medal).ms());
+        return Some(format!("{medal} takes {}: {to_gain} faster.", times.time(medal)));
+    }
+    // A time that is fast enough for an open medal is newer than the card.
+    let finishers = medal.finishers_needed();
+    (!times.is_open(medal)).then(|| format!("{medal} is yours once {finishers} players have finished this map."))
 }
 
 fn draw(_: &Game, bar: &mut Bar) -> Result<(), BarFull> {

@@ -20,6 +20,8 @@ pub enum Choice {
     Global(Option<u32>),
     /// One that the game has picked, and no words name.
     Run(RunId),
+    /// The same, from the global service.
+    GlobalRun(RunId),
 }
 
 impl Choice {

@@ -43,8 +43,16 @@ struct Loaded {
 pub type Found = Result<Arc<Playback>, String>;
 type Waiter = Box<dyn FnOnce(&mut Game, Found)>;
 
-/// Fetches the replay of a global best on this map, or the sentence that says why not.
-pub struct GlobalSource(pub fn(&mut Game, Caller, Which, OnDownload));
+/// A replay that the global service has.
+#[derive(Clone, Copy)]
+pub enum Download {
+    /// On this map.
+    Best(Which),
+    Run(RunId),
+}
+
+/// Fetches one, or the sentence that says why not.
+pub struct GlobalSource(pub fn(&mut Game, Caller, Download, OnDownload));
 pub type OnDownload = Box<dyn FnOnce(&mut Game, Result<Playback, String>)>;
 
 /// Who waits for each run that is being loaded, so that it is decoded once.
@@ -117,18 +125,23 @@ pub fn fetch(game: &mut Game, slot: Slot, choice: Choice, then: impl FnOnce(&mut
         }
         Choice::Global(rank) => {
             let which = rank.map_or(Which::Player(game.players[slot].name), Which::Rank);
-            let Some(GlobalSource(load)) = game.states.get() else {
-                return then(game, Err("This server has no global replays.".to_owned()));
-            };
-            let adopt_then = |game: &mut Game, loaded: Result<Playback, String>| {
-                let found = loaded.map(|playback| adopt(game, playback));
-                then(game, found);
-            };
-            return load(game, asker.into(), which, Box::new(adopt_then));
+            return download(game, asker, Download::Best(which), then);
         }
+        Choice::GlobalRun(run) => return download(game, asker, Download::Run(run), then),
     };
     let request = FindEntry { map: game.level.name.clone(), which };
     game.ask_for(asker, request, |game, _, entry| load_entry(game, entry, then));
+}
+
+fn download(game: &mut Game, asker: PlayerId, wanted: Download, then: impl FnOnce(&mut Game, Found) + 'static) {
+    let Some(GlobalSource(load)) = game.states.get() else {
+        return then(game, Err("This server has no global replays.".to_owned()));
+    };
+    let adopt_then = |game: &mut Game, loaded: Result<Playback, String>| {
+        let found = loaded.map(|playback| adopt(game, playback));
+        then(game, found);
+    };
+    load(game, asker.into(), wanted, Box::new(adopt_then));
 }
 
 fn fetch_spelled(

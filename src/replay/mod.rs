@@ -7,7 +7,7 @@ mod watch;
 
 pub use choice::Choice;
 use jump_sql::replays::Discard;
-pub use library::{GlobalSource, Library, OnDownload, adopt, fetch, load_run, title};
+pub use library::{Download, GlobalSource, Library, OnDownload, adopt, fetch, load_run, title};
 pub use record::{
     Opening, Order, Outside, Recorder, Sequel, StoreOrder, Witness, begin_again, belongings, can_resume, latest_sample,
     note, note_catch_up, note_move, note_notice, note_order, record_whole, sample_of, setup_of, turn,

@@ -6,7 +6,7 @@ use jump_hud::screens;
 use jump_hud::screens::Column::{Left, Right};
 use jump_runs::api::{Board, url_escaped};
 use jump_runs::replay::{Playback, Replay};
-use jump_runs::{BoardKey, MapName, PlayerName};
+use jump_runs::{BoardKey, MapName, PlayerName, RunId};
 use jump_sql::replays::Which;
 
 use super::cache::{self, Dated};
@@ -15,7 +15,7 @@ use super::{clean, link, lists, shown};
 use crate::command::{Args, Caller, Command, Outcome, Refusal};
 use crate::display::BoardSource;
 use crate::game::{Feature, Game};
-use crate::replay::{GlobalSource, OnDownload};
+use crate::replay::{Download, GlobalSource, OnDownload};
 
 /// The rows of one page.
 pub(super) const ROWS: u32 = 15;
@@ -104,29 +104,35 @@ pub(super) fn tell_own_best(game: &mut Game, slot: Slot, name: PlayerName) {
 }
 
 /// Fetches the replay of a global best on this map, or the sentence that says why not, if the caller is still here.
-fn load_replay(game: &mut Game, caller: Caller, which: Which, then: OnDownload) {
+fn load_replay(game: &mut Game, caller: Caller, wanted: Download, then: OnDownload) {
     let map = game.level.name.clone();
     if let Err(Refusal::Because(refusal)) =
-        link::ask_for(game, caller, move |client| download(client, &map, which), then)
+        link::ask_for(game, caller, move |client| download(client, &map, wanted), then)
     {
         game.reply(caller, refusal);
     }
 }
 
 /// The replay, or the sentence that says why there is none.
-fn download(client: &Client, map: &MapName, which: Which) -> Answer<Result<Playback, String>> {
-    let row = match which {
-        Which::Rank(rank) => client.get::<Board>(&path(map, rank, 1, None))?.page.rows.pop(),
-        Which::Player(name) => client.get::<Board>(&path(map, 1, 1, Some(name)))?.own,
+fn download(client: &Client, map: &MapName, wanted: Download) -> Answer<Result<Playback, String>> {
+    let row = match wanted {
+        Download::Run(run) => return playback_of(client, run, None).map(Ok),
+        Download::Best(Which::Rank(rank)) => client.get::<Board>(&path(map, rank, 1, None))?.page.rows.pop(),
+        Download::Best(Which::Player(name)) => client.get::<Board>(&path(map, 1, 1, Some(name)))?.own,
     };
     let Some(row) = row else { return Ok(Err(format!("The global board of {map} has no such time."))) };
     if !row.has_replay {
         return Ok(Err(format!("The global service has no replay of {}'s {}.", shown(row.player), row.time)));
     }
-    let bytes = client.download(&format!("/runs/{}/replay", row.run))?;
-    let mut replay = Replay::decode(&bytes).or(Err(Failure::Garbled))?;
-    replay.header.run.player = shown(row.player).parse().or(Err(Failure::Garbled))?;
-    Ok(Ok(Playback::new(replay)))
+    playback_of(client, row.run, Some(row.player)).map(Ok)
+}
+
+/// `player` is whose the run is now, which a merge may have changed.
+fn playback_of(client: &Client, run: RunId, player: Option<PlayerName>) -> Answer<Playback> {
+    let mut replay = Replay::decode(&client.download(&format!("/runs/{run}/replay"))?).or(Err(Failure::Garbled))?;
+    let name = &mut replay.header.run.player;
+    *name = shown(player.unwrap_or(*name)).parse().or(Err(Failure::Garbled))?;
+    Ok(Playback::new(replay))
 }
 
 fn path(map: &MapName, page: u32, rows: u32, player: Option<PlayerName>) -> String {

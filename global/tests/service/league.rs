@@ -179,6 +179,7 @@ fn whoever_has_finished_a_map_rates_it_on_its_page() {
         assert!(get::<MapCard>(world, "map?map=lane").medals.is_some());
         let form = [("stars", "4"), ("ice", "on"), ("ramps", "on")];
 
+        assert!(bob.get("/maps").contains("For you:") && bob.get("/maps").contains("(tier 1, new to you)"));
         assert!(!bob.get("/maps/lane").contains("Rate and tag"));
         assert!(bob.submit("/maps/lane/opinion", &form).1.contains("finish lane on Hard"));
         assert!(ann.get("/maps/lane").contains("action=\"/maps/lane/opinion\""));

@@ -56,7 +56,7 @@ fn map_of(db: &mut Db, day: Day) -> Result<Option<(MapName, bool)>> {
 pub(super) fn streak_of(db: &mut Db, player: Option<i64>, until: Day) -> Result<u32> {
     let played: Vec<Day> =
         db.column("SELECT day FROM day_results WHERE player = ?1 AND day <= ?2 ORDER BY day DESC", &[&player, &until])?;
-    Ok(days::streak(&played, until))
+    Ok(days::streak(&played, until.plus(1).min(db.today())))
 }
 
 impl Question for GetDay {

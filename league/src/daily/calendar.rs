@@ -119,6 +119,10 @@ pub fn set_map(db: &mut Db, day: Option<Day>, name: &MapName) -> Result<String> 
     for table in ["day_results", "day_runs", "days"] {
         db.execute(&format!("DELETE FROM {table} WHERE day = ?1"), &[&day])?;
     }
+    if day == db.today() {
+        // Tomorrow's map was drawn already, and is drawn again if it would be the same.
+        db.execute("DELETE FROM days WHERE day = ?1 AND map = ?2", &[&day.plus(1), &map])?;
+    }
     db.execute("INSERT INTO days (day, map) VALUES (?1, ?2)", &[&day, &map])?;
     draw_days(db)?;
     Step::take_all(steps(db)?, db)?;

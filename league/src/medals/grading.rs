@@ -158,7 +158,8 @@ fn estimate_tier(db: &mut Db, map: i64) -> Result<Option<Tier>> {
     let paces: Vec<Option<i64>> =
         db.column("SELECT pace FROM {bests} AS best LEFT JOIN masters USING (player) WHERE map = ?1", &[&map])?;
     let finishers = paces.len();
-    let Some(pace) = tiers::judged_pace(paces.into_iter().map(|pace| pace.unwrap_or(0)).collect()) else {
+    let Some(pace) = tiers::judged_pace(paces.into_iter().map(|pace| pace.unwrap_or(tiers::pace(0, 0))).collect())
+    else {
         return Ok(None);
     };
     let slower: u32 = db.value("SELECT COUNT(*) FROM masters WHERE maps > 0 AND pace < ?1", &[&pace])?;

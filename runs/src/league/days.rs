@@ -149,8 +149,11 @@ pub struct Candidate {
 /// Draws a day's map. Every map has its turn before any comes again, and then only from the half that has waited
 /// longest. The same day and maps give the same draw, so a service that is restored from a backup draws as it did.
 pub fn draw(day: Day, mut maps: Vec<Candidate>) -> Option<MapName> {
-    if maps.iter().any(|map| map.is_finished) {
-        maps.retain(|map| map.is_finished);
+    /// A map that nobody has finished may have no finish. It is still better than a repeat within so many days.
+    const REST: i64 = 30;
+    let is_fit = |map: &Candidate| map.is_finished && map.last_day.is_none_or(|last| last.plus(REST) <= day);
+    if maps.iter().any(is_fit) {
+        maps.retain(is_fit);
     }
     maps.sort_by_key(|map| map.last_day);
     let fresh = maps.iter().take_while(|map| map.last_day.is_none()).count();

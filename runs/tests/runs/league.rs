@@ -62,15 +62,26 @@ fn only_a_new_run_takes_a_place() {
 
 #[test]
 fn no_map_comes_again_early() {
-    let map =
-        |number| Candidate { map: format!("m{number}").parse().unwrap(), is_finished: number > 0, last_day: None };
-    let mut maps: Vec<Candidate> = (0..=10).map(map).collect();
-    for today in (0..200).map(|days| day("2027-01-01").plus(days)) {
-        let drawn = days::draw(today, maps.clone()).unwrap();
-        let waited = maps.iter_mut().find(|map| map.map == drawn).unwrap().last_day.replace(today);
-        assert!(waited.is_none_or(|last| today >= day("2027-01-11") && today.number() - last.number() > 5), "{today}");
-    }
-    assert_eq!(maps[0].last_day, None, "nobody has finished it");
+    let shortest_wait_and_unfinished_draws = |count: u32, finished: u32| {
+        let map = |number| Candidate {
+            map: format!("m{number}").parse().unwrap(),
+            is_finished: number < finished,
+            last_day: None,
+        };
+        let mut maps: Vec<Candidate> = (0..count).map(map).collect();
+        let (mut shortest, mut unfinished) = (i64::MAX, 0);
+        for today in (0..400).map(|days| day("2027-01-01").plus(days)) {
+            let drawn = days::draw(today, maps.clone()).unwrap();
+            let drawn = maps.iter_mut().find(|map| map.map == drawn).unwrap();
+            shortest =
+                drawn.last_day.replace(today).map_or(shortest, |last| shortest.min(today.number() - last.number()));
+            unfinished += u32::from(!drawn.is_finished);
+        }
+        (shortest, unfinished)
+    };
+    assert!(matches!(shortest_wait_and_unfinished_draws(10, 10), (6.., 0)));
+    assert!(matches!(shortest_wait_and_unfinished_draws(100, 90), (45.., 0)));
+    assert!(matches!(shortest_wait_and_unfinished_draws(100, 1), (30.., 380..)));
 }
 
 #[test]

@@ -65,7 +65,22 @@ fn a_cup_changes_maps_by_itself_and_survives_a_reconnect_and_a_kill() {
 
     server.command(bob, "messages cups off");
     server.sv("newcup Quiet_Cup 1 cliff");
+    server.take_inbox(bob);
+    server.take_inbox(ann);
     server.sv("startcup");
-    await_line(&mut server, ann, "Quiet Cup, round 1", 1);
-    assert_eq!(count(&server, bob, "Quiet Cup, round 1"), 0);
+    await_line(&mut server, ann, "The round has begun.", 1);
+    server.sv("stopcup");
+    server.wait(500);
+    let heard = server.inbox(bob);
+    assert!(heard.line_with("Cup").is_none() && heard.centerprints.is_empty(), "{:?}", heard.lines());
+}
+
+#[test]
+fn a_cup_ends_a_heat_on_its_first_map() {
+    let mut server = talkative(&[]).start();
+    let ann = server.join("Ann", Team::Hard);
+    server.command(ann, "heat");
+    server.sv("newcup Cup 1 lane");
+    server.sv("startcup");
+    await_line(&mut server, ann, "Heat 1 ends without a finish.", 1);
 }

@@ -106,6 +106,44 @@ fn each_day_has_a_fresh_board_and_days_add_up_to_seasons() {
 }
 
 #[test]
+fn a_streak_that_missed_a_seasons_last_day_is_over_in_its_archive() {
+    let mut server = talkative(&[]).cvar("jump_test_faults", 1).start();
+    let ann = server.connect("Ann");
+    server.sv(&format!("test_fault date {SATURDAY}"));
+    server.sv("setdaily lane");
+    run(&mut server, ann, 0);
+    for (days_later, row) in [(1, "1 Ann 30 1 1 1"), (2, "1 Ann 30 1 1 0")] {
+        server.sv(&format!("test_fault date {}", SATURDAY + days_later * DAY));
+        assert_eq!(ask(&mut server, ann, "season 2027-01")[2], row);
+    }
+}
+
+#[test]
+fn a_map_that_is_chosen_for_today_does_not_come_again_tomorrow() {
+    let mut server = talkative(&["moat"]).start();
+    let ann = server.connect("Ann");
+    for (today, tomorrow) in [("lane", "moat"), ("moat", "lane")] {
+        server.sv(&format!("setdaily {today}"));
+        assert_has(server.command(ann, "daily"), &format!("Tomorrow: {tomorrow}"));
+    }
+}
+
+#[test]
+fn a_map_that_only_fast_players_have_finished_gets_a_higher_tier() {
+    let names = ["A", "B", "C", "D", "E", "F", "G", "H"];
+    let on_moat = (0..).zip(names).map(|(place, name)| (name, "moat", 9000 + 2000 * place));
+    let on_cliff = (0..3).zip(names).map(|(place, name)| (name, "cliff", 9000 + place));
+    let mut server = with_times(talkative(&["moat", "cliff"]), on_moat.chain(on_cliff)).start();
+    let ann = server.connect("Ann");
+    server.skip(60);
+    // The slowest on the cliff is ahead of five in eight.
+    assert_eq!(ask(&mut server, ann, "suggest")[1..], ["moat tier 1, new to you", "cliff tier 3, new to you"]);
+    assert_has(server.command(ann, "mapinfo"), "Next for you: moat (tier 1, new to you).");
+    server.sv("addtime -18");
+    server.until("the last minute's suggestion", |server| count(server, ann, "Next for you: moat") == 2);
+}
+
+#[test]
 fn a_vote_can_go_to_a_suggested_map() {
     let mut server = with_times(talkative(&["moat", "cliff"]), [("Old", "moat", 9000), ("Old", "cliff", 9000)]).start();
     let ann = server.connect("Ann");

@@ -121,6 +121,7 @@ fn a_week_with_an_outage_over_midnight_a_removed_run_and_a_merge() {
     eventually(&mut week.servers[WEST], "Tuesday on Discord", |_| discord_has(&week.discord, "1\\. **Ann** 3.624"));
     let cy = week.servers[EAST].connect("Cy");
     assert_has(ask(&mut week.servers[EAST], cy, "mapvote daily"), "The next map is lane.");
+    assert_has(week.servers[EAST].inbox(cy).lines().join("\n"), "Map of the day: lane. Its board is new");
     week.servers[EAST].disconnect(cy);
     week.visit(EAST, "Cy", "lane", 480, "Cy finished");
     week.set_clocks(2, 9 * 60);
@@ -182,6 +183,14 @@ fn a_week_with_an_outage_over_midnight_a_removed_run_and_a_merge() {
     );
     assert_eq!(week.get::<Mastery>("mastery").page.total, 3);
     assert_has(week.network.world.fetch("/player?name=Bob").1, "0.160 behind");
+
+    // The other server shows the same.
+    let west = &mut week.servers[WEST];
+    let bob = west.connect("Bob");
+    assert_has(ask(west, bob, "daily"), "1 Bob 3.984 30");
+    assert_has(ask(west, bob, "season"), "1 Ann 165 6");
+    assert_has(ask(west, bob, "mapinfo lane"), "Platinum");
+    assert_has(ask(west, bob, "mapvote revenge"), "The next map is lane.");
 }
 
 fn discord_has(discord: &Mock, part: &str) -> bool {
@@ -204,9 +213,11 @@ fn a_cup_that_was_played_in_an_outage_gets_its_page_and_its_replays() {
     server.until("the round", |server| server.inbox(ann).line_with("The round has begun").is_some());
     server.wait(500);
     let time = dawdle(&mut server, ann, 400).time;
-    server.sv("endround");
     server.kill_and_restart();
     network.mend();
+    let ann = server.connect("Ann");
+    server.until("the rest of the round", |server| server.inbox(ann).line_with("The round has begun").is_some());
+    server.sv("endround");
 
     let results = || {
         let cups: Page<Cup> = network.world.public.get(<ListCups as jump_league::Question>::PATH).unwrap();
@@ -219,4 +230,9 @@ fn a_cup_that_was_played_in_an_outage_gets_its_page_and_its_replays() {
     eventually(&mut server, "a replay that is no best", |_| best().is_some_and(|best| has_replay(best.run)));
     let page = network.world.fetch(&format!("/cups/{}", results().unwrap().cup.id)).1;
     assert_has(page, &format!("href=\"/runs/{}\" title=\"Watch this run\">{time}<", best().unwrap().run));
+
+    let mut west = network.server("west");
+    let bob = west.connect("Bob");
+    assert_has(ask(&mut west, bob, "cup 1 1"), &format!("1 Ann {time} 25"));
+    assert_has(ask(&mut west, bob, "cupreplay 1 1"), &format!("Replaying Ann, {time} seconds."));
 }
