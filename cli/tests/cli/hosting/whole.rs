@@ -163,7 +163,8 @@ fn a_classic_folder_becomes_a_community_in_one_setup_and_one_start_and_survives_
     assert!(classics.iter().all(|(name, text)| installation.text(name) == *text));
 }
 
-/// The first release's launcher and data, with today's game in place of its own, which would take minutes to build.
+/// The first release's launcher and data. Its game would take minutes to build, so today's stands in for it, unless
+/// `JUMP_TEST_FIRST_LIBRARY` names one.
 #[test]
 fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() {
     let (installation, release) = (Installation::empty(), Release::all().remove(0));
@@ -171,7 +172,8 @@ fn a_host_of_the_first_release_is_upgraded_port_by_port_and_survives_its_loss() 
     let checkout = Path::new(CHECKOUT);
     installation.add_program(&checkout.join("cli/tests/cli/hosting/launcher-0.1.0"), "bin/server");
     installation.add_program(&checkout.join("scripts/engine"), "bin/engine");
-    ["game.so", "gamex86_64.so"].iter().for_each(|name| installation.add_program(&built_library("q2jump"), name));
+    let game = std::env::var_os("JUMP_TEST_FIRST_LIBRARY").map_or_else(|| built_library("q2jump"), Into::into);
+    ["game.so", "gamex86_64.so"].iter().for_each(|name| installation.add_program(&game, name));
     installation.write("server.example.cfg", "");
     release.copy("jump", &installation.jump());
     release.copy("port", &installation.path(&stopped.to_string()));
