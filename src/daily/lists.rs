@@ -16,7 +16,7 @@ pub(super) fn day(game: &mut Game, caller: Caller, args: &Args) -> Outcome {
     let today = Day::of(now);
     let day = if args.keyword(0) == "yesterday" { Some(today.plus(-1)) } else { args.keyword(0).parse().ok() };
     let page = page_at(args, day.is_some().into())?;
-    if day.is_none() && game.states.get::<Known>().0.as_ref().is_some_and(|known| known.day < today) {
+    if day.is_none() && game.states.get::<Known>().board.as_ref().is_some_and(|known| known.day < today) {
         // The board that follows may be an old one, kept for an outage.
         let line = map_of_the_day(game).map(|map| format!("The map of {today} is {map}."));
         game.reply(caller, line.unwrap_or_default());

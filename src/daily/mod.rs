@@ -53,7 +53,11 @@ pub struct Daily;
 
 /// The latest that the league has said. It names the next day's map too, so an outage over midnight hides nothing.
 #[derive(Default)]
-struct Known(Option<DayBoard>);
+struct Known {
+    board: Option<DayBoard>,
+    /// The board's day, or a later one in an outage.
+    today: Option<Day>,
+}
 
 /// The frame at which to ask again.
 #[derive(Default)]
@@ -87,14 +91,18 @@ impl Feature for Daily {
         if frame >= game.states.get::<AskAt>().0 {
             game.states.get_mut::<AskAt>().0 = frame + FRAMES_BETWEEN_ASKING;
             league::ask_quietly(game, GetDay { per_page: Some(1), ..GetDay::default() }, |game, board| {
-                board.into_iter().for_each(|board| game.states.get_mut::<Known>().0 = Some(board));
+                board.into_iter().for_each(|board| game.states.get_mut::<Known>().board = Some(board));
             });
         }
+        let (today, known) = (Day::of(game.date()), game.states.get_mut::<Known>());
+        known.today = known.board.as_ref().map(|board| board.day.max(today));
     }
 
     fn after_frame(&self, game: &mut Game, slot: Slot) {
-        let (Some(board), player) = (&game.states.get::<Known>().0, &game.players[slot]) else { return };
-        let day = board.day.max(Day::of(game.date()));
+        let (Known { board: Some(board), today: Some(day) }, player) = (game.states.get(), &game.players[slot]) else {
+            return;
+        };
+        let day = *day;
         if player.states.get::<ToldOf>().0 == Some(day) || !Messages::DAILY.are_wanted(game, player) {
             return;
         }
@@ -114,7 +122,7 @@ impl Feature for Daily {
 
 /// Today's map, as far as this server knows.
 pub fn map_of_the_day(game: &Game) -> Option<&MapName> {
-    let board = game.states.get::<Known>().0.as_ref()?;
+    let board = game.states.get::<Known>().board.as_ref()?;
     match Day::of(game.date()).number() - board.day.number() {
         ..=0 => board.map.as_ref(),
         1 => board.next_map.as_ref(),
@@ -150,7 +158,7 @@ fn tell_place(game: &mut Game, slot: Slot, run: RunId) {
                     format!("{} {place} of {players}, worth {points} points.{streak}", green("Today:")),
                 );
             }
-            game.states.get_mut::<Known>().0 = Some(board);
+            game.states.get_mut::<Known>().board = Some(board);
         },
     );
 }
