@@ -3,6 +3,8 @@
 //! `set NAME VALUE u` has a client report a cvar for good, but on Yamagi it also replaces the cvar's flags, and the
 //! player's setting is then no longer saved. So every client is asked, and only Q2PRO, which keeps the flags, is told
 //! to report. The others are asked again when their frame rate has changed.
+//!
+//! One setting is changed: Q2PRO's default for how often it sends, which it does not save.
 
 use jump_ffi::Slot;
 
@@ -12,8 +14,11 @@ use crate::game::{Feature, Game};
 
 const ANSWER: Command = Command::player(&["jump_settings"], "", "", take_answer);
 /// No quotes, since a client expands no cvar within them. The `=` holds the place of a cvar that it lacks.
-/// Only Q2PRO and its forks have the last.
-const QUESTION: &str = "=$cl_maxfps =$cl_async =$cl_batchcmds";
+/// Only Q2PRO and its forks have the third.
+const QUESTION: &str = "=$cl_maxfps =$cl_async =$cl_batchcmds =$cl_maxpackets";
+const DEFAULT_PACKETS: f32 = 30.0;
+/// Ticks are set early by as long as a client holds commands back, and it mispredicts a blast by that much.
+const SEND_PROMPTLY: &str = "set cl_maxpackets 120";
 const REPORT_FOR_GOOD: &str = "set cl_maxfps $cl_maxfps u\nset cl_async $cl_async u";
 const FRAMES_PER_CHECK: u32 = 10;
 /// A frame rate wavers by less than one part in this many.
@@ -88,6 +93,9 @@ fn take_answer(game: &mut Game, slot: Slot, args: &Args) -> Outcome {
     *player.states.get_mut() = HasSeta(is_q2pro);
     if is_q2pro {
         game.stuff(slot, REPORT_FOR_GOOD);
+        if number(3) == Some(DEFAULT_PACKETS) {
+            game.stuff(slot, SEND_PROMPTLY);
+        }
     } else if max_fps.is_some() {
         *player.states.get_mut() = Asking::AfterChangeFrom(player.frame_rate.fps());
     }

@@ -100,7 +100,7 @@ fn told_about_fps(server: &mut Server, player: PlayerId) -> Vec<String> {
     told.iter().flat_map(|text| text.lines()).filter(|line| line.contains("$cl_")).map(str::to_owned).collect()
 }
 
-const QUESTION: &str = "cmd jump_settings =$cl_maxfps =$cl_async =$cl_batchcmds";
+const QUESTION: &str = "cmd jump_settings =$cl_maxfps =$cl_async =$cl_batchcmds =$cl_maxpackets";
 
 #[test]
 fn yamagis_client_is_only_asked_for_its_settings_and_again_when_its_rate_changes() {
@@ -153,4 +153,14 @@ fn help_advises_only_names_that_leave_the_client_and_the_old_ones_still_work() {
     }
     assert!(server.sv("banadd name Eve forever")[0].starts_with("Ban 1"));
     assert_eq!(server.sv("banlist"), server.sv("listbans"));
+}
+
+#[test]
+fn q2pro_is_told_to_send_promptly_unless_its_player_chose_a_rate() {
+    let mut server = Server::on(Course::lane());
+    for (name, answer, is_told) in [("Ann", "=1 =30", true), ("Bob", "=1 =40", false), ("Cy", "= =30", false)] {
+        let player = server.connect(name);
+        server.command(player, &format!("jump_settings =120 =1 {answer}"));
+        assert_eq!(server.inbox(player).stufftexts.concat().contains("set cl_maxpackets 120"), is_told, "{name}");
+    }
 }

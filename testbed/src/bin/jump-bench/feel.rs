@@ -91,6 +91,6 @@ fn misses(setup: Setup, client: &ClientSetup, play: impl FnOnce(&mut RealClient)
     // Both clients print "prediction miss on FRAME: EIGHTHS". Yamagi adds the axes with their signs.
     let units = |line: &String| Some(line.rsplit_once(": ")?.1.split(' ').next()?.parse::<f64>().ok()?.abs() / 8.0);
     let sizes: Vec<f64> = client.prediction_misses(play)?.iter().filter_map(units).collect();
-    let (sum, largest) = (sizes.iter().sum::<f64>(), sizes.iter().copied().fold(0.0, f64::max));
+    let (sum, largest) = (sizes.iter().sum::<f64>().abs(), sizes.iter().copied().fold(0.0, f64::max));
     Ok(format!("{} / {sum:.0} / {largest:.0}", sizes.len()))
 }
