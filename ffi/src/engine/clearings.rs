@@ -31,6 +31,16 @@ impl Clearings {
 }
 
 impl Engine {
+    /// Whether [`Self::triggers_around`] is sure to find none.
+    #[inline]
+    pub fn is_in_clearing(&self, slot: Slot, bounds: Bounds) -> bool {
+        let known = &self.clearings.by_slot[slot.index()];
+        known.is_empty
+            && known.changes == self.clearings.changes
+            && known.bounds.contains(bounds)
+            && self.layers.is_empty()
+    }
+
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
     #[inline]
     pub fn triggers_around(&mut self, slot: Slot, bounds: Bounds, found: &mut Vec<EntityId>) {

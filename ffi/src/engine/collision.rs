@@ -42,7 +42,7 @@ pub struct MoveResult {
     pub water_level: u8,
 }
 
-/// The solids that a player ran into, each once.
+/// The solids other than the map itself that a player ran into, each once.
 pub type Touched = ArrayVec<EntityId, 32>;
 
 /// `Pmove`'s trace callback has no argument for who is moving.
@@ -61,7 +61,7 @@ unsafe impl Sync for CurrentMover {}
 static MOVER: CurrentMover =
     CurrentMover(Cell::new(Mover { engine: std::ptr::null(), edict: std::ptr::null_mut(), mask: Contents::empty() }));
 
-unsafe extern "C" fn trace_for_mover(
+unsafe extern "C" fn trace_for_mover<const IS_LAYERED: bool>(
     start: *const Vec3,
     mins: *const Vec3,
     maxs: *const Vec3,
@@ -70,7 +70,9 @@ unsafe extern "C" fn trace_for_mover(
     let mover = MOVER.0.get();
     // SAFETY: only `Pmove` calls this, within `move_player`, which set the mover.
     unsafe {
-        (*mover.engine).stage(|| swept(*start, Bounds::new(*mins, *maxs), *end));
+        if IS_LAYERED {
+            (*mover.engine).stage(|| swept(*start, Bounds::new(*mins, *maxs), *end));
+        }
         ((*mover.engine).import.trace)(start, mins, maxs, end, mover.edict, mover.mask.bits())
     }
 }
@@ -110,14 +112,16 @@ impl Engine {
             groundentity: std::ptr::null_mut(),
             watertype: 0,
             waterlevel: 0,
-            trace: trace_for_mover,
-            pointcontents: contents_for_mover,
+            trace: if self.layers.is_empty() { trace_for_mover::<false> } else { trace_for_mover::<true> },
+            pointcontents: if self.layers.is_empty() { self.import.pointcontents } else { contents_for_mover },
         };
         MOVER.0.set(Mover { engine: self, edict: self.edicts.edict(slot.entity().index()), mask });
         // SAFETY: the struct is complete, and both callbacks are valid during the call.
         unsafe { (self.import.pmove)(&mut pmove) };
 
-        for entity in pmove.touchents.iter().take(pmove.numtouch as usize).filter_map(|&edict| self.id_of(edict)) {
+        let others =
+            pmove.touchents.iter().take(pmove.numtouch as usize).filter(|&&edict| edict != self.edicts.edict(0));
+        for entity in others.filter_map(|&edict| self.id_of(edict)) {
             if !touched.contains(&entity) {
                 touched.push(entity);
             }

@@ -26,7 +26,9 @@ impl Scene<'_> {
         };
         visitor.condition.last_frame.lost_footing = false;
 
-        self.touch_triggers(slot);
+        if !self.engine.is_in_clearing(slot, visitor.body.bounds.at(visitor.body.origin).grown(REACH)) {
+            self.touch_triggers(slot);
+        }
         for &solid in solids {
             match self.world.thing_of(solid) {
                 Some(id) => self.bump(slot, id),
