@@ -86,6 +86,8 @@ fn prediction_row(library: &Library, client: &ClientSetup) -> Result<Vec<String>
 fn misses(setup: Setup, client: &ClientSetup, play: impl FnOnce(&mut RealClient) -> Result<()>) -> Result<String> {
     let server = setup.start_live();
     let mut client = client.connect(server.sandbox())?;
+    // A spawn sets the player's clock by how late their commands have been, and loading a map delays them.
+    sleep(Duration::from_secs(3));
     client.run("team hard")?;
     sleep(Duration::from_secs(3));
     // Both clients print "prediction miss on FRAME: EIGHTHS". Yamagi adds the axes with their signs.

@@ -1,11 +1,13 @@
 //! Whether a server's past slows it down.
 
 use std::fs;
+use std::time::Instant;
 
 use anyhow::Result;
 use jump_runs::{MapName, PlayerName, Run, RunTime, Timestamp};
 use jump_sql::Database;
 use jump_sql::import::Ledger;
+use jump_sql::league::CatchUp;
 use jump_testbed::{Cost, Course, Entry, Server, Setup, Usage};
 
 use crate::calls;
@@ -73,6 +75,12 @@ fn with_history(maps: u32, times: u32) -> Result<Setup> {
         }
         Ok(())
     })?;
+    // A server does this in the background, one stint a frame, and the rig would wait for it at every step.
+    let (began, mut stints) = (Instant::now(), 1);
+    while database.run(CatchUp(Timestamp::now()))? {
+        stints += 1;
+    }
+    println!("The league took in {times} times in {stints} stints and {:.1} s.", began.elapsed().as_secs_f32());
     drop(database);
     setup.sandbox().hand_over()?;
     Ok(setup)
