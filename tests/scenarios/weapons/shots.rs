@@ -60,17 +60,20 @@ fn the_sky_swallows_a_rocket() {
 
 #[test]
 fn fast_firing_and_allowsrj_set_the_rate_of_rockets() {
-    let rockets_fired = |settings: &str| {
+    let rockets_fired = |settings: &str, wait_ms| {
         let course = range("", &["weapon_rocketlauncher"]);
         let mut server = Setup::new(course).file("ent/range.cfg", format!("rocket 1\n{settings}")).start();
         let ann = server.join("Ann", Team::Hard);
-        server.wait(600);
-        server.hold(ann, Input::ATTACK, 2400);
+        server.wait(wait_ms);
+        server.hold(ann, Input::ATTACK, 2600);
         server.inbox(ann).muzzle_flashes.len()
     };
-    assert_eq!(rockets_fired(""), 3);
-    assert_eq!(rockets_fired("fast_firing 1"), 5);
-    assert!(rockets_fired("fast_firing 1\nallowsrj 1") >= 23);
+    // Five ticks hold 496 or 504 ms of commands by turns, which is on either side of the launcher's delay.
+    for wait_ms in [600, 700] {
+        assert_eq!(rockets_fired("", wait_ms), 3);
+        assert_eq!(rockets_fired("fast_firing 1", wait_ms), 5);
+        assert!(rockets_fired("fast_firing 1\nallowsrj 1", wait_ms) >= 25);
+    }
 }
 
 #[test]
