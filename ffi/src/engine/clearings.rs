@@ -28,17 +28,19 @@ impl Clearings {
     pub(super) fn outdate(&mut self) {
         self.changes += 1;
     }
+
+    /// What is known around a player, if it still holds for all of `bounds`.
+    #[inline]
+    fn around(&self, slot: Slot, bounds: Bounds) -> Option<&Clearing> {
+        Some(&self.by_slot[slot.index()]).filter(|known| known.changes == self.changes && known.bounds.contains(bounds))
+    }
 }
 
 impl Engine {
     /// Whether [`Self::triggers_around`] is sure to find none.
     #[inline]
     pub fn is_in_clearing(&self, slot: Slot, bounds: Bounds) -> bool {
-        let known = &self.clearings.by_slot[slot.index()];
-        known.is_empty
-            && known.changes == self.clearings.changes
-            && known.bounds.contains(bounds)
-            && self.layers.is_empty()
+        self.layers.is_empty() && self.clearings.around(slot, bounds).is_some_and(|known| known.is_empty)
     }
 
     /// Does what [`Self::triggers_in`] does, and faster if `bounds` are near those last given for this player.
@@ -47,12 +49,11 @@ impl Engine {
         if !self.layers.is_empty() {
             return self.triggers_in(bounds, found);
         }
-        let (mut known, changes) = (self.clearings.by_slot[slot.index()], self.clearings.changes);
-        if known.changes != changes || !known.bounds.contains(bounds) {
-            self.triggers_in(bounds.grown(MARGIN), found);
-            known = Clearing { bounds: bounds.grown(MARGIN), changes, is_empty: found.is_empty() };
-            self.clearings.by_slot[slot.index()] = known;
+        if self.clearings.around(slot, bounds).is_none() {
+            let (wider, changes) = (bounds.grown(MARGIN), self.clearings.changes);
+            self.triggers_in(wider, found);
+            self.clearings.by_slot[slot.index()] = Clearing { bounds: wider, changes, is_empty: found.is_empty() };
         }
-        if known.is_empty { found.clear() } else { self.triggers_in(bounds, found) }
+        if self.clearings.by_slot[slot.index()].is_empty { found.clear() } else { self.triggers_in(bounds, found) }
     }
 }

@@ -71,7 +71,7 @@ unsafe extern "C" fn trace_for_mover<const IS_LAYERED: bool>(
     // SAFETY: only `Pmove` calls this, within `move_player`, which set the mover.
     unsafe {
         if IS_LAYERED {
-            (*mover.engine).stage(|| swept(*start, Bounds::new(*mins, *maxs), *end));
+            (*mover.engine).stage(swept(*start, Bounds::new(*mins, *maxs), *end));
         }
         ((*mover.engine).import.trace)(start, mins, maxs, end, mover.edict, mover.mask.bits())
     }
@@ -139,7 +139,7 @@ impl Engine {
 
     /// Moves a box from `start` to `end` through everything in `mask`, but `skip`, its owner and what it owns.
     pub fn trace(&self, start: Vec3, bounds: Bounds, end: Vec3, skip: Option<EntityId>, mask: Contents) -> Trace {
-        self.stage(|| swept(start, bounds, end));
+        self.stage(swept(start, bounds, end));
         // R1Q2 may write to the start.
         let mut start = start;
         // SAFETY: the vectors live through the call, and a surface belongs to the loaded map.
@@ -161,7 +161,7 @@ impl Engine {
 
     /// What fills the map at a point.
     pub fn contents(&self, point: Vec3) -> Contents {
-        self.stage(|| Bounds::POINT.at(point));
+        self.stage(Bounds::POINT.at(point));
         // SAFETY: the vector lives through the call.
         Contents::from_bits_retain(unsafe { (self.import.pointcontents)(&point) })
     }
@@ -169,7 +169,7 @@ impl Engine {
     /// Replaces `found` with the linked triggers whose boxes touch `bounds`, in the engine's order.
     pub fn triggers_in(&self, bounds: Bounds, found: &mut Vec<EntityId>) {
         const AREA_TRIGGERS: i32 = 2;
-        self.stage(|| bounds);
+        self.stage(bounds);
         let mut buffer = MaybeUninit::<[*mut abi::Edict; MAX_EDICTS]>::uninit();
         let first = buffer.as_mut_ptr().cast::<*mut abi::Edict>();
         // SAFETY: the buffer holds every edict there is, and the engine fills as many as it reports.

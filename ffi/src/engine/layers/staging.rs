@@ -30,7 +30,7 @@ pub(super) struct Link {
     turn: Option<u64>,
 }
 
-/// The solid entities of one layer that touch a box. It holds until one of the layer's entities changes.
+/// The solid entities of one layer that touch a box. It holds until one of them changes, or the frame ends.
 #[derive(Default)]
 pub(super) struct Search {
     area: Option<Bounds>,
@@ -88,9 +88,9 @@ impl Stage {
 impl Engine {
     /// Has the engine know the current layer within a box.
     #[inline]
-    pub(in crate::engine) fn stage(&self, needed: impl FnOnce() -> Bounds) {
+    pub(in crate::engine) fn stage(&self, needed: Bounds) {
         if !self.layers.is_empty() {
-            self.stage_layer(needed());
+            self.stage_layer(needed);
         }
     }
 
