@@ -72,7 +72,9 @@ fn no_map_comes_again_early() {
         let (mut shortest, mut unfinished) = (i64::MAX, 0);
         for today in (0..400).map(|days| day("2027-01-01").plus(days)) {
             let drawn = days::draw(today, maps.clone()).unwrap();
+            let is_any_waiting = maps.iter().any(|map| map.is_finished && map.last_day.is_none());
             let drawn = maps.iter_mut().find(|map| map.map == drawn).unwrap();
+            assert!(drawn.last_day.is_none() || !is_any_waiting, "{today}: every finished map has its turn first");
             shortest =
                 drawn.last_day.replace(today).map_or(shortest, |last| shortest.min(today.number() - last.number()));
             unfinished += u32::from(!drawn.is_finished);

@@ -68,6 +68,7 @@ fn a_cup_changes_maps_by_itself_and_survives_a_reconnect_and_a_kill() {
     server.take_inbox(bob);
     server.take_inbox(ann);
     server.sv("startcup");
+    await_line(&mut server, ann, "Quiet Cup, round 1", 1);
     await_line(&mut server, ann, "The round has begun.", 1);
     server.sv("stopcup");
     server.wait(500);
